@@ -27,28 +27,48 @@
 #[doc = include_str!("../../../docs/library.md")]
 struct Manual;
 
-mod error;
+mod api;
+mod base;
 mod index;
 mod kernels;
-mod lift;
-mod living;
-mod map;
-mod memory;
-mod search;
-mod simd;
+mod plan;
+mod queues;
 mod space;
 mod states;
+mod views;
 
-pub use error::Error;
-pub use lift::Lift;
-pub use map::{Map, MapBuilder};
-pub use search::field::Field;
-pub use search::path::Path;
-pub use search::query::Query;
-pub use search::searcher::Searcher;
-pub use space::cell::{Cell, Shape};
+pub use api::best_paths::BestPaths;
+pub use api::builder::MapBuilder;
+pub use api::field::Field;
+pub use api::lift::Lift;
+pub use api::map::Map;
+pub use api::path::Path;
+pub use api::puzzle::{MoveCost, Puzzle, Solution};
+pub use api::query::Query;
+pub use api::searcher::Searcher;
+pub use api::workspace::Workspace;
+pub use base::cell::Cell;
+pub use base::error::{Error, ErrorKind};
+pub use base::shape::Shape;
+pub use plan::explanation::Explanation;
 pub use space::grid::{CellCost, Grid};
 pub use space::moves::{Corners, Model, Moves};
-pub use states::best_paths::BestPaths;
-pub use states::puzzle::{MoveCost, Puzzle, Solution};
 pub use states::rules::{Direction, Rules};
+
+/// For this project's other crates, its tests and its benchmarks. Nothing here is promised to stay.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::base::vectors::LEVEL;
+
+    /// Allocations that fail with an error.
+    pub mod memory {
+        pub use crate::base::memory::{
+            Allocated, NoMemory, collect, copy, filled, grow, push, reserve, with_capacity, zeros,
+        };
+    }
+
+    /// The names of the methods that `Query::force` takes.
+    pub fn methods() -> impl Iterator<Item = &'static str> {
+        crate::plan::method::METHODS.iter().map(|(name, _)| *name)
+    }
+}

@@ -1,126 +1,140 @@
 //! The index as bytes. `docs/index-format.md` describes the layout.
 
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Index;
-use super::contraction::Link;
-use super::hierarchy::Hierarchy;
+use super::hierarchy::{Hierarchy, Link, Parts};
 use super::landmarks::{COUNT, Landmarks};
-use crate::error::{Error, Result};
-use crate::space::compass::Compass;
+use crate::base::error::{Error, Result};
+use crate::base::memory::{self, Allocated};
+use crate::kernels::jump_points::Floor;
 use crate::space::layout::At;
 use crate::space::terrain::Terrain;
+use crate::views::Views;
 
 const MAGIC: &[u8; 8] = b"FEWESTIX";
 const VERSION: u32 = 1;
 const HIERARCHY: u32 = 1;
 const LANDMARKS: u32 = 2;
-const HEADER: usize = 32;
 
-/// A hash of all that decides what a step costs. It does not depend on how the costs are stored.
-fn fingerprint(terrain: &Terrain) -> u64 {
-    let (layout, mut hasher) = (&terrain.layout, Xxh3::new());
-    let shape = layout.shape;
-    let sides = [shape.layers().unwrap_or(0), shape.rows(), shape.cols()].map(|side| side as u64);
-    sides.iter().chain(&terrain.spacing.map(f64::to_bits)).for_each(|word| hasher.update(&word.to_le_bytes()));
-    hasher.update(format!("{} {} {}", terrain.moves, terrain.corners, terrain.model).as_bytes());
-    let mut bytes = Vec::new();
-    for start in layout.row_starts() {
-        let row = start..start + shape.cols();
-        bytes.clear();
-        row.clone().for_each(|at| bytes.extend(terrain.cost(at as At).to_le_bytes()));
-        terrain
-            .heights
-            .iter()
-            .flat_map(|heights| &heights[row.clone()])
-            .for_each(|height| bytes.extend(height.to_le_bytes()));
-        hasher.update(&bytes);
-    }
-    hasher.digest()
+/// Where each field of the header begins, and then the body.
+const VERSION_AT: usize = 8;
+const KIND_AT: usize = 12;
+const LENGTH_AT: usize = 16;
+const FINGERPRINT_AT: usize = 24;
+const BODY_AT: usize = 32;
+const CHECKSUM_LEN: usize = 8;
+
+type Word = [u8; 4];
+
+fn free_cells(terrain: &Terrain) -> impl Iterator<Item = At> {
+    terrain.layout().cells().filter(|&at| terrain.is_free(at))
 }
 
-fn free_cells(terrain: &Terrain) -> impl Iterator<Item = usize> {
-    terrain.layout.cells().filter(|&at| terrain.is_free(at)).map(|at| at as usize)
-}
-
-pub(super) fn write(terrain: &Terrain, index: &Index) -> Vec<u8> {
-    let mut bytes = vec![0; HEADER];
-    let mut put = |word: u32| bytes.extend(word.to_le_bytes());
-    let kind = match index {
+pub(crate) fn write(terrain: &Terrain, index: &Index) -> Allocated<Vec<u8>> {
+    let (kind, words) = match index {
         Index::Hierarchy(hierarchy) => {
-            put(hierarchy.cells.len() as u32);
-            hierarchy.cells.iter().for_each(|&at| put(terrain.layout.unpadded(at) as u32));
-            hierarchy.firsts[1..].iter().for_each(|&end| put(end));
-            hierarchy.links.iter().flat_map(|link| [link.to, link.middle]).for_each(put);
-            HIERARCHY
+            (HIERARCHY, 1 + 2 * (hierarchy.parts().cells.len() + hierarchy.parts().links.len()))
+        }
+        Index::Landmarks(_) => (LANDMARKS, 2 + COUNT * free_cells(terrain).count()),
+    };
+    let len = words.saturating_mul(size_of::<Word>()).saturating_add(BODY_AT + CHECKSUM_LEN);
+    let mut bytes = memory::with_capacity(len)?;
+    bytes.extend(MAGIC);
+    bytes.extend(VERSION.to_le_bytes());
+    bytes.extend(kind.to_le_bytes());
+    bytes.extend((len as u64).to_le_bytes());
+    bytes.extend(terrain.fingerprint().to_le_bytes());
+    match index {
+        Index::Hierarchy(hierarchy) => {
+            let Parts { cells, firsts, links } = hierarchy.parts();
+            let mut put = |word: u32| bytes.extend(word.to_le_bytes());
+            put(cells.len() as u32);
+            cells.iter().for_each(|&at| put(terrain.layout().unpadded(at) as u32));
+            firsts[1..].iter().for_each(|&end| put(end));
+            links.iter().flat_map(|link| [link.to, link.middle]).for_each(put);
         }
         Index::Landmarks(Landmarks { distances, scale }) => {
-            [0, 32].into_iter().for_each(|shift| put((scale.to_bits() >> shift) as u32));
-            free_cells(terrain).flat_map(|at| &distances[at][..COUNT]).for_each(|distance| put(distance.to_bits()));
-            LANDMARKS
+            bytes.extend(scale.to_le_bytes());
+            for distance in free_cells(terrain).flat_map(|at| &distances[at as usize][..COUNT]) {
+                bytes.extend(distance.to_le_bytes());
+            }
         }
-    };
-    let len = bytes.len() as u64 + 8;
-    let header = [
-        &MAGIC[..],
-        &VERSION.to_le_bytes(),
-        &kind.to_le_bytes(),
-        &len.to_le_bytes(),
-        &fingerprint(terrain).to_le_bytes(),
-    ];
-    bytes[..HEADER].copy_from_slice(&header.concat());
+    }
     bytes.extend(xxh3_64(&bytes).to_le_bytes());
-    bytes
+    Ok(bytes)
 }
 
-pub(super) fn read(terrain: &Terrain, bytes: &[u8]) -> Result<Index> {
-    let refuse = |cause: &str| Err(Error::BadIndex(cause.into()));
-    let number = |start: usize, len: usize| {
-        bytes[start..start + len].iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte))
-    };
-    if !MAGIC.starts_with(&bytes[..bytes.len().min(8)]) {
-        return refuse("this is not an index of fewest");
-    } else if bytes.len() >= 12 && number(8, 4) > VERSION.into() {
-        return refuse(&format!(
-            "the index has format version {}, which needs a newer release of fewest",
-            number(8, 4)
-        ));
-    } else if bytes.len() < HEADER + 8 || (bytes.len() as u64) < number(16, 8) {
-        return refuse(&format!("the index is cut off after {} bytes; prepare it again", bytes.len()));
+fn refusal(cause: impl Into<String>) -> Error {
+    Error::BadIndex(cause.into())
+}
+
+pub(super) fn damaged() -> Error {
+    refusal("the index is damaged; prepare it again")
+}
+
+fn u32_at(bytes: &[u8], start: usize) -> Option<u32> {
+    bytes.get(start..)?.first_chunk().copied().map(u32::from_le_bytes)
+}
+
+fn u64_at(bytes: &[u8], start: usize) -> Option<u64> {
+    bytes.get(start..)?.first_chunk().copied().map(u64::from_le_bytes)
+}
+
+pub(crate) fn read(terrain: &Terrain, views: &Views, bytes: &[u8]) -> Result<Index> {
+    let words = checked_body(bytes)?.as_chunks().0;
+    if u64_at(bytes, FINGERPRINT_AT) != Some(terrain.fingerprint()) {
+        return Err(refusal("the index was prepared for another map, or for other moves or costs; prepare it again"));
     }
-    let (end, damaged) = (bytes.len() - 8, "the index is damaged; prepare it again");
-    if xxh3_64(&bytes[..end]) != number(end, 8) {
-        return refuse(damaged);
-    } else if number(24, 8) != fingerprint(terrain) {
-        return refuse("the index was prepared for another map, or for other moves or costs; prepare it again");
+    match (u32_at(bytes, KIND_AT), terrain.traits().uniform) {
+        (Some(HIERARCHY), Some(uniform)) => {
+            let floor = Floor::new(terrain, views, uniform)?;
+            Ok(Index::Hierarchy(Box::new(Hierarchy::assemble(terrain, floor, read_parts(terrain, words)?)?)))
+        }
+        (Some(LANDMARKS), _) => read_landmarks(terrain, words).map(Index::Landmarks),
+        _ => Err(damaged()),
     }
-    let words = bytes[HEADER..end].as_chunks().0;
-    let index = match number(12, 4) as u32 {
-        HIERARCHY => read_hierarchy(terrain, words).map(|hierarchy| Index::Hierarchy(Box::new(hierarchy))),
-        LANDMARKS => read_landmarks(terrain, words).map(Index::Landmarks),
-        _ => None,
-    };
-    index.map_or_else(|| refuse(damaged), Ok)
 }
 
-fn read_hierarchy(terrain: &Terrain, words: &[[u8; 4]]) -> Option<Hierarchy> {
-    let (word, layout) = (|bytes: &[u8; 4]| u32::from_le_bytes(*bytes), &terrain.layout);
-    let (nodes, words) = words.split_first()?;
-    let (cells, words) = words.split_at_checked(word(nodes) as usize)?;
-    let (ends, words) = words.split_at_checked(cells.len())?;
-    let cells =
-        cells.iter().map(|index| layout.locate(layout.shape.cell(word(index) as usize)).ok()).collect::<Option<_>>()?;
-    let firsts = [0].into_iter().chain(ends.iter().map(word)).collect();
-    let links = words.as_chunks().0.iter().map(|[to, middle]| Link { length: 0, to: word(to), middle: word(middle) });
-    Hierarchy::assemble(terrain, &Compass::of(terrain)?, cells, firsts, links.collect())
+/// What lies between the header and the checksum of a whole, sound file.
+fn checked_body(bytes: &[u8]) -> Result<&[u8]> {
+    if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
+        return Err(refusal("this is not an index of fewest"));
+    }
+    if let Some(version) = u32_at(bytes, VERSION_AT).filter(|&version| version > VERSION) {
+        return Err(refusal(format!("the index has format version {version}, which needs a newer release of fewest")));
+    }
+    if bytes.len() < BODY_AT + CHECKSUM_LEN || u64_at(bytes, LENGTH_AT) > Some(bytes.len() as u64) {
+        return Err(refusal(format!("the index is cut off after {} bytes; prepare it again", bytes.len())));
+    }
+    let end = bytes.len() - CHECKSUM_LEN;
+    if u64_at(bytes, end) == Some(xxh3_64(&bytes[..end])) { Ok(&bytes[BODY_AT..end]) } else { Err(damaged()) }
 }
 
-fn read_landmarks(terrain: &Terrain, words: &[[u8; 4]]) -> Option<Landmarks> {
-    let (scale, words) = words.split_at_checked(2)?;
-    let mut landmarks = Landmarks::blank(terrain, f64::from_le_bytes(scale.as_flattened().try_into().ok()?));
-    let mut cells = words.as_chunks::<COUNT>().0.iter();
+fn read_parts(terrain: &Terrain, words: &[Word]) -> Result<Parts> {
+    let number = |word: &Word| u32::from_le_bytes(*word);
+    let layout = terrain.layout();
+    let (nodes, words) = words.split_first().ok_or_else(damaged)?;
+    let (cells, words) = words.split_at_checked(number(nodes) as usize).ok_or_else(damaged)?;
+    let (ends, words) = words.split_at_checked(cells.len()).ok_or_else(damaged)?;
+    if cells.iter().any(|index| number(index) as usize >= layout.shape.cells()) {
+        return Err(damaged());
+    }
+    let link = |[to, middle]: &[Word; 2]| Link { length: 0, to: number(to), middle: number(middle) };
+    Ok(Parts {
+        cells: memory::collect(cells.iter().map(|index| layout.at(layout.shape.cell(number(index) as usize))))?,
+        firsts: memory::collect([0].into_iter().chain(ends.iter().map(number)))?,
+        links: memory::collect(words.as_chunks().0.iter().map(link))?,
+    })
+}
+
+fn read_landmarks(terrain: &Terrain, words: &[Word]) -> Result<Landmarks> {
+    let scale = u64_at(words.as_flattened(), 0).map(f64::from_bits).ok_or_else(damaged)?;
+    let mut landmarks = Landmarks::blank(terrain, scale)?;
+    let mut cells = words[2..].as_chunks::<COUNT>().0.iter();
     for at in free_cells(terrain) {
-        landmarks.distances[at][..COUNT].copy_from_slice(&cells.next()?.map(f32::from_le_bytes));
+        let distances = cells.next().ok_or_else(damaged)?.map(f32::from_le_bytes);
+        landmarks.distances[at as usize][..COUNT].copy_from_slice(&distances);
     }
-    Some(landmarks)
+    Ok(landmarks)
 }

@@ -1,25 +1,26 @@
-//! The search algorithms. None knows another; the planner picks among them.
+//! The search algorithms. None picks another: that is for [`plan`](crate::plan).
 
-pub(crate) mod buckets;
-pub(crate) mod detours;
-pub(crate) mod flood;
-pub(crate) mod guided;
+pub(crate) mod aims;
+pub(crate) mod any_angle;
+pub(crate) mod astar;
+pub(crate) mod bfs;
+pub(crate) mod dial;
+pub(crate) mod dijkstra;
+pub(crate) mod dijkstra128;
+pub(crate) mod graph;
+pub(crate) mod hadlock;
+pub(crate) mod jump_bfs;
 pub(crate) mod jump_points;
-pub(crate) mod jumps;
-pub(crate) mod numbered;
-pub(crate) mod radix;
-pub(crate) mod ring;
-pub(crate) mod settling;
-pub(crate) mod stacks;
-pub(crate) mod stencil;
-pub(crate) mod taut;
-pub(crate) mod wavefront;
-pub(crate) mod wide;
+pub(crate) mod repair;
+pub(crate) mod solved;
+mod stencil;
+pub(crate) mod straighten;
+pub(crate) mod trace;
 
-use std::ops::ControlFlow;
-
-use crate::error::{Error, Result};
+use crate::base::tolerance::{Limit, Sums};
 use crate::space::layout::At;
+use crate::space::terrain::Way;
+use crate::space::terrain::traits::Traits;
 
 /// A start, and the cost of starting there.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,30 +29,58 @@ pub(crate) struct Seed {
     pub cost: f64,
 }
 
-/// A query whose cells are checked and in the padded layout.
-#[derive(Clone, Copy)]
-pub(crate) struct Ask<'a> {
-    /// Sorted by cell, and then by cost.
-    pub starts: &'a [Seed],
-    /// Sorted. Empty when a whole field is asked for.
-    pub goals: &'a [At],
-    /// Inclusive, and always finite.
-    pub limit: f64,
-    /// A field of the ways to the starts, and not from them.
-    pub inward: bool,
-}
-
-impl Ask<'_> {
-    /// The least cost of starting at a cell.
-    pub fn start_cost(&self, at: At) -> Option<f64> {
-        let first = self.starts.partition_point(|seed| seed.at < at);
-        self.starts.get(first).filter(|seed| seed.at == at).map(|seed| seed.cost)
+impl Seed {
+    pub fn is_whole(self) -> bool {
+        self.cost == self.cost as u64 as f64
     }
 
-    /// The limit in whole units of cost.
-    pub fn limit_in(&self, unit: f64) -> u64 {
-        let units = (self.limit / unit).floor();
-        (if units * unit > self.limit { units - 1.0 } else { units }) as u64
+    /// The limit of the sums that begin at some starts.
+    #[inline]
+    pub fn limit(starts: &[Self], traits: &Traits, given: f64) -> Limit {
+        Limit::new(given, if starts.iter().all(|seed| seed.is_whole()) { traits.sums() } else { Sums::Rounded })
+    }
+}
+
+/// Puts starts as kernels take them: sorted, and each cell once, at its least cost.
+pub(crate) fn sort_seeds(seeds: &mut Vec<Seed>) {
+    seeds.sort_unstable_by_key(|seed| (seed.at, seed.cost.to_bits()));
+    seeds.dedup_by_key(|seed| seed.at);
+}
+
+/// Where a search begins and ends. All the cells are free.
+#[derive(Clone, Copy)]
+pub(crate) struct Ends<'a> {
+    /// As [`sort_seeds`] leaves them.
+    pub starts: &'a [Seed],
+    /// Sorted, and each once. Empty for a whole field.
+    pub goals: &'a [At],
+    pub limit: Limit,
+    pub way: Way,
+}
+
+impl<'a> Ends<'a> {
+    /// Those of a field with no limit.
+    pub fn outward(starts: &'a [Seed]) -> Self {
+        Self { starts, goals: &[], limit: Limit::NONE, way: Way::Outward }
+    }
+
+    pub fn start_cells(&self) -> impl ExactSizeIterator<Item = At> + Clone {
+        self.starts.iter().map(|seed| seed.at)
+    }
+
+    pub fn goal_cells(&self) -> impl ExactSizeIterator<Item = At> + Clone {
+        self.goals.iter().copied()
+    }
+
+    /// The cost of starting at a cell, if it is a start.
+    pub fn start_cost(&self, at: At) -> Option<f64> {
+        let index = self.starts.binary_search_by_key(&at, |seed| seed.at).ok()?;
+        Some(self.starts[index].cost)
+    }
+
+    #[inline(always)]
+    pub fn is_goal(&self, at: At) -> bool {
+        self.goals.binary_search(&at).is_ok()
     }
 }
 
@@ -60,48 +89,4 @@ impl Ask<'_> {
 pub(crate) struct Found {
     pub at: At,
     pub cost: f64,
-}
-
-pub(crate) type Progress = dyn Fn(u64) -> ControlFlow<()> + Send + Sync;
-
-/// Counts a search's work, and now and then asks the caller whether to go on.
-pub(crate) struct Watch<'a> {
-    callback: Option<&'a Progress>,
-    pub done: usize,
-    next_call: usize,
-}
-
-impl<'a> Watch<'a> {
-    const INTERVAL: usize = 1 << 17;
-
-    pub fn new(callback: Option<&'a Progress>) -> Self {
-        Self { callback, done: 0, next_call: Self::INTERVAL }
-    }
-
-    #[inline(always)]
-    pub fn tick(&mut self, cells: usize) -> Result<()> {
-        self.done += cells;
-        if self.done < self.next_call { Ok(()) } else { self.call() }
-    }
-
-    #[cold]
-    fn call(&mut self) -> Result<()> {
-        self.next_call = self.done + Self::INTERVAL;
-        Self::report(self.callback, self.done as u64)
-    }
-
-    pub fn report(callback: Option<&Progress>, done: u64) -> Result<()> {
-        match callback.map(|callback| callback(done)) {
-            Some(ControlFlow::Break(())) => Err(Error::Stopped),
-            _ => Ok(()),
-        }
-    }
-}
-
-/// Makes sure that a list which is written past its end, to append without a branch, has the room.
-#[inline(always)]
-pub(crate) fn make_room<T: Clone + Default>(list: &mut Vec<T>, len: usize) {
-    if list.len() < len {
-        list.resize(len + len / 4, T::default());
-    }
 }

@@ -2,9 +2,17 @@
 
 use std::fmt;
 
-use super::costs::{Costs, MAX_COST, Range, Stored};
-use crate::error::{Error, Result, require};
-use crate::{Cell, Shape, memory, simd::vectorized};
+use super::layout::Layout;
+use crate::base::cell::Cell;
+use crate::base::costs::{Costs, MAX_COST, Range, Stored, with_costs};
+use crate::base::error::{Error, Result, require};
+use crate::base::memory::{self, Allocated};
+use crate::base::shape::Shape;
+use crate::base::vectors::vectorized;
+
+/// What [`Source::byte`] gives for a cost that no byte holds.
+const NO_BYTE: u32 = 256;
+const WALL_BYTE: u32 = u8::WALL as u32;
 
 /// A type that cell costs can be given in: `bool`, any integer up to 64 bits, `f32` or `f64`.
 ///
@@ -13,19 +21,24 @@ pub trait CellCost: Source {}
 
 /// The private side of [`CellCost`]. Its methods have no branches, so that loops over them vectorize.
 pub trait Source: Copy + PartialEq {
-    /// The cost as a stored byte, or a larger number if no byte holds it.
+    /// The cost as a stored byte, or `NO_BYTE`.
     fn byte(self) -> u32;
     /// The cost, infinite for a wall.
     fn double(self) -> f64;
     /// Stores costs that passed the checks but do not fit bytes.
-    fn store(values: &[Self], wall: Option<Self>, room: usize, greatest: f64) -> Costs;
+    fn store(values: &[Self], wall: Option<Self>, room: usize, greatest: f64) -> Allocated<Costs>;
 }
 
 #[inline(always)]
-fn convert<T: Source, S: Stored>(values: &[T], wall: Option<T>, room: usize, cast: impl Fn(T) -> S) -> Vec<S> {
-    let mut stored = memory::with_capacity(room);
+fn convert<T: Source, S: Stored>(
+    values: &[T],
+    wall: Option<T>,
+    room: usize,
+    cast: impl Fn(T) -> S,
+) -> Allocated<Vec<S>> {
+    let mut stored = memory::with_capacity(room)?;
     vectorized!(_ => stored.extend(values.iter().map(|&value| if Some(value) == wall { S::WALL } else { cast(value) })));
-    stored
+    Ok(stored)
 }
 
 macro_rules! integer_costs {
@@ -34,19 +47,19 @@ macro_rules! integer_costs {
         impl Source for $type {
             #[inline(always)]
             fn byte(self) -> u32 {
-                if (self as u64) < 255 { self as u32 } else { 256 }
+                if (self as u64) < 255 { self as u32 } else { NO_BYTE }
             }
             #[inline(always)]
             fn double(self) -> f64 {
                 self as f64
             }
-            fn store(values: &[Self], wall: Option<Self>, room: usize, greatest: f64) -> Costs {
+            fn store(values: &[Self], wall: Option<Self>, room: usize, greatest: f64) -> Allocated<Costs> {
                 if greatest <= (1u64 << f32::MANTISSA_DIGITS) as f64 {
-                    Costs::Singles(convert(values, wall, room, |value| value as f32))
+                    convert(values, wall, room, |value| value as f32).map(Costs::Singles)
                 } else if greatest < (1u64 << f64::MANTISSA_DIGITS) as f64 {
-                    Costs::Doubles(convert(values, wall, room, |value| value as f64))
+                    convert(values, wall, room, |value| value as f64).map(Costs::Doubles)
                 } else {
-                    Costs::Longs(convert(values, wall, room, |value| value as u64))
+                    convert(values, wall, room, |value| value as u64).map(Costs::Longs)
                 }
             }
         }
@@ -63,16 +76,17 @@ macro_rules! float_costs {
                 // Adding 2^(digits - 1) leaves the nearest integer in the low bits. `as u8` would not vectorize.
                 let shift = (1u64 << ($type::MANTISSA_DIGITS - 1)) as $type;
                 let exact = (self + shift - shift == self) & (0.0..255.0).contains(&self);
-                let other: $type = if self < $type::INFINITY { 256.0 } else { 255.0 };
-                (if exact { self } else { other } + shift).to_bits() as u32 & 511
+                let other: $type = if self < $type::INFINITY { NO_BYTE as $type } else { WALL_BYTE as $type };
+                (if exact { self } else { other } + shift).to_bits() as u32 & (NO_BYTE | WALL_BYTE)
             }
             #[inline(always)]
             fn double(self) -> f64 {
                 if self.is_nan() { f64::INFINITY } else { self.into() }
             }
-            fn store(values: &[Self], wall: Option<Self>, room: usize, _: f64) -> Costs {
+            fn store(values: &[Self], wall: Option<Self>, room: usize, _: f64) -> Allocated<Costs> {
                 // `abs` turns -0 into 0, so that the bits of a cost order as the cost does.
-                Costs::$variant(convert(values, wall, room, |value| if value.is_nan() { $type::WALL } else { value.abs() }))
+                let cast = |value: Self| if value.is_nan() { $type::WALL } else { value.abs() };
+                convert(values, wall, room, cast).map(Costs::$variant)
             }
         }
     )*};
@@ -83,13 +97,13 @@ impl CellCost for bool {}
 impl Source for bool {
     #[inline(always)]
     fn byte(self) -> u32 {
-        if self { 1 } else { 255 }
+        if self { 1 } else { WALL_BYTE }
     }
     fn double(self) -> f64 {
         (self.byte() as u8).cost()
     }
-    fn store(values: &[Self], wall: Option<Self>, room: usize, _: f64) -> Costs {
-        Costs::Bytes(convert(values, wall, room, |value| value.byte() as u8))
+    fn store(values: &[Self], wall: Option<Self>, room: usize, _: f64) -> Allocated<Costs> {
+        convert(values, wall, room, |value| value.byte() as u8).map(Costs::Bytes)
     }
 }
 
@@ -110,9 +124,9 @@ impl Source for bool {
 /// ```
 #[derive(Clone)]
 pub struct Grid {
-    pub(crate) shape: Shape,
-    pub(crate) costs: Costs,
-    pub(crate) range: Range,
+    pub(super) shape: Shape,
+    pub(super) costs: Costs,
+    pub(super) range: Range,
 }
 
 impl Grid {
@@ -133,9 +147,8 @@ impl Grid {
     pub fn from_bytes(shape: impl Into<Shape>, costs: Vec<u8>) -> Result<Self> {
         let shape = checked(shape.into(), costs.len())?;
         // The wall is the largest byte, and wraps to the smallest when 1 is added.
-        let (least, above) = vectorized!(_ => costs
-            .iter()
-            .fold((u8::WALL, 0u8), |(least, above), &byte| (least.min(byte), above.max(byte.wrapping_add(1)))));
+        let extremes = |(least, above): (u8, u8), &byte: &u8| (least.min(byte), above.max(byte.wrapping_add(1)));
+        let (least, above) = vectorized!(_ => costs.iter().fold((u8::WALL, 0), extremes));
         let range = Range::new(least.cost(), f64::from(above) - 1.0, true);
         Ok(Self { shape, costs: Costs::Bytes(costs), range })
     }
@@ -162,21 +175,27 @@ impl Grid {
         self.range.least
     }
 
+    /// Makes walls of the cells at these indexes.
+    pub(super) fn wall_up(&mut self, indexes: impl Iterator<Item = usize>) {
+        indexes.for_each(|index| self.costs.set(index, f64::INFINITY));
+        self.range = range_of(&self.costs);
+    }
+
     fn pack<T: CellCost>(shape: Shape, values: &[T], wall: Option<T>) -> Result<Self> {
         checked(shape, values.len())?;
         // Room for the usual border, so that the map can spread its rows in place.
-        let room = values.len() + 3 * (values.len() / shape.cols() + shape.cols()) + 128;
-        if let Some(bytes) = as_bytes(values, wall, room) {
+        let room = Layout::usual_len(shape);
+        if let Some(bytes) = as_bytes(values, wall, room)? {
             return Self::from_bytes(shape, bytes);
         }
         let cost = |value: T| if Some(value) == wall { f64::INFINITY } else { value.double() };
-        let (least, greatest, integers) = vectorized!(_ => survey(values, cost));
+        let Extremes { least, greatest, integers } = vectorized!(_ => survey(values, cost));
         if least < 0.0 || greatest > MAX_COST {
             let bad = |cost: f64| cost < 0.0 || (cost > MAX_COST && cost.is_finite());
             let index = values.iter().position(|&value| bad(cost(value))).unwrap_or(0);
             return Err(Error::BadCost { cell: shape.cell(index), cost: cost(values[index]) });
         }
-        let costs = T::store(values, wall, room, greatest);
+        let costs = T::store(values, wall, room, greatest)?;
         if let Costs::Longs(longs) = &costs {
             let clash = (0..values.len()).find(|&index| longs[index] == u64::WALL && Some(values[index]) != wall);
             if let Some(index) = clash {
@@ -195,23 +214,26 @@ fn checked(shape: Shape, values: usize) -> Result<Shape> {
     Ok(shape)
 }
 
-fn as_bytes<T: CellCost>(values: &[T], wall: Option<T>, room: usize) -> Option<Vec<u8>> {
-    let mut bytes = memory::with_capacity(room);
+/// `None` if some cost is no byte.
+fn as_bytes<T: CellCost>(values: &[T], wall: Option<T>, room: usize) -> Allocated<Option<Vec<u8>>> {
     // In pieces, so that an array of fractions is given up on early.
-    for piece in values.chunks(4096) {
+    const PIECE: usize = 4096;
+    let mut bytes = memory::with_capacity(room)?;
+    for piece in values.chunks(PIECE) {
         let start = bytes.len();
         bytes.resize(start + piece.len(), 0);
         let all = match wall {
             None => vectorized!(_ => narrow(piece, &mut bytes[start..], T::byte)),
             Some(wall) => {
-                vectorized!(_ => narrow(piece, &mut bytes[start..], |value| if value == wall { 255 } else { value.byte() }))
+                let byte = |value: T| if value == wall { WALL_BYTE } else { value.byte() };
+                vectorized!(_ => narrow(piece, &mut bytes[start..], byte))
             }
         };
-        if all > 255 {
-            return None;
+        if all >= NO_BYTE {
+            return Ok(None);
         }
     }
-    Some(bytes)
+    Ok(Some(bytes))
 }
 
 /// Stores the low byte of each number, and returns all of them ORed.
@@ -225,12 +247,26 @@ fn narrow<T: Copy>(values: &[T], bytes: &mut [u8], number: impl Fn(T) -> u32) ->
     all
 }
 
-/// The least cost, the greatest finite one, and whether all are integers.
+/// The exact range of stored costs.
+pub(super) fn range_of(costs: &Costs) -> Range {
+    let found = with_costs!(costs, cells => vectorized!(_ => survey(cells, Stored::cost)));
+    Range::new(found.least, found.greatest, found.integers)
+}
+
+struct Extremes {
+    least: f64,
+    /// Of the finite costs.
+    greatest: f64,
+    integers: bool,
+}
+
 #[inline(always)]
-fn survey<T: Copy>(values: &[T], cost: impl Fn(T) -> f64) -> (f64, f64, bool) {
+fn survey<T: Copy>(values: &[T], cost: impl Fn(T) -> f64) -> Extremes {
     // Non-negative doubles order as their bits do, and integer comparisons vectorize.
     let infinite = f64::INFINITY.to_bits() as i64;
-    let (mut least, mut greatest, mut integers) = (infinite, 0, true);
+    let mut least = infinite;
+    let mut greatest = 0;
+    let mut integers = true;
     for &value in values {
         let cost = cost(value) + 0.0;
         let bits = cost.to_bits() as i64;
@@ -238,7 +274,7 @@ fn survey<T: Copy>(values: &[T], cost: impl Fn(T) -> f64) -> (f64, f64, bool) {
         greatest = greatest.max(if bits == infinite { 0 } else { bits });
         integers &= cost.floor() == cost;
     }
-    (f64::from_bits(least as u64), f64::from_bits(greatest as u64), integers)
+    Extremes { least: f64::from_bits(least as u64), greatest: f64::from_bits(greatest as u64), integers }
 }
 
 impl fmt::Debug for Grid {

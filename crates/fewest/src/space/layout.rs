@@ -1,10 +1,15 @@
 //! The padded layout: a border of walls as wide as the longest step, so that no loop tests for an edge.
 
-use crate::error::{Result, require};
-use crate::{Cell, Shape, memory};
+use crate::base::cell::Cell;
+use crate::base::error::{Result, require};
+use crate::base::memory::{self, Allocated};
+use crate::base::shape::Shape;
 
 /// A cell's index in the padded layout.
 pub(crate) type At = u32;
+
+/// The row and the column of a cell of a flat map.
+pub(crate) type Place = [i64; 2];
 
 /// Vector loads may run this far past the last row.
 const SLACK: usize = 64;
@@ -23,15 +28,26 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub fn new(shape: Shape, border: usize) -> Result<Self> {
-        let stride = shape.cols() + border;
-        let plane = (shape.rows() + border) * stride;
-        let first = border * (stride + 1 + shape.layers().map_or(0, |_| plane));
-        let len = 2 * first + shape.layers().map_or(shape.rows() * stride, |layers| layers * plane) + SLACK;
+        // In 64 bits, since a `usize` may be too short for what is about to be refused.
+        let [layers, rows, cols] = shape.sides().map(|side| side as u64);
+        let border = border as u64;
+        let stride = cols + border;
+        let plane = (rows + border) * stride;
+        let (first, inside) = match shape.layers() {
+            None => (border * (stride + 1), rows * stride),
+            Some(_) => (border * (plane + stride + 1), layers * plane),
+        };
+        let len = 2 * first + inside + SLACK as u64;
         require!(
-            len < At::MAX as usize,
+            len < At::MAX.into(),
             "a map of {shape} cells, with a border as wide as its longest step, is past the limit of 2^32 cells"
         );
-        Ok(Self { shape, stride, plane, first, len })
+        Ok(Self { shape, stride: stride as usize, plane: plane as usize, first: first as usize, len: len as usize })
+    }
+
+    /// The length under moves to neighbours alone, which are the usual ones.
+    pub fn usual_len(shape: Shape) -> usize {
+        Self::new(shape, 1).map_or(shape.cells(), |layout| layout.len)
     }
 
     /// The index of a cell that is on the map.
@@ -46,7 +62,8 @@ impl Layout {
 
     #[inline]
     pub fn cell(&self, at: At) -> Cell {
-        let (inside, stride, plane) = (at - self.first as At, self.stride as At, self.plane as At);
+        let inside = at - self.first as At;
+        let (stride, plane) = (self.stride as At, self.plane as At);
         match self.shape.layers() {
             None => Cell::new((inside / stride) as usize, (inside % stride) as usize),
             Some(_) => {
@@ -56,10 +73,10 @@ impl Layout {
         }
     }
 
-    /// The row and the column of a cell of a flat map.
     #[inline(always)]
-    pub fn place(&self, at: At) -> [i64; 2] {
-        let (inside, stride) = (at - self.first as At, self.stride as At);
+    pub fn place(&self, at: At) -> Place {
+        let inside = at - self.first as At;
+        let stride = self.stride as At;
         [inside / stride, inside % stride].map(i64::from)
     }
 
@@ -77,7 +94,8 @@ impl Layout {
     /// The index of each row's first cell.
     pub fn row_starts(&self) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + use<> {
         let Self { shape, stride, plane, first, .. } = *self;
-        let (rows, flat) = (shape.rows(), shape.layers().is_none());
+        let rows = shape.rows();
+        let flat = shape.layers().is_none();
         (0..shape.layers().unwrap_or(1) * rows)
             .map(move |line| first + if flat { line * stride } else { line / rows * plane + line % rows * stride })
     }
@@ -88,10 +106,20 @@ impl Layout {
         self.row_starts().flat_map(move |start| start as At..(start + cols) as At)
     }
 
+    /// Cells from all over the map.
+    pub fn sample(&self, size: usize) -> impl Iterator<Item = At> {
+        // Multiples of the golden ratio spread evenly, and fall in step with no pattern on the map.
+        const GOLDEN: f64 = 0.618_033_988_75;
+        (0..size).map(move |index| {
+            let share = (index as f64 * GOLDEN).fract();
+            self.at(self.shape.cell((share * self.shape.cells() as f64) as usize))
+        })
+    }
+
     /// Spreads row-major values into this layout, in place.
-    pub fn pad<T: Copy>(&self, values: &mut Vec<T>, border: T) {
+    pub fn pad<T: Copy>(&self, values: &mut Vec<T>, border: T) -> Allocated<()> {
         let cols = self.shape.cols();
-        memory::grow(values, self.len, border);
+        memory::grow(values, self.len, border)?;
         let mut end = self.len;
         for (line, start) in self.row_starts().enumerate().rev() {
             values.copy_within(line * cols..(line + 1) * cols, start);
@@ -99,6 +127,7 @@ impl Layout {
             end = start;
         }
         values[..end].fill(border);
+        Ok(())
     }
 
     /// Undoes [`pad`](Self::pad), in place.

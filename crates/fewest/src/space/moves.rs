@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::names::{by_name, name_of, named};
 
 /// The steps that can be taken from a cell.
 ///
@@ -90,35 +91,6 @@ const MOVES: &[(&str, Moves)] = &[
 const CORNERS: &[(&str, Corners)] = &[("never", Corners::Never), ("one", Corners::One), ("both", Corners::Both)];
 const MODELS: &[(&str, Model)] = &[("enter", Model::Enter), ("mean", Model::Mean)];
 
-pub(crate) fn by_name<T: Clone>(what: &str, names: &[(&str, T)], text: &str) -> Result<T> {
-    let found = names.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
-    found.map(|(_, value)| value.clone()).ok_or_else(|| {
-        let choices: Vec<&str> = names.iter().map(|(name, _)| *name).collect();
-        Error::Invalid(format!("{what} must be one of {}, not {text:?}", choices.join(", ")))
-    })
-}
-
-pub(crate) fn name_of<T: PartialEq>(names: &[(&'static str, T)], value: &T) -> &'static str {
-    names.iter().find(|(_, named)| named == value).map_or("", |(name, _)| name)
-}
-
-/// Gives an enum `FromStr` and `Display` from its table of names.
-macro_rules! named {
-    ($type:ty, $what:literal, $names:expr) => {
-        impl std::str::FromStr for $type {
-            type Err = $crate::Error;
-            fn from_str(text: &str) -> $crate::error::Result<Self> {
-                $crate::space::moves::by_name($what, $names, text)
-            }
-        }
-        impl std::fmt::Display for $type {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad($crate::space::moves::name_of($names, self))
-            }
-        }
-    };
-}
-pub(crate) use named;
 named!(Corners, "corners", CORNERS);
 named!(Model, "model", MODELS);
 

@@ -1,8 +1,9 @@
 //! The table of steps that a choice of moves, corners and spacing comes to.
 
 use super::layout::Layout;
-use crate::error::{Result, require};
-use crate::{Corners, Moves, Shape};
+use super::moves::{Corners, Moves};
+use crate::base::error::{Result, require};
+use crate::base::shape::Shape;
 
 /// Layers, rows and columns.
 pub(crate) type Delta = [i32; 3];
@@ -10,7 +11,7 @@ pub(crate) type Delta = [i32; 3];
 const LONGEST_OFFSET: u32 = 64;
 const MOST_OFFSETS: usize = 1024;
 
-/// North, east, south, west.
+/// North, east, south, west. These and the diagonals are in the order of [`Heading`](super::heading::Heading).
 const STRAIGHT: [(i32, i32); 4] = [(-1, 0), (0, 1), (1, 0), (0, -1)];
 /// Diagonal `i` lies between straight steps `i` and `i + 1`.
 const DIAGONAL: [(i32, i32); 4] = [(-1, 1), (1, 1), (1, -1), (-1, -1)];

@@ -1,8 +1,12 @@
-//! Search over states: a cell plus a little extra, or anything that the caller defines.
+//! Rules and lifts, as graphs of numbered states.
 
-pub(crate) mod answers;
-pub(crate) mod best_paths;
-mod headings;
-pub(crate) mod puzzle;
+pub(crate) mod cell_field;
+pub(crate) mod count;
+pub(crate) mod features;
+pub(crate) mod lift;
+mod poses;
+pub(crate) mod route;
 pub(crate) mod rules;
-mod space;
+mod size;
+pub(crate) mod ties;
+pub(crate) mod walker;

@@ -2,8 +2,14 @@
 
 use std::ops::{Bound, RangeBounds};
 
-use crate::Cell;
-use crate::space::moves::named;
+use crate::base::cell::Cell;
+use crate::base::costs::MAX_COST;
+use crate::base::error::{Result, require};
+use crate::base::names::named;
+use crate::kernels::graph::dial::MOST_REACHED;
+use crate::space::moves::Moves;
+use crate::space::steps::Delta;
+use crate::space::terrain::Terrain;
 
 /// A way to face. North is up.
 ///
@@ -28,14 +34,19 @@ const DIRECTIONS: &[(&str, Direction)] =
 named!(Direction, "a direction", DIRECTIONS);
 
 impl Direction {
-    pub(crate) fn delta(self) -> [i32; 3] {
-        [[0, -1, 0], [0, 0, 1], [0, 1, 0], [0, 0, -1]][self as usize]
+    pub(crate) fn delta(self) -> Delta {
+        match self {
+            Self::North => [0, -1, 0],
+            Self::East => [0, 0, 1],
+            Self::South => [0, 1, 0],
+            Self::West => [0, 0, -1],
+        }
     }
 }
 
 /// Turn costs, doors, portals and more, for [`Query::rules`](crate::Query::rules). They all combine.
 ///
-/// Each rule multiplies the states to search, which may be at most [`MAX_STATES`](Self::MAX_STATES).
+/// Each rule multiplies the states of the map, but a search takes time and memory only for those that it reaches.
 ///
 /// ```
 /// use fewest::{Direction, Grid, Map, Query, Rules};
@@ -54,15 +65,35 @@ impl Direction {
 pub struct Rules {
     pub(super) turn: Option<f64>,
     pub(super) facing: Option<Direction>,
-    pub(super) fewest_turns: bool,
-    pub(super) run: Option<(usize, usize)>,
-    /// Door cells, and the key cells that open them.
-    pub(super) doors: Vec<[Vec<Cell>; 2]>,
+    pub(crate) fewest_turns: bool,
+    pub(super) run: Option<Run>,
+    pub(super) doors: Vec<Door>,
     pub(crate) collect: Vec<Cell>,
     pub(super) breaks: usize,
     pub(super) one_way: Vec<(Cell, Direction)>,
-    pub(super) portals: Vec<(Cell, Cell, f64)>,
+    pub(super) portals: Vec<Portal>,
     pub(super) jump: bool,
+}
+
+/// How many steps a straight run may have.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Run {
+    pub least: usize,
+    pub most: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Door {
+    pub cells: Vec<Cell>,
+    /// Any of these opens it.
+    pub keys: Vec<Cell>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Portal {
+    pub from: Cell,
+    pub to: Cell,
+    pub cost: f64,
 }
 
 fn cells(cells: impl IntoIterator<Item = impl Into<Cell>>) -> Vec<Cell> {
@@ -70,8 +101,9 @@ fn cells(cells: impl IntoIterator<Item = impl Into<Cell>>) -> Vec<Cell> {
 }
 
 impl Rules {
-    /// The most states that a search may have. Each one that it reaches takes 12 bytes.
-    pub const MAX_STATES: u64 = 400_000_000;
+    /// The most states that a search may reach. Each takes 8 to 16 bytes. Where the rules make more states than this,
+    /// the search may have to hash them: it then takes about 50 bytes for each, and may reach 50 million.
+    pub const MAX_STATES: u64 = MOST_REACHED as u64;
 
     /// No rules.
     pub fn new() -> Self {
@@ -96,12 +128,17 @@ impl Rules {
     /// How many steps each straight run has, the last one too.
     /// Reversing would defeat this, so it is then allowed only if a [`turn`](Self::turn) cost is given.
     pub fn run(self, steps: impl RangeBounds<usize>) -> Self {
-        let end = |bound: Bound<&usize>, inward: isize, open: usize| match bound {
-            Bound::Included(&steps) => steps,
-            Bound::Excluded(steps) => steps.saturating_add_signed(inward),
-            Bound::Unbounded => open,
+        let least = match steps.start_bound() {
+            Bound::Included(&steps) => steps.max(1),
+            Bound::Excluded(steps) => steps.saturating_add(1),
+            Bound::Unbounded => 1,
         };
-        Self { run: Some((end(steps.start_bound(), 1, 1).max(1), end(steps.end_bound(), -1, usize::MAX))), ..self }
+        let most = match steps.end_bound() {
+            Bound::Included(&steps) => steps,
+            Bound::Excluded(steps) => steps.saturating_sub(1),
+            Bound::Unbounded => usize::MAX,
+        };
+        Self { run: Some(Run { least, most }), ..self }
     }
 
     /// These door cells are like walls until one of the key cells has been visited.
@@ -110,7 +147,7 @@ impl Rules {
         doors: impl IntoIterator<Item = impl Into<Cell>>,
         keys: impl IntoIterator<Item = impl Into<Cell>>,
     ) -> Self {
-        self.doors.push([cells(doors), cells(keys)]);
+        self.doors.push(Door { cells: cells(doors), keys: cells(keys) });
         self
     }
 
@@ -133,12 +170,29 @@ impl Rules {
 
     /// A further move, one way, at this cost alone. It keeps the heading, and is no step of a run.
     pub fn portal(mut self, from: impl Into<Cell>, to: impl Into<Cell>, cost: f64) -> Self {
-        self.portals.push((from.into(), to.into(), cost));
+        self.portals.push(Portal { from: from.into(), to: to.into(), cost });
         self
     }
 
     /// A cell's number is not its cost, but the length of every move out of it. Each costs 1, and leaps over walls.
     pub fn jump(self) -> Self {
         Self { jump: true, ..self }
+    }
+
+    pub(super) fn check(&self, terrain: &Terrain) -> Result<()> {
+        require!(!terrain.traits().is_any_angle, "moves any takes no rules, and its best paths are not counted");
+        for cost in self.turn.into_iter().chain(self.portals.iter().map(|portal| portal.cost)) {
+            require!(
+                (0.0..=MAX_COST).contains(&cost),
+                "the cost of a turn or a portal must be from 0 to 1e290, not {cost}"
+            );
+        }
+        require!(
+            self.run.is_none_or(|run| run.least <= run.most),
+            "a run's greatest length must be 1 or more, and not below its least"
+        );
+        require!(!self.jump || terrain.range().whole, "the numbers of a jump grid must be whole");
+        require!(!self.jump || terrain.movement().moves != Moves::Hex, "a jump grid takes any moves but hex");
+        Ok(())
     }
 }

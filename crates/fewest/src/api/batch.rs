@@ -1,0 +1,99 @@
+//! Many queries at once, on rayon's threads, with the answers in order.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::map::Map;
+use super::path::Path;
+use super::query::{Options, Query};
+use super::searcher::Searcher;
+use crate::base::cell::Cell;
+use crate::base::error::{Result, require};
+use crate::base::memory;
+use crate::base::progress::Progress;
+use crate::space::layout::At;
+
+/// A thread takes at most this many searches at a time, since some take far longer than others.
+const MOST_AT_A_TIME: usize = 16;
+
+impl Map {
+    /// The cost from each of a query's starts to the goal at the same place in its list.
+    ///
+    /// This, [`paths`](Self::paths) and [`matrix`](Self::matrix) run on the current rayon pool, which by
+    /// default is all cores. A progress callback is told how many searches are done, or 0 from within one.
+    ///
+    /// ```
+    /// use fewest::{Grid, Map, Query};
+    /// let map = Map::builder(Grid::with_wall((1, 5), &[1, 1, 1, 0, 1], 0)?).build()?;
+    /// let query = Query::from_any([(0, 0), (0, 1)]).to_any([(0, 2), (0, 4)]);
+    /// assert_eq!(map.distances(&query)?, [Some(2.0), None]);
+    /// assert_eq!(map.paths(&query)?[0].as_ref().unwrap().cells().len(), 3);
+    /// assert_eq!(map.matrix(&query)?, [Some(2.0), None, Some(1.0), None]);
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn distances(&self, query: &Query) -> Result<Vec<Option<f64>>> {
+        self.pairs(query, Searcher::distance_between)
+    }
+
+    /// A best path for each of those pairs.
+    pub fn paths(&self, query: &Query) -> Result<Vec<Option<Path>>> {
+        self.pairs(query, Searcher::path_between)
+    }
+
+    fn pairs<'a, T: Default + Send>(
+        &'a self,
+        query: &'a Query,
+        answer: impl Fn(&mut Searcher<'a>, &[Cell], &[Cell], &Options) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let Query { starts, goals, .. } = query;
+        require!(starts.len() == goals.len(), "there are {} starts, but {} goals", starts.len(), goals.len());
+        let options = query.options.for_part();
+        Batch::new(self, query)?
+            .each(starts.len(), |searcher, pair| answer(searcher, &[starts[pair]], &[goals[pair]], &options))
+    }
+}
+
+/// A query whose ends have been checked, in order, so that an error does not depend on the threads.
+pub(super) struct Batch<'a> {
+    map: &'a Map,
+    query: &'a Query,
+    /// After snapping.
+    pub starts: Vec<At>,
+    pub goals: Vec<At>,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(map: &'a Map, query: &'a Query) -> Result<Self> {
+        let options = &query.options;
+        require!(options.start_costs.is_empty(), "a batch takes no starting costs");
+        let mut starts = memory::with_capacity(query.starts.len())?;
+        for &cell in &query.starts {
+            starts.push(options.start(&map.terrain, cell)?);
+        }
+        let mut goals = memory::with_capacity(query.goals.len())?;
+        for &cell in &query.goals {
+            goals.push(options.goal(&map.terrain, cell)?);
+        }
+        Ok(Self { map, query, starts, goals })
+    }
+
+    /// Makes so many searches, each given its number.
+    pub fn each<T: Default + Send>(
+        &self,
+        count: usize,
+        search: impl Fn(&mut Searcher<'a>, usize) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let mut answers = memory::collect((0..count).map(|_| T::default()))?;
+        let done = AtomicU64::new(0);
+        let callback = self.query.options.progress.as_deref();
+        answers.par_iter_mut().enumerate().with_max_len(MOST_AT_A_TIME).try_for_each_init(
+            || self.map.searcher(),
+            |searcher, (index, answer)| {
+                *answer = search(searcher, index)?;
+                Progress::report(callback, done.fetch_add(1, Relaxed) + 1)
+            },
+        )?;
+        Ok(answers)
+    }
+}

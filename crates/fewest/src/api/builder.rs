@@ -1,0 +1,136 @@
+//! From a grid and options to a map.
+
+use super::map::Map;
+use crate::base::error::{Error, Result, require};
+use crate::base::shape::Shape;
+use crate::space::body::{Body, Clearance};
+use crate::space::grid::Grid;
+use crate::space::moves::{Corners, Model, Moves};
+use crate::space::slopes::Heights;
+use crate::space::terrain::{Movement, Terrain};
+
+/// The options of a [`Map`]. The defaults are 4 moves, no cut corners, the `enter` model and cells of size 1.
+///
+/// ```
+/// use fewest::{Corners, Grid, Map, Model, Moves};
+/// let map = Map::builder(Grid::new((2, 2), &[1.0, f64::NAN, f64::NAN, 3.0])?)
+///     .moves(Moves::Eight)
+///     .corners(Corners::Both)
+///     .model(Model::Mean)
+///     .spacing([30.0, 40.0])
+///     .build()?;
+/// assert_eq!(map.distance((0, 0), (1, 1))?, Some(100.0));
+///
+/// let hall = Map::builder(Grid::with_wall((1, 5), &[0, 1, 1, 1, 1], 0)?);
+/// let robot = hall.clone().spacing([0.5]).world_units().radius(0.5).clearance(4.0, 1.0).build()?;
+/// assert_eq!([1, 2, 3].map(|col| robot.cost((0, col))), [None, Some(3.0), Some(1.0)]);
+/// assert_eq!(robot.grid().cost((0, 1)), Some(1.0));
+/// assert_eq!(robot.snap((0, 0))?, (0, 2).into());
+/// assert_eq!(hall.clone().size(2).build()?.regions(), 0);
+/// let slope = hall.elevation([0.0, 0.0, 0.1, 0.2, 0.3]).build()?;
+/// assert!(slope.distance((0, 1), (0, 4))? > slope.distance((0, 4), (0, 1))?);
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct MapBuilder {
+    grid: Grid,
+    moves: Moves,
+    corners: Corners,
+    model: Model,
+    spacing: Option<Vec<f64>>,
+    heights: Option<Vec<f64>>,
+    body: Body,
+}
+
+impl MapBuilder {
+    pub(super) fn new(grid: Grid) -> Self {
+        Self {
+            grid,
+            moves: Moves::default(),
+            corners: Corners::default(),
+            model: Model::default(),
+            spacing: None,
+            heights: None,
+            body: Body::POINT,
+        }
+    }
+
+    /// The steps that can be taken.
+    pub fn moves(self, moves: Moves) -> Self {
+        Self { moves, ..self }
+    }
+
+    /// When a diagonal step may pass walls.
+    pub fn corners(self, corners: Corners) -> Self {
+        Self { corners, ..self }
+    }
+
+    /// How cell costs become step costs.
+    pub fn model(self, model: Model) -> Self {
+        Self { model, ..self }
+    }
+
+    /// The size of a cell: one number, or one for each axis (between layers, rows, and columns).
+    /// Each is from 1e-30 to 1e30.
+    pub fn spacing(self, spacing: impl Into<Vec<f64>>) -> Self {
+        Self { spacing: Some(spacing.into()), ..self }
+    }
+
+    /// The height of every cell, in row-major order; a cell whose height is not finite becomes a wall.
+    ///
+    /// Each step's cost is then multiplied by the hours that Tobler's hiking function gives a metre at its
+    /// slope, so uphill differs from downhill. Heights and spacing are in metres.
+    pub fn elevation(self, heights: impl Into<Vec<f64>>) -> Self {
+        Self { heights: Some(heights.into()), ..self }
+    }
+
+    /// An agent that covers this many cells each way, and is named by its top left one.
+    /// It pays for the dearest cell under it.
+    pub fn size(self, cells: usize) -> Self {
+        Self { body: Body { size: cells, ..self.body }, ..self }
+    }
+
+    /// A round agent: a cell is closed to it if a wall's centre is within this many cells of its own.
+    pub fn radius(self, radius: f64) -> Self {
+        Self { body: Body { radius, ..self.body }, ..self }
+    }
+
+    /// Keeps paths off walls: adds a cost that is `cost` at the radius, and fades evenly to 0 over `distance` cells.
+    pub fn clearance(self, cost: f64, distance: f64) -> Self {
+        Self { body: Body { clearance: Clearance { cost, distance }, ..self.body }, ..self }
+    }
+
+    /// Takes the radius and the clearance's distance in the units of the spacing, and not in cells.
+    pub fn world_units(self) -> Self {
+        Self { body: Body { in_world_units: true, ..self.body }, ..self }
+    }
+
+    /// Checks that the options fit the grid.
+    pub fn build(self) -> Result<Map> {
+        let Self { mut grid, moves, corners, model, spacing, heights, body } = self;
+        let spacing = along_each_axis(spacing.as_deref().unwrap_or(&[1.0]), grid.shape())?;
+        let heights = heights.map(|heights| Heights::over(&mut grid, heights)).transpose()?;
+        let ground = body.fit(&mut grid, spacing)?;
+        let terrain = Terrain::new(grid, Movement { moves, corners, model, spacing }, heights)?;
+        terrain.check_any_angle()?;
+        Ok(Map::new(terrain, body, ground))
+    }
+}
+
+fn along_each_axis(spacing: &[f64], shape: Shape) -> Result<[f64; 3]> {
+    let each = match (spacing, shape.layers()) {
+        (&[size], _) => [size; 3],
+        (&[rows, cols], None) => [rows, rows, cols],
+        (&[layers, rows, cols], Some(_)) => [layers, rows, cols],
+        (_, layers) => {
+            let axes = if layers.is_some() { 3 } else { 2 };
+            return Err(Error::Invalid(format!("the spacing needs 1 or {axes} numbers, not {}", spacing.len())));
+        }
+    };
+    require!(
+        each.iter().all(|size| (1e-30..=1e30).contains(size)),
+        "the spacing must be from 1e-30 to 1e30, not {spacing:?}"
+    );
+    Ok(each)
+}

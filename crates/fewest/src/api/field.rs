@@ -1,0 +1,264 @@
+//! The answer to "how far is everywhere?".
+
+use std::fmt;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock, Weak};
+
+use super::edits::Stamp;
+use super::map::Map;
+use super::path::Path;
+use crate::base::cell::Cell;
+use crate::base::error::{Error, Result, or_panic};
+use crate::base::memory::{self, Allocated};
+use crate::base::progress::Callback;
+use crate::base::shape::Shape;
+use crate::base::tolerance::Limit;
+use crate::kernels::repair::repair;
+use crate::kernels::solved::Solved;
+use crate::kernels::{Ends, Seed, sort_seeds};
+use crate::plan::patience_of_repair;
+use crate::plan::run::{Conduct, Cost, Kernels, Runner, World};
+use crate::space::layout::At;
+use crate::space::terrain::{Terrain, Way};
+use crate::states::rules::Rules;
+use crate::views::Views;
+
+/// Labelling the cells behind one path takes about this many times as long a cell as labelling all does.
+const SLOWNESS_OF_LOCAL_LABELS: usize = 16;
+
+/// The distance of every cell from its nearest source.
+///
+/// Distances are doubles, so sums of integers are exact up to 2^53.
+///
+/// ```
+/// use fewest::{Grid, Map};
+/// let map = Map::builder(Grid::with_wall((1, 6), &[1, 1, 5, 1, 0, 1], 0)?).build()?;
+/// let field = map.field([(0, 0), (0, 3)])?;
+/// assert_eq!(field.distances(), [0.0, 1.0, 5.0, 0.0, f64::INFINITY, f64::INFINITY]);
+/// assert_eq!(field.labels(), [0, 0, 1, 1, -1, -1]);
+/// assert_eq!((field.distance((0, 2)), field.label((0, 2))), (Some(5.0), Some(1)));
+/// assert_eq!(field.path_to((0, 2))?.unwrap().cells().len(), 2);
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Field {
+    /// The costs as they were when the field was computed or last repaired.
+    pub(super) terrain: Arc<Terrain>,
+    /// `None` if its sources are no query's, so that it belongs to no map.
+    stamp: Option<Stamp>,
+    pub(super) sources: Sources,
+    pub(super) distances: Vec<f64>,
+    pub(super) derived: Derived,
+}
+
+/// What is read out of the distances when it is first asked for.
+#[derive(Clone, Default)]
+pub(super) struct Derived {
+    labels: OnceLock<Vec<i32>>,
+    pub flow: OnceLock<Vec<i32>>,
+    /// How many cells have been labelled for single paths.
+    labelled_locally: Arc<AtomicUsize>,
+}
+
+/// What a field was asked for.
+#[derive(Clone)]
+pub(super) struct Sources {
+    /// In the query's order, which labels count by.
+    pub given: Vec<Seed>,
+    sorted: Vec<Seed>,
+    pub limit: Limit,
+    pub way: Way,
+    pub rules: Option<Arc<Rules>>,
+    /// Weak, so that what the callback holds goes when the query does.
+    pub progress: Option<Weak<Callback>>,
+}
+
+impl Sources {
+    pub fn new(given: Vec<Seed>, limit: Limit, way: Way) -> Allocated<Self> {
+        let mut sorted = memory::copy(&given)?;
+        sort_seeds(&mut sorted);
+        Ok(Self { given, sorted, limit, way, rules: None, progress: None })
+    }
+
+    /// Others, under the same rules and callback.
+    pub fn with(&self, given: Vec<Seed>, limit: Limit, way: Way) -> Allocated<Self> {
+        Ok(Self { rules: self.rules.clone(), progress: self.progress.clone(), ..Self::new(given, limit, way)? })
+    }
+
+    fn ends(&self) -> Ends<'_> {
+        Ends { starts: &self.sorted, goals: &[], limit: self.limit, way: self.way }
+    }
+
+    /// Makes a later search for a field, whose query and searcher may be gone.
+    pub fn search<T>(
+        &self,
+        terrain: &Terrain,
+        views: &Views,
+        search: impl FnOnce(&mut Runner) -> Result<T>,
+    ) -> Result<T> {
+        let progress = self.progress.as_ref().and_then(Weak::upgrade);
+        let conduct = Conduct { rules: self.rules.as_deref(), progress: progress.as_deref(), ..Conduct::default() };
+        search(&mut Runner::new(World { terrain, views, index: None }, &mut Kernels::default(), conduct))
+    }
+}
+
+impl Field {
+    pub(super) fn new(
+        terrain: Arc<Terrain>,
+        stamp: Option<Stamp>,
+        sources: Sources,
+        runner: &mut Runner,
+    ) -> Result<Self> {
+        let distances = runner.field(sources.ends(), &sources.given)?;
+        let derived =
+            Derived { labels: distances.labels.map_or_else(OnceLock::new, OnceLock::from), ..Derived::default() };
+        Ok(Self { terrain, stamp, sources, distances: distances.values, derived })
+    }
+
+    pub(super) fn solved(&self) -> Solved<'_> {
+        let Self { terrain, sources, distances, .. } = self;
+        Solved { terrain, ends: sources.ends(), sources: &sources.given, distances }
+    }
+
+    /// Brings the field up to date with its map's edits (see [`Map::set`]), so that it equals a new one.
+    /// That takes time for the cells whose distance changes. On an error, the field stays as it was.
+    pub fn repair(&mut self, map: &Map) -> Result<()> {
+        let now = map.history.stamp();
+        let Some(then) = self.stamp.filter(|then| then.map == now.map) else {
+            return Err(Error::Invalid("a field can be repaired only with the map that it came from".into()));
+        };
+        if then == now {
+            return Ok(());
+        }
+        if let Some(seed) = self.sources.given.iter().find(|seed| !map.terrain.is_free(seed.at)) {
+            return Err(Error::OnWall(map.terrain.layout().cell(seed.at)));
+        }
+        // Edits may have turned sums of integers into sums of fractions, or back.
+        let limit = Seed::limit(&self.sources.given, map.terrain.traits(), self.sources.limit.given());
+        let can_be_mended = self.sources.rules.is_none() && limit == self.sources.limit;
+        if let Some(edited) = map.history.since(then).filter(|_| can_be_mended)
+            && self.mend(&map.terrain, edited)?
+        {
+            self.stamp = Some(now);
+            self.derived = Derived::default();
+            return Ok(());
+        }
+        let sources = self.sources.with(memory::copy(&self.sources.given)?, limit, self.sources.way)?;
+        let anew = |runner: &mut Runner| Self::new(map.terrain.clone(), Some(now), sources, runner);
+        *self = self.sources.search(&map.terrain, &map.views, anew)?;
+        Ok(())
+    }
+
+    /// Returns `false`, and has changed nothing, if a new field would be quicker.
+    fn mend(&mut self, now: &Terrain, edited: &[At]) -> Result<bool> {
+        // It keeps costs of its own: sharing the map's again would make the map's next edit copy them all.
+        let own = Terrain::unshare(&mut self.terrain)?;
+        edited.iter().try_for_each(|&at| own.make_room_for(now.cost(at)))?;
+        let is_mended =
+            repair(now, self.sources.ends(), edited, &mut self.distances, patience_of_repair(now.traits()))?;
+        if is_mended {
+            edited.iter().for_each(|&at| own.change(at, now.cost(at)));
+            own.finish_edits();
+        }
+        Ok(is_mended)
+    }
+
+    /// The size of the map.
+    pub fn shape(&self) -> Shape {
+        self.terrain.shape()
+    }
+
+    /// Every cell's distance in row-major order; infinite for walls and cells that were not reached.
+    pub fn distances(&self) -> &[f64] {
+        &self.distances
+    }
+
+    /// The same, without a copy.
+    pub fn into_distances(self) -> Vec<f64> {
+        self.distances
+    }
+
+    /// One cell's distance, if it is on the map and was reached.
+    pub fn distance(&self, cell: impl Into<Cell>) -> Option<f64> {
+        Some(self.distances[self.shape().index(cell.into())?]).filter(|distance| distance.is_finite())
+    }
+
+    /// For every cell, the place of its nearest source among the query's starts; -1 if it was not reached.
+    /// A tie goes to the earlier source, but a source keeps its own cell. Worked out when first asked for.
+    ///
+    /// # Panics
+    /// If memory runs out. [`try_labels`](Self::try_labels) returns that as an error.
+    pub fn labels(&self) -> &[i32] {
+        or_panic(self.try_labels())
+    }
+
+    /// The same as [`labels`](Self::labels).
+    pub fn try_labels(&self) -> Result<&[i32]> {
+        if let Some(labels) = self.derived.labels.get() {
+            return Ok(labels);
+        }
+        let labels = self.solved().labels()?;
+        Ok(self.derived.labels.get_or_init(|| labels))
+    }
+
+    /// One cell's label, if it is on the map and was reached.
+    pub fn label(&self, cell: impl Into<Cell>) -> Option<usize> {
+        self.labels()[self.shape().index(cell.into())?].try_into().ok()
+    }
+
+    /// A best path from a nearest source to a cell; in an inward field, from the cell to the source.
+    /// A wall, or a cell off the map, is an error.
+    pub fn path_to(&self, cell: impl Into<Cell>) -> Result<Option<Path>> {
+        let cell = cell.into();
+        let at = self.terrain.end(cell)?;
+        let Some(cost) = self.distance(cell) else { return Ok(None) };
+        let mut trail = match self.sources.rules {
+            Some(_) => self.trail_under_rules(at)?,
+            None if self.sources.given.len() == 1 => self.solved().trail(at, |_| true)?,
+            None => self.trail_within_label(at)?,
+        };
+        if self.sources.way == Way::Inward {
+            trail.reverse();
+        }
+        Path::new(Cost::Double(cost), self.terrain.layout(), &trail).map(Some)
+    }
+
+    /// The distances of cells do not tell those of states, so the path is sought anew, from the cell's source.
+    fn trail_under_rules(&self, at: At) -> Result<Vec<At>> {
+        let sources = &self.sources.given;
+        let label =
+            if sources.len() == 1 { 0 } else { self.try_labels()?[self.terrain.layout().unpadded(at)] as usize };
+        let ends = Ends { goals: &[at], ..Ends::outward(&sources[label..=label]) };
+        let mut trail = Vec::new();
+        self.sources.search(&self.terrain, &Views::default(), |runner| runner.nearest_goal(ends, Some(&mut trail)))?;
+        Ok(trail)
+    }
+
+    /// Staying within the cell's label makes the path start at the source that the label names.
+    /// Only the cells behind the path are labelled, until that has taken as long as labelling all would.
+    fn trail_within_label(&self, at: At) -> Result<Vec<At>> {
+        let solved = self.solved();
+        let index = |at: At| self.terrain.layout().unpadded(at);
+        if self.derived.labels.get().is_none() {
+            let spent = &self.derived.labelled_locally;
+            let most = (self.distances.len() / SLOWNESS_OF_LOCAL_LABELS).saturating_sub(spent.load(Relaxed));
+            if let Some(labels) = solved.labels_behind(at, most)? {
+                spent.fetch_add(labels.len(), Relaxed);
+                let label = labels.get(&index(at));
+                return Ok(solved.trail(at, |other| labels.get(&index(other)) == label)?);
+            }
+        }
+        let labels = self.try_labels()?;
+        let label = labels[index(at)];
+        Ok(solved.trail(at, |other| labels[index(other)] == label)?)
+    }
+}
+
+impl fmt::Debug for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Field")
+            .field("shape", &self.shape())
+            .field("sources", &self.sources.given.len())
+            .finish_non_exhaustive()
+    }
+}

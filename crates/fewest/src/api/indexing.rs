@@ -1,0 +1,65 @@
+//! The calls that build, save and load an index.
+
+use std::ops::ControlFlow;
+
+use super::map::Map;
+use crate::base::error::{Result, or_panic};
+use crate::index::file;
+use crate::plan::run::{Conduct, Kernels, Runner};
+
+impl Map {
+    /// Builds an index that makes later point queries faster. They give the same costs as before.
+    ///
+    /// It takes from milliseconds to seconds, and repays that over thousands of queries.
+    ///
+    /// ```
+    /// use fewest::{Grid, Map};
+    /// let grid = Grid::with_wall((3, 3), &[1, 1, 1, 1, 0, 1, 1, 1, 1], 0)?;
+    /// let mut map = Map::builder(grid.clone()).build()?;
+    /// map.prepare()?;
+    /// let saved = map.index_bytes().unwrap();
+    ///
+    /// let mut later = Map::builder(grid).build()?;
+    /// later.load_index(&saved)?;
+    /// assert!(later.is_prepared());
+    /// assert_eq!(later.distance((0, 1), (2, 1))?, Some(4.0));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn prepare(&mut self) -> Result<()> {
+        self.prepare_with_progress(|_| ControlFlow::Continue(()))
+    }
+
+    /// The same, with a callback like that of [`Query::progress`](crate::Query::progress).
+    pub fn prepare_with_progress(
+        &mut self,
+        callback: impl Fn(u64) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Result<()> {
+        let conduct = Conduct { progress: Some(&callback), ..Conduct::default() };
+        self.index = Some(Runner::new(self.world(), &mut Kernels::default(), conduct).prepare()?);
+        Ok(())
+    }
+
+    /// Whether the map has an index.
+    pub fn is_prepared(&self) -> bool {
+        self.index.is_some()
+    }
+
+    /// The index as the bytes of a file, if there is one. Equal maps give equal bytes.
+    ///
+    /// # Panics
+    /// If memory runs out. [`try_index_bytes`](Self::try_index_bytes) returns that as an error.
+    pub fn index_bytes(&self) -> Option<Vec<u8>> {
+        or_panic(self.try_index_bytes())
+    }
+
+    /// The same as [`index_bytes`](Self::index_bytes).
+    pub fn try_index_bytes(&self) -> Result<Option<Vec<u8>>> {
+        Ok(self.index.as_ref().map(|index| file::write(&self.terrain, index)).transpose()?)
+    }
+
+    /// Takes an index that was saved for an equal map. Anything else is an [`Error::BadIndex`](crate::Error::BadIndex).
+    pub fn load_index(&mut self, bytes: &[u8]) -> Result<()> {
+        self.index = Some(file::read(&self.terrain, &self.views, bytes)?);
+        Ok(())
+    }
+}

@@ -1,0 +1,212 @@
+//! A grid with its moves: the thing that is searched.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::builder::MapBuilder;
+use super::edits::History;
+use super::field::Field;
+use super::path::Path;
+use super::query::{Options, Query};
+use super::searcher::Searcher;
+use super::workspace::{Pool, Workspace};
+use crate::base::cell::Cell;
+use crate::base::error::{Result, or_panic};
+use crate::base::memory;
+use crate::base::shape::Shape;
+use crate::index::Index;
+use crate::plan::run::World;
+use crate::space::body::{Body, Ground};
+use crate::space::crow;
+use crate::space::grid::Grid;
+use crate::space::moves::{Corners, Model, Moves};
+use crate::space::terrain::Terrain;
+use crate::views::Views;
+use crate::views::regions::Regions;
+
+/// Costs and the rules for moving over them. Build it once and ask it often, from any number of threads.
+///
+/// ```
+/// use fewest::{Grid, Map, Moves};
+/// let grid = Grid::with_wall((3, 3), &[1, 1, 1, 1, 0, 1, 1, 1, 1], 0)?;
+/// let map = Map::builder(grid).moves(Moves::Eight).build()?;
+/// assert_eq!(map.distance((0, 0), (2, 2))?, Some(4.0));
+/// assert_eq!(map.path((0, 0), (0, 2))?.unwrap().cells().len(), 3);
+/// assert_eq!(map.field([(0, 0)])?.distance((2, 1)), Some(3.0));
+/// assert_eq!((map.cost((0, 1)), map.cost((1, 1)), map.regions()), (Some(1.0), None, 1));
+/// # Ok::<(), fewest::Error>(())
+/// ```
+pub struct Map {
+    /// Shared with the fields that were computed since the last edit.
+    pub(super) terrain: Arc<Terrain>,
+    pub(super) views: Views,
+    pub(super) index: Option<Index>,
+    body: Body,
+    pub(super) ground: Option<Ground>,
+    pub(super) history: History,
+    pub(super) pool: Pool,
+}
+
+impl Map {
+    /// Begins a map of these costs.
+    pub fn builder(grid: Grid) -> MapBuilder {
+        MapBuilder::new(grid)
+    }
+
+    pub(super) fn new(terrain: Terrain, body: Body, ground: Option<Ground>) -> Self {
+        let terrain = Arc::new(terrain);
+        Self {
+            terrain,
+            views: Views::default(),
+            index: None,
+            body,
+            ground,
+            history: History::new(),
+            pool: Pool::default(),
+        }
+    }
+
+    pub(super) fn world(&self) -> World<'_> {
+        World { terrain: &self.terrain, views: &self.views, index: self.index.as_ref() }
+    }
+
+    /// A best path between two cells; `None` if there is none. An end on a wall or off the map is an error.
+    pub fn path(&self, start: impl Into<Cell>, goal: impl Into<Cell>) -> Result<Option<Path>> {
+        self.searcher().path_between(&[start.into()], &[goal.into()], &Options::default())
+    }
+
+    /// The cost of that path alone.
+    pub fn distance(&self, start: impl Into<Cell>, goal: impl Into<Cell>) -> Result<Option<f64>> {
+        self.searcher().distance_between(&[start.into()], &[goal.into()], &Options::default())
+    }
+
+    /// The distance of every cell from the nearest of these.
+    pub fn field(&self, sources: impl IntoIterator<Item = impl Into<Cell>>) -> Result<Field> {
+        self.searcher().field(&Query::from_any(sources))
+    }
+
+    /// For a [`Query`]: many starts and goals, a limit, and more.
+    pub fn searcher(&self) -> Searcher<'_> {
+        Searcher::new(self)
+    }
+
+    /// The same, in memory that the caller owns.
+    pub fn searcher_in<'a>(&'a self, workspace: &'a mut Workspace) -> Searcher<'a> {
+        Searcher::within(self, workspace)
+    }
+
+    /// The size of the map.
+    pub fn shape(&self) -> Shape {
+        self.terrain.shape()
+    }
+
+    /// A cell's cost, as an agent of the map's size sees it; `None` for a wall or off the map.
+    pub fn cost(&self, cell: impl Into<Cell>) -> Option<f64> {
+        self.terrain.end(cell.into()).ok().map(|at| self.terrain.cost(at))
+    }
+
+    /// The costs that the map was built from, with its edits.
+    ///
+    /// # Panics
+    /// If memory runs out. [`try_grid`](Self::try_grid) returns that as an error.
+    pub fn grid(&self) -> Grid {
+        or_panic(self.try_grid())
+    }
+
+    /// The same as [`grid`](Self::grid).
+    pub fn try_grid(&self) -> Result<Grid> {
+        match &self.ground {
+            Some(ground) => ground.grid(),
+            None => Ok(self.terrain.to_grid()?),
+        }
+    }
+
+    /// The free cell nearest to one, as [`Query::snap`] finds it.
+    pub fn snap(&self, cell: impl Into<Cell>) -> Result<Cell> {
+        crow::snap(&self.terrain, cell.into())
+    }
+
+    /// Counts the groups of free cells that moves connect, taking every move as two-way.
+    ///
+    /// # Panics
+    /// If memory runs out. [`try_regions`](Self::try_regions) returns that as an error.
+    pub fn regions(&self) -> usize {
+        or_panic(self.try_regions())
+    }
+
+    /// The same as [`regions`](Self::regions).
+    pub fn try_regions(&self) -> Result<usize> {
+        Ok(Regions::new(&self.terrain)?.count())
+    }
+}
+
+/// The options that the map was built with. [`MapBuilder`] says what each means.
+///
+/// ```
+/// use fewest::{Grid, Map, Model, Moves};
+/// let map = Map::builder(Grid::new((2, 2), &[1; 4])?).moves(Moves::King).spacing([30.0]).radius(1.5).build()?;
+/// assert_eq!((map.moves(), map.model()), (&Moves::King, Model::Enter));
+/// assert_eq!((map.spacing(), map.radius(), map.elevation()?), (&[30.0, 30.0][..], 1.5, None));
+/// # Ok::<(), fewest::Error>(())
+/// ```
+impl Map {
+    /// The steps that can be taken. In a volume, [`Moves::Four`] has become [`Moves::Six`].
+    pub fn moves(&self) -> &Moves {
+        &self.terrain.movement().moves
+    }
+
+    /// When a diagonal step may pass walls.
+    pub fn corners(&self) -> Corners {
+        self.terrain.movement().corners
+    }
+
+    /// How cell costs become step costs.
+    pub fn model(&self) -> Model {
+        self.terrain.movement().model
+    }
+
+    /// The size of a cell along each of the map's axes.
+    pub fn spacing(&self) -> &[f64] {
+        let spacing = &self.terrain.movement().spacing;
+        if self.shape().layers().is_some() { spacing } else { &spacing[1..] }
+    }
+
+    /// A copy of the heights in row-major order, if there are any. A cell that has none is NaN.
+    pub fn elevation(&self) -> Result<Option<Vec<f64>>> {
+        let Some(slopes) = self.terrain.slopes() else { return Ok(None) };
+        let mut heights = memory::copy(slopes.heights())?;
+        self.terrain.layout().unpad(&mut heights);
+        Ok(Some(heights))
+    }
+
+    /// How many cells the agent covers each way.
+    pub fn size(&self) -> usize {
+        self.body.size
+    }
+
+    /// The agent's radius.
+    pub fn radius(&self) -> f64 {
+        self.body.radius
+    }
+
+    /// The cost that is added beside walls, and the distance over which it fades.
+    pub fn clearance(&self) -> (f64, f64) {
+        (self.body.clearance.cost, self.body.clearance.distance)
+    }
+
+    /// Whether the radius and the clearance's distance are in the units of the spacing.
+    pub fn world_units(&self) -> bool {
+        self.body.in_world_units
+    }
+}
+
+impl fmt::Debug for Map {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Map")
+            .field("shape", &self.shape())
+            .field("moves", self.moves())
+            .field("corners", &self.corners())
+            .field("model", &self.model())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,82 @@
+//! The cost from every start to every goal.
+
+use super::batch::Batch;
+use super::map::Map;
+use super::query::{Options, Query};
+use crate::base::cell::Cell;
+use crate::base::error::{Result, require};
+use crate::base::memory::{self, Allocated};
+use crate::base::tolerance::Limit;
+use crate::plan::matrix::{Form, Matrix, Verdict};
+use crate::plan::run::Runner;
+use crate::space::layout::At;
+use crate::space::terrain::Way;
+
+/// The most pairs that a matrix may have.
+const MOST_PAIRS: usize = 1_000_000_000;
+
+/// The starts, or the goals.
+struct Side {
+    /// Sorted, and each once.
+    cells: Vec<At>,
+    /// Where each end, as it was given, stands among those.
+    places: Vec<usize>,
+}
+
+impl Side {
+    fn new(given: &[At]) -> Allocated<Self> {
+        let mut cells = memory::copy(given)?;
+        cells.sort_unstable();
+        cells.dedup();
+        let places = memory::collect(given.iter().map(|at| cells.partition_point(|cell| cell < at)))?;
+        Ok(Self { cells, places })
+    }
+}
+
+impl Map {
+    /// The cost from every start to every goal, in one row for each start.
+    pub fn matrix(&self, query: &Query) -> Result<Vec<Option<f64>>> {
+        let (rows, cols) = (query.starts.len(), query.goals.len());
+        require!(
+            rows.saturating_mul(cols) <= MOST_PAIRS,
+            "a matrix of {rows}×{cols} is past the limit of {MOST_PAIRS} pairs"
+        );
+        let batch = Batch::new(self, query)?;
+        let (starts, goals) = (Side::new(&batch.starts)?, Side::new(&batch.goals)?);
+        let limit = Limit::new(query.options.limit()?, self.terrain.traits().sums());
+        let matrix = Matrix { starts: &starts.cells, goals: &goals.cells, limit };
+        // The ends have been snapped.
+        let options = Options { snap: false, ..query.options.for_part() };
+
+        let Verdict { form, first_sweep } = match options.form {
+            _ if options.closest => Form::Pairs.into(),
+            Some(form) => form.into(),
+            None => self.searcher().with_scratch(|scratch| {
+                matrix.choose_form(&mut Runner::new(self.world(), &mut scratch.kernels, options.conduct()))
+            })?,
+        };
+        let Form::Sweeps(way) = form else {
+            let cell = |at: At| -> [Cell; 1] { [self.terrain.layout().cell(at)] };
+            return batch.each(rows * cols, |searcher, pair| {
+                searcher.distance_between(&cell(batch.starts[pair / cols]), &cell(batch.goals[pair % cols]), &options)
+            });
+        };
+
+        let (origins, _) = matrix.sides(way);
+        let sweeps = batch.each(origins.len(), |searcher, index| match &first_sweep {
+            Some(costs) if index == 0 => Ok(memory::copy(costs)?),
+            _ => searcher.with_scratch(|scratch| {
+                matrix.sweep(&mut Runner::new(self.world(), &mut scratch.kernels, options.conduct()), way, index)
+            }),
+        })?;
+        let mut costs = memory::with_capacity(rows * cols)?;
+        for &start in &starts.places {
+            let row = goals.places.iter().map(|&goal| match way {
+                Way::Outward => sweeps[start][goal],
+                Way::Inward => sweeps[goal][start],
+            });
+            costs.extend(row.map(|cost| cost.is_finite().then_some(cost)));
+        }
+        Ok(costs)
+    }
+}

@@ -1,0 +1,19 @@
+//! What a program calls: maps, queries, and their answers.
+
+mod batch;
+pub(crate) mod best_paths;
+pub(crate) mod builder;
+mod closest;
+mod edits;
+pub(crate) mod field;
+mod indexing;
+pub(crate) mod lift;
+pub(crate) mod map;
+mod matrix;
+pub(crate) mod path;
+pub(crate) mod puzzle;
+pub(crate) mod query;
+mod question;
+pub(crate) mod searcher;
+mod steering;
+pub(crate) mod workspace;

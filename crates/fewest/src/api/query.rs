@@ -1,0 +1,191 @@
+//! The question that is put to a map.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use crate::base::cell::Cell;
+use crate::base::error::{Result, require};
+use crate::base::progress::Callback;
+use crate::plan::explanation::{Explanation, Listener};
+use crate::plan::matrix::Form;
+use crate::plan::method::Method;
+use crate::plan::run::Conduct;
+use crate::space::crow::snap;
+use crate::space::layout::At;
+use crate::space::terrain::{Terrain, Way};
+use crate::states::rules::Rules;
+
+/// Where to start, where to go, and how far. One query can be asked many times.
+///
+/// ```
+/// use fewest::{Grid, Map, Query};
+/// let map = Map::builder(Grid::new((1, 9), &[1; 9])?).build()?;
+/// let query = Query::from_any([(0, 0), (0, 8)]).to_any([(0, 3), (0, 6)]);
+/// assert_eq!(map.searcher().distance(&query)?, Some(2.0));
+/// assert_eq!(map.searcher().distance(&query.clone().start_costs([0.0, 5.0]))?, Some(3.0));
+/// assert_eq!(map.searcher().distance(&query.limit(1.0))?, None);
+///
+/// let query = Query::from_any([(5, 0)]).to_any([(0, 8)]).limit(3.0).snap().closest();
+/// let path = map.searcher().path(&query)?.unwrap();
+/// assert_eq!((path.snapped(), path.reached(), path.goal()), (true, false, (0, 3).into()));
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Query {
+    pub(super) starts: Vec<Cell>,
+    pub(super) goals: Vec<Cell>,
+    pub(super) options: Options,
+}
+
+/// All of a query but its ends.
+#[derive(Clone, Default)]
+pub(super) struct Options {
+    pub start_costs: Vec<f64>,
+    pub limit: Option<f64>,
+    pub inward: bool,
+    pub rules: Option<Arc<Rules>>,
+    pub snap: bool,
+    pub closest: bool,
+    pub progress: Option<Arc<Callback>>,
+    pub listener: Option<Arc<Listener>>,
+    pub method: Option<Method>,
+    pub form: Option<Form>,
+}
+
+impl Options {
+    /// Where a path may start for a cell that was given.
+    pub fn start(&self, terrain: &Terrain, cell: Cell) -> Result<At> {
+        terrain.end(if self.snap { snap(terrain, cell)? } else { cell })
+    }
+
+    /// The same for a goal, which may be a wall if the closest cell will do.
+    pub fn goal(&self, terrain: &Terrain, cell: Cell) -> Result<At> {
+        if self.closest && !self.snap { terrain.layout().locate(cell) } else { self.start(terrain, cell) }
+    }
+
+    /// Which way a field is measured.
+    pub fn way(&self) -> Way {
+        if self.inward { Way::Inward } else { Way::Outward }
+    }
+
+    /// The limit as it was given, or else one that admits everything.
+    pub fn limit(&self) -> Result<f64> {
+        let limit = self.limit.unwrap_or(f64::MAX);
+        require!(limit >= 0.0, "the limit must be 0 or more, not {limit}");
+        Ok(limit)
+    }
+
+    pub fn conduct(&self) -> Conduct<'_> {
+        Conduct {
+            rules: self.rules.as_deref(),
+            progress: self.progress.as_deref(),
+            listener: self.listener.as_deref(),
+            force: self.method,
+        }
+    }
+
+    /// The options of one search of a batch, whose cells are not what the callback counts.
+    pub fn for_part(&self) -> Self {
+        let progress = self.progress.clone().map(|callback| Arc::new(move |_| callback(0)) as Arc<Callback>);
+        Self { progress, inward: false, ..self.clone() }
+    }
+}
+
+impl Query {
+    /// Starts at whichever of these cells is best. With none, nothing is reached.
+    pub fn from_any(starts: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        Self { starts: starts.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// Ends at whichever of these cells is best. A field ignores its query's goals.
+    pub fn to_any(mut self, goals: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        self.goals = goals.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Gives each start a cost, 0 or more, that is added to every path from it.
+    pub fn start_costs(mut self, costs: impl IntoIterator<Item = f64>) -> Self {
+        self.options.start_costs = costs.into_iter().collect();
+        self
+    }
+
+    /// Counts whatever costs more than this as out of reach. The limit itself is within reach.
+    ///
+    /// Sums of integers are compared exactly, and others with a relative slack of 10⁻¹⁰. So a path's own cost, as
+    /// the limit, keeps that path in every kind of question.
+    pub fn limit(mut self, cost: f64) -> Self {
+        self.options.limit = Some(cost);
+        self
+    }
+
+    /// Makes a field measure the way from each cell to the sources, and not from them. The two differ under
+    /// the `enter` model, on slopes, and with one-way moves. Other questions ignore it.
+    pub fn inward(mut self) -> Self {
+        self.options.inward = true;
+        self
+    }
+
+    /// Searches under these rules.
+    pub fn rules(mut self, rules: Rules) -> Self {
+        self.options.rules = (rules != Rules::new()).then(|| Arc::new(rules));
+        self
+    }
+
+    /// Moves each end that is on a wall to the nearest free cell. One that is off the map goes to its edge first.
+    /// [`Path::snapped`](crate::Path::snapped) tells if that happened.
+    pub fn snap(mut self) -> Self {
+        self.options.snap = true;
+        self
+    }
+
+    /// If no goal can be reached, goes to the reachable cell that is nearest to one as the crow flies.
+    /// A goal may then be a wall. [`Path::reached`](crate::Path::reached) tells which it was.
+    pub fn closest(mut self) -> Self {
+        self.options.closest = true;
+        self
+    }
+
+    /// Calls back every few milliseconds of a long search, with roughly the number of cells done.
+    /// `Break` ends the search with [`Error::Stopped`](crate::Error::Stopped). While this query lives, the later
+    /// searches of its [`Field`](crate::Field), as for `flee` and `repair`, call back too.
+    pub fn progress(mut self, callback: impl Fn(u64) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+        self.options.progress = Some(Arc::new(callback));
+        self
+    }
+
+    /// Calls back after each run of a method, with its name, why it was chosen, and the cells that it touched.
+    ///
+    /// ```
+    /// use fewest::{Grid, Map, Query};
+    /// let map = Map::builder(Grid::new((3, 3), &[1; 9])?).build()?;
+    /// let query = Query::from_any([(0, 0)]).explain(|run| eprintln!("{run}"));
+    /// map.searcher().field(&query)?;
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn explain(mut self, callback: impl Fn(&Explanation) + Send + Sync + 'static) -> Self {
+        self.options.listener = Some(Arc::new(callback));
+        self
+    }
+
+    /// For tests and benchmarks: forces a method, by its name in an [`Explanation`], or the form of a matrix.
+    /// A search for which that method is not eligible is then an error.
+    #[doc(hidden)]
+    pub fn force(mut self, name: &str) -> Result<Self> {
+        match name.parse() {
+            Ok(form) => self.options.form = Some(form),
+            Err(_) => self.options.method = Some(name.parse()?),
+        }
+        Ok(self)
+    }
+}
+
+impl fmt::Debug for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Query")
+            .field("starts", &self.starts)
+            .field("goals", &self.goals)
+            .field("limit", &self.options.limit)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,170 @@
+//! One question: its ends checked and put as kernels take them, and its answer put as the caller wants it.
+
+use std::sync::Arc;
+
+use super::best_paths::BestPaths;
+use super::field::{Field, Sources};
+use super::map::Map;
+use super::path::Path;
+use super::query::Options;
+use super::workspace::{Lists, Scratch};
+use crate::base::cell::Cell;
+use crate::base::costs::MAX_COST;
+use crate::base::error::{Result, require};
+use crate::base::memory;
+use crate::base::tolerance::Limit;
+use crate::kernels::{Ends, Seed, sort_seeds};
+use crate::plan::run::{Cost, Runner};
+use crate::space::layout::At;
+use crate::space::terrain::Way;
+
+pub(super) struct Question<'a> {
+    pub map: &'a Map,
+    pub options: &'a Options,
+    starts: &'a [Cell],
+    pub limit: Limit,
+    pub lists: &'a mut Lists,
+    pub runner: Runner<'a>,
+}
+
+/// What a point query came to. Its path, if one was wanted, is in the lists' `trail`.
+struct Arrival {
+    cost: Cost,
+    is_at_goal: bool,
+}
+
+impl<'a> Question<'a> {
+    /// Checks the starts, and lists them in the order given.
+    #[inline]
+    pub fn new(map: &'a Map, starts: &'a [Cell], options: &'a Options, scratch: &'a mut Scratch) -> Result<Self> {
+        let Scratch { kernels, lists, .. } = scratch;
+        let costs = &options.start_costs;
+        require!(
+            costs.is_empty() || costs.len() == starts.len(),
+            "there are {} starts, but {} starting costs",
+            starts.len(),
+            costs.len()
+        );
+        let limit = options.limit()?;
+        lists.starts.clear();
+        memory::reserve(&mut lists.starts, starts.len())?;
+        for (index, &cell) in starts.iter().enumerate() {
+            let cost = costs.get(index).copied().unwrap_or(0.0);
+            require!(
+                (0.0..=MAX_COST).contains(&cost),
+                "the starting cost of cell {cell} is {cost}, but it must be from 0 to 1e290"
+            );
+            lists.starts.push(Seed { at: options.start(&map.terrain, cell)?, cost: cost.abs() });
+        }
+        let limit = Seed::limit(&lists.starts, map.terrain.traits(), limit);
+        Ok(Self { map, options, starts, limit, lists, runner: Runner::new(map.world(), kernels, options.conduct()) })
+    }
+
+    #[inline]
+    pub fn cost(&mut self, goals: &[Cell]) -> Result<Option<Cost>> {
+        Ok(self.arrive(goals, false)?.map(|arrival| arrival.cost))
+    }
+
+    pub fn path(&mut self, goals: &[Cell]) -> Result<Option<Path>> {
+        let Some(Arrival { cost, is_at_goal }) = self.arrive(goals, true)? else { return Ok(None) };
+        let terrain = &self.map.terrain;
+        let mut path = Path::new(cost, terrain.layout(), &self.lists.trail)?;
+        path.reached = is_at_goal;
+        if self.options.snap {
+            let goal_has_moved = is_at_goal && !goals.is_empty() && !goals.contains(&path.goal());
+            path.snapped = goal_has_moved || !self.starts.contains(&path.start());
+        }
+        if terrain.traits().is_any_angle {
+            path.points = self.runner.bends()?;
+        }
+        Ok(Some(path))
+    }
+
+    pub fn best_paths(&mut self, goals: &[Cell]) -> Result<Option<BestPaths>> {
+        require!(!self.options.closest, "best paths are counted to a goal, not to the closest cell");
+        self.list_goals(goals)?;
+        if !self.has_somewhere_to_go(goals.is_empty()) {
+            return Ok(None);
+        }
+        let ends = Ends { goals: &self.lists.goals, limit: self.limit, ..Ends::outward(&self.lists.starts) };
+        self.runner.census(ends)?.map(|census| BestPaths::new(census, self.map.terrain.layout())).transpose()
+    }
+
+    pub fn field(&mut self) -> Result<Field> {
+        let mut sources = Sources::new(memory::copy(&self.lists.starts)?, self.limit, self.options.way())?;
+        sources.rules.clone_from(&self.options.rules);
+        sources.progress = self.options.progress.as_ref().map(Arc::downgrade);
+        Field::new(self.map.terrain.clone(), Some(self.map.history.stamp()), sources, &mut self.runner)
+    }
+
+    pub fn in_range(&mut self) -> Result<Vec<(At, f64)>> {
+        sort_seeds(&mut self.lists.starts);
+        self.runner.in_range(Ends {
+            starts: &self.lists.starts,
+            goals: &[],
+            limit: self.limit,
+            way: self.options.way(),
+        })
+    }
+
+    #[inline]
+    fn arrive(&mut self, goals: &[Cell], wants_path: bool) -> Result<Option<Arrival>> {
+        self.list_goals(goals)?;
+        if let Some(cost) = self.search(goals.is_empty(), wants_path)? {
+            return Ok(Some(Arrival { cost, is_at_goal: true }));
+        }
+        let short_of_goal = if self.options.closest { self.search_closest(goals, wants_path)? } else { None };
+        Ok(short_of_goal.map(|cost| Arrival { cost, is_at_goal: false }))
+    }
+
+    /// Checks the goals, lists those that are free, and sorts the starts.
+    #[inline]
+    fn list_goals(&mut self, goals: &[Cell]) -> Result<()> {
+        let terrain = &self.map.terrain;
+        sort_seeds(&mut self.lists.starts);
+        self.lists.goals.clear();
+        memory::reserve(&mut self.lists.goals, goals.len())?;
+        for &goal in goals {
+            let at = self.options.goal(terrain, goal)?;
+            if terrain.is_free(at) {
+                self.lists.goals.push(at);
+            }
+        }
+        Ok(())
+    }
+
+    /// Sorts the listed goals, drops those that are known to be out of reach, and tells whether a search is needed.
+    #[inline]
+    fn has_somewhere_to_go(&mut self, no_goal_was_named: bool) -> bool {
+        let Lists { starts, goals, trail } = &mut *self.lists;
+        goals.sort_unstable();
+        goals.dedup();
+        let rules = self.options.rules.as_deref();
+        if rules.is_none() {
+            let starts = starts.iter().map(|seed| seed.at);
+            self.map.views.regions.with_reach(starts, trail, |may_reach| goals.retain(|&goal| may_reach(goal)));
+        }
+        let only_collects = no_goal_was_named && rules.is_some_and(|rules| !rules.collect.is_empty());
+        let is_needed = !starts.is_empty() && (only_collects || !goals.is_empty());
+        if !is_needed {
+            self.runner.meter.skip("no goal lies in the region of a start");
+        }
+        is_needed
+    }
+
+    /// To the nearest of the listed goals.
+    #[inline]
+    pub(super) fn search(&mut self, no_goal_was_named: bool, wants_path: bool) -> Result<Option<Cost>> {
+        if !self.has_somewhere_to_go(no_goal_was_named) {
+            return Ok(None);
+        }
+        let Lists { starts, goals, trail } = &mut *self.lists;
+        let ends = Ends { starts, goals, limit: self.limit, way: Way::Outward };
+        let before = self.runner.meter.progress.done();
+        let cost = self.runner.nearest_goal(ends, wants_path.then_some(trail))?;
+        if cost.is_none() && self.limit.is_none() && self.options.rules.is_none() {
+            self.map.views.regions.note_failure(&self.map.terrain, self.runner.meter.progress.done() - before);
+        }
+        Ok(cost)
+    }
+}

@@ -1,0 +1,75 @@
+//! Steering by a field: toward its sources, or away from them.
+
+use super::field::Field;
+use crate::base::cell::Cell;
+use crate::base::costs::MAX_COST;
+use crate::base::error::{Result, require};
+use crate::base::memory;
+use crate::base::tolerance::Limit;
+use crate::kernels::Seed;
+use crate::space::terrain::Way;
+use crate::views::Views;
+
+impl Field {
+    /// The next cell on a best way from one to its nearest source; `None` at a source, or if there is no way.
+    ///
+    /// In an [inward](crate::Query::inward) field this looks at the neighbours alone. Otherwise, unless steps
+    /// cost the same both ways, the first call works out [`flow`](Self::flow).
+    ///
+    /// ```
+    /// use fewest::{Cell, Grid, Map, Query};
+    /// let map = Map::builder(Grid::new((1, 4), &[1; 4])?).build()?;
+    /// let field = map.searcher().field(&Query::from_any([(0, 1)]).inward())?;
+    /// assert_eq!(field.next_step((0, 3))?, Some(Cell::new(0, 2)));
+    /// assert_eq!(field.flow()?, [1, 1, 1, 2]);
+    /// assert_eq!(field.flee(1.2)?.next_step((0, 2))?, Some(Cell::new(0, 3)));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn next_step(&self, cell: impl Into<Cell>) -> Result<Option<Cell>> {
+        let cell = cell.into();
+        let layout = self.terrain.layout();
+        let at = self.terrain.end(cell)?;
+        let next = match self.leads_inward().then(|| self.solved().downhill(at)).flatten() {
+            Some(next) => Some(layout.cell(next)),
+            None if self.leads_inward() && self.distance(cell).is_none() => None,
+            None => usize::try_from(self.flow()?[layout.unpadded(at)]).ok().map(|index| layout.shape.cell(index)),
+        };
+        Ok(next.filter(|&next| next != cell))
+    }
+
+    /// Every cell's next step, as an index in row-major order: its own at a source, and -1 if there is no way.
+    pub fn flow(&self) -> Result<&[i32]> {
+        if let Some(flow) = self.derived.flow.get() {
+            return Ok(flow);
+        }
+        let flow = if self.leads_inward() {
+            self.solved().flow()?
+        } else {
+            self.inward_from(memory::copy(&self.sources.given)?, self.sources.limit)?.solved().flow()?
+        };
+        Ok(self.derived.flow.get_or_init(|| flow))
+    }
+
+    /// A field whose flow leads away from this one's sources, among the cells that it reached.
+    ///
+    /// A walker heads for the cell where `fear` × the distance from the sources, less the cost of getting there,
+    /// is greatest. With a little over 1 it leaves a dead end for a better place; with more it takes longer ways.
+    pub fn flee(&self, fear: f64) -> Result<Self> {
+        let reached =
+            || self.terrain.layout().cells().zip(&self.distances).filter(|(_, distance)| distance.is_finite());
+        let farthest = reached().fold(0.0, |farthest, (_, distance)| distance.max(farthest));
+        require!(fear > 1.0 && fear * farthest <= MAX_COST, "the fear must be a finite number above 1, not {fear}");
+        let refuges = reached().map(|(at, distance)| Seed { at, cost: fear * (farthest - distance) });
+        self.inward_from(memory::collect(refuges)?, Limit::NONE)
+    }
+
+    fn inward_from(&self, seeds: Vec<Seed>, limit: Limit) -> Result<Self> {
+        let sources = self.sources.with(seeds, limit, Way::Inward)?;
+        self.sources
+            .search(&self.terrain, &Views::default(), |runner| Self::new(self.terrain.clone(), None, sources, runner))
+    }
+
+    fn leads_inward(&self) -> bool {
+        self.sources.rules.is_none() && (self.sources.way == Way::Inward || self.terrain.traits().is_symmetric)
+    }
+}

@@ -1,0 +1,11 @@
+//! What everything else is built on. It knows nothing of maps.
+
+pub(crate) mod cell;
+pub(crate) mod costs;
+pub(crate) mod error;
+pub(crate) mod memory;
+pub(crate) mod names;
+pub(crate) mod progress;
+pub(crate) mod shape;
+pub(crate) mod tolerance;
+pub(crate) mod vectors;

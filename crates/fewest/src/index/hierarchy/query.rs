@@ -1,0 +1,182 @@
+//! A point query: the clear way, the two climbs, where they meet, and the path's cells.
+
+use super::climb::{Climb, Meeting, Via};
+use super::{FAR, Hierarchy, NO_MIDDLE, Top};
+use crate::base::error::Result;
+use crate::base::memory::{self, Allocated};
+use crate::base::progress::Progress;
+use crate::kernels::Ends;
+use crate::kernels::jump_points::Floor;
+use crate::space::layout::At;
+use crate::views::jump_tables::Along;
+
+/// Joining the ends to the subgoals in their sight counts as this many cells of progress.
+const CELLS_TO_JOIN: usize = 32;
+
+/// The memory of a query.
+#[derive(Default)]
+pub(crate) struct Climbs {
+    forward: Climb,
+    backward: Climb,
+    /// The nodes still to pass while a shortcut is turned into cells.
+    unpacking: Vec<u32>,
+}
+
+/// The ways over open ground between the starts and the goals.
+struct Beelines {
+    shortest: u64,
+    /// The length of the shortest that meets no wall, or `FAR`; and its ends.
+    clear: u64,
+    start: At,
+    goal: At,
+}
+
+impl Beelines {
+    fn between(floor: Floor, ends: Ends) -> Self {
+        let mut this = Self { shortest: FAR, clear: FAR, start: 0, goal: 0 };
+        for start in ends.start_cells() {
+            for goal in ends.goal_cells() {
+                let length = floor.between(start, goal);
+                this.shortest = this.shortest.min(length);
+                if length < this.clear && floor.is_clear(start, goal) {
+                    this = Self { clear: length, start, goal, ..this };
+                }
+            }
+        }
+        this
+    }
+}
+
+impl Hierarchy {
+    /// The least length between the ends. Fills `trail`, if given, with the path from the goal back.
+    pub fn search(
+        &self,
+        floor: Floor,
+        ends: Ends,
+        climbs: &mut Climbs,
+        trail: Option<&mut Vec<At>>,
+        progress: &mut Progress,
+    ) -> Result<Option<u64>> {
+        let beelines = Beelines::between(floor, ends);
+        let mut best = Meeting { length: beelines.clear, summit: None };
+        progress.tick(ends.starts.len() * ends.goals.len())?;
+        if beelines.shortest < best.length {
+            self.climb_and_meet(floor, ends, climbs, trail.is_some(), &mut best)?;
+            progress.tick(CELLS_TO_JOIN + climbs.forward.reached.len() + climbs.backward.reached.len())?;
+        }
+        if best.length >= FAR {
+            return Ok(None);
+        }
+        let Some(trail) = trail else { return Ok(Some(best.length)) };
+        trail.clear();
+        if let Some(summit) = best.summit {
+            trail.push(self.parts.cells[summit as usize]);
+            self.descend(floor, &climbs.backward, summit, &mut climbs.unpacking, trail)?;
+            trail.reverse();
+            self.descend(floor, &climbs.forward, summit, &mut climbs.unpacking, trail)?;
+        } else {
+            trail.push(beelines.goal);
+            floor.extend(trail, beelines.start, Along::Backward)?;
+        }
+        Ok(Some(best.length))
+    }
+
+    fn climb_and_meet(
+        &self,
+        floor: Floor,
+        ends: Ends,
+        climbs: &mut Climbs,
+        wants_path: bool,
+        best: &mut Meeting,
+    ) -> Allocated<()> {
+        let Climbs { forward, backward, .. } = climbs;
+        // The table has no paths, so for one the climbs go all the way up.
+        let first_of_top = match self.top {
+            Top::Table(_) if wants_path => self.parts.cells.len(),
+            _ => self.first_of_top,
+        };
+        forward.keeps_parents = wants_path;
+        backward.keeps_parents = wants_path;
+        forward.run(self, floor, ends.start_cells(), first_of_top)?;
+        backward.run(self, floor, ends.goal_cells(), first_of_top)?;
+        for &node in &forward.reached {
+            let length = forward.lengths[node as usize] + backward.lengths[node as usize];
+            if length < best.length {
+                *best = Meeting { length, summit: Some(node) };
+            }
+        }
+
+        let to_goal = |node: usize| self.bound(floor, node, ends.goal_cells());
+        match &self.top {
+            Top::Table(table) => {
+                forward.rank_entries(|place| to_goal(first_of_top + place));
+                backward.rank_entries(|place| self.bound(floor, first_of_top + place, ends.start_cells()));
+                best.length = look_up(table, self.parts.cells.len() - first_of_top, forward, backward, best.length);
+                Ok(())
+            }
+            Top::Core => forward.cross_core(self, backward, to_goal, best),
+        }
+    }
+
+    #[inline(always)]
+    fn bound(&self, floor: Floor, node: usize, ends: impl Iterator<Item = At>) -> u64 {
+        ends.map(|end| floor.between(self.parts.cells[node], end)).min().unwrap_or(0)
+    }
+
+    /// Extends a trail from a node down to the end that a climb came from.
+    fn descend(
+        &self,
+        floor: Floor,
+        climb: &Climb,
+        mut node: u32,
+        unpacking: &mut Vec<u32>,
+        trail: &mut Vec<At>,
+    ) -> Allocated<()> {
+        loop {
+            match climb.parents[node as usize] {
+                Via::End(end) => return floor.extend(trail, end, Along::Backward),
+                Via::Node(parent) => {
+                    self.unpack(floor, node, parent, unpacking, trail)?;
+                    node = parent;
+                }
+            }
+        }
+    }
+
+    /// Extends a trail along a link, which may be a shortcut over others.
+    fn unpack(
+        &self,
+        floor: Floor,
+        mut node: u32,
+        end: u32,
+        pending: &mut Vec<u32>,
+        trail: &mut Vec<At>,
+    ) -> Allocated<()> {
+        pending.push(end);
+        while let Some(&next) = pending.last() {
+            let middle = self.parts.link(node, next).map_or(NO_MIDDLE, |link| link.middle);
+            if middle != NO_MIDDLE {
+                memory::push(pending, middle)?;
+                continue;
+            }
+            let [from, to] = [node, next].map(|node| self.parts.cells[node as usize]);
+            floor.extend(trail, to, if floor.is_clear(from, to) { Along::Forward } else { Along::Backward })?;
+            node = next;
+            pending.pop();
+        }
+        Ok(())
+    }
+}
+
+/// The least of `best` and the lengths by way of the table.
+fn look_up(table: &[u64], side: usize, forward: &Climb, backward: &Climb, mut best: u64) -> u64 {
+    for up in &forward.entries {
+        if up.estimate >= best {
+            break;
+        }
+        let row = &table[up.place * side..];
+        let promising = &backward.entries[..backward.entries.partition_point(|down| down.estimate < best)];
+        best = promising.iter().fold(best, |best, down| best.min(up.length + row[down.place] + down.length));
+    }
+    best
+}

@@ -1,0 +1,152 @@
+//! A*: Dijkstra's algorithm, steered by a lower bound on the cost that remains.
+//!
+//! Exact for any true lower bound: a cell whose distance improves is queued again, and the search ends
+//! only when no entry could beat what it has found. It takes any steps. Time and memory follow the cells touched.
+//! Hart, Nilsson and Raphael, 1968.
+
+use super::Ends;
+use super::aims::Aim;
+use crate::base::cell::Axes;
+use crate::base::costs::{Spread, Stored, with_costs};
+use crate::base::error::Result;
+use crate::base::memory::{self, Allocated};
+use crate::base::progress::Progress;
+use crate::queues::buckets::{Buckets, Entry};
+use crate::space::layout::{At, shifted};
+use crate::space::terrain::{Terrain, Way};
+
+/// Set in a mark once the cell has been expanded at its present distance.
+const EXPANDED: u64 = 1 << 63;
+const UNREACHED: u64 = f64::INFINITY.to_bits();
+/// A good bound makes keys grow by far less than a step, so the buckets are this much narrower than a field's.
+const NARROWING: f64 = 8.0;
+
+#[derive(Default)]
+pub(crate) struct AStar {
+    /// The bits of the distance XOR those of infinity, so that untouched memory reads as unreached.
+    marks: Vec<u64>,
+    touched: Vec<At>,
+    batch: Vec<Entry>,
+    queue: Buckets,
+}
+
+/// How a search is steered, and for how long.
+pub(crate) struct Steering<R> {
+    /// Bounds the cost from a cell, given also as its layer, row and column, to the nearest goal.
+    pub remaining: R,
+    pub step_costs: Spread,
+    /// The search gives up once it has touched more cells than this.
+    pub patience: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Ending {
+    Finished,
+    GaveUp,
+}
+
+impl AStar {
+    pub fn search(
+        &mut self,
+        terrain: &Terrain,
+        ends: Ends,
+        steering: Steering<impl Fn(At, Axes) -> f64>,
+        aim: &mut impl Aim<At>,
+        progress: &mut Progress,
+    ) -> Result<Ending> {
+        for at in self.touched.drain(..) {
+            self.marks[at as usize] = 0;
+        }
+        memory::ensure_zeros(&mut self.marks, terrain.layout().len)?;
+        self.queue.reset(Spread { low: steering.step_costs.low / NARROWING, ..steering.step_costs });
+        let greatest_key = ends.limit.for_estimates();
+        with_costs!(terrain.costs(), costs => {
+            Search { kept: self, terrain, costs, ends, steering, greatest_key }.run(aim, progress)
+        })
+    }
+
+    #[inline(always)]
+    pub fn distance(&self, at: At) -> f64 {
+        f64::from_bits((self.marks[at as usize] & !EXPANDED) ^ UNREACHED)
+    }
+
+    /// The cells that the last search gave a distance.
+    pub fn reached(&self) -> &[At] {
+        &self.touched
+    }
+}
+
+struct Search<'a, C, R> {
+    kept: &'a mut AStar,
+    terrain: &'a Terrain,
+    costs: &'a [C],
+    ends: Ends<'a>,
+    steering: Steering<R>,
+    greatest_key: f64,
+}
+
+impl<C: Stored, R: Fn(At, Axes) -> f64> Search<'_, C, R> {
+    fn run(mut self, aim: &mut impl Aim<At>, progress: &mut Progress) -> Result<Ending> {
+        for seed in self.ends.starts {
+            self.offer(seed.at, self.terrain.layout().cell(seed.at).axes(), seed.cost)?;
+        }
+        while !self.kept.queue.is_past(aim.horizon()) && self.kept.queue.next_batch(&mut self.kept.batch)? {
+            progress.tick(self.kept.batch.len())?;
+            if self.kept.touched.len() > self.steering.patience {
+                return Ok(Ending::GaveUp);
+            }
+            for index in 0..self.kept.batch.len() {
+                let entry = self.kept.batch[index];
+                let at = entry.item;
+                if self.kept.marks[at as usize] & EXPANDED != 0 || entry.key() >= aim.horizon() {
+                    continue;
+                }
+                self.kept.marks[at as usize] |= EXPANDED;
+                let distance = self.kept.distance(at);
+                if aim.arrive(at, distance)? {
+                    continue;
+                }
+                match self.ends.way {
+                    Way::Outward => self.expand(at, distance, Way::Outward)?,
+                    Way::Inward => self.expand(at, distance, Way::Inward)?,
+                }
+            }
+        }
+        Ok(Ending::Finished)
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, at: At, distance: f64, way: Way) -> Allocated<()> {
+        let (terrain, costs) = (self.terrain, self.costs);
+        let cost = |at: At| costs[at as usize].cost();
+        let axes = terrain.layout().cell(at).axes();
+        for step in terrain.steps() {
+            let next = shifted(at, way.sign() * step.offset);
+            let leaves = match way {
+                Way::Outward => at,
+                Way::Inward if costs[next as usize].is_wall() => continue,
+                Way::Inward => next,
+            };
+            let through = distance + terrain.price(leaves, step, cost);
+            if through < self.kept.distance(next) && terrain.allows(leaves, step, cost) {
+                let next_axes =
+                    std::array::from_fn(|axis| axes[axis] + way.sign() as i64 * i64::from(step.delta[axis]));
+                self.offer(next, next_axes, through)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, at: At, axes: Axes, distance: f64) -> Allocated<()> {
+        let key = distance + (self.steering.remaining)(at, axes);
+        if self.ends.limit.admits(distance) && key <= self.greatest_key {
+            if self.kept.marks[at as usize] == 0 {
+                memory::push(&mut self.kept.touched, at)?;
+            }
+            self.kept.marks[at as usize] = distance.to_bits() ^ UNREACHED;
+            self.kept.queue.push(Entry::new(key, at))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,52 @@
+//! Each cell's next step toward the sources, in a field that measures the way to them.
+
+use super::{NONE, Solved};
+use crate::base::memory::{self, Allocated};
+use crate::space::layout::At;
+use crate::space::terrain::{Hop, Way};
+
+impl Solved<'_> {
+    /// The cell itself at a source, or else a nearer neighbour on a best way. On a plateau there is none.
+    pub fn downhill(&self, at: At) -> Option<At> {
+        let here = Some(self.distance(at)).filter(|distance| distance.is_finite())?;
+        if self.ends.start_cost(at) == Some(here) {
+            return Some(at);
+        }
+        let leads_down = |hop: &Hop| {
+            let there = self.distance(hop.at);
+            there < here && there + hop.cost <= here
+        };
+        self.terrain.hops(at, Way::Outward).find(leads_down).map(|hop| hop.at)
+    }
+
+    /// Every cell's next step, both in row-major order.
+    pub fn flow(&self) -> Allocated<Vec<i32>> {
+        let layout = self.terrain.layout();
+        let mut flow = memory::with_capacity(self.distances.len())?;
+        flow.extend(layout.cells().map(|at| self.downhill(at).map_or(NONE, |next| layout.unpadded(next) as i32)));
+        let has_plateaus =
+            flow.iter().zip(self.distances).any(|(&next, distance)| next == NONE && distance.is_finite());
+        if has_plateaus {
+            self.cross_plateaus(&mut flow)?;
+        }
+        Ok(flow)
+    }
+
+    /// Breadth first from their exits, so that no walker goes in circles.
+    fn cross_plateaus(&self, flow: &mut [i32]) -> Allocated<()> {
+        let layout = self.terrain.layout();
+        let mut found = memory::collect(layout.cells().filter(|&at| flow[layout.unpadded(at)] != NONE))?;
+        let mut done = 0;
+        while let Some(&at) = found.get(done) {
+            for hop in self.terrain.hops(at, Way::Inward) {
+                let from = layout.unpadded(hop.at);
+                if flow[from] == NONE && self.distance(at) + hop.cost == self.distances[from] {
+                    flow[from] = layout.unpadded(at) as i32;
+                    memory::push(&mut found, hop.at)?;
+                }
+            }
+            done += 1;
+        }
+        Ok(())
+    }
+}

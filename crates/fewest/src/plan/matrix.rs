@@ -1,0 +1,115 @@
+//! Which form of a matrix is cheapest: a search for each pair, or a sweep from each end of one side.
+//!
+//! That depends on how far apart the ends lie and on what is between them, so it is tried out. Trials count cells
+//! and not time, so the same matrix always takes the same form.
+
+use super::request::Want;
+use super::run::Runner;
+use crate::base::error::Result;
+use crate::base::memory;
+use crate::base::names::named;
+use crate::base::tolerance::Limit;
+use crate::kernels::{Ends, Seed};
+use crate::space::layout::At;
+use crate::space::terrain::Way;
+
+/// One pair in this many is tried, up to the most.
+const PAIRS_TO_ONE_TRIED: usize = 16;
+const MOST_TRIED: usize = 16;
+/// The effort of a search that touches no cell.
+const EFFORT_OF_ASKING: f64 = 150.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Form {
+    Pairs,
+    /// From each start outward, or from each goal inward.
+    Sweeps(Way),
+}
+
+pub(crate) const FORMS: &[(&str, Form)] =
+    &[("pairs", Form::Pairs), ("rows", Form::Sweeps(Way::Outward)), ("columns", Form::Sweeps(Way::Inward))];
+named!(Form, "a form", FORMS);
+
+/// The ends of a matrix, each side sorted and each cell once.
+#[derive(Clone, Copy)]
+pub(crate) struct Matrix<'a> {
+    pub starts: &'a [At],
+    pub goals: &'a [At],
+    pub limit: Limit,
+}
+
+pub(crate) struct Verdict {
+    pub form: Form,
+    /// The costs of the first sweep, if trying it out gave them.
+    pub first_sweep: Option<Vec<f64>>,
+}
+
+impl From<Form> for Verdict {
+    fn from(form: Form) -> Self {
+        Self { form, first_sweep: None }
+    }
+}
+
+impl<'a> Matrix<'a> {
+    /// The side that sweeps leave from, and the side that they reach.
+    pub fn sides(self, way: Way) -> (&'a [At], &'a [At]) {
+        match way {
+            Way::Outward => (self.starts, self.goals),
+            Way::Inward => (self.goals, self.starts),
+        }
+    }
+
+    /// The costs between one end and all those of the other side.
+    pub fn sweep(self, runner: &mut Runner, way: Way, index: usize) -> Result<Vec<f64>> {
+        let (origins, others) = self.sides(way);
+        let starts = [Seed { at: origins[index], cost: 0.0 }];
+        let mut costs = memory::filled(others.len(), f64::INFINITY)?;
+        runner.each_goal(Ends { starts: &starts, goals: others, limit: self.limit, way }, &mut costs)?;
+        Ok(costs)
+    }
+
+    pub fn choose_form(self, runner: &mut Runner) -> Result<Verdict> {
+        let can_go_inward = !runner.has_rules();
+        let way = if can_go_inward && self.goals.len() < self.starts.len() { Way::Inward } else { Way::Outward };
+        let (origins, others) = self.sides(way);
+        if origins.is_empty() || others.len() <= 1 || runner.world.terrain.traits().is_any_angle {
+            return Ok(Form::Pairs.into());
+        }
+        let Some(pair) = self.try_pairs(runner, self.effort_of_field(runner, way)? / others.len() as f64)? else {
+            return Ok(Form::Sweeps(way).into());
+        };
+        // Pairs beat a whole field, but a sweep may need little of one. A single sweep gets half the chance,
+        // since all of a trial that fails is lost.
+        let budget = pair * others.len() as f64 * if origins.len() == 1 { 0.5 } else { 1.0 };
+        let mut first_sweep = None;
+        runner.trial(budget, |runner| self.sweep(runner, way, 0).map(|costs| first_sweep = Some(costs)))?;
+        Ok(Verdict { form: if first_sweep.is_some() { Form::Sweeps(way) } else { Form::Pairs }, first_sweep })
+    }
+
+    /// No sweep takes much more.
+    fn effort_of_field(self, runner: &Runner, way: Way) -> Result<f64> {
+        if runner.has_rules() {
+            return Ok(f64::INFINITY);
+        }
+        let method = runner.plan(Want::Field, runner.turned_outward(Ends { way, ..Ends::outward(&[]) }))?.first.method;
+        Ok(runner.world.views.survey(runner.world.terrain).free_cells() * method.pace())
+    }
+
+    /// The mean effort of some pairs, unless it is above `most`.
+    fn try_pairs(self, runner: &mut Runner, most: f64) -> Result<Option<f64>> {
+        let pairs = self.starts.len() * self.goals.len();
+        let tried = pairs.div_ceil(PAIRS_TO_ONE_TRIED).min(MOST_TRIED);
+        // The two sides are gone through at different rates, since ends at the same place in them lie close.
+        let pick = |side: &[At], trial: usize, rate: f64| {
+            side[((trial as f64 * rate + 0.5).fract() * side.len() as f64) as usize]
+        };
+        let effort = runner.trial((most - EFFORT_OF_ASKING) * tried as f64, |runner| {
+            (1..=tried).try_for_each(|trial| {
+                let starts = [Seed { at: pick(self.starts, trial, 0.7549), cost: 0.0 }];
+                let goals = [pick(self.goals, trial, 0.5698)];
+                runner.nearest_goal(Ends { goals: &goals, limit: self.limit, ..Ends::outward(&starts) }, None).map(drop)
+            })
+        })?;
+        Ok(effort.map(|effort| effort / tried as f64 + EFFORT_OF_ASKING))
+    }
+}

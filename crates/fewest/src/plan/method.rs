@@ -1,0 +1,135 @@
+//! The kernels by name, and which of them are exact for a request.
+
+use super::request::{IndexKind, Request, StateBound, States, Want};
+use crate::base::names::named;
+use crate::kernels::graph::astar::Storage;
+use crate::kernels::graph::dial::{MOST_NUMBERED, MOST_REACHED};
+use crate::space::terrain::Way;
+use crate::space::terrain::traits::{
+    Neighbourly, OneCost, OneOrTwo, OpenPlane, SmallCosts, Traits, Uniform, WholeSteps,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Method {
+    Bfs,
+    BidirectionalBfs,
+    Hadlock,
+    JumpPoints,
+    Hierarchy,
+    Dial,
+    Dijkstra,
+    AStar,
+    Landmarks,
+    AnyAngle,
+    Dijkstra128,
+    GraphDial,
+    GraphAStar,
+    SparseGraphAStar,
+}
+
+pub(crate) const METHODS: &[(&str, Method)] = &[
+    ("breadth-first search", Method::Bfs),
+    ("bidirectional breadth-first search", Method::BidirectionalBfs),
+    ("Hadlock's algorithm", Method::Hadlock),
+    ("jump point search", Method::JumpPoints),
+    ("contraction hierarchy", Method::Hierarchy),
+    ("Dial's algorithm", Method::Dial),
+    ("Dijkstra's algorithm", Method::Dijkstra),
+    ("A*", Method::AStar),
+    ("A* with landmarks", Method::Landmarks),
+    ("A* over lines of sight", Method::AnyAngle),
+    ("Dijkstra's algorithm in 128 bits", Method::Dijkstra128),
+    ("Dial's algorithm over states", Method::GraphDial),
+    ("A* over states", Method::GraphAStar),
+    ("A* over hashed states", Method::SparseGraphAStar),
+];
+named!(Method, "a method", METHODS);
+
+/// A method, with the proof that it may run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kernel {
+    Bfs(OneOrTwo),
+    BidirectionalBfs(OneOrTwo),
+    Hadlock(OneCost),
+    JumpPoints(Uniform),
+    Hierarchy(Uniform),
+    Dial(SmallCosts),
+    Dijkstra { stencil: Option<Neighbourly> },
+    AStar,
+    Landmarks,
+    AnyAngle(OpenPlane),
+    Dijkstra128(WholeSteps),
+    GraphDial { is_steered: bool },
+    GraphAStar(Storage),
+}
+
+impl Method {
+    /// The kernel, if it is eligible: exact for this request on such a terrain.
+    #[inline]
+    pub fn kernel(self, traits: &Traits, request: &Request) -> Option<Kernel> {
+        match request.states {
+            Some(states) => self.over_states(states, request),
+            None if traits.is_any_angle && request.want != Want::Reach => {
+                traits.open_plane.filter(|_| self == Self::AnyAngle).map(Kernel::AnyAngle)
+            }
+            None => self.over_cells(traits, request),
+        }
+    }
+
+    #[inline]
+    fn over_cells(self, traits: &Traits, request: &Request) -> Option<Kernel> {
+        let is_point_query = matches!(request.want, Want::Cost | Want::Path);
+        let is_whole_map = matches!(request.want, Want::Field | Want::Reach);
+        // The kernels that count steps go outward from 0.
+        let counts = request.has_free_starts && request.way == Way::Outward;
+        let is_one_pair = request.starts == 1 && request.goals == 1;
+        let has = |kind| request.index == Some(kind);
+        match self {
+            Self::Bfs if counts => traits.one_or_two.map(Kernel::Bfs),
+            Self::BidirectionalBfs if counts && request.want == Want::Cost && request.goals_cost_alike => {
+                traits.one_or_two.map(Kernel::BidirectionalBfs)
+            }
+            Self::Hadlock if counts && is_point_query && is_one_pair => traits.one_cost.map(Kernel::Hadlock),
+            Self::JumpPoints if counts && is_point_query => traits.uniform.map(Kernel::JumpPoints),
+            Self::Hierarchy if counts && is_point_query && has(IndexKind::Hierarchy) => {
+                traits.uniform.map(Kernel::Hierarchy)
+            }
+            Self::Dial if counts => traits.small_costs.map(Kernel::Dial),
+            Self::Dijkstra => Some(Kernel::Dijkstra { stencil: traits.neighbourly }),
+            Self::AStar if !is_whole_map => Some(Kernel::AStar),
+            Self::Landmarks if is_point_query && has(IndexKind::Landmarks) => Some(Kernel::Landmarks),
+            Self::Dijkstra128 if is_point_query && request.has_whole_starts => traits.whole.map(Kernel::Dijkstra128),
+            _ => None,
+        }
+    }
+
+    fn over_states(self, states: States, request: &Request) -> Option<Kernel> {
+        let is_point_query = matches!(request.want, Want::Cost | Want::Path);
+        let is_whole = states.has_whole_moves && request.has_whole_starts;
+        match self {
+            Self::GraphDial if is_point_query && is_whole && states.count <= MOST_NUMBERED => {
+                // Working out a weak bound for every state costs more than it saves.
+                let is_steered = states.bound == StateBound::InSteps && !request.survey.bound_is_weak();
+                Some(Kernel::GraphDial { is_steered })
+            }
+            Self::GraphAStar if states.count <= MOST_REACHED as u64 => Some(Kernel::GraphAStar(Storage::Dense)),
+            Self::SparseGraphAStar => Some(Kernel::GraphAStar(Storage::Sparse)),
+            _ => None,
+        }
+    }
+
+    /// Roughly the nanoseconds that it takes for each cell that it counts as progress, on a map of a million.
+    /// Only their ratios matter.
+    pub fn pace(self) -> f64 {
+        match self {
+            Self::Bfs | Self::BidirectionalBfs => 4.0,
+            Self::Dial | Self::Hierarchy => 8.0,
+            Self::Hadlock | Self::JumpPoints | Self::AnyAngle => 12.0,
+            Self::GraphDial => 25.0,
+            Self::Dijkstra => 35.0,
+            Self::AStar | Self::GraphAStar => 60.0,
+            Self::Landmarks => 100.0,
+            Self::Dijkstra128 | Self::SparseGraphAStar => 150.0,
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! The one place that picks a kernel, and the running of what it picked.
+//!
+//! [`plan`] is pure. It first asks which kernels are [eligible](method::Method::kernel), that is, exact for the
+//! request, and then takes the one that is fastest for its kind.
+
+pub(crate) mod explanation;
+pub(crate) mod matrix;
+pub(crate) mod method;
+pub(crate) mod request;
+pub(crate) mod run;
+
+use crate::base::error::{Error, Result, require};
+use crate::space::terrain::Way;
+use crate::space::terrain::traits::{Traits, WholeSteps};
+use method::{Kernel, Method};
+use request::{Request, Want};
+
+/// With more pairs of ends than this, one search beats the hierarchy's check of each pair.
+const MOST_PAIRS: usize = 256;
+/// Past this many cells, a cost alone is worth finding in the least memory.
+const MOST_CELLS_WITH_ROOM: usize = 1 << 22;
+/// Up to this many cells, going from cell to cell is done before jump point search has set up.
+const MOST_CELLS_WITHOUT_JUMPS: usize = 4096;
+/// Under a weak bound, A* gives way after one cell in this many. Dijkstra's algorithm is three times as fast a cell,
+/// but takes time for the whole map.
+const CELLS_TO_ONE_STEERED: usize = 64;
+/// A* is never given up on sooner.
+const LEAST_PATIENCE: usize = 64;
+/// A repair settles cells about this many times as slowly as a new field does.
+const SLOWNESS_OF_REPAIR: usize = 16;
+
+/// All that will be done to answer a request.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Plan {
+    pub first: Choice,
+    pub handover: Option<Handover>,
+    /// If a cost reaches 2^53, it is sought again in 128-bit integers.
+    pub exact: Option<WholeSteps>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Choice {
+    pub method: Method,
+    pub kernel: Kernel,
+    pub reason: &'static str,
+}
+
+/// The kernel that begins anew if the first has touched more than so many cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Handover {
+    pub patience: usize,
+    pub to: Choice,
+}
+
+pub(crate) fn plan(traits: &Traits, request: &Request) -> Result<Plan> {
+    refuse(traits, request)?;
+    let planner = Planner { traits, request };
+    let is_point_query = matches!(request.want, Want::Cost | Want::Path) && request.states.is_none();
+    let exact = traits.whole.filter(|_| is_point_query && request.has_whole_starts);
+    if let Some(method) = request.force {
+        let first = planner.offer(method, "it was forced");
+        let first = first.ok_or_else(|| Error::Invalid(format!("{method} is not eligible for this question")))?;
+        return Ok(Plan { first, handover: None, exact });
+    }
+    let first = match request.want {
+        _ if request.states.is_some() => planner.over_states(),
+        Want::Cost | Want::Path => planner.to_nearest_goal(),
+        Want::Field | Want::Reach => planner.whole_map(),
+        Want::InRange | Want::EachGoal | Want::Ties => planner.offer(Method::AStar, "the answer may lie close by"),
+    };
+    let first = first.expect("what is not refused has a kernel that takes any steps");
+    Ok(Plan { first, handover: planner.handover(first.method), exact })
+}
+
+/// How many cells a repair may settle before a new field is the faster way.
+pub(crate) fn patience_of_repair(traits: &Traits) -> usize {
+    traits.cells / SLOWNESS_OF_REPAIR + 4 * LEAST_PATIENCE
+}
+
+/// The questions that no kernel answers.
+fn refuse(traits: &Traits, request: &Request) -> Result<()> {
+    if request.states.is_some() {
+        require!(
+            request.way == Way::Outward,
+            "under rules, a field goes out from its sources: there are no inward, flow or corridor fields"
+        );
+    } else if traits.is_any_angle {
+        require!(
+            matches!(request.want, Want::Cost | Want::Path | Want::Reach),
+            "moves any gives paths, not fields; moves 16 comes within 3% of its lengths"
+        );
+    }
+    Ok(())
+}
+
+struct Planner<'a> {
+    traits: &'a Traits,
+    request: &'a Request<'a>,
+}
+
+impl Planner<'_> {
+    /// A method, if it is eligible.
+    #[inline]
+    fn offer(&self, method: Method, reason: &'static str) -> Option<Choice> {
+        method.kernel(self.traits, self.request).map(|kernel| Choice { method, kernel, reason })
+    }
+
+    fn to_nearest_goal(&self) -> Option<Choice> {
+        self.offer(Method::AnyAngle, "paths go at any angle")
+            .or_else(|| self.by_index())
+            .or_else(|| self.by_jumps())
+            .or_else(|| self.by_counting())
+            .or_else(|| self.offer(Method::AStar, "steps differ in cost, and there is a goal to steer for"))
+    }
+
+    fn by_index(&self) -> Option<Choice> {
+        let has_few_pairs = self.request.starts.saturating_mul(self.request.goals) <= MOST_PAIRS;
+        let hierarchy = self.offer(Method::Hierarchy, "the map is prepared, and all its cells cost the same");
+        hierarchy.filter(|_| has_few_pairs).or_else(|| self.offer(Method::Landmarks, "the map is prepared"))
+    }
+
+    fn by_jumps(&self) -> Option<Choice> {
+        let Self { traits, request } = *self;
+        let jumps = self.offer(Method::JumpPoints, "all cells cost the same, so a path turns only at corners")?;
+        let has_no_rival = request.index.is_some() || Method::Bfs.kernel(traits, request).is_none();
+        // A cost alone is the same from any kernel, so a map that is asked just once keeps to the leaner one.
+        let repays_tables = traits.cells > MOST_CELLS_WITHOUT_JUMPS && (request.want == Want::Path || request.is_warm);
+        (has_no_rival || (repays_tables && request.survey.has_few_corners())).then_some(jumps)
+    }
+
+    fn by_counting(&self) -> Option<Choice> {
+        let has_room = self.request.want == Want::Path || self.traits.cells <= MOST_CELLS_WITH_ROOM;
+        self.offer(Method::Hadlock, "there is one start and one goal, and 4 moves of one cost")
+            .or_else(|| self.offer(Method::BidirectionalBfs, "a cost alone is wanted, and 4 moves cost 1 or 2"))
+            .filter(|_| has_room)
+            .or_else(|| self.offer(Method::Bfs, "4 moves cost 1 or 2, so 64 cells can take a step at once"))
+            .or_else(|| self.offer(Method::Dial, "moves through sides cost small integers"))
+    }
+
+    fn whole_map(&self) -> Option<Choice> {
+        let dial = self.offer(Method::Dial, "moves through sides cost small integers");
+        let bfs = self.offer(Method::Bfs, "4 moves cost 1 or 2, so 64 cells can take a step at once");
+        // In a corridor a tile has one cell to settle at a time.
+        bfs.filter(|_| dial.is_none() || !self.request.survey.is_mostly_corridors())
+            .or(dial)
+            .or_else(|| self.offer(Method::Dijkstra, "every cell is wanted, and steps differ in cost"))
+    }
+
+    fn over_states(&self) -> Option<Choice> {
+        self.offer(Method::GraphDial, "rules make states, whose moves cost integers")
+            .or_else(|| self.offer(Method::GraphAStar, "the answer needs the distance of each state"))
+            .or_else(|| self.offer(Method::SparseGraphAStar, "rules make too many states to number"))
+    }
+
+    fn handover(&self, first: Method) -> Option<Handover> {
+        const SPREADS: &str = "the search spread over much of the map";
+        let Self { traits, request } = *self;
+        match request.want {
+            _ if first != Method::AStar => None,
+            Want::Cost | Want::Path => request.survey.bound_is_weak().then_some(Handover {
+                patience: traits.cells / CELLS_TO_ONE_STEERED + LEAST_PATIENCE,
+                to: self.offer(Method::Dijkstra, SPREADS)?,
+            }),
+            _ => {
+                let field = Choice { reason: SPREADS, ..self.whole_map()? };
+                // A quarter of the field's time may be lost on the chance that it is not needed.
+                let cells = request.survey.free_cells() * field.method.pace() / Method::AStar.pace() / 4.0;
+                Some(Handover { patience: cells as usize + LEAST_PATIENCE, to: field })
+            }
+        }
+    }
+}

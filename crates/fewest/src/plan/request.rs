@@ -1,0 +1,63 @@
+//! All that a plan depends on, besides the terrain's traits.
+
+use super::method::Method;
+use crate::space::terrain::Way;
+use crate::views::survey::Survey;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Want {
+    /// To the nearest goal.
+    Cost,
+    Path,
+    /// The distance of every cell.
+    Field,
+    /// A field of which only counts whether each distance is finite.
+    Reach,
+    /// The cells within the limit.
+    InRange,
+    /// The cost of every goal.
+    EachGoal,
+    /// The distance of every state on any best path.
+    Ties,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum IndexKind {
+    Hierarchy,
+    Landmarks,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    pub want: Want,
+    pub way: Way,
+    pub starts: usize,
+    pub goals: usize,
+    /// Starting costs nothing, or at least an integer.
+    pub has_free_starts: bool,
+    pub has_whole_starts: bool,
+    pub goals_cost_alike: bool,
+    pub index: Option<IndexKind>,
+    /// The map has been searched before, and so may well be again.
+    pub is_warm: bool,
+    pub survey: Survey<'a>,
+    /// If the search is over the states that rules make.
+    pub states: Option<States>,
+    pub force: Option<Method>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct States {
+    pub count: u64,
+    pub has_whole_moves: bool,
+    pub bound: StateBound,
+}
+
+/// What there is to steer by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum StateBound {
+    None,
+    /// An integer, if all moves are.
+    InSteps,
+    AsTheCrowFlies,
+}

@@ -1,0 +1,177 @@
+//! Running a plan, in memory that is kept for the next.
+
+mod lift;
+mod points;
+mod prepare;
+mod states;
+mod sweeps;
+
+use super::explanation::{Explanation, Listener};
+use super::method::{METHODS, Method};
+use super::request::{IndexKind, Request, Want};
+use super::{Choice, Plan};
+use crate::base::error::Result;
+use crate::base::names::name_of;
+use crate::base::progress::{Callback, Progress};
+use crate::index::Index;
+use crate::index::hierarchy::Climbs;
+use crate::kernels::Ends;
+use crate::kernels::any_angle::AnyAngle;
+use crate::kernels::astar::AStar;
+use crate::kernels::bfs::Bfs;
+use crate::kernels::dial::Dial;
+use crate::kernels::dijkstra::Dijkstra;
+use crate::kernels::graph::astar::Tree;
+use crate::kernels::graph::dial::GraphDial;
+use crate::kernels::hadlock::Hadlock;
+use crate::kernels::jump_points::JumpPoints;
+use crate::space::terrain::Terrain;
+use crate::states::features::Features;
+use crate::states::rules::Rules;
+use crate::views::Views;
+pub(crate) use lift::presses;
+pub(crate) use points::Cost;
+
+/// A map, as a search sees it.
+#[derive(Clone, Copy)]
+pub(crate) struct World<'a> {
+    pub terrain: &'a Terrain,
+    pub views: &'a Views,
+    pub index: Option<&'a Index>,
+}
+
+/// How searches are to be made and watched.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Conduct<'a> {
+    pub rules: Option<&'a Rules>,
+    pub progress: Option<&'a Callback>,
+    pub listener: Option<&'a Listener>,
+    pub force: Option<Method>,
+}
+
+/// The kernels, each with the memory that it keeps between searches. None is tied to one map.
+#[derive(Default)]
+pub(crate) struct Kernels {
+    bfs: Bfs,
+    hadlock: Hadlock,
+    jump_points: JumpPoints,
+    climbs: Climbs,
+    dial: Dial,
+    dijkstra: Dijkstra,
+    astar: AStar,
+    any_angle: AnyAngle,
+    features: Features,
+    graph: GraphKernels,
+}
+
+#[derive(Default)]
+struct GraphKernels {
+    dial: GraphDial,
+    tree: Tree,
+    /// For the search among the best paths that `tree` found.
+    second_tree: Tree,
+}
+
+impl GraphKernels {
+    fn trim(&mut self) {
+        self.dial.trim();
+        self.tree.trim();
+        self.second_tree.trim();
+    }
+}
+
+/// Plans and runs the searches of one question.
+pub(crate) struct Runner<'a> {
+    pub world: World<'a>,
+    kernels: &'a mut Kernels,
+    rules: Option<&'a Rules>,
+    force: Option<Method>,
+    pub meter: Meter<'a>,
+}
+
+/// Keeps count of the work, and tells the caller of it.
+pub(crate) struct Meter<'a> {
+    pub progress: Progress<'a>,
+    listener: Option<&'a Listener>,
+    /// Roughly the nanoseconds that kernels have taken, reckoned from their cells so that it is always the same.
+    effort: f64,
+    budget: f64,
+}
+
+impl<'a> Meter<'a> {
+    /// Runs one kernel.
+    #[inline(always)]
+    fn watch<T>(&mut self, choice: Choice, kernel: impl FnOnce(&mut Progress<'a>) -> Result<T>) -> Result<T> {
+        let before = self.progress.done();
+        if self.budget.is_finite() {
+            self.progress.allow(((self.budget - self.effort) / choice.method.pace()) as u64);
+        }
+        let outcome = kernel(&mut self.progress);
+        let cells = self.progress.done() - before;
+        self.effort += cells as f64 * choice.method.pace();
+        if let Some(listener) = self.listener {
+            listener(&Explanation { method: name_of(METHODS, &choice.method), reason: choice.reason, cells });
+        }
+        outcome
+    }
+
+    /// Tells that a question needed no kernel.
+    pub fn skip(&self, reason: &'static str) {
+        if let Some(listener) = self.listener {
+            listener(&Explanation { method: "no search", reason, cells: 0 });
+        }
+    }
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(world: World<'a>, kernels: &'a mut Kernels, conduct: Conduct<'a>) -> Self {
+        let Conduct { rules, progress, listener, force } = conduct;
+        let meter = Meter { progress: Progress::new(progress), listener, effort: 0.0, budget: f64::INFINITY };
+        Self { world, kernels, rules, force, meter }
+    }
+
+    /// The effort that some searches take; `None` if they were cut short for taking more than the budget.
+    pub(super) fn trial(&mut self, budget: f64, searches: impl FnOnce(&mut Self) -> Result<()>) -> Result<Option<f64>> {
+        self.meter.effort = 0.0;
+        self.meter.budget = budget;
+        let outcome = searches(self);
+        let was_cut_short = self.meter.progress.is_spent();
+        self.meter.budget = f64::INFINITY;
+        self.meter.progress.allow(u64::MAX);
+        if was_cut_short { Ok(None) } else { outcome.map(|()| Some(self.meter.effort)) }
+    }
+
+    #[inline]
+    fn request(&self, want: Want, ends: Ends) -> Request<'a> {
+        let World { terrain, views, index } = self.world;
+        let has_free_starts = ends.starts.iter().all(|seed| seed.cost == 0.0);
+        Request {
+            want,
+            way: ends.way,
+            starts: ends.starts.len(),
+            goals: ends.goals.len(),
+            has_free_starts,
+            has_whole_starts: has_free_starts || ends.starts.iter().all(|seed| seed.is_whole()),
+            goals_cost_alike: ends.goals.windows(2).all(|pair| terrain.cost(pair[0]) == terrain.cost(pair[1])),
+            index: index.map(|index| match index {
+                Index::Hierarchy(_) => IndexKind::Hierarchy,
+                Index::Landmarks(_) => IndexKind::Landmarks,
+            }),
+            is_warm: views.is_warm(),
+            survey: views.survey(terrain),
+            states: None,
+            force: self.force,
+        }
+    }
+
+    /// For a search over cells.
+    #[inline]
+    pub(super) fn plan(&self, want: Want, ends: Ends) -> Result<Plan> {
+        self.world.terrain.check_any_angle()?;
+        super::plan(self.world.terrain.traits(), &self.request(want, ends))
+    }
+
+    pub(super) fn has_rules(&self) -> bool {
+        self.rules.is_some()
+    }
+}

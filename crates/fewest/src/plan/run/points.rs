@@ -1,0 +1,199 @@
+//! The cost, or the path, to the nearest goal.
+
+use super::{Kernels, Runner, World};
+use crate::base::cell::Axes;
+use crate::base::error::Result;
+use crate::base::memory::Allocated;
+use crate::base::progress::Progress;
+use crate::base::tolerance::EXACT_BELOW;
+use crate::index::Index;
+use crate::kernels::aims::NearestCell;
+use crate::kernels::astar::{Ending, Steering};
+use crate::kernels::bfs::Board;
+use crate::kernels::dijkstra::Hints;
+use crate::kernels::jump_points::Floor;
+use crate::kernels::straighten::straighten;
+use crate::kernels::trace::trace;
+use crate::kernels::{Ends, Found, dijkstra128};
+use crate::plan::Choice;
+use crate::plan::method::{Kernel, Method};
+use crate::plan::request::Want;
+use crate::space::bound::Bound;
+use crate::space::layout::At;
+use crate::space::terrain::traits::{OneOrTwo, Uniform};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cost {
+    Double(f64),
+    /// An integer that a double might round.
+    Wide(u128),
+}
+
+impl Cost {
+    pub fn double(self) -> f64 {
+        match self {
+            Self::Double(cost) => cost,
+            Self::Wide(cost) => cost as f64,
+        }
+    }
+}
+
+enum Outcome {
+    Found(Cost),
+    NoPath,
+    GaveUp,
+}
+
+impl From<Option<f64>> for Outcome {
+    fn from(cost: Option<f64>) -> Self {
+        cost.map_or(Self::NoPath, |cost| Self::Found(Cost::Double(cost)))
+    }
+}
+
+impl Runner<'_> {
+    /// Fills `trail`, if given, with the path from the goal back.
+    pub fn nearest_goal(&mut self, ends: Ends, mut trail: Option<&mut Vec<At>>) -> Result<Option<Cost>> {
+        if let Some(rules) = self.rules {
+            return Ok(self.route_under(rules, ends, trail)?.map(Cost::Double));
+        }
+        let plan = self.plan(if trail.is_some() { Want::Path } else { Want::Cost }, ends)?;
+        let mut run = |choice: Choice, patience: usize| {
+            self.meter.watch(choice, |progress| {
+                let trail = trail.as_deref_mut();
+                Search { world: self.world, ends, trail, patience, progress }.run(choice.kernel, self.kernels)
+            })
+        };
+        let mut outcome = run(plan.first, plan.handover.map_or(usize::MAX, |handover| handover.patience))?;
+        if let (Outcome::GaveUp, Some(handover)) = (&outcome, plan.handover) {
+            outcome = run(handover.to, usize::MAX)?;
+        }
+        if let (Outcome::Found(Cost::Double(EXACT_BELOW..)), Some(whole)) = (&outcome, plan.exact) {
+            let reason = "a double would round the sum";
+            outcome =
+                run(Choice { method: Method::Dijkstra128, kernel: Kernel::Dijkstra128(whole), reason }, usize::MAX)?;
+        }
+        Ok(if let Outcome::Found(cost) = outcome { Some(cost) } else { None })
+    }
+
+    /// The ends and bends of the any-angle path that was just found, from its start on.
+    pub fn bends(&self) -> Allocated<Vec<[f64; 2]>> {
+        self.kernels.any_angle.polyline.bends()
+    }
+}
+
+impl<'a> World<'a> {
+    pub(super) fn board(self, costs: OneOrTwo) -> Allocated<Board<'a>> {
+        Ok(Board { layout: self.terrain.layout(), tiles: self.views.bit_tiles(self.terrain, costs)?, costs })
+    }
+
+    pub(super) fn floor(self, uniform: Uniform) -> Allocated<Floor<'a>> {
+        Floor::new(self.terrain, self.views, uniform)
+    }
+}
+
+/// One kernel's turn.
+struct Search<'a, 'b> {
+    world: World<'a>,
+    ends: Ends<'a>,
+    trail: Option<&'a mut Vec<At>>,
+    patience: usize,
+    progress: &'a mut Progress<'b>,
+}
+
+impl Search<'_, '_> {
+    fn run(mut self, kernel: Kernel, kept: &mut Kernels) -> Result<Outcome> {
+        let Self { world, ends, .. } = self;
+        let terrain = world.terrain;
+        match (kernel, world.index) {
+            (Kernel::Bfs(costs), _) => {
+                let board = world.board(costs)?;
+                let found = match self.trail {
+                    Some(_) => kept.bfs.search(board, ends, self.progress)?,
+                    None => kept.bfs.cost(board, ends, self.progress)?,
+                };
+                self.traced(found, |at, near| kept.bfs.distance_near(board, at, near))
+            }
+            (Kernel::BidirectionalBfs(costs), _) => Ok(kept.bfs.meet(world.board(costs)?, ends, self.progress)?.into()),
+            (Kernel::Hadlock(step), _) => {
+                let cost = kept.hadlock.search(terrain, step, ends, self.progress)?;
+                if let (Some(_), Some(trail)) = (cost, self.trail) {
+                    kept.hadlock.trace(terrain, ends.goals[0], trail)?;
+                    straighten(terrain, trail);
+                }
+                Ok(cost.into())
+            }
+            (Kernel::JumpPoints(uniform), _) => {
+                let floor = world.floor(uniform)?;
+                let arrival = kept.jump_points.search(floor, ends, self.progress)?;
+                if let (Some(arrival), Some(trail)) = (arrival, self.trail.take()) {
+                    kept.jump_points.trace(floor, arrival.at, trail)?;
+                }
+                Ok(self.priced(floor, arrival.map(|arrival| arrival.length)))
+            }
+            (Kernel::Hierarchy(uniform), Some(Index::Hierarchy(hierarchy))) => {
+                let floor = world.floor(uniform)?;
+                let length = hierarchy.search(floor, ends, &mut kept.climbs, self.trail.take(), self.progress)?;
+                Ok(self.priced(floor, length))
+            }
+            (Kernel::Dial(costs), _) => {
+                let found = kept.dial.search(terrain, costs, ends, self.progress)?;
+                self.traced(found, |at, near| kept.dial.distance_near(costs, at, near))
+            }
+            (Kernel::Dijkstra { stencil }, _) => {
+                let hints = Hints { step_costs: world.views.survey(terrain).step_costs(), stencil };
+                let found = kept.dijkstra.search(terrain, hints, ends, self.progress)?;
+                self.traced(found, |at, _| kept.dijkstra.distance(at, ends))
+            }
+            (Kernel::AStar, _) => {
+                let bound = Bound::new(terrain, ends.goal_cells());
+                self.steered(kept, |_, axes| bound.from(axes))
+            }
+            (Kernel::Landmarks, Some(Index::Landmarks(landmarks))) => {
+                let over_open_ground = Bound::new(terrain, ends.goal_cells());
+                let by_landmarks = landmarks.bound(terrain, ends.goals);
+                self.steered(kept, |at, axes| over_open_ground.from(axes).max(by_landmarks(at)))
+            }
+            (Kernel::AnyAngle(plane), _) => {
+                let cost = kept.any_angle.search(terrain, world.views.sight(terrain)?, plane, ends, self.progress)?;
+                if let (Some(_), Some(trail)) = (cost, self.trail) {
+                    kept.any_angle.polyline.trace(terrain, trail)?;
+                }
+                Ok(cost.into())
+            }
+            (Kernel::Dijkstra128(whole), _) => {
+                Ok(match dijkstra128::search(terrain, whole, ends, self.trail, self.progress)? {
+                    Some(cost) if cost as f64 >= EXACT_BELOW => Outcome::Found(Cost::Wide(cost)),
+                    cost => cost.map(|cost| cost as f64).into(),
+                })
+            }
+            (Kernel::Hierarchy(_) | Kernel::Landmarks | Kernel::GraphDial { .. } | Kernel::GraphAStar(_), _) => {
+                unreachable!("{kernel:?} is not eligible")
+            }
+        }
+    }
+
+    fn steered(mut self, kept: &mut Kernels, remaining: impl Fn(At, Axes) -> f64) -> Result<Outcome> {
+        let World { terrain, views, .. } = self.world;
+        let steering = Steering { remaining, step_costs: views.survey(terrain).step_costs(), patience: self.patience };
+        let mut aim = NearestCell::of(self.ends.goals);
+        if kept.astar.search(terrain, self.ends, steering, &mut aim, self.progress)? == Ending::GaveUp {
+            return Ok(Outcome::GaveUp);
+        }
+        let outcome = self.traced(aim.found, |at, _| kept.astar.distance(at))?;
+        if let (Some(_), Some(trail)) = (aim.found, self.trail) {
+            straighten(terrain, trail);
+        }
+        Ok(outcome)
+    }
+
+    fn traced(&mut self, found: Option<Found>, distance: impl Fn(At, f64) -> f64) -> Result<Outcome> {
+        if let (Some(goal), Some(trail)) = (found, &mut self.trail) {
+            trace(self.world.terrain, self.ends, goal, distance, trail)?;
+        }
+        Ok(found.map(|goal| goal.cost).into())
+    }
+
+    fn priced(&self, floor: Floor, length: Option<u64>) -> Outcome {
+        length.map(|length| floor.compass.cost(length)).filter(|&cost| self.ends.limit.admits(cost)).into()
+    }
+}

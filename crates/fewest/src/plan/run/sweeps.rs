@@ -1,0 +1,122 @@
+//! The questions whose answers are the distances of many cells.
+
+use super::{Runner, World};
+use crate::base::cell::Axes;
+use crate::base::error::Result;
+use crate::base::memory;
+use crate::kernels::aims::{Aim, EachCell, Everywhere};
+use crate::kernels::astar::{Ending, Steering};
+use crate::kernels::dijkstra::Hints;
+use crate::kernels::{Ends, Seed};
+use crate::plan::Choice;
+use crate::plan::method::Kernel;
+use crate::plan::request::Want;
+use crate::space::bound::Bound;
+use crate::space::layout::At;
+use crate::space::terrain::Way;
+
+/// In row-major order.
+pub(crate) struct Distances {
+    pub values: Vec<f64>,
+    /// If they cannot be read out of the distances later.
+    pub labels: Option<Vec<i32>>,
+}
+
+impl Runner<'_> {
+    /// `sources` are the starts in the order that labels count by.
+    pub fn field(&mut self, ends: Ends, sources: &[Seed]) -> Result<Distances> {
+        match self.rules {
+            Some(rules) => self.field_under(rules, ends, sources),
+            None => Ok(Distances { values: self.whole_map(Want::Field, ends)?, labels: None }),
+        }
+    }
+
+    /// The cells that can be reached.
+    pub fn reach(&mut self, ends: Ends) -> Result<Vec<At>> {
+        if self.rules.is_some() || !ends.limit.is_none() {
+            return Ok(memory::collect(self.in_range(ends)?.into_iter().map(|(at, _)| at))?);
+        }
+        let distances = self.whole_map(Want::Reach, ends)?;
+        let cells = self.world.terrain.layout().cells().zip(distances);
+        Ok(memory::collect(cells.filter(|(_, distance)| distance.is_finite()).map(|(at, _)| at))?)
+    }
+
+    /// The cells within the limit, each once with its distance, in no order.
+    pub fn in_range(&mut self, ends: Ends) -> Result<Vec<(At, f64)>> {
+        if let Some(rules) = self.rules {
+            return self.in_range_under(rules, ends);
+        }
+        let Some(distances) = self.sweep(Want::InRange, ends, |_| 0.0, &mut Everywhere)? else {
+            let astar = &self.kernels.astar;
+            return Ok(memory::collect(astar.reached().iter().map(|&at| (at, astar.distance(at))))?);
+        };
+        let cells = self.world.terrain.layout().cells().zip(distances);
+        Ok(memory::collect(cells.filter(|(_, distance)| distance.is_finite()))?)
+    }
+
+    /// Fills `costs` with that of each goal.
+    pub fn each_goal(&mut self, ends: Ends, costs: &mut [f64]) -> Result<()> {
+        if let Some(rules) = self.rules {
+            return self.each_goal_under(rules, ends, costs);
+        }
+        let terrain = self.world.terrain;
+        let bound = Bound::new(terrain, ends.goal_cells());
+        let mut aim = EachCell::of(ends.goals, costs);
+        if let Some(distances) = self.sweep(Want::EachGoal, ends, |axes| bound.from(axes), &mut aim)? {
+            for (cost, &goal) in costs.iter_mut().zip(ends.goals) {
+                *cost = distances[terrain.layout().unpadded(goal)];
+            }
+        }
+        Ok(())
+    }
+
+    /// Where steps cost the same both ways, the outward kernels serve an inward question too.
+    pub(in crate::plan) fn turned_outward<'e>(&self, ends: Ends<'e>) -> Ends<'e> {
+        if self.world.terrain.traits().is_symmetric { Ends { way: Way::Outward, ..ends } } else { ends }
+    }
+
+    pub(super) fn whole_map(&mut self, want: Want, ends: Ends) -> Result<Vec<f64>> {
+        let ends = self.turned_outward(ends);
+        let plan = self.plan(want, ends)?;
+        self.run_field(plan.first, ends)
+    }
+
+    /// Either A* meets its aim, or this returns the whole field.
+    fn sweep(
+        &mut self,
+        want: Want,
+        ends: Ends,
+        remaining: impl Fn(Axes) -> f64,
+        aim: &mut impl Aim<At>,
+    ) -> Result<Option<Vec<f64>>> {
+        let World { terrain, views, .. } = self.world;
+        let ends = self.turned_outward(ends);
+        let plan = self.plan(want, ends)?;
+        if plan.first.kernel != Kernel::AStar {
+            return self.run_field(plan.first, ends).map(Some);
+        }
+        let steering = Steering {
+            remaining: |_, axes| remaining(axes),
+            step_costs: views.survey(terrain).step_costs(),
+            patience: plan.handover.map_or(usize::MAX, |handover| handover.patience),
+        };
+        let astar = &mut self.kernels.astar;
+        let ending = self.meter.watch(plan.first, |progress| astar.search(terrain, ends, steering, aim, progress))?;
+        let handover = plan.handover.filter(|_| ending == Ending::GaveUp);
+        handover.map(|handover| self.run_field(handover.to, ends)).transpose()
+    }
+
+    fn run_field(&mut self, choice: Choice, ends: Ends) -> Result<Vec<f64>> {
+        let world @ World { terrain, views, .. } = self.world;
+        let ends = Ends { goals: &[], ..ends };
+        self.meter.watch(choice, |progress| match choice.kernel {
+            Kernel::Bfs(costs) => self.kernels.bfs.field(world.board(costs)?, ends, progress),
+            Kernel::Dial(costs) => self.kernels.dial.field(terrain, costs, ends, progress),
+            Kernel::Dijkstra { stencil } => {
+                let hints = Hints { step_costs: views.survey(terrain).step_costs(), stencil };
+                self.kernels.dijkstra.field(terrain, hints, ends, progress)
+            }
+            kernel => unreachable!("{kernel:?} is not eligible"),
+        })
+    }
+}

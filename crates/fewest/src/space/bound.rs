@@ -1,0 +1,128 @@
+//! A lower bound on the cost between a cell and the nearest of some others: the way over open ground, at the
+//! least cost.
+
+use super::layout::{At, Layout};
+use super::moves::Moves;
+use super::terrain::Terrain;
+use crate::base::cell::Axes;
+use crate::base::shape::Block;
+
+/// More cells than this share boxes, which keeps a bound quick.
+const MOST_BOXES: usize = 8;
+
+/// A few boxes that hold a set of cells.
+#[derive(Clone, Copy)]
+pub(crate) struct Boxes {
+    boxes: [Block; MOST_BOXES],
+    len: usize,
+}
+
+impl Boxes {
+    /// Cells that follow each other share a box, so the boxes are tightest if the cells are sorted.
+    pub fn around(layout: &Layout, cells: impl ExactSizeIterator<Item = At>) -> Self {
+        let mut this = Self { boxes: [Block::at([0; 3]); MOST_BOXES], len: 0 };
+        let each = cells.len().div_ceil(MOST_BOXES);
+        let mut room = 0;
+        for axes in cells.map(|at| layout.cell(at).axes()) {
+            if room == 0 {
+                this.boxes[this.len] = Block::at(axes);
+                this.len += 1;
+                room = each;
+            }
+            this.boxes[this.len - 1] = this.boxes[this.len - 1].including(axes);
+            room -= 1;
+        }
+        this
+    }
+
+    /// For each box, how many layers, rows and columns away it is.
+    #[inline(always)]
+    pub fn gaps(&self, from: Axes) -> impl Iterator<Item = Axes> {
+        self.boxes[..self.len].iter().map(move |block| block.gap(from))
+    }
+}
+
+/// The least cost of crossing a gap.
+#[derive(Clone, Copy)]
+pub(crate) enum Metric {
+    /// The cost of a step along each axis.
+    Manhattan([f64; 3]),
+    Octile {
+        vertical: f64,
+        horizontal: f64,
+        diagonal: f64,
+    },
+    /// The least cost of a cell's worth of travel along each axis.
+    Euclid([f64; 3]),
+}
+
+impl Metric {
+    /// For a walker that pays at least `cheapest_cell` for any cell.
+    pub fn new(terrain: &Terrain, cheapest_cell: f64) -> Self {
+        let least = cheapest_cell * terrain.traits().least_pace;
+        let spacing = terrain.movement().spacing;
+        let step = |index: usize| terrain.steps()[index].length * least;
+        let octile = || Self::Octile { vertical: step(0), horizontal: step(1), diagonal: step(4) };
+        match terrain.movement().moves {
+            Moves::Four | Moves::Six => Self::Manhattan(spacing.map(|size| size * least)),
+            Moves::Eight => octile(),
+            // Two diagonals can stand in for two straight steps, so only square cells have this simple form.
+            Moves::King if spacing[1] == spacing[2] => octile(),
+            _ => {
+                let stretches =
+                    terrain.steps().iter().map(|step| step.length / norm(step.delta.map(i64::from), spacing));
+                let stretch = stretches.fold(f64::INFINITY, f64::min);
+                // A lower cost is still a bound, and keeps its square within the range of a double.
+                let least = if least < 1e-100 { 0.0 } else { least.min(1e100) };
+                Self::Euclid(spacing.map(|size| size * stretch * least))
+            }
+        }
+    }
+
+    /// Whether it is a sum of steps, and so an integer if they are.
+    pub fn counts_steps(self) -> bool {
+        !matches!(self, Self::Euclid(_))
+    }
+
+    #[inline(always)]
+    pub fn across(self, gap: Axes) -> f64 {
+        let [layers, rows, cols] = gap;
+        match self {
+            Self::Manhattan(step) => layers as f64 * step[0] + rows as f64 * step[1] + cols as f64 * step[2],
+            Self::Octile { vertical, horizontal, diagonal } => {
+                let both = rows.min(cols);
+                both as f64 * diagonal + (rows - both) as f64 * vertical + (cols - both) as f64 * horizontal
+            }
+            Self::Euclid(scale) => norm(gap, scale),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Bound {
+    boxes: Boxes,
+    metric: Metric,
+}
+
+impl Bound {
+    pub fn new(terrain: &Terrain, cells: impl ExactSizeIterator<Item = At>) -> Self {
+        Self::by(Metric::new(terrain, terrain.range().least), terrain.layout(), cells)
+    }
+
+    pub fn by(metric: Metric, layout: &Layout, cells: impl ExactSizeIterator<Item = At>) -> Self {
+        Self { boxes: Boxes::around(layout, cells), metric }
+    }
+
+    /// Infinite if there are no cells.
+    #[inline(always)]
+    pub fn from(&self, axes: Axes) -> f64 {
+        let costs = self.boxes.gaps(axes).map(|gap| self.metric.across(gap));
+        // Not `f64::min`, whose care for NaN is slow.
+        costs.fold(f64::INFINITY, |least, cost| if cost < least { cost } else { least })
+    }
+}
+
+#[inline(always)]
+fn norm(gap: Axes, scale: [f64; 3]) -> f64 {
+    (0..3).map(|axis| (gap[axis] as f64 * scale[axis]).powi(2)).sum::<f64>().sqrt()
+}

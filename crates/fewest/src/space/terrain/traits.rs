@@ -1,0 +1,243 @@
+//! What is true of a terrain's steps, and so which kernels may search it.
+//!
+//! A fast kernel does not call [`Terrain::price`], but counts on a certain form of it. So it takes a *token*,
+//! which can be made here alone, and only for a form that is named here.
+
+use super::{Movement, Terrain};
+use crate::base::costs::Range;
+use crate::base::tolerance::{EXACT_BELOW, Sums};
+use crate::space::moves::{Corners, Model, Moves};
+use crate::space::slopes;
+use crate::space::steps::{Needs, Step};
+
+/// The dearest cell that [`SmallCosts`] allows.
+pub(crate) const GREATEST_SMALL_COST: u8 = 63;
+
+/// The default promises nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Traits {
+    pub cells: usize,
+    /// Every step can be taken back at the same cost.
+    pub is_symmetric: bool,
+    /// Paths are lines at any angle. The steps then only say which cells are connected.
+    pub is_any_angle: bool,
+    /// No step costs less than its length × the cost of its cells × this.
+    pub least_pace: f64,
+    /// No step costs more.
+    pub dearest_step: f64,
+    /// Steps cost what their cells do, so that a path over open ground costs about its lower bound.
+    pub is_level: bool,
+    /// If a path's reverse costs the same but for its end cells: the weight of those.
+    pub end_weight: Option<f64>,
+    pub whole: Option<WholeSteps>,
+    pub uniform: Option<Uniform>,
+    pub one_cost: Option<OneCost>,
+    pub one_or_two: Option<OneOrTwo>,
+    pub small_costs: Option<SmallCosts>,
+    pub neighbourly: Option<Neighbourly>,
+    pub unchecked: Option<UncheckedSteps>,
+    pub open_plane: Option<OpenPlane>,
+}
+
+/// Every step costs an integer length × the integer cost of the cell entered.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct WholeSteps(());
+
+/// One cost above 0, square cells, and moves to 4 or 8 neighbours.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Uniform {
+    lattice: Lattice,
+    unit: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Lattice {
+    Four,
+    Eight(Corners),
+    King(Corners),
+}
+
+/// Four moves that all cost the same integer, and whose sums are exact.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct OneCost {
+    unit: f64,
+}
+
+/// Four moves that cost an integer, or twice that onto a dear cell, and whose sums are exact.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct OneOrTwo {
+    cheap_cell: f64,
+    unit: f64,
+}
+
+/// Moves through faces that cost an integer length × a byte up to [`GREATEST_SMALL_COST`], and whose sums are exact.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct SmallCosts {
+    unit: f64,
+}
+
+/// Steps go to cells that touch, cost their length × the cell entered or the mean of both ends, and need no more
+/// than the corner rule.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Neighbourly(());
+
+/// Steps cost their length × the cell entered, and need nothing of any other cell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct UncheckedSteps(());
+
+/// Lines at any angle cost their length × one cost.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct OpenPlane {
+    cost: f64,
+}
+
+impl Uniform {
+    pub fn lattice(self) -> Lattice {
+        self.lattice
+    }
+
+    /// What a straight step costs.
+    pub fn unit(self) -> f64 {
+        self.unit
+    }
+}
+
+impl OneCost {
+    /// What a step costs.
+    pub fn unit(self) -> f64 {
+        self.unit
+    }
+}
+
+impl OneOrTwo {
+    pub fn cheap_cell(self) -> f64 {
+        self.cheap_cell
+    }
+
+    /// What a step onto a cheap cell costs.
+    #[inline(always)]
+    pub fn unit(self) -> f64 {
+        self.unit
+    }
+}
+
+impl SmallCosts {
+    /// What a step onto a cell of cost 1 costs.
+    pub fn unit(self) -> f64 {
+        self.unit
+    }
+}
+
+impl OpenPlane {
+    pub fn cost(self) -> f64 {
+        self.cost
+    }
+}
+
+/// The forms that the price of a step can have.
+#[derive(Clone, Copy, PartialEq)]
+enum Pricing {
+    /// Its length × the cell entered. The mean comes to this where all cells cost the same.
+    Entry,
+    /// Its length × the mean of the cells crossed.
+    Mean,
+    /// Either of those, times a factor that differs from step to step.
+    Sloped,
+    /// There are no steps but lines.
+    Lines,
+}
+
+/// The kinds of neighbourhood that kernels tell apart.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    /// Through sides or faces.
+    Faces,
+    /// To all cells that touch, or some of them, by the corner rule.
+    Neighbours,
+    /// Anything else in which each step has its reverse.
+    Balanced,
+    OneWay,
+}
+
+impl Traits {
+    pub(super) fn of(terrain: &Terrain) -> Self {
+        // Taken apart, so that a new field does not compile until it is classified here.
+        let Terrain { layout, costs, range, movement, steps, slopes, traits: _ } = terrain;
+        let Movement { moves, corners, model, spacing } = movement;
+        let range = range.now();
+        let has_one_cost = range.least == range.greatest;
+
+        let pricing = match (slopes, model) {
+            (Some(_), _) => Pricing::Sloped,
+            (None, _) if *moves == Moves::Any => Pricing::Lines,
+            (None, Model::Mean) if !has_one_cost => Pricing::Mean,
+            (None, Model::Enter | Model::Mean) => Pricing::Entry,
+        };
+        let (reach, lattice) = match moves {
+            Moves::Four => (Reach::Faces, Some(Lattice::Four)),
+            Moves::Six => (Reach::Faces, None),
+            Moves::Eight => (Reach::Neighbours, Some(Lattice::Eight(*corners))),
+            Moves::King => (Reach::Neighbours, Some(Lattice::King(*corners))),
+            Moves::Eighteen | Moves::TwentySix => (Reach::Neighbours, None),
+            Moves::Sixteen | Moves::Knight | Moves::Hex | Moves::Any => (Reach::Balanced, None),
+            Moves::Offsets(_) => (Reach::OneWay, None),
+        };
+        let is_level = matches!(pricing, Pricing::Entry | Pricing::Mean | Pricing::Lines);
+        let is_reversible = is_level && reach != Reach::OneWay;
+        let pays_on_entry = pricing == Pricing::Entry;
+        let is_whole = pays_on_entry && range.whole && steps.iter().all(has_whole_length);
+        let length = Some(steps[0].length).filter(|&length| steps.iter().all(|step| step.length == length));
+        let longest = steps.iter().map(|step| step.length).fold(0.0, f64::max);
+
+        // The kernels that count in steps need a count times a step to be exact.
+        let counted_length = length.filter(|length| {
+            is_whole && reach == Reach::Faces && length * range.greatest * (layout.len as f64) < EXACT_BELOW
+        });
+        let flat_unit = counted_length.filter(|_| *moves == Moves::Four).map(|length| length * range.least);
+        let has_small_bytes = costs.bytes().is_some() && range.greatest <= GREATEST_SMALL_COST.into();
+        let square_unit = range.single().map(|cost| cost * spacing[2]).filter(|_| spacing[1] == spacing[2]);
+
+        Self {
+            cells: layout.shape.cells(),
+            is_symmetric: is_reversible && (*model == Model::Mean || has_one_cost),
+            is_any_angle: *moves == Moves::Any,
+            least_pace: if is_level { 1.0 } else { slopes::LEAST_FACTOR },
+            dearest_step: if is_level { longest * range.greatest } else { f64::INFINITY },
+            is_level,
+            end_weight: match model {
+                Model::Mean => is_reversible.then_some(0.0),
+                Model::Enter => length.filter(|_| is_reversible),
+            },
+            whole: is_whole.then_some(WholeSteps(())),
+            uniform: lattice
+                .zip(square_unit)
+                .filter(|&(_, unit)| pays_on_entry && unit > 0.0)
+                .map(|(lattice, unit)| Uniform { lattice, unit }),
+            one_cost: flat_unit.filter(|_| range.single().is_some()).map(|unit| OneCost { unit }),
+            one_or_two: flat_unit
+                .filter(|_| is_one_or_two(range))
+                .map(|unit| OneOrTwo { cheap_cell: range.least, unit }),
+            small_costs: counted_length.filter(|_| has_small_bytes).map(|unit| SmallCosts { unit }),
+            neighbourly: (matches!(pricing, Pricing::Entry | Pricing::Mean)
+                && matches!(reach, Reach::Faces | Reach::Neighbours))
+            .then_some(Neighbourly(())),
+            unchecked: (pays_on_entry && steps.iter().all(|step| matches!(step.needs, Needs::Nothing)))
+                .then_some(UncheckedSteps(())),
+            open_plane: (pricing == Pricing::Lines && has_one_cost).then_some(OpenPlane { cost: range.least }),
+        }
+    }
+
+    /// What kind of numbers the steps alone add up to.
+    pub fn sums(&self) -> Sums {
+        Sums::whole_if(self.whole.is_some())
+    }
+}
+
+fn has_whole_length(step: &Step) -> bool {
+    step.length == f64::from(step.length as u32)
+}
+
+/// For a range of integers.
+fn is_one_or_two(range: Range) -> bool {
+    range.single().is_some() || (range.least == 1.0 && range.greatest == 2.0)
+}

@@ -1,0 +1,92 @@
+//! What is worked out from a terrain for one family of kernels. Each view is built when a search first needs it,
+//! and from then on is kept right under edits.
+
+pub(crate) mod bit_tiles;
+pub(crate) mod jump_tables;
+pub(crate) mod rays;
+pub(crate) mod regions;
+pub(crate) mod sight;
+pub(crate) mod survey;
+
+use std::sync::OnceLock;
+
+use crate::base::memory::Allocated;
+use crate::space::compass::Compass;
+use crate::space::layout::At;
+use crate::space::terrain::Terrain;
+use crate::space::terrain::traits::OneOrTwo;
+use bit_tiles::BitTiles;
+use jump_tables::JumpTables;
+use regions::LazyRegions;
+use sight::Sight;
+use survey::{Findings, Survey};
+
+/// The views of one terrain.
+#[derive(Default)]
+pub(crate) struct Views {
+    bit_tiles: OnceLock<BitTiles>,
+    jump_tables: OnceLock<JumpTables>,
+    sight: OnceLock<Sight>,
+    findings: Findings,
+    pub regions: LazyRegions,
+}
+
+/// Threads that ask at the same moment may each build the view; all but one are dropped.
+fn get_or_build<T>(slot: &OnceLock<T>, build: impl FnOnce() -> Allocated<T>) -> Allocated<&T> {
+    match slot.get() {
+        Some(view) => Ok(view),
+        None => build().map(|view| slot.get_or_init(|| view)),
+    }
+}
+
+impl Views {
+    pub fn bit_tiles(&self, terrain: &Terrain, costs: OneOrTwo) -> Allocated<&BitTiles> {
+        get_or_build(&self.bit_tiles, || BitTiles::new(terrain, costs))
+    }
+
+    pub fn jump_tables(&self, terrain: &Terrain, compass: &Compass) -> Allocated<&JumpTables> {
+        get_or_build(&self.jump_tables, || JumpTables::new(terrain, compass.turns))
+    }
+
+    pub fn sight(&self, terrain: &Terrain) -> Allocated<&Sight> {
+        get_or_build(&self.sight, || Sight::new(terrain))
+    }
+
+    /// Whether a search over cells of one or two costs has been made.
+    pub fn is_warm(&self) -> bool {
+        self.bit_tiles.get().is_some() || self.jump_tables.get().is_some()
+    }
+
+    pub fn survey<'a>(&'a self, terrain: &'a Terrain) -> Survey<'a> {
+        Survey::new(terrain, &self.findings)
+    }
+
+    /// Takes in that a cell, which had the cost `before`, has changed.
+    pub fn note_change(&mut self, terrain: &Terrain, at: At, before: f64) {
+        let cell = terrain.layout().cell(at);
+        if let Some(tiles) = self.bit_tiles.get_mut() {
+            tiles.set(cell, terrain.cost(at));
+        }
+        if before.is_finite() == terrain.is_free(at) {
+            return;
+        }
+        self.sight.take();
+        if let Some(tables) = self.jump_tables.get_mut() {
+            tables.update(terrain, cell);
+        }
+        // A new wall may split a region. Leaving it whole is safe, and searches that fail soon have it relabelled.
+        if terrain.is_free(at) {
+            self.regions.note_opening(terrain, cell);
+        }
+    }
+
+    /// Takes in that edits have changed the terrain's range of costs, and so its traits.
+    pub fn note_new_range(&mut self, terrain: &Terrain) {
+        self.findings.forget_costs();
+        if let Some(costs) = terrain.traits().one_or_two
+            && self.bit_tiles.get().is_some_and(|tiles| !tiles.is_for(costs))
+        {
+            self.bit_tiles.take();
+        }
+    }
+}
