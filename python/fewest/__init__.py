@@ -11,8 +11,39 @@ array([[0., 9., 4.],
 
 from ._calls import field, path, read
 from ._core import VERSION as __version__  # noqa: F401
+from ._errors import (
+    BadFileError,
+    BadIndexError,
+    Error,
+    InvalidError,
+    OffMapError,
+    OnWallError,
+    OutOfMemoryError,
+    TooLargeError,
+)
 from ._judge import lift, rescue
 from ._map import Map
+from ._places import cells, xy
 from ._results import BestPaths, Field, Path
 
-__all__ = ["BestPaths", "Field", "Map", "Path", "field", "lift", "path", "read", "rescue"]
+__all__ = [
+    "BadFileError",
+    "BadIndexError",
+    "BestPaths",
+    "Error",
+    "Field",
+    "InvalidError",
+    "Map",
+    "OffMapError",
+    "OnWallError",
+    "OutOfMemoryError",
+    "Path",
+    "TooLargeError",
+    "cells",
+    "field",
+    "lift",
+    "path",
+    "read",
+    "rescue",
+    "xy",
+]

@@ -11,7 +11,8 @@ import dask
 import dask.array as da
 import numpy as np
 
-from . import _arrays, _chunks
+from . import _arrays, _chunks, _places
+from ._errors import InvalidError, OffMapError
 from ._map import Map
 from ._options import Places
 from ._results import Field, Path
@@ -37,17 +38,19 @@ class ChunkedField(Field):
         self._template = None
         if _arrays.is_labelled(costs):
             costs, self._template = _arrays.unlabel(costs, options)
-        for name in sorted(set(options) - MAP_OPTIONS - QUERY_OPTIONS):
-            raise TypeError(f"there is no option {name!r} for a chunked field")
+        if unknown := set(options) - MAP_OPTIONS - QUERY_OPTIONS:
+            raise TypeError(f"there is no option {min(unknown)!r} for a chunked field")
         if np.isnan(costs.size) or not costs.size or max(costs.shape, default=0) >= 2**31 - 64:
-            raise ValueError(f"each side of a chunked map must be known, and from 1 to 2^31 cells, not {costs.shape}")
+            raise InvalidError(f"each side of a chunked map must be known, and from 1 to 2^31 cells, not {costs.shape}")
         self._costs = costs.rechunk(tuple(tuple(filter(None, sizes)) for sizes in costs.chunks))
         self._blocks = self._costs.to_delayed().ravel()
-        cells, start_costs = self._cells(sources), options.pop("start_costs", None)
+        cells = self._cells(sources)
+        start_costs = options.pop("start_costs", None)
         known = _chunks.records(cells)
-        known["label"], known["distance"] = np.arange(len(cells)), 0 if start_costs is None else start_costs
+        known["label"] = np.arange(len(cells))
+        known["distance"] = 0 if start_costs is None else start_costs
         if not (np.isfinite(known["distance"]) & (known["distance"] >= 0)).all():
-            raise ValueError("a starting cost must be from 0 to 1e290")
+            raise InvalidError("a starting cost must be from 0 to 1e290")
         query = {name: options.pop(name) for name in QUERY_OPTIONS.intersection(options)}
         # Bad options are found here, before any chunk is read.
         Map(np.ones((1,) * costs.ndim), **options).field([], **query)
@@ -67,11 +70,18 @@ class ChunkedField(Field):
             )
             cells = np.concatenate([part + offset for part, offset in zip(parts, offsets, strict=True)])
             return cells[np.lexsort(cells.T[::-1])]
-        rows = _arrays.cell_rows(places, shape)[0]
-        for cell in rows[(rows != np.floor(rows)).any(axis=1)][:1]:
-            raise ValueError(f"{','.join(map(str, cell))} is not a cell of the map: its numbers must be whole")
-        for cell in rows[((rows < 0) | (rows >= shape)).any(axis=1)][:1]:
-            raise IndexError(f"cell {','.join(f'{axis:.0f}' for axis in cell)} is off the map, whose shape is {shape}")
+        given = _places.rows(places, shape)
+        if given.world:
+            raise InvalidError("this map has no world coordinates; use rows and columns")
+        rows = given.numbers
+        fractional = rows[(rows != np.floor(rows)).any(axis=1)]
+        if len(fractional):
+            written = ",".join(map(str, fractional[0]))
+            raise InvalidError(f"{written} is not a cell of the map: its numbers must be whole")
+        outside = rows[((rows < 0) | (rows >= shape)).any(axis=1)]
+        if len(outside):
+            written = ",".join(f"{axis:.0f}" for axis in outside[0])
+            raise OffMapError(f"cell {written} is off the map, whose shape is {shape}")
         return rows.astype(np.int64)
 
     def _task(self, work: Any, chunk: int, window: _chunks.Window, *more: Any) -> Any:
@@ -79,7 +89,9 @@ class ChunkedField(Field):
         return dask.delayed(work)(self._blocks[chunk], dask.delayed(window, traverse=False), *more)
 
     def _settle(self) -> None:
-        seams, began, shown = self._seams, time.monotonic(), False
+        seams = self._seams
+        began = time.monotonic()
+        shown = False
         is_watched = sys.stderr is not None and (sys.stderr.isatty() or "ipykernel" in sys.modules)
         while chunks := seams.next_round():
             found = dask.compute(*(self._task(_chunks.edges, chunk, seams.window(chunk)) for chunk in chunks))
@@ -116,10 +128,13 @@ class ChunkedField(Field):
         return self._array(_chunks.labels, "label", np.int32(-1))
 
     def path_to(self, cell: Places) -> Path | None:
-        cells, seams = self._cells(cell), self._seams
+        cells = self._cells(cell)
+        seams = self._seams
         if len(cells) != 1:
-            raise ValueError(f"one cell is needed here, not {len(cells)}")
-        chunk, legs, end = int(seams.owners(cells)[0]), list[Path](), _chunks.records(cells)[0]
+            raise InvalidError(f"one cell is needed here, not {len(cells)}")
+        chunk = int(seams.owners(cells)[0])
+        legs = list[Path]()
+        end = _chunks.records(cells)[0]
         if chunk not in seams.rims:
             return None
         order = -1 if seams.query.get("inward") else 1

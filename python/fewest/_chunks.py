@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arrays
+from . import _arrays, _core
+from ._errors import InvalidError, OnWallError
 from ._map import Map
-from ._options import Cells
+from ._options import UNSAID, Cells
 from ._results import Field, Path
 
 Records = NDArray[Any]
@@ -18,7 +19,9 @@ def records(cells: Cells) -> Records:
     """What is known of some cells. `solver` is the chunk that gave the distance, in round `round`; -1 for a source."""
     fields = [("cost", "f8"), ("distance", "f8"), ("label", "i4"), ("solver", "i4"), ("round", "i4")]
     known = np.zeros(len(cells), [("cell", "i4", cells.shape[1:]), *fields])
-    known["cell"], known["distance"], known["label"], known["solver"] = cells, np.inf, -1, -1
+    known["cell"] = cells
+    known["distance"] = np.inf
+    known["label"] = known["solver"] = -1
     return known
 
 
@@ -55,32 +58,37 @@ class Window:
         return tuple((cells - self.origin).T)
 
     def costs(self, block: Any) -> NDArray[Any]:
-        values, wall = np.ma.getdata(block), self.options.get("wall", _arrays.UNSAID)
+        values = np.ma.getdata(block)
+        wall = self.options.get("wall", UNSAID)
         if values.dtype.kind not in "biuf":
             raise TypeError(f"costs must be bools, integers or floats, not {values.dtype}")
         costs = np.full(self.high + self.width - self.origin, np.inf, np.result_type(values.dtype, np.float32))
-        inside, number = costs[self.inside], _arrays.wall_number(wall)
+        inside = costs[self.inside]
+        number = _arrays.wall_number(wall)
         inside[...] = values
         if values.dtype.kind == "b" or number is not None:
             inside[values == (False if values.dtype.kind == "b" else number)] = np.inf
         if np.ma.is_masked(block):
             inside[block.mask] = np.inf
         least = np.fmin.reduce(inside, axis=None)
-        if least < 0 or (least == 0 and values.dtype.kind in "iu" and wall is _arrays.UNSAID):
+        if least < 0 or (least == 0 and values.dtype.kind in "iu" and wall is UNSAID):
             cell = np.argwhere(inside == least)[0] + self.low
             if least == 0:
-                _arrays.refuse_zero(cell)
-            raise ValueError(f"cell {','.join(map(str, cell))} has cost {least:g}, but a cost must be from 0 to 1e290")
+                _core.refuse_zero(cell.tolist())
+            raise InvalidError(
+                f"cell {','.join(map(str, cell))} has cost {least:g}, but a cost must be from 0 to 1e290"
+            )
         costs[self.index(self.border["cell"])] = self.border["cost"]
         return costs
 
     def solve(self, costs: NDArray[Any], ends: Cells | None = None) -> Field:
         for cells in [self.seeds["cell"]] if ends is None else [ends, self.seeds["cell"]]:
-            for cell in cells[~np.isfinite(costs[self.index(cells)])][:1]:
-                raise ValueError(f"cell {','.join(map(str, cell))} is a wall, so a path cannot start or end there")
+            walls = cells[~np.isfinite(costs[self.index(cells)])]
+            if len(walls):
+                raise OnWallError(f"cell {','.join(map(str, walls[0]))} is a wall, so a path cannot start or end there")
         options: Any = {**self.options, "wall": None}
-        seeds, level = self.seeds["cell"] - self.origin, Map(costs, **options)
-        return level.field(seeds, start_costs=self.seeds["distance"], **self.query)
+        seeds = self.seeds["cell"] - self.origin
+        return Map(costs, **options).field(seeds, start_costs=self.seeds["distance"], **self.query)
 
     def labels(self, field: Field, where: Any) -> NDArray[np.int32]:
         names = self.seeds["label"]
@@ -93,8 +101,11 @@ def edges(block: Any, window: Window) -> Records:
     """The chunk's rim, and then the known cells of its border."""
     costs = window.costs(block)
     found = records(np.concatenate([rim(window.low, window.high, window.width), window.border["cell"]]))
-    field, where = window.solve(costs), window.index(found["cell"])
-    found["cost"], found["distance"], found["label"] = costs[where], field.distance[where], window.labels(field, where)
+    field = window.solve(costs)
+    where = window.index(found["cell"])
+    found["cost"] = costs[where]
+    found["distance"] = field.distance[where]
+    found["label"] = window.labels(field, where)
     return found
 
 
@@ -110,5 +121,6 @@ def leg(block: Any, window: Window, cell: Cells) -> Path | None:
     """The part of a cell's path that lies in this window, in the whole raster's cells."""
     path = window.solve(window.costs(block), cell[np.newaxis]).path_to(cell - window.origin)
     if path is not None:
-        path.cells, path._origin = path.cells + window.origin, None
+        path.cells = path.cells + window.origin
+        path._origin = None
     return path

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
+from ._errors import InvalidError, OffMapError
 from ._options import Floats
 
 
@@ -30,16 +31,18 @@ def lift(
     """
     numbers = np.asarray(jumps, np.float64)
     if numbers.ndim != 1:
-        raise ValueError(f"the jumps must be a list with one number a floor, but have the shape {numbers.shape}")
-    for floor in np.flatnonzero(~(numbers >= 0) | (numbers != np.floor(numbers)))[:1]:
-        raise ValueError(f"floor {floor + 1} has the jump {numbers[floor]:g}, but a jump is a whole number from 0")
+        raise InvalidError(f"the jumps must be a list with one number a floor, but have the shape {numbers.shape}")
+    is_bad = ~(numbers >= 0) | (numbers != np.floor(numbers))
+    if is_bad.any():
+        floor = np.argmax(is_bad)
+        raise InvalidError(f"floor {floor + 1} has the jump {numbers[floor]:g}, but a jump is a whole number from 0")
     for end in (start, start if goal is None else goal):
         if len(numbers) and not 1 <= operator.index(end) <= len(numbers):
-            raise IndexError(f"floor {end} is outside 1..{len(numbers)}")
-    packed, costs = np.minimum(numbers, 2**32 - 1).astype(np.uint32), (press_cost, floor_cost)
+            raise OffMapError(f"floor {end} is outside 1..{len(numbers)}")
+    packed = np.minimum(numbers, 2**32 - 1).astype(np.uint32)
     if goal is None:
-        return _core.lift_field(packed, start, costs)
-    cost = _core.lift(packed, start, goal, costs)
+        return _core.lift_field(packed, start, press_cost, floor_cost)
+    cost = _core.lift(packed, start, goal, press_cost, floor_cost)
     return int(cost) if cost is not None and cost.is_integer() else cost
 
 
@@ -54,10 +57,11 @@ def rescue(rows: str | Iterable[Iterable[str]]) -> int | None:
     lines = ["".join("".join(row).split()) for row in (rows.splitlines() if isinstance(rows, str) else rows)]
     lines = [line for line in lines if line]
     if not lines:
-        raise ValueError("the prison has no rows")
+        raise InvalidError("the prison has no rows")
     for number, line in enumerate(lines):
         if len(line) != len(lines[0]):
-            raise ValueError(f"row 0 has {len(lines[0])} cells, but row {number} has {len(line)}")
-        for letter in sorted(set(line) - set(".#xra")):
-            raise ValueError(f"cell {number},{line.index(letter)} holds {letter!r}, which is none of . # x r a")
+            raise InvalidError(f"row 0 has {len(lines[0])} cells, but row {number} has {len(line)}")
+        if unknown := set(line) - set(".#xra"):
+            letter = min(unknown)
+            raise InvalidError(f"cell {number},{line.index(letter)} holds {letter!r}, which is none of . # x r a")
     return _core.rescue("\n".join([f"{len(lines)} {len(lines[0])}", *lines]).encode())

@@ -3,20 +3,38 @@
 from __future__ import annotations
 
 import os
-import pathlib
 from collections.abc import Mapping
 from decimal import Decimal
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _arrays, _core
-from ._options import Cells, File, Floats, MapOptions, Places, QueryOptions
+from . import _arrays, _core, _places
+from ._errors import InvalidError
+from ._options import (
+    ARRAY_DEFAULTS,
+    UNSAID,
+    BatchOptions,
+    BestPathsOptions,
+    Cells,
+    CorridorOptions,
+    FieldOptions,
+    File,
+    Floats,
+    MapOptions,
+    PathOptions,
+    Places,
+    takes,
+)
 from ._results import BestPaths, Field, Path
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+EXACT_BELOW = 2**53
+"""A float holds every integer below this. A path has the exact sum of larger ones."""
 
 
 class Map:
@@ -36,44 +54,110 @@ class Map:
     """
 
     _template: Any = None
-    _markers: tuple[Floats, ...] = ()
-    _letters: str | None = None
 
+    @takes(MapOptions, **ARRAY_DEFAULTS)
     def __init__(self, costs: ArrayLike, **options: Unpack[MapOptions]) -> None:
         rest: Any = options
         if type(costs) is not np.ndarray and _arrays.is_labelled(costs):
             costs, self._template = _arrays.unlabel(costs, rest)
-        self._build(_arrays.grid(costs, rest.pop("wall", _arrays.UNSAID)), rest)
+        array, wall = _arrays.native(costs, rest.pop("wall", UNSAID))
+        self._hold(_core.Map(array, wall, self._with_heights(rest)), rest)
 
     @classmethod
-    def _of(cls, grid: _core.Grid, options: dict[str, Any]) -> Map:
+    def _open(cls, file: File, options: dict[str, Any], reading: dict[str, Any]) -> Map:
         result = cls.__new__(cls)
-        result._build(grid, options)
+        core = _core.Map.open(file, {**cls._with_heights(options), **reading})
+        result._hold(core, options)
+        if result.transform is not None and options.get("spacing") is None:
+            result._shown = {"spacing": list(result.spacing), **result._shown}
         return result
 
-    def _build(self, grid: _core.Grid, options: dict[str, Any]) -> None:
+    @staticmethod
+    def _with_heights(options: dict[str, Any]) -> dict[str, Any]:
         heights = options.get("elevation")
-        if heights is not None:
-            heights = options["elevation"] = _arrays.floats(heights)
-        self._core, self._options = _core.Map(grid, options), options
-        if heights is not None and heights.ndim > 1 and heights.shape != self.shape:
-            raise ValueError(f"elevation must have the map's shape {self.shape}, not {heights.shape}")
+        if heights is not None and not isinstance(heights, str | os.PathLike):
+            options["elevation"] = _arrays.floats(heights)
+        return options
+
+    def _hold(self, core: _core.Map, options: dict[str, Any]) -> None:
+        self._core = core
+        self._shape = tuple(core.shape())
+        heights = options.pop("elevation", None)
+        if isinstance(heights, np.ndarray) and heights.ndim > 1 and heights.shape != self.shape:
+            raise InvalidError(f"elevation must have the map's shape {self.shape}, not {heights.shape}")
+        self._has_heights = heights is not None
+        self._shown = options
+
+    @cached_property
+    def _settings(self) -> dict[str, Any]:
+        return self._core.settings()
 
     @property
     def shape(self) -> tuple[int, ...]:
         """The rows and columns, with the layers first in a volume."""
-        return tuple(self._core.shape())
+        return self._shape
 
     @property
     def costs(self) -> Floats:
         """A copy of the costs as they are now, with `inf` for walls."""
-        return self._core.costs(False)
+        return self._core.costs()
 
     @property
     def transform(self) -> tuple[float, ...] | None:
         """Where a file puts the map in the world, as GDAL's six numbers."""
-        placed = self._core.georeference()
-        return None if placed is None else tuple(placed[0])
+        transform = self._settings["transform"]
+        return None if transform is None else tuple(transform)
+
+    @property
+    def moves(self) -> int | str:
+        """As it was given, or as the file's format has it. The same goes for the other options.
+
+        >>> level = Map(np.ones((2, 2)), moves=8, spacing=30)
+        >>> level.moves, level.corners, level.model, level.spacing, level.elevation
+        (8, 'never', 'enter', (30.0, 30.0), None)
+        """
+        name = str(self._settings["moves"])
+        return int(name) if name.isdigit() else name
+
+    @property
+    def corners(self) -> str:
+        """How many of the cells beside a diagonal step may be walls."""
+        return str(self._settings["corners"])
+
+    @property
+    def model(self) -> str:
+        """How cell costs become step costs."""
+        return str(self._settings["model"])
+
+    @property
+    def spacing(self) -> tuple[float, ...]:
+        """The size of a cell along each axis."""
+        return tuple(self._settings["spacing"])
+
+    @property
+    def elevation(self) -> Floats | None:
+        """A copy of the heights, with NaN where there are none."""
+        return self._core.elevation()
+
+    @property
+    def size(self) -> int:
+        """How many cells the agent covers each way."""
+        return int(self._settings["size"])
+
+    @property
+    def radius(self) -> float:
+        """The agent's radius."""
+        return float(self._settings["radius"])
+
+    @property
+    def clearance(self) -> tuple[float, ...]:
+        """The cost that is added beside walls, and the distance over which it fades."""
+        return tuple(self._settings["clearance"])
+
+    @property
+    def world(self) -> bool:
+        """Whether the radius and the clearance, and the places of a map that has a transform, are in its own units."""
+        return bool(self._settings["world"])
 
     @property
     def is_prepared(self) -> bool:
@@ -84,8 +168,9 @@ class Map:
         """Counts the groups of free cells that moves connect."""
         return self._core.regions()
 
+    @takes(PathOptions)
     def path(
-        self, start: Places | None = None, goal: Places | None = None, **options: Unpack[QueryOptions]
+        self, start: Places | None = None, goal: Places | None = None, **options: Unpack[PathOptions]
     ) -> Path | None:
         """A best path from any start to any goal, or `None`. A file's markers serve for ends that are left out.
 
@@ -93,35 +178,52 @@ class Map:
         >>> hall.path((0, 1), (0, 4), door=[((0, 3), (0, 0))], turn=0.5).cost
         6.0
         """
-        found = self._core.path(self._ends(start, 0), self._ends(goal, 1, options), self._tidy(options))
+        found = self._core.path(self._places(start), self._places(goal), self._tidy(options))
         return None if found is None else Path(found, self)
 
-    def field(self, sources: Places | None = None, **options: Unpack[QueryOptions]) -> Field:
-        """The distance of every cell from its nearest source, or with `inward=True`, to it."""
-        return Field(self._core.field(self._ends(sources, 0), self._tidy(options)), self)
+    @takes(PathOptions)
+    def distance(
+        self, start: Places | None = None, goal: Places | None = None, **options: Unpack[PathOptions]
+    ) -> float | None:
+        """The cost of that path alone, which is quicker and takes less memory; `None` if there is none.
 
+        >>> Map([[1, 5, 1]]).distance((0, 0), (0, 2))
+        6.0
+        """
+        cost = self._core.distance(self._places(start), self._places(goal), self._tidy(dict(options)))
+        if cost is not None and cost >= EXACT_BELOW and (path := self.path(start, goal, **options)):
+            return path.cost
+        return cost
+
+    @takes(FieldOptions)
+    def field(self, sources: Places | None = None, **options: Unpack[FieldOptions]) -> Field:
+        """The distance of every cell from its nearest source, or with `inward=True`, to it."""
+        return Field(self._core.field(self._places(sources), self._tidy(options)), self)
+
+    @takes(BatchOptions)
     def distances(
-        self, starts: Places, goals: Places, *, threads: int | None = None, **options: Unpack[QueryOptions]
+        self, starts: Places, goals: Places, *, threads: int | None = None, **options: Unpack[BatchOptions]
     ) -> Floats:
         """The cost from each start to the goal at the same place in its list, `inf` for no path; on all cores."""
-        return self._core.distances(self._places(starts), self._places(goals), self._tidy(options), threads, False)
+        return self._core.distances(self._places(starts), self._places(goals), self._tidy(options), threads)
 
+    @takes(BatchOptions)
     def paths(
-        self, starts: Places, goals: Places, *, threads: int | None = None, **options: Unpack[QueryOptions]
+        self, starts: Places, goals: Places, *, threads: int | None = None, **options: Unpack[BatchOptions]
     ) -> list[Path | None]:
         """A best path for each of those pairs."""
         found = self._core.paths(self._places(starts), self._places(goals), self._tidy(options), threads)
         return [None if path is None else Path(path, self) for path in found]
 
+    @takes(BatchOptions)
     def matrix(
-        self, starts: Places, goals: Places, *, threads: int | None = None, **options: Unpack[QueryOptions]
+        self, starts: Places, goals: Places, *, threads: int | None = None, **options: Unpack[BatchOptions]
     ) -> Floats:
         """The cost from every start (a row) to every goal (a column), `inf` for no path; on all cores."""
-        ends = self._places(starts), self._places(goals)
-        costs = self._core.distances(*ends, self._tidy(options), threads, True)
-        return costs.reshape([np.size(places) // len(self.shape) for places in ends])
+        return self._core.matrix(self._places(starts), self._places(goals), self._tidy(options), threads)
 
-    def corridor(self, starts: Places, goals: Places, **options: Unpack[QueryOptions]) -> Any:
+    @takes(CorridorOptions)
+    def corridor(self, starts: Places, goals: Places, **options: Unpack[CorridorOptions]) -> Any:
         """For every cell, the cost of the best path from a start to a goal by way of it.
 
         >>> Map(np.ones((1, 4))).corridor((0, 0), (0, 2))
@@ -130,19 +232,24 @@ class Map:
         costs = self._core.corridor(self._places(starts), self._places(goals), self._tidy(options))
         return _arrays.relabel(costs, self._template, "corridor")
 
+    @takes(BestPathsOptions)
     def best_paths(
-        self, start: Places | None = None, goal: Places | None = None, **options: Unpack[QueryOptions]
+        self, start: Places | None = None, goal: Places | None = None, **options: Unpack[BestPathsOptions]
     ) -> BestPaths | None:
         """How many best paths there are, and the cells on any of them; `None` if there is no path.
 
         >>> Map(np.ones((3, 3))).best_paths((0, 0), (2, 2)).count
         6
         """
-        found = self._core.best_paths(self._ends(start, 0), self._ends(goal, 1, options), self._tidy(options))
+        found = self._core.best_paths(self._places(start), self._places(goal), self._tidy(options))
+        if found is None:
+            return None
+        cost, count, cells = found
         # By way of Decimal, since `int` refuses very long text.
-        return found and BestPaths(found[0], None if found[1] is None else int(Decimal(found[1])), found[2])
+        return BestPaths(cost, None if count is None else int(Decimal(count)), cells)
 
-    def in_range(self, sources: Places, **options: Unpack[QueryOptions]) -> tuple[Cells, Floats]:
+    @takes(FieldOptions)
+    def in_range(self, sources: Places, **options: Unpack[FieldOptions]) -> tuple[Cells, Floats]:
         """The cells within `limit=` of a source and their distances, nearest first, in time for those cells alone.
 
         >>> Map(np.ones((1, 9))).in_range((0, 0), limit=1)[0].tolist()
@@ -152,15 +259,11 @@ class Map:
 
     def set(self, cells: Places, cost: float) -> None:
         """Changes the cost of cells; `inf` makes them walls. A change drops the index."""
-        places = self._places(cells)
-        self._core.fill(places, places, cost)
+        self._core.set(self._places(cells), cost)
 
     def fill(self, corner: Places, opposite: Places, cost: float) -> None:
         """The same for the rectangle with these opposite corners, both included."""
-        corners = self._places(corner), self._places(opposite)
-        if any(np.size(places) != len(self.shape) for places in corners):
-            raise ValueError("each corner must be one cell")
-        self._core.fill(*corners, cost)
+        self._core.fill(self._places(corner), self._places(opposite), cost)
 
     def prepare(self) -> Map:
         """Builds an index that makes paths and distances faster, and returns the map."""
@@ -173,34 +276,11 @@ class Map:
 
     def load_index(self, file: File) -> Map:
         """Takes an index that was saved for an equal map, and returns the map."""
-        try:
-            self._core.load_index(pathlib.Path(file).read_bytes())
-        except ValueError as error:
-            raise ValueError(f"{file}: {error}") from None
+        self._core.load_index(file)
         return self
 
     def _places(self, places: Any) -> Any:
-        """As `_core` takes them. Cells that are no world points go in a tuple of one."""
-        if type(places) is tuple and len(places) > 1 and type(places[0]) is int:
-            return places
-        if isinstance(places, os.PathLike):
-            return (self._core.listed(places).astype(np.float64),)
-        if isinstance(places, str):
-            if self._letters is None or not set(places) <= set(self._letters):
-                raise ValueError(f"the map does not hold all the letters {places!r}; a file is given as a pathlib.Path")
-            codes = np.frombuffer(self._letters.encode("utf-32-le"), "<u4").reshape(self.shape)
-            places = np.isin(codes, [ord(letter) for letter in places])
-        rows, is_mask = _arrays.cell_rows(places, self.shape)
-        return (rows,) if is_mask else rows
-
-    def _ends(self, places: Places | None, kind: int, options: Mapping[str, Any] | None = None) -> Any:
-        if places is not None:
-            return self._places(places)
-        if self._markers and len(self._markers[kind]):
-            return (self._markers[kind],)
-        if options and options.get("collect") is not None:
-            return np.empty((0, len(self.shape)))
-        raise TypeError(f"the map marks no {('start', 'goal')[kind]}, so one must be given")
+        return _places.typed(places, self._shape)
 
     def _tidy(self, options: Any) -> dict[str, Any]:
         tidy: dict[str, Any] = options
@@ -221,19 +301,17 @@ class Map:
         return tidy
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_core": (self._core.costs(True), self._core.georeference(), self._core.index_bytes())}
+        return {**vars(self), "_core": self._core.state()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        costs, placed, index = state["_core"]
-        grid = _core.Grid(costs, 2**64 - 1 if costs.dtype.kind == "u" else None)
-        if placed is not None:
-            grid.place(*placed)
-        vars(self).update(state, _core=_core.Map(grid, state["_options"]))
-        if index is not None:
-            self._core.load_index(index)
+        vars(self).update(state, _core=_core.Map.restore(state["_core"]))
 
     def __repr__(self) -> str:
-        rules = {"moves": 4 if len(self.shape) == 2 else 6, "corners": "never", "model": "enter", **self._options}
-        parts = [f"{name}={value}" for name, value in rules.items() if value is not None and name != "elevation"]
-        parts += ["elevation"] * (rules.get("elevation") is not None) + ["prepared"] * self.is_prepared
+        given = {name: value for name, value in self._shown.items() if value is not None}
+        options = {"moves": self.moves, "corners": self.corners, "model": self.model, **given}
+        parts = [f"{name}={value}" for name, value in options.items()]
+        if self._has_heights:
+            parts.append("elevation")
+        if self.is_prepared:
+            parts.append("prepared")
         return f"<Map of {'×'.join(map(str, self.shape))} cells, {', '.join(parts)}>"

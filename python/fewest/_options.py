@@ -1,16 +1,19 @@
-"""The names and types of all options. `docs/python.md` says what they mean."""
+"""The names and types of each call's options. `docs/python.md` says what they mean."""
 
+import inspect
 import os
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypeAlias, TypedDict
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._places import Rows
+
 File: TypeAlias = str | os.PathLike[str]
 Floats: TypeAlias = NDArray[np.float64]
 Cells: TypeAlias = NDArray[np.int64]
-Places: TypeAlias = ArrayLike | File
+Places: TypeAlias = ArrayLike | File | Rows | Sequence[Rows]
 """One cell, a list or n×2 array of cells, a bool mask, letters of a text map, or the `pathlib.Path` of a file."""
 Direction: TypeAlias = Literal["north", "east", "south", "west"]
 
@@ -21,23 +24,23 @@ class MapOptions(TypedDict, total=False):
     model: Literal["enter", "mean"]
     wall: float | Literal["none"] | None
     spacing: float | Sequence[float]
-    elevation: ArrayLike | File
+    elevation: ArrayLike | File | None
     size: int
     radius: float
     clearance: tuple[float, float]
     world: bool
 
 
-class QueryOptions(TypedDict, total=False):
+class _Search(TypedDict, total=False):
     limit: float | None
-    start_costs: ArrayLike
-    inward: bool
     snap: bool
-    closest: bool
     world: bool
+    explain: bool
+
+
+class _Rules(TypedDict, total=False):
     turn: float
     facing: Direction
-    fewest_turns: bool
     run: tuple[int | None, int | None]
     door: Sequence[tuple[Places, Places]] | Mapping[Any, Places]
     collect: Places
@@ -47,8 +50,62 @@ class QueryOptions(TypedDict, total=False):
     jump: bool
 
 
-class Options(MapOptions, QueryOptions, total=False):
+class CorridorOptions(_Search, total=False):
+    start_costs: ArrayLike
+
+
+class BestPathsOptions(CorridorOptions, _Rules, total=False):
+    pass
+
+
+class PathOptions(BestPathsOptions, total=False):
+    fewest_turns: bool
+    closest: bool
+
+
+class FieldOptions(BestPathsOptions, total=False):
+    fewest_turns: bool
+    inward: bool
+
+
+class BatchOptions(_Search, _Rules, total=False):
+    fewest_turns: bool
+    closest: bool
+
+
+class MapAndPathOptions(MapOptions, PathOptions, total=False):
+    pass
+
+
+class MapAndFieldOptions(MapOptions, FieldOptions, total=False):
     pass
 
 
 MAP_OPTIONS = frozenset(MapOptions.__annotations__)
+
+UNSAID: Any = ...
+"""Stands for no `wall=` at all, which differs from `wall=None`."""
+
+ARRAY_DEFAULTS = {"moves": 4, "corners": "never", "model": "enter"}
+_SWITCHES = ("snap", "explain", "jump", "fewest_turns", "closest", "inward")
+_DEFAULTS = {"wall": UNSAID, "size": 1, "radius": 0, "break_walls": 0, **dict.fromkeys(_SWITCHES, False)}
+
+_Call = TypeVar("_Call", bound=Callable[..., Any])
+
+
+def takes(options: type, **defaults: object) -> Callable[[_Call], _Call]:
+    """Shows a call's `**options` one by one in its signature, for `help` and for editors that ask at run time.
+
+    Named parameters would slow every call, and would refuse an option that a call only warns of.
+    """
+
+    def sign(call: _Call) -> _Call:
+        signature = inspect.signature(call)
+        named = [parameter for parameter in signature.parameters.values() if parameter.kind != parameter.VAR_KEYWORD]
+        for name in options.__annotations__:
+            default = defaults.get(name, _DEFAULTS.get(name))
+            named.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default))
+        vars(call)["__signature__"] = signature.replace(parameters=named)
+        return call
+
+    return sign

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from ._errors import InvalidError
 from ._options import Floats
 
 
 def _axes(ax: Any, axes: int) -> Any:
     if axes != 2:
-        raise ValueError("only flat maps can be plotted")
+        raise InvalidError("only flat maps can be plotted")
     if ax is not None:
         return ax
     try:

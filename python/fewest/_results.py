@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -10,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _arrays, _core, _plot
+from ._errors import InvalidError
 from ._options import Cells, File, Floats, Places
+from ._places import Cell
 
 if TYPE_CHECKING:
     from ._map import Map
@@ -35,7 +36,8 @@ class Path:
     """`False` if `closest=True` ended it short of every goal."""
 
     def __init__(self, found: _core.Path, source: Map) -> None:
-        self.cost, self.cells = found.cost(), found.cells()
+        self.cost = found.cost()
+        self.cells = found.cells()
         self._points, self.snapped, self.reached = found.details()
         self._origin: tuple[_core.Path, Map] | None = found, source
 
@@ -56,7 +58,7 @@ class Path:
         """The cells, or the points, in the world coordinates of the map's file."""
         transform = self._attached()[1].transform
         if transform is None:
-            raise ValueError("this map has no world coordinates")
+            raise InvalidError("this map has no world coordinates")
         terms = np.reshape(transform, (2, 3))
         return np.asarray(terms[:, 0] + (self._line()[:, ::-1] + 0.5) @ terms[:, 1:].T)
 
@@ -74,7 +76,7 @@ class Path:
 
     def _attached(self) -> tuple[_core.Path, Map]:
         if self._origin is None:
-            raise ValueError("this path has no map: it was pickled, or runs over chunks")
+            raise InvalidError("this path has no map: it was pickled, or runs over chunks")
         return self._origin
 
     def __getstate__(self) -> dict[str, Any]:
@@ -111,7 +113,8 @@ class Field:
     """
 
     def __init__(self, found: _core.Field, source: Map) -> None:
-        self._core, self._map = found, source
+        self._core = found
+        self._map = source
 
     @cached_property
     def distance(self) -> Any:
@@ -122,7 +125,10 @@ class Field:
 
     @cached_property
     def label(self) -> Any:
-        """int32: the place of each cell's nearest source among those given, or -1."""
+        """int32: the place of each cell's nearest source among those given, or -1.
+
+        Sources from a raster file of positive integers are labelled by their values.
+        """
         labels = np.empty(self._map.shape, np.int32)
         self._core.labels(labels)
         return _arrays.relabel(labels, self._map._template, "label")
@@ -131,7 +137,8 @@ class Field:
     def flow(self) -> Any:
         """Each cell's next step toward its nearest source, as offsets along a last axis; zeros if there is none."""
         shape = self._map.shape
-        following, own = np.empty(shape, np.int32), np.arange(np.prod(shape)).reshape(shape)
+        following = np.empty(shape, np.int32)
+        own = np.arange(np.prod(shape)).reshape(shape)
         self._core.flow(following)
         ahead = np.unravel_index(np.where(following < 0, own, following), shape)
         return np.moveaxis(np.subtract(ahead, np.indices(shape)), 0, -1).astype(np.int8, order="C")
@@ -142,9 +149,12 @@ class Field:
         return None if found is None else Path(found, self._map)
 
     def next_step(self, cell: Places) -> tuple[int, ...] | None:
-        """The next cell toward the nearest source; `None` at a source, or if there is no way."""
+        """The next cell toward the nearest source; `None` at a source, or if there is no way.
+
+        It is a tuple, but is known as a cell when it is passed back, even where places are `x,y`.
+        """
         found = self._core.next_step(self._map._core, self._map._places(cell))
-        return None if found is None else tuple(found)
+        return None if found is None else Cell(found)
 
     def flee(self, fear: float = 1.2) -> Field:
         """A field whose flow leads away from these sources. More fear takes longer ways to farther places."""
@@ -159,9 +169,7 @@ class Field:
 
     def save(self, file: File, *, labels: bool = False) -> None:
         """Writes the distances, or the labels, as `.tif`, `.asc`, `.npy`, `.csv` or `.png`."""
-        warning = self._map._core.save_field(self._core, file, labels)
-        if warning:
-            warnings.warn(warning, stacklevel=2)
+        self._core.save(self._map._core, file, labels)
 
     def plot(self, ax: Any = None) -> Any:
         """Draws the distances with matplotlib, and returns the axes."""

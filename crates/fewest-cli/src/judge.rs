@@ -11,10 +11,12 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use anyhow::{Context, Result};
 use fewest_io::Cases;
 
-use crate::{Outcome, tell};
+use crate::output::tell;
+use crate::{Outcome, files};
 
 /// About the bytes of the cases in a batch.
 const BATCH_BYTES: usize = 512 << 10;
+const BYTES_OF_ANY_CASE: usize = 256;
 /// A larger batch is solved before the next is read, so that memory follows one case and not one a core.
 const ALONE_BYTES: usize = 32 << 20;
 /// How many batches' answers may wait behind a slow one.
@@ -28,17 +30,11 @@ pub struct Input {
 
 impl Input {
     fn open(&self) -> Result<Cases<'static>> {
-        let size = |file: &File| file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
         let Some(path) = self.file.as_ref().filter(|path| path.as_os_str() != "-") else {
-            #[cfg(unix)]
-            let size =
-                std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned().ok().and_then(|input| size(&input.into()));
-            #[cfg(not(unix))]
-            let size = None;
-            return Ok(Cases::new(crate::loading::STANDARD_INPUT, io::stdin(), size)?);
+            return Ok(Cases::new(files::STANDARD_INPUT, io::stdin(), files::size_of_standard_input())?);
         };
         let file = File::open(path).with_context(|| path.display().to_string())?;
-        let size = size(&file);
+        let size = files::size_of(&file);
         Ok(Cases::new(&path.display().to_string(), file, size)?)
     }
 }
@@ -78,7 +74,8 @@ pub fn run<P: Problem>(problem: &P, input: &Input, threads: usize) -> Result<Out
             if reader.ended {
                 return;
             }
-            let (number, (bytes, read)) = (reader.batches, reader.read_batch::<P>(&mut batch));
+            let number = reader.batches;
+            let (bytes, read) = reader.read_batch::<P>(&mut batch);
             let alone = (bytes > ALONE_BYTES).then_some(reader);
             let mut answers = Vec::new();
             let solved = batch.drain(..).try_for_each(|case| problem.solve(case, &mut answers));
@@ -115,7 +112,7 @@ impl Reading {
         while bytes < BATCH_BYTES && (batch.is_empty() || !self.cases.may_wait()) {
             match P::read(&mut self.cases) {
                 Ok(Some(case)) => {
-                    bytes += P::bytes(&case) + 256;
+                    bytes += P::bytes(&case) + BYTES_OF_ANY_CASE;
                     batch.push(case);
                 }
                 last => {

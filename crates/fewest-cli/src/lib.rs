@@ -1,10 +1,10 @@
 //! The `fewest` command as a function, so that the Python package can offer it too.
 
-mod asking;
 mod commands;
 mod draw;
+mod files;
 mod judge;
-mod loading;
+mod options;
 mod output;
 mod progress;
 
@@ -13,6 +13,8 @@ use std::io::{self, ErrorKind, Write};
 use std::num::NonZeroUsize;
 
 use clap::Parser;
+
+use output::tell;
 
 /// Exact, very fast shortest paths on grids and jump boards.
 #[derive(Parser)]
@@ -52,6 +54,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             return error.exit_code() as u8;
         }
     };
+    fewest_io::clean_up_on_signals();
     let threads = threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     let outcome =
         command.run(threads.min(MOST_THREADS)).and_then(|outcome| Ok(io::stdout().flush().map(|()| outcome)?));
@@ -63,15 +66,4 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             BAD_INPUT
         }
     }
-}
-
-/// Writes a line to standard error, which may be closed.
-fn tell(line: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{line}");
-}
-
-fn number(value: f64) -> String {
-    let mut text = Vec::new();
-    fewest_io::push_number(&mut text, value);
-    String::from_utf8_lossy(&text).into_owned()
 }

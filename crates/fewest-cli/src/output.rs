@@ -1,22 +1,34 @@
-//! Sends one number a cell to a file, or else to standard output.
+//! Results go to standard output, and all else to standard error.
 
-use std::io::{BufWriter, Write};
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
 
-use anyhow::Result;
-use fewest::Cell;
-use fewest_io::{FieldFile, Layer, print_csv};
+use fewest::Shape;
+use fewest_io::Layer;
+use fewest_io::scene::{Level, Notice};
 
-use crate::loading::Loaded;
-use crate::tell;
+/// Writes a line to standard error, which may be closed.
+pub fn tell(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
 
-pub fn write_layer(file: Option<FieldFile>, layer: Layer, marks: &[Cell], loaded: &Loaded) -> Result<()> {
-    let Some(file) = file else {
-        let mut out = BufWriter::new(std::io::stdout().lock());
-        print_csv(&mut out, loaded.map.shape(), layer)?;
-        return Ok(out.flush()?);
+pub fn show_notice(Notice { level, message }: Notice) {
+    let prefix = match level {
+        Level::Warning => "warning",
+        Level::Note => "note",
+        Level::Explanation => "explain",
     };
-    if let Some(warning) = file.marking(marks).write(layer, &loaded.map, &loaded.info)? {
-        tell(format_args!("warning: {warning}"));
-    }
-    Ok(())
+    tell(format_args!("{prefix}: {message}"));
+}
+
+pub fn print_distances(shape: Shape, distances: &[f64]) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    fewest_io::print_csv(&mut out, shape, Layer::Distances(distances))?;
+    out.flush()
+}
+
+/// Each value is JSON already.
+pub fn json_object<'a>(members: impl IntoIterator<Item = (&'a str, String)>) -> String {
+    let members: Vec<String> = members.into_iter().map(|(name, value)| format!("\"{name}\": {value}")).collect();
+    format!("{{{}}}", members.join(", "))
 }

@@ -3,7 +3,6 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use fewest::Query;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -35,10 +34,5 @@ impl Progress {
             }
             ControlFlow::Continue(())
         }
-    }
-
-    /// Shows how many of `total` are done, until the query is dropped.
-    pub fn watch(query: Query, total: usize, of: &'static str) -> Query {
-        query.progress(Self::new(total, of).callback())
     }
 }

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use fewest::internal::memory::{self, Allocated};
 use fewest::{Cell, Corners, Grid, Map, MapBuilder, Model, Moves, Shape};
 
 use crate::error::{Error, Result};
 use crate::formats::Format;
 use crate::georeference::System;
-use crate::raster::letter_of;
+use crate::message::Message;
+use crate::raster::Letters;
 use crate::{Georeference, Raster};
 
 /// A map's format, default rules, markers and place in the world; see [`Raster`].
@@ -19,26 +21,24 @@ pub struct MapInfo {
     /// The number that the file declares as missing.
     pub(crate) no_data: Option<f64>,
     pub(crate) georeference: Option<Georeference>,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: Vec<Message>,
     pub(crate) starts: Vec<Cell>,
     pub(crate) goals: Vec<Cell>,
-    /// As in `Values::Letters`.
-    pub(crate) letters: Option<(Vec<u8>, Vec<char>)>,
+    pub(crate) letters: Option<Letters>,
 }
 
 impl MapInfo {
     /// For a map that came from no file, so that its results can be written.
     pub fn of_array(shape: Shape) -> Self {
-        let (name, warnings, starts, goals) = Default::default();
         Self {
-            name,
+            name: String::new(),
             format: Format::Npy,
             shape,
             no_data: None,
             georeference: None,
-            warnings,
-            starts,
-            goals,
+            warnings: Vec::new(),
+            starts: Vec::new(),
+            goals: Vec::new(),
             letters: None,
         }
     }
@@ -65,13 +65,20 @@ impl MapInfo {
 
     /// Begins a map with those rules and the file's cell size.
     pub fn builder(&self, grid: Grid) -> MapBuilder {
-        let ((moves, corners, model), spacing) =
-            (self.defaults(), self.georeference().map(|world| world.spacing.to_vec()));
-        Map::builder(grid).moves(moves).corners(corners).model(model).spacing(spacing.unwrap_or(vec![1.0]))
+        let (moves, corners, model) = self.defaults();
+        let builder = Map::builder(grid).moves(moves).corners(corners).model(model);
+        match self.georeference() {
+            Some(world) => builder.spacing(world.spacing),
+            None => builder,
+        }
     }
 
     /// What a user should be told about how the file was read. With `own_spacing`, its cell size is no concern.
     pub fn warnings(&self, own_spacing: bool) -> Vec<String> {
+        self.messages(own_spacing).iter().map(Message::to_string).collect()
+    }
+
+    pub(crate) fn messages(&self, own_spacing: bool) -> Vec<Message> {
         let degrees = self.georeference().filter(|_| !own_spacing).and_then(Georeference::degrees_warning);
         self.warnings.iter().cloned().chain(degrees).collect()
     }
@@ -93,22 +100,31 @@ impl MapInfo {
 
     /// The same, or an error that says that there is none.
     pub fn world(&self) -> Result<&Georeference> {
-        self.georeference()
-            .ok_or_else(|| Error::new("this map has no world coordinates; use rows and columns").in_file(&self.name))
+        self.georeference().ok_or_else(|| {
+            Error::invalid("this map has no world coordinates; use rows and columns").in_file(&self.name)
+        })
     }
 
     /// A cell's letter, on a map that is made of letters.
     pub fn letter(&self, cell: Cell) -> Option<char> {
-        let (codes, others) = self.letters.as_ref()?;
-        Some(letter_of(codes[self.shape.index(cell)?], others))
+        let letters = self.letters.as_ref()?;
+        letters.letter(letters.codes[self.shape.index(cell)?])
+    }
+
+    /// The cells whose values, given in row-major order, pass a test.
+    pub(crate) fn cells_where<T: Copy>(&self, values: &[T], test: impl Fn(T) -> bool) -> Allocated<Vec<Cell>> {
+        memory::collect(
+            values.iter().enumerate().filter(|&(_, &value)| test(value)).map(|(index, _)| self.shape.cell(index)),
+        )
     }
 
     /// Reads the numbers of another raster over the same cells, such as their heights. NoData is NaN.
     pub fn overlay(&self, path: impl AsRef<Path>) -> Result<Vec<f64>> {
-        self.values_over(&Raster::open(path, &Default::default())?)
+        self.overlay_of(&Raster::open(path, &Default::default())?)
     }
 
-    pub(crate) fn values_over(&self, other: &Raster) -> Result<Vec<f64>> {
+    /// The same for a raster that has been read.
+    pub fn overlay_of(&self, other: &Raster) -> Result<Vec<f64>> {
         let cause = match (self.georeference(), other.info.georeference()) {
             _ if other.info.shape != self.shape => {
                 format!("it has {} cells, but the map has {}", other.info.shape, self.shape)

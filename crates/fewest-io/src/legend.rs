@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use crate::error::{Error, Result, fail, quoted};
+use crate::error::{Error, Result, refuse};
+use crate::message::quoted;
 use crate::text::trim;
 
 /// What one entry of a legend makes of its cells.
@@ -45,7 +46,7 @@ impl Classes {
             self.meanings.push(meaning);
             self.meanings.len() - 1
         });
-        code.try_into().map_err(|_| Error::new("the map is past the limit of 65,536 different costs"))
+        code.try_into().map_err(|_| Error::too_large("the map is past the limit of 65,536 different costs"))
     }
 }
 
@@ -73,7 +74,7 @@ impl FromStr for Legend {
             }
             // The key's first letter may be anything, even a comma or an equals sign.
             let Some((equals, _)) = rest.char_indices().skip(1).find(|&(_, letter)| letter == '=') else {
-                fail!("a legend looks like 'x=2,T=wall', but {} has no '='", quoted(rest));
+                refuse!("a legend looks like 'x=2,T=wall', but {} has no '='", quoted(rest));
             };
             let key = if equals == 1 { &rest[..1] } else { trim(&rest[..equals]) };
             let (value, after) = rest[equals + 1..].split_once(',').unwrap_or((&rest[equals + 1..], ""));
@@ -82,7 +83,7 @@ impl FromStr for Legend {
                 ("start", _) => Meaning::Start,
                 ("goal", _) => Meaning::Goal,
                 (_, Ok(cost)) if cost >= 0.0 => Meaning::Cost(cost),
-                _ => fail!(
+                _ => refuse!(
                     "in the legend, {} must be a cost of 0 or more, wall, start or goal, not {}",
                     quoted(key),
                     quoted(value)
@@ -118,7 +119,7 @@ impl FromStr for Wall {
         match trim(text).parse() {
             Ok(value) => Ok(Self::Value(value)),
             Err(_) if trim(text).eq_ignore_ascii_case("none") => Ok(Self::None),
-            Err(_) => fail!("a wall is a number or 'none', not {}", quoted(text)),
+            Err(_) => refuse!("a wall is a number or 'none', not {}", quoted(text)),
         }
     }
 }

@@ -11,27 +11,36 @@ mod georeference;
 mod info;
 mod judge;
 mod legend;
+mod message;
+mod numbers;
 mod places;
 mod raster;
 mod records;
 mod scenario;
+#[doc(hidden)]
+pub mod scene;
 mod sheet;
 mod text;
 mod writers;
 
 pub use error::Error;
-
+pub use files::reading::{Disk, Resolver};
 pub use georeference::Georeference;
 pub use info::MapInfo;
 pub use judge::{Cases, LiftCase, RescueCase};
 pub use legend::{Legend, Wall};
 pub use places::Naming;
 pub use raster::{Raster, ReadOptions};
-
 pub use scenario::ScenarioQuery;
-
 pub use writers::{FieldFile, Layer, PathFile};
 
-// For the command and the Python package alone. These may change in any release.
+// For this project's front ends alone, as `scene` is. These may change in any release.
 #[doc(hidden)]
-pub use {files::read_whole, files::write_whole, records::Records, text::push_number, writers::print_csv};
+pub use {
+    files::clean_up_on_signals,
+    files::reading::{read_stream, read_whole},
+    files::writing::{check_writable, write_whole},
+    records::Records,
+    text::{push_number, show_number},
+    writers::print_csv,
+};

@@ -2,11 +2,17 @@
 
 use std::path::Path;
 
-use fewest::Cell;
+use fewest::internal::memory;
+use fewest::{Cell, ErrorKind};
 use serde_json::Value;
 
-use crate::error::{Error, Result, fail};
-use crate::{MapInfo, Raster, Records, read_whole, text};
+use crate::error::{Error, Result, fail, refuse};
+use crate::message::{Message, Setting};
+use crate::{Disk, MapInfo, Raster, Records, Resolver, text};
+
+/// So much of a file tells what kind it is.
+const BYTES_OF_HEAD: usize = 4096;
+const LINES_OF_HEAD: usize = 20;
 
 const CELLS: [&[&str]; 2] = [&["row"], &["col", "column"]];
 const VOXELS: [&[&str]; 3] = [&["layer"], CELLS[0], CELLS[1]];
@@ -35,16 +41,23 @@ impl MapInfo {
     /// # Ok::<(), fewest_io::Error>(())
     /// ```
     pub fn cell(&self, numbers: &[f64], Naming { world, clamp }: Naming) -> Result<Cell> {
-        let whole = numbers.iter().all(|number| number.fract() == 0.0 && (clamp || (0.0..4e9).contains(number)));
+        let are_whole = numbers.iter().all(|number| number.fract() == 0.0);
+        let could_be_cell =
+            are_whole && (clamp || numbers.iter().all(|number| (0.0..u32::MAX.into()).contains(number)));
         let written = || numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(",");
         match *numbers {
-            [x, y] if world => self.world()?.cell_within([x, y], if clamp { f64::MAX } else { 1e-9 }),
-            _ if world => fail!("{} is not a point: write X,Y", written()),
-            [row, col] if whole => Ok(Cell::new(row as usize, col as usize)),
-            [layer, row, col] if whole => Ok(Cell::in_volume(layer as usize, row as usize, col as usize)),
+            [x, y] if world && clamp => self.world()?.cell_within([x, y], f64::MAX),
+            [x, y] if world => self.world()?.cell([x, y]),
+            _ if world => refuse!("{} is not a point: write X,Y", written()),
+            [row, col] if could_be_cell => Ok(Cell::new(row as usize, col as usize)),
+            [layer, row, col] if could_be_cell => Ok(Cell::in_volume(layer as usize, row as usize, col as usize)),
             _ => {
-                let hint = if self.georeference.is_some() { ", or give --world for X,Y" } else { "" };
-                fail!("{} is not a cell of the map: write ROW,COL, whole numbers from 0{hint}", written())
+                let mut cause =
+                    Message::new(written()).then(" is not a cell of the map: write ROW,COL, whole numbers from 0");
+                if self.georeference.is_some() {
+                    cause = cause.then(", or give ").hint("world", Setting::On).then(" for X,Y");
+                }
+                Err(Error::from(cause).of_kind(if are_whole { ErrorKind::OffMap } else { ErrorKind::Invalid }))
             }
         }
     }
@@ -52,33 +65,53 @@ impl MapInfo {
     /// The cells that a file names. Those of a raster are the ones that are neither 0 nor NoData, and come
     /// with their values. Titles, and GeoJSON, say for themselves whether they are world points.
     pub fn places(&self, path: impl AsRef<Path>, naming: Naming) -> Result<Vec<(Cell, Option<f64>)>> {
-        let path = path.as_ref();
-        self.read_places(path, &read_whole(path)?, naming).map_err(|error| error.in_file(path.display()))
+        self.parse_places(&path, &Disk.read(path.as_ref())?, naming, &Disk)
     }
 
-    fn read_places(&self, path: &Path, bytes: &[u8], naming: Naming) -> Result<Vec<(Cell, Option<f64>)>> {
-        let start = text::decode(&bytes[..bytes.len().min(4096)]);
-        let cells = if self.shape.layers().is_some() { &VOXELS[..] } else { &CELLS };
-        let mut kinds = [(cells, false), (&POINTS[..], true)];
-        kinds.rotate_left(naming.world.into());
-        let table = |bytes: &[u8], wanted| Records::parse(path, bytes, wanted);
-        let head = start.lines().take(20).collect::<Vec<_>>().join("\n");
-        let mut places = Vec::new();
+    /// The same from memory. `path` names the file in errors.
+    pub fn parse_places(
+        &self,
+        path: impl AsRef<Path>,
+        bytes: &[u8],
+        naming: Naming,
+        resolver: &dyn Resolver,
+    ) -> Result<Vec<(Cell, Option<f64>)>> {
+        let path = path.as_ref();
+        let read = || match self.listed_cells(path, bytes, naming)? {
+            Some(cells) => Ok(memory::collect(cells.into_iter().map(|cell| (cell, None)))?),
+            None => self.marked_cells(&Raster::parse_with(path, bytes, &Default::default(), resolver)?),
+        };
+        read().map_err(|error| error.in_file(path.display()))
+    }
+
+    /// `None` if the file is no list, and so may be a raster.
+    fn listed_cells(&self, path: &Path, bytes: &[u8], naming: Naming) -> Result<Option<Vec<Cell>>> {
+        let start = text::decode(&bytes[..bytes.len().min(BYTES_OF_HEAD)]);
         if text::trim(&start).starts_with('{') {
             let json = serde_json::from_str(text::trim(&text::decode(bytes)));
-            self.geojson(&json.map_err(|error| Error::new(format_args!("bad JSON: {error}")))?, naming, &mut places)?;
-        } else if let Some((wanted, world)) = kinds
-            .into_iter()
-            .find(|(wanted, _)| Records::are_titled(&head, wanted))
-            .or_else(|| table(head.as_bytes(), kinds[0].0).ok().map(|_| kinds[0]))
-        {
-            places = table(bytes, wanted)?.convert(|numbers| self.cell(numbers, Naming { world, ..naming }))?;
-        } else {
-            let values = self.values_over(&Raster::parse(path, bytes, &Default::default())?)?;
-            let marked = values.into_iter().enumerate().filter(|(_, value)| *value != 0.0 && value.is_finite());
-            return Ok(marked.map(|(index, value)| (self.shape.cell(index), Some(value))).collect());
+            let json = json.map_err(|error| Error::new(format_args!("bad JSON: {error}")))?;
+            let mut cells = Vec::new();
+            return self.geojson(&json, naming, &mut cells).map(|()| Some(cells));
         }
-        Ok(places.into_iter().map(|cell| (cell, None)).collect())
+        let head = start.lines().take(LINES_OF_HEAD).collect::<Vec<_>>().join("\n");
+        let columns = |world: bool| match (world, self.shape.layers()) {
+            (true, _) => &POINTS[..],
+            (false, Some(_)) => &VOXELS,
+            (false, None) => &CELLS,
+        };
+        let by_titles =
+            [naming.world, !naming.world].into_iter().find(|&world| Records::are_titled(&head, columns(world)));
+        let untitled = || Records::parse(path, head.as_bytes(), columns(naming.world)).is_ok().then_some(naming.world);
+        let Some(world) = by_titles.or_else(untitled) else { return Ok(None) };
+        Records::parse(path, bytes, columns(world))?
+            .read_each(|numbers| self.cell(numbers, Naming { world, ..naming }))
+            .map(Some)
+    }
+
+    fn marked_cells(&self, raster: &Raster) -> Result<Vec<(Cell, Option<f64>)>> {
+        let values = self.overlay_of(raster)?.into_iter().enumerate();
+        let marked = values.filter(|(_, value)| *value != 0.0 && value.is_finite());
+        Ok(memory::collect(marked.map(|(index, value)| (self.shape.cell(index), Some(value))))?)
     }
 
     fn geojson(&self, object: &Value, naming: Naming, cells: &mut Vec<Cell>) -> Result<()> {

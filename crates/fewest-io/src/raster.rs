@@ -3,12 +3,14 @@
 use std::fmt;
 use std::path::Path;
 
+use fewest::internal::memory::{self, Allocated};
 use fewest::{Cell, Shape};
 
-use crate::error::{Error, Place, Result};
+use crate::error::{Error, Position, Result};
 use crate::formats::{self, Format};
 use crate::legend::{Meaning, WALL};
-use crate::{Legend, MapInfo, Wall};
+use crate::numbers::{Number, Numbers, with_numbers};
+use crate::{Disk, Legend, MapInfo, Resolver, Wall};
 
 /// How to read a map. Set the fields that you need on the default.
 ///
@@ -33,57 +35,8 @@ pub struct ReadOptions {
 }
 
 #[derive(Clone)]
-pub(crate) enum Numbers {
-    Bytes(Vec<u8>),
-    Integers(Vec<i32>),
-    Longs(Vec<i64>),
-    Unsigned(Vec<u64>),
-    Singles(Vec<f32>),
-    Doubles(Vec<f64>),
-}
-
-/// Compiles `$body` once for each type of number.
-macro_rules! with_numbers {
-    ($numbers:expr, $values:ident => $body:expr) => {
-        match $numbers {
-            $crate::raster::Numbers::Bytes($values) => $body,
-            $crate::raster::Numbers::Integers($values) => $body,
-            $crate::raster::Numbers::Longs($values) => $body,
-            $crate::raster::Numbers::Unsigned($values) => $body,
-            $crate::raster::Numbers::Singles($values) => $body,
-            $crate::raster::Numbers::Doubles($values) => $body,
-        }
-    };
-}
-pub(crate) use with_numbers;
-
-pub(crate) trait Number: fewest::CellCost {
-    fn to_f64(self) -> f64;
-    /// The value that stands for `number` in this type, if any does.
-    fn from_f64(number: f64) -> Option<Self>;
-}
-
-macro_rules! numbers {
-    ($($type:ty, $rounds:literal;)*) => {$(
-        impl Number for $type {
-            fn to_f64(self) -> f64 {
-                self as f64
-            }
-            fn from_f64(number: f64) -> Option<Self> {
-                ($rounds || number as Self as f64 == number).then_some(number as Self)
-            }
-        }
-    )*};
-}
-numbers!(u8, false; i32, false; i64, false; u64, false; f32, true; f64, true;);
-
-#[derive(Clone)]
 pub(crate) enum Values {
-    /// A code for each cell. Codes below 128 are ASCII, and the rest index `others`.
-    Letters {
-        codes: Vec<u8>,
-        others: Vec<char>,
-    },
+    Letters(Letters),
     Numbers(Numbers),
     /// For formats whose reader applies the legend: each cell's place among the meanings.
     Classes {
@@ -92,8 +45,40 @@ pub(crate) enum Values {
     },
 }
 
-pub(crate) fn letter_of(code: u8, others: &[char]) -> char {
-    code.checked_sub(128).map_or(code.into(), |index| others[index as usize])
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Letters {
+    /// One for each cell. Those below 128 are ASCII, and the rest index `others`.
+    pub codes: Vec<u8>,
+    pub others: Vec<char>,
+}
+
+impl Letters {
+    const FIRST_OTHER: u8 = 128;
+
+    pub fn letter(&self, code: u8) -> Option<char> {
+        code.checked_sub(Self::FIRST_OTHER)
+            .map_or(Some(code.into()), |index| self.others.get(usize::from(index)).copied())
+    }
+
+    /// `None` once the codes have run out.
+    pub fn code_for(&mut self, letter: char) -> Option<u8> {
+        if letter.is_ascii() {
+            return Some(letter as u8);
+        }
+        if !self.others.contains(&letter) {
+            self.others.push(letter);
+        }
+        let index = self.others.iter().position(|&other| other == letter)?;
+        Self::FIRST_OTHER.checked_add(index.try_into().ok()?)
+    }
+}
+
+/// Where the cells of a text file stand in it.
+#[derive(Clone, Default)]
+pub(crate) struct RowPositions {
+    pub starts: Vec<Position>,
+    /// How many columns of text a cell takes; 0 if that varies.
+    pub pitch: usize,
 }
 
 /// A map file as it was read. [`split`](Self::split) turns it into costs.
@@ -114,26 +99,39 @@ pub struct Raster {
     pub(crate) info: MapInfo,
     pub(crate) values: Values,
     pub(crate) options: ReadOptions,
-    /// In a text file, where each row begins, and how many columns of text a cell takes (0 if it varies).
-    pub(crate) row_places: (Vec<Place>, usize),
+    pub(crate) positions: RowPositions,
+    /// The integer that the reader put where the file has a word for a wall.
+    pub(crate) gap: Option<f64>,
 }
 
 impl Raster {
     pub(crate) fn new(format: Format, shape: Shape, values: Values) -> Self {
         let info = MapInfo { format, ..MapInfo::of_array(shape) };
-        Self { info, values, options: ReadOptions::default(), row_places: (Vec::new(), 0) }
+        Self { info, values, options: ReadOptions::default(), positions: RowPositions::default(), gap: None }
     }
 
     /// Reads a file of any format, which is recognised by its content.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
-        Self::parse(&path, &crate::files::read_whole(path.as_ref())?, options)
+        Self::parse(&path, &Disk.read(path.as_ref())?, options)
     }
 
     /// The same from memory. `path` names the map in errors, and locates the files that it refers to.
     pub fn parse(path: impl AsRef<Path>, bytes: &[u8], options: &ReadOptions) -> Result<Self> {
+        Self::parse_with(path, bytes, options, &Disk)
+    }
+
+    /// The same, with the files that it refers to from a [`Resolver`]. This touches no file system.
+    pub fn parse_with(
+        path: impl AsRef<Path>,
+        bytes: &[u8],
+        options: &ReadOptions,
+        resolver: &dyn Resolver,
+    ) -> Result<Self> {
         let name = path.as_ref().display().to_string();
-        let mut raster = formats::read(path.as_ref(), bytes, options).map_err(|error| error.in_file(&name))?;
-        (raster.info.name, raster.options) = (name, options.clone());
+        let mut raster =
+            formats::read(path.as_ref(), bytes, options, resolver).map_err(|error| error.in_file(&name))?;
+        raster.info.name = name;
+        raster.options = options.clone();
         Ok(raster)
     }
 
@@ -145,34 +143,34 @@ impl Raster {
     /// Makes every cell that has data cost 1, as suits a raster of heights, and returns the numbers that it held.
     pub fn take_numbers(&mut self) -> Result<Vec<f64>> {
         let numbers = self.numbers()?;
-        let codes = numbers.iter().map(|number| number.is_finite().into()).collect();
+        let codes = memory::collect(numbers.iter().map(|number| number.is_finite().into()))?;
         self.values = Values::Classes { codes, meanings: vec![WALL, Meaning::Cost(1.0)] };
         Ok(numbers)
     }
 
     /// NaN where there is no data.
     pub(crate) fn numbers(&self) -> Result<Vec<f64>> {
-        fn widen<T: Number>(values: &[T], no_data: Option<f64>) -> Vec<f64> {
+        fn widen<T: Number>(values: &[T], no_data: Option<f64>) -> Allocated<Vec<f64>> {
             let no_data = no_data.and_then(T::from_f64);
-            values.iter().map(|&value| if Some(value) == no_data { f64::NAN } else { value.to_f64() }).collect()
+            memory::collect(values.iter().map(|&value| if Some(value) == no_data { f64::NAN } else { value.to_f64() }))
         }
-        let missing = |number: f64| if number.is_finite() { number } else { f64::NAN };
-        Ok(match &self.values {
-            Values::Numbers(numbers) => with_numbers!(numbers, values => widen(values, self.info.no_data)),
+        let or_missing = |number: f64| if number.is_finite() { number } else { f64::NAN };
+        let numbers = match &self.values {
+            Values::Numbers(numbers) => with_numbers!(numbers, values => widen(values, self.info.no_data.or(self.gap))),
             Values::Classes { codes, meanings } => {
-                codes.iter().map(|&code| missing(meanings[usize::from(code)].cost())).collect()
+                memory::collect(codes.iter().map(|&code| or_missing(meanings[usize::from(code)].cost())))
             }
-            Values::Letters { .. } => {
+            Values::Letters(_) => {
                 return Err(Error::new("this file holds letters, and numbers are needed").in_file(&self.info.name));
             }
-        })
+        };
+        numbers.map_err(|refusal| Error::from(refusal).in_file(&self.info.name))
     }
 
-    /// An error about one cell, with its place in the file where that is known.
-    pub(crate) fn error_at(&self, cell: Cell, cause: impl fmt::Display) -> Error {
-        let (error, (places, pitch)) = (Error::new(cause).in_file(&self.info.name), &self.row_places);
-        match places.get(cell.row()) {
-            Some(&(line, column)) => error.at((line, column + cell.col() * pitch)),
+    /// Gives an error about one cell its position in the file, where that is known.
+    pub(crate) fn locate(&self, cell: Cell, error: Error) -> Error {
+        match self.positions.starts.get(cell.row()) {
+            Some(start) => error.at(start.right(cell.col() * self.positions.pitch)),
             None => error,
         }
     }

@@ -3,7 +3,10 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::error::{Error, Result, fail, quoted};
+use fewest::internal::memory;
+
+use crate::error::{Error, Result, fail};
+use crate::message::quoted;
 use crate::sheet::{self, Row, SPACES};
 use crate::text::{self, push_number, trim};
 
@@ -48,7 +51,10 @@ impl Records {
 
     fn read(name: String, text: &str, wanted: &[&[&str]]) -> Result<Self> {
         let delimiter = sheet::delimiter(text);
-        let mut rows: Vec<Row> = sheet::rows(text, delimiter).collect::<Result<_>>()?;
+        let mut rows = Vec::new();
+        for row in sheet::rows(text, delimiter) {
+            memory::push(&mut rows, row?)?;
+        }
         let Some(first) = rows.first() else { fail!("the file is empty") };
         let find = |row: &Row, names: &[&str]| row.fields.iter().position(|field| is_title(field, names));
         let Some(index) = rows.iter().take(50).position(|row| wanted.iter().any(|names| find(row, names).is_some()))
@@ -57,21 +63,21 @@ impl Records {
                 || sheet::plain_number(&first.fields[0], delimiter).parse::<f64>().is_err()
             {
                 let names: Vec<&str> = wanted.iter().map(|names| names[0]).collect();
-                fail!(at first.place(0), "expected a row of titles with {}", names.join(","));
+                fail!(at first.position(0), "expected a row of titles with {}", names.join(","));
             }
             return Ok(Self { name, delimiter, titles: None, rows, columns: (0..wanted.len()).collect() });
         };
         let titles = rows.drain(..=index).next_back().expect("the row was found");
         let column = |names: &&[&str]| match titles.fields.iter().filter(|field| is_title(field, names)).count() {
-            0 => fail!(at titles.place(0), "there is no column {}", names[0]),
+            0 => fail!(at titles.position(0), "there is no column {}", names[0]),
             1 => Ok(find(&titles, names).unwrap_or(0)),
-            _ => fail!(at titles.place(0), "more than one column could be {}", names[0]),
+            _ => fail!(at titles.position(0), "more than one column could be {}", names[0]),
         };
         let columns = wanted.iter().map(column).collect::<Result<_>>()?;
         // Files that were joined repeat their titles.
         rows.retain(|row| !row.fields.iter().map(trim).eq(titles.fields.iter().map(trim)));
         if let Some(row) = rows.iter().find(|row| row.filled() > titles.fields.len()) {
-            fail!(at row.place(titles.fields.len()), "there are {} titles, but this row has {} fields", titles.fields.len(), row.filled());
+            fail!(at row.position(titles.fields.len()), "there are {} titles, but this row has {} fields", titles.fields.len(), row.filled());
         }
         Ok(Self { name, delimiter, titles: Some(titles), rows, columns })
     }
@@ -81,16 +87,21 @@ impl Records {
         &self,
         convert: impl Fn(&[f64]) -> std::result::Result<T, E>,
     ) -> Result<Vec<T>> {
+        self.read_each(|numbers| convert(numbers).map_err(Error::new))
+    }
+
+    /// The same, and an error keeps its kind.
+    pub(crate) fn read_each<T>(&self, convert: impl Fn(&[f64]) -> Result<T>) -> Result<Vec<T>> {
         let each = |row: &Row| {
             let number = |&column: &usize| match row.fields.get(column).map(trim).unwrap_or_default() {
-                "" => fail!(at row.place(column), "this row has no number in column {}", column + 1),
+                "" => fail!(at row.position(column), "this row has no number in column {}", column + 1),
                 field => match sheet::plain_number(field, self.delimiter).parse::<f64>() {
                     Ok(number) if number.is_finite() => Ok(number),
-                    _ => fail!(at row.place(column), "{} is not a number", quoted(field)),
+                    _ => fail!(at row.position(column), "{} is not a number", quoted(field)),
                 },
             };
             let numbers: Vec<f64> = self.columns.iter().map(number).collect::<Result<_>>()?;
-            convert(&numbers).map_err(|cause| Error::new(cause).at(row.place(self.columns[0])))
+            convert(&numbers).map_err(|error| error.at(row.position(self.columns[0])))
         };
         self.rows.iter().map(each).collect::<Result<_>>().map_err(|error| error.in_file(&self.name))
     }

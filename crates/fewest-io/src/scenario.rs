@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use fewest::{Cell, Shape};
 
-use crate::error::{Error, Result, fail, quoted};
-use crate::text::{self, place_after, place_of, trim, words};
+use crate::error::{Error, Result, fail};
+use crate::message::quoted;
+use crate::text::{self, position_after, position_of, trim, words};
 
 /// One query of a scenario file.
 ///
@@ -53,21 +54,21 @@ fn read(text: &str) -> Result<Vec<ScenarioQuery>> {
     match words(&first.to_lowercase()).collect::<Vec<_>>()[..] {
         ["version", "1" | "1.0"] => {}
         ["version", other] => {
-            fail!(at place_of(text, first), "only versions 1 and 1.0 are supported, not {}", quoted(other))
+            fail!(at position_of(text, first), "only versions 1 and 1.0 are supported, not {}", quoted(other))
         }
-        _ => fail!(at place_of(text, first), "a scenario file begins with 'version 1', not {}", quoted(first)),
+        _ => fail!(at position_of(text, first), "a scenario file begins with 'version 1', not {}", quoted(first)),
     }
     let query = |(row, line): (&str, usize)| {
         let fields: Vec<&str> = words(row).collect();
         // A map's name may hold spaces.
         let [_, ref name @ .., width, height, from_x, from_y, to_x, to_y, length] = fields[..] else {
-            fail!(at place_after(text, row), "a query has 9 fields, but this line ends after {}", fields.len())
+            fail!(at position_after(text, row), "a query has 9 fields, but this line ends after {}", fields.len())
         };
         if name.is_empty() {
-            fail!(at place_after(text, row), "a query has 9 fields, but this line ends after 8")
+            fail!(at position_after(text, row), "a query has 9 fields, but this line ends after 8")
         }
         let wrong = |word: &str, kind: &str| {
-            Error::new(format_args!("{} is not {kind}", quoted(word))).at(place_of(text, word))
+            Error::new(format_args!("{} is not {kind}", quoted(word))).at(position_of(text, word))
         };
         let whole = |word: &str| word.parse::<usize>().map_err(|_| wrong(word, "a whole number from 0"));
         Ok(ScenarioQuery {

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use csv::StringRecord;
 
-use crate::error::{Error, Place, Result, harmless};
+use crate::error::{Error, Position, Result};
+use crate::message::harmless;
 use crate::text::{filled_lines, trim, words};
 
 /// Stands for any run of white space.
@@ -42,8 +43,9 @@ pub(crate) struct Row {
 
 impl Row {
     /// Roughly where a field begins: quotes and runs of spaces before it are not counted.
-    pub fn place(&self, field: usize) -> Place {
-        (self.line, 1 + self.fields.iter().take(field).map(|field| field.chars().count() + 1).sum::<usize>())
+    pub fn position(&self, field: usize) -> Position {
+        let before: usize = self.fields.iter().take(field).map(|field| field.chars().count() + 1).sum();
+        Position { line: self.line, column: 1 + before }
     }
 
     /// The number of fields up to the last that is not empty.
@@ -54,28 +56,38 @@ impl Row {
 
 pub(crate) fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row>> {
     let rows: Box<dyn Iterator<Item = Result<Row>>> = if delimiter == SPACES {
-        Box::new(
-            text.lines()
-                .zip(1..)
-                .map(|(row, line)| Ok(Row { line, fields: words(row).map(|word| word.trim_matches('"')).collect() })),
-        )
+        Box::new(spaced_rows(text).map(Ok))
     } else {
-        let reader = csv::ReaderBuilder::new()
-            .delimiter(delimiter)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(text.as_bytes());
-        Box::new(reader.into_records().map(move |record| {
-            let fields = record.map_err(Error::new)?;
-            // The reader gives the place where it began to look, which is before any empty lines.
-            let (line, byte) =
-                fields.position().map_or((1, 0), |position| (position.line() as usize, position.byte() as usize));
-            let skipped =
-                text.as_bytes()[byte..].iter().take_while(|byte| b"\r\n".contains(byte)).filter(|&&byte| byte == b'\n');
-            Ok(Row { line: line + skipped.count(), fields })
-        }))
+        Box::new(delimited_rows(text, delimiter))
     };
-    rows.skip(declared_delimiter(text).map_or(0, |_| 1)).filter(|row| !row.as_ref().is_ok_and(|row| row.filled() == 0))
+    let declarations = usize::from(declared_delimiter(text).is_some());
+    rows.skip(declarations).filter(|row| !row.as_ref().is_ok_and(|row| row.filled() == 0))
+}
+
+fn spaced_rows(text: &str) -> impl Iterator<Item = Row> {
+    text.lines()
+        .zip(1..)
+        .map(|(row, line)| Row { line, fields: words(row).map(|word| word.trim_matches('"')).collect() })
+}
+
+fn delimited_rows(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row>> {
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let mut last = StringRecord::new();
+    std::iter::from_fn(move || {
+        match reader.read_record(&mut last) {
+            Ok(true) => {}
+            Ok(false) => return None,
+            Err(error) => return Some(Err(Error::new(error))),
+        }
+        // Not a clone, which would give every row the room of the longest so far.
+        let mut fields = StringRecord::with_capacity(last.as_slice().len(), last.len());
+        fields.extend(&last);
+        // The reader gives the place where it began to look, which is before any empty lines.
+        let began = last.position()?;
+        let line_ends = text.as_bytes()[began.byte() as usize..].iter().take_while(|byte| b"\r\n".contains(byte));
+        Some(Ok(Row { line: began.line() as usize + line_ends.filter(|&&byte| byte == b'\n').count(), fields }))
+    })
 }
 
 /// A number as Rust parses it. Where commas are not the delimiter, one may be the decimal point.

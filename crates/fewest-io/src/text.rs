@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::error::Place;
+use crate::error::Position;
 
 /// The byte order of UTF-16, by its mark or by the zero half of a first ASCII letter.
 pub(crate) fn utf16(start: &[u8]) -> Option<&'static Encoding> {
@@ -52,15 +52,16 @@ pub(crate) fn filled_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 /// Where a slice of `text` begins.
-pub(crate) fn place_of(text: &str, slice: &str) -> Place {
+pub(crate) fn position_of(text: &str, slice: &str) -> Position {
     let before = &text[..slice.as_ptr().addr() - text.as_ptr().addr()];
     let line_start = before.rfind('\n').map_or(0, |end| end + 1);
-    (memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1, before[line_start..].chars().count() + 1)
+    let lines_before = memchr::memchr_iter(b'\n', before.as_bytes()).count();
+    Position { line: lines_before + 1, column: before[line_start..].chars().count() + 1 }
 }
 
 /// Where a slice of `text` ends.
-pub(crate) fn place_after(text: &str, slice: &str) -> Place {
-    place_of(text, &slice[slice.len()..])
+pub(crate) fn position_after(text: &str, slice: &str) -> Position {
+    position_of(text, &slice[slice.len()..])
 }
 
 /// Appends a number as briefly as reads back exactly: an integer without a point, and `inf`.
@@ -76,4 +77,11 @@ pub fn push_number(text: &mut Vec<u8>, number: f64) {
     } else {
         text.extend_from_slice(ryu::Buffer::new().format(number).as_bytes());
     }
+}
+
+/// A number as [`push_number`] writes it.
+pub fn show_number(number: f64) -> String {
+    let mut text = Vec::new();
+    push_number(&mut text, number);
+    text.into_iter().map(char::from).collect()
 }

@@ -1,45 +1,85 @@
-//! The engine's errors as Python's.
+//! Errors and notices, as Python has them.
 
-use fewest::Error;
-use pyo3::exceptions::{PyIndexError, PyKeyboardInterrupt, PyTypeError, PyValueError};
+use fewest::ErrorKind;
+use fewest_io::Error;
+use fewest_io::scene::{Hint, Level, Notice, Setting};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
+
+/// The module with the exceptions, and with the functions that show notices.
+const ERRORS: &str = "fewest._errors";
 
 pub trait OrRaise<T> {
     fn or_raise(self) -> PyResult<T>;
 }
 
-impl<T> OrRaise<T> for Result<T, Error> {
+impl<T, E: Into<Error>> OrRaise<T> for Result<T, E> {
     fn or_raise(self) -> PyResult<T> {
-        self.map_err(|error| match error {
-            Error::OffMap { .. } | Error::NoSuchFloor { .. } => PyIndexError::new_err(error.to_string()),
-            Error::Stopped => crate::waiting::take_interrupt().unwrap_or_else(|| PyKeyboardInterrupt::new_err(())),
-            _ => PyValueError::new_err(error.to_string()),
-        })
+        self.map_err(|error| exception(&error.into()))
     }
 }
 
-impl<T> OrRaise<T> for Result<T, fewest_io::Error> {
-    fn or_raise(self) -> PyResult<T> {
-        self.map_err(|error| match error.io_kind().filter(|&kind| kind != std::io::ErrorKind::Other) {
-            Some(kind) => std::io::Error::new(kind, error.to_string()).into(),
-            None => PyValueError::new_err(as_keywords(&error.to_string())),
-        })
+fn exception(error: &Error) -> PyErr {
+    let message = error.message();
+    let text = message.spelled(as_keyword);
+    let class = match (error.kind(), error.io_kind()) {
+        (ErrorKind::Stopped, _) => {
+            return crate::waiting::take_interrupt().unwrap_or_else(|| PyKeyboardInterrupt::new_err(()));
+        }
+        (ErrorKind::Io, Some(kind)) => return of_the_system(std::io::Error::new(kind, text).into()),
+        _ if message.hints_at("from") || message.hints_at("to") => "MissingEndError",
+        (ErrorKind::OffMap, _) => "OffMapError",
+        (ErrorKind::OnWall, _) => "OnWallError",
+        (ErrorKind::TooLarge, _) => "TooLargeError",
+        (ErrorKind::OutOfMemory, _) => "OutOfMemoryError",
+        (ErrorKind::BadIndex, _) => "BadIndexError",
+        (ErrorKind::BadFile, _) => "BadFileError",
+        _ => "InvalidError",
+    };
+    raise(class, text)
+}
+
+fn raise(class: &str, text: String) -> PyErr {
+    Python::attach(|py| py.import(ERRORS)?.call_method1(class, (text,)).map(PyErr::from_value))
+        .unwrap_or_else(|failure| failure)
+}
+
+/// It stays the built-in exception, such as `FileNotFoundError`, and gets a kind like any other.
+fn of_the_system(error: PyErr) -> PyErr {
+    Python::attach(|py| error.value(py).setattr("kind", "io")).err().unwrap_or(error)
+}
+
+pub fn invalid(text: String) -> PyErr {
+    raise("InvalidError", text)
+}
+
+fn as_keyword(hint: &Hint) -> String {
+    let name = match hint.option {
+        "from" => return "a start".into(),
+        "to" => return "a goal".into(),
+        flag => flag.replace('-', "_"),
+    };
+    match &hint.value {
+        Setting::Any => format!("{name}="),
+        Setting::On => format!("{name}=True"),
+        Setting::Nothing => format!("{name}=None"),
+        Setting::Numbers(numbers) if numbers.len() == 1 => format!("{name}={}", numbers[0]),
+        Setting::Numbers(numbers) => format!("{name}=({})", numbers.join(", ")),
+        Setting::Text(text) => format!("{name}='{text}'"),
     }
 }
 
-/// Advice about flags, as advice about arguments.
-pub fn as_keywords(message: &str) -> String {
-    let spelled = [
-        ("--wall none", "wall=None"),
-        ("--wall 0", "wall=0"),
-        ("--world", "world=True"),
-        ("--legend ", "legend="),
-        ("--spacing ", "spacing="),
-    ];
-    let message = spelled.iter().fold(message.to_owned(), |message, (flag, keyword)| message.replace(flag, keyword));
-    ["wall", "band", "layer"]
-        .iter()
-        .fold(message, |message, name| message.replace(&format!("--{name}"), &format!("{name}=")))
+/// Notes are left out, since a result's attributes tell the same.
+pub fn show_notices(py: Python, notices: Vec<Notice>) -> PyResult<()> {
+    for Notice { level, message } in notices {
+        let function = match level {
+            Level::Warning => "warn",
+            Level::Explanation => "explain",
+            Level::Note => continue,
+        };
+        py.import(ERRORS)?.call_method1(function, (message.spelled(as_keyword),))?;
+    }
+    Ok(())
 }
 
 pub fn unknown_option(name: &str) -> PyErr {
@@ -49,8 +89,8 @@ pub fn unknown_option(name: &str) -> PyErr {
 /// Says which option a value of the wrong type or range was given for.
 pub fn naming_option(py: Python, name: &str, error: PyErr) -> PyErr {
     let message = format!("{name}: {}", error.value(py));
-    if error.is_instance_of::<pyo3::exceptions::PyOverflowError>(py) {
-        PyValueError::new_err(message)
+    if error.is_instance_of::<PyOverflowError>(py) || error.get_type(py).is(py.get_type::<PyValueError>()) {
+        invalid(message)
     } else {
         PyErr::from_type(error.get_type(py), message)
     }

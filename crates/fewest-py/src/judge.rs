@@ -13,10 +13,11 @@ pub fn lift(
     jumps: PyReadonlyArray1<u32>,
     start: usize,
     goal: usize,
-    costs: [f64; 2],
+    press: f64,
+    floor: f64,
 ) -> PyResult<Option<f64>> {
     let jumps = jumps.as_slice()?;
-    py.detach(|| Lift::new(jumps)?.costs(costs[0], costs[1])?.distance(start, goal)).or_raise()
+    py.detach(|| Lift::new(jumps)?.costs(press, floor)?.distance(start, goal)).or_raise()
 }
 
 #[pyfunction]
@@ -24,10 +25,11 @@ pub fn lift_field<'py>(
     py: Python<'py>,
     jumps: PyReadonlyArray1<u32>,
     start: usize,
-    costs: [f64; 2],
+    press: f64,
+    floor: f64,
 ) -> PyResult<Bound<'py, PyArray1<f64>>> {
     let jumps = jumps.as_slice()?;
-    Ok(PyArray1::from_vec(py, py.detach(|| Lift::new(jumps)?.costs(costs[0], costs[1])?.field(start)).or_raise()?))
+    Ok(PyArray1::from_vec(py, py.detach(|| Lift::new(jumps)?.costs(press, floor)?.field(start)).or_raise()?))
 }
 
 #[pyfunction]

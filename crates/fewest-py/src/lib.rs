@@ -1,11 +1,15 @@
 //! `fewest._core`: the engine for Python. `python/fewest` tidies the arguments, and is what users call.
 
+mod arrays;
 mod errors;
 mod field;
 mod grid;
 mod judge;
 mod map;
-mod query;
+mod options;
+mod path;
+mod pickling;
+mod places;
 mod waiting;
 
 use pyo3::prelude::*;
@@ -17,9 +21,10 @@ mod core {
     #[pymodule_export]
     use crate::{
         field::Field,
-        grid::{Grid, read},
+        grid::refuse_zero,
         judge::{lift, lift_field, rescue},
-        map::{Map, Path},
+        map::Map,
+        path::Path,
     };
 
     #[pymodule_export]

@@ -1,76 +1,93 @@
-//! A map that many threads may ask and edit, and the paths that it gives.
+//! A map that many threads may ask and edit.
 
 use std::path::PathBuf;
-use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::{Arc, PoisonError, RwLock};
 
-use fewest::{Cell, MapBuilder, Query, Shape};
-use fewest_io::{FieldFile, Layer, MapInfo, Naming, PathFile};
-use numpy::{PyArray1, PyArrayDyn, PyReadonlyArrayDyn};
-use pyo3::exceptions::PyValueError;
+use fewest::internal::memory;
+use fewest::{Query, Searcher, Shape};
+use fewest_io::scene::{Asked, QuerySpec, Question, Scene, Tell};
+use fewest_io::{Disk, Error, PathFile, Resolver};
+use numpy::PyUntypedArray;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict};
+use pyo3::types::PyDict;
 
-use crate::errors::{OrRaise, naming_option, unknown_option};
+use crate::arrays::{Array, cell_array, shaped, sides};
+use crate::errors::OrRaise;
 use crate::field::Field;
-use crate::grid::Grid;
-use crate::query::{Places, cell_array, shaped, sides};
-use crate::waiting::{batch, heed_signals};
+use crate::grid::grid;
+use crate::options::{file_spec, map_spec, query_spec};
+use crate::path::Path;
+use crate::pickling::State;
+use crate::places::places;
+use crate::waiting::{detached, heed_signals, on_threads};
 
 type Any<'py> = Bound<'py, PyAny>;
-type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
+type Options<'py> = Bound<'py, PyDict>;
 
 #[pyclass(frozen, module = "fewest._core")]
 pub struct Map {
     /// Locked only without the GIL, since a search that holds it takes the GIL to look for signals.
-    map: RwLock<fewest::Map>,
-    info: MapInfo,
+    scene: RwLock<Scene>,
     shape: Shape,
-    naming: Naming,
 }
 
-#[pyclass(frozen, module = "fewest._core")]
-pub struct Path(pub fewest::Path);
+/// What the map was built with, by the names in Python.
+#[derive(IntoPyObject)]
+struct Settings {
+    moves: String,
+    corners: String,
+    model: String,
+    spacing: Vec<f64>,
+    size: usize,
+    radius: f64,
+    clearance: (f64, f64),
+    world: bool,
+    transform: Option<[f64; 6]>,
+}
 
-fn configure(builder: MapBuilder, name: &str, value: &Any) -> PyResult<Option<MapBuilder>> {
-    let text = || value.str().and_then(|text| text.extract::<String>());
-    Ok(Some(match name {
-        "moves" => builder.moves(match value.extract::<Vec<[i32; 2]>>() {
-            Ok(offsets) => fewest::Moves::Offsets(offsets.into_iter().map(Into::into).collect()),
-            Err(_) => text()?.parse::<fewest::Moves>().or_raise()?,
-        }),
-        "corners" => builder.corners(text()?.parse::<fewest::Corners>().or_raise()?),
-        "model" => builder.model(text()?.parse::<fewest::Model>().or_raise()?),
-        "spacing" => builder.spacing(value.extract::<f64>().map(|size| vec![size]).or_else(|_| value.extract())?),
-        "elevation" => builder.elevation(value.extract::<PyReadonlyArrayDyn<f64>>()?.as_slice()?),
-        "size" => builder.size(value.extract()?),
-        "radius" => builder.radius(value.extract()?),
-        "clearance" => value.extract().map(|[cost, distance]: [f64; 2]| builder.clearance(cost, distance))?,
-        "world" if value.is_truthy()? => builder.world_units(),
-        "world" => builder,
-        _ => return Ok(None),
-    }))
+impl From<Scene> for Map {
+    fn from(scene: Scene) -> Self {
+        Self { shape: scene.map.shape(), scene: scene.into() }
+    }
 }
 
 impl Map {
-    pub fn read(&self) -> RwLockReadGuard<'_, fewest::Map> {
-        self.map.read().unwrap_or_else(PoisonError::into_inner)
+    pub fn read<T: Send>(&self, py: Python, work: impl FnOnce(&Scene, Tell) -> Result<T, Error> + Send) -> PyResult<T> {
+        detached(py, |tell| work(&self.scene.read().unwrap_or_else(PoisonError::into_inner), tell))
     }
 
-    fn write(&self) -> RwLockWriteGuard<'_, fewest::Map> {
-        self.map.write().unwrap_or_else(PoisonError::into_inner)
+    fn write<T: Send>(&self, py: Python, work: impl FnOnce(&mut Scene) -> Result<T, Error> + Send) -> PyResult<T> {
+        detached(py, |_| work(&mut self.scene.write().unwrap_or_else(PoisonError::into_inner)))
     }
 
-    pub fn places(&self) -> Places<'_> {
-        Places { info: &self.info, naming: self.naming }
-    }
-
+    /// On the calling thread.
     fn ask<T: Send>(
         &self,
         py: Python,
-        query: Query,
-        ask: impl FnOnce(&mut fewest::Searcher, &Query) -> Result<T, fewest::Error> + Send,
+        spec: QuerySpec,
+        asked: Asked,
+        search: impl FnOnce(&mut Searcher, &Query) -> Result<T, fewest::Error> + Send,
     ) -> PyResult<T> {
-        py.detach(|| ask(&mut self.read().searcher(), &query)).or_raise()
+        self.read(py, |scene, tell| {
+            let question = scene.question(&spec, asked, tell)?.watched(heed_signals);
+            scene.ask(&question, tell, |map, query| search(&mut map.searcher(), query))
+        })
+    }
+
+    /// On threads of its own.
+    fn ask_batch<T: Send>(
+        &self,
+        py: Python,
+        spec: QuerySpec,
+        threads: Option<usize>,
+        search: fn(&fewest::Map, &Query) -> Result<T, fewest::Error>,
+    ) -> PyResult<(T, Question)> {
+        self.read(py, |scene, tell| {
+            let question = scene.question(&spec, Asked::Batch, tell)?;
+            let answers =
+                scene.ask(&question, tell, |map, query| on_threads(query, threads, |query| search(map, query)))?;
+            Ok((answers, question))
+        })
     }
 
     fn axes(&self) -> usize {
@@ -78,201 +95,192 @@ impl Map {
     }
 }
 
+fn or_infinity(costs: Vec<Option<f64>>) -> PyResult<Vec<f64>> {
+    memory::collect(costs.into_iter().map(|cost| cost.unwrap_or(f64::INFINITY))).or_raise()
+}
+
 #[pymethods]
 impl Map {
     #[new]
-    fn new(py: Python, mut grid: PyRefMut<Grid>, options: &Bound<PyDict>) -> PyResult<Self> {
-        let (grid, info) = grid.0.take().ok_or_else(|| PyValueError::new_err("these costs are already in a map"))?;
-        let (shape, mut builder, mut naming) = (grid.shape(), info.builder(grid), Naming::default());
-        for (name, value) in options.iter().filter(|(_, value)| !value.is_none()) {
-            let name: String = name.extract()?;
-            builder = configure(builder, &name, &value)
-                .map_err(|error| naming_option(py, &name, error))?
-                .ok_or_else(|| unknown_option(&name))?;
-            naming.world |= name == "world" && value.is_truthy()? && info.georeference().is_some();
-        }
-        Ok(Self { map: py.detach(|| builder.build()).or_raise()?.into(), info, shape, naming })
+    fn new<'py>(costs: &Bound<'py, PyUntypedArray>, wall: &Any<'py>, options: &Options) -> PyResult<Self> {
+        let grid = grid(costs, wall)?;
+        let spec = map_spec(options)?;
+        detached(costs.py(), |tell| Scene::of_grid(grid, spec, Arc::new(Disk), tell)).map(Self::from)
+    }
+
+    #[staticmethod]
+    fn open(file: PathBuf, options: &Options) -> PyResult<Self> {
+        let spec = file_spec(options)?;
+        detached(options.py(), |tell| Scene::parse(&file, Disk.read(&file)?, spec, Arc::new(Disk), tell))
+            .map(Self::from)
+    }
+
+    #[staticmethod]
+    fn restore(py: Python, state: State) -> PyResult<Self> {
+        let snapshot = state.into_snapshot()?;
+        detached(py, |_| Scene::restore(snapshot, Arc::new(Disk))).map(Self::from)
+    }
+
+    fn state<'py>(&self, py: Python<'py>) -> PyResult<State<'py>> {
+        self.read(py, |scene, _| scene.snapshot()).map(|snapshot| State::of(py, snapshot))
     }
 
     fn shape(&self) -> Vec<usize> {
         sides(self.shape)
     }
 
-    fn georeference(&self) -> Option<([f64; 6], Option<u16>)> {
-        self.info.georeference().map(|world| (world.transform(), world.epsg()))
-    }
-
-    fn regions(&self, py: Python) -> usize {
-        py.detach(|| self.read().regions())
-    }
-
-    /// With `exact`, integers that a double would round come as such, and their greatest value is the wall.
-    fn costs<'py>(&self, py: Python<'py>, exact: bool) -> PyResult<Any<'py>> {
-        let (grid, cells) =
-            (py.detach(|| self.read().grid()), || (0..self.shape.cells()).map(|index| self.shape.cell(index)));
-        let whole = |cell| grid.cost(cell).map_or(Some(u64::MAX), |_| grid.whole_cost(cell));
-        let is_long = || cells().any(|cell| grid.whole_cost(cell) >= Some(1 << f64::MANTISSA_DIGITS));
-        Ok(match (exact && is_long()).then(|| cells().map(whole).collect::<Option<Vec<_>>>()).flatten() {
-            Some(longs) => shaped(PyArray1::from_vec(py, longs), &self.shape())?.into_any(),
-            None => shaped(
-                PyArray1::from_iter(py, cells().map(|cell| grid.cost(cell).unwrap_or(f64::INFINITY))),
-                &self.shape(),
-            )?
-            .into_any(),
+    fn settings(&self, py: Python) -> PyResult<Settings> {
+        self.read(py, |scene @ Scene { map, .. }, _| {
+            Ok(Settings {
+                moves: map.moves().to_string(),
+                corners: map.corners().to_string(),
+                model: map.model().to_string(),
+                spacing: map.spacing().into(),
+                size: map.size(),
+                radius: map.radius(),
+                clearance: map.clearance(),
+                world: map.world_units(),
+                transform: scene.info().georeference().map(|world| world.transform()),
+            })
         })
     }
 
-    fn listed<'py>(&self, py: Python<'py>, file: PathBuf) -> PyResult<Array<'py, i64>> {
-        let places = py.detach(|| self.info.places(file, self.naming)).or_raise()?;
-        cell_array(py, &places.into_iter().map(|place| place.0).collect::<Vec<_>>(), self.axes())
+    fn regions(&self, py: Python) -> PyResult<usize> {
+        self.read(py, |scene, _| Ok(scene.map.try_regions()?))
     }
 
-    fn path(&self, py: Python, starts: &Any, goals: &Any, options: &Bound<PyDict>) -> PyResult<Option<Path>> {
-        Ok(self
-            .ask(py, self.places().query(starts, Some(goals), options)?, |searcher, query| searcher.path(query))?
-            .map(Path))
+    fn costs<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, f64>> {
+        shaped(py, self.read(py, |scene, _| scene.costs())?, &self.shape())
     }
 
-    fn field(&self, py: Python, sources: &Any, options: &Bound<PyDict>) -> PyResult<Field> {
-        let query = self.places().query(sources, None, options)?;
-        Ok(Field { field: py.detach(|| self.read().searcher().field(&query)).or_raise()?.into(), query })
+    fn elevation<'py>(&self, py: Python<'py>) -> PyResult<Option<Array<'py, f64>>> {
+        self.read(py, |scene, _| Ok(scene.map.elevation()?))?
+            .map(|heights| shaped(py, heights, &self.shape()))
+            .transpose()
+    }
+
+    fn path(&self, starts: Option<&Any>, goals: Option<&Any>, options: &Options) -> PyResult<Option<Path>> {
+        let spec = query_spec(starts, goals, options)?;
+        Ok(self.ask(options.py(), spec, Asked::Path, |searcher, query| searcher.path(query))?.map(Path))
+    }
+
+    fn distance(&self, starts: Option<&Any>, goals: Option<&Any>, options: &Options) -> PyResult<Option<f64>> {
+        self.ask(options.py(), query_spec(starts, goals, options)?, Asked::Path, |searcher, query| {
+            searcher.distance(query)
+        })
+    }
+
+    fn field(&self, sources: Option<&Any>, options: &Options) -> PyResult<Field> {
+        let spec = query_spec(sources, None, options)?;
+        let (field, query) = self.read(options.py(), |scene, tell| {
+            scene.field(scene.question(&spec, Asked::Field, tell)?.watched(heed_signals), tell)
+        })?;
+        Ok(Field::new(field, query))
     }
 
     fn corridor<'py>(
         &self,
-        py: Python<'py>,
-        starts: &Any,
-        goals: &Any,
-        options: &Bound<PyDict>,
+        starts: Option<&Any>,
+        goals: Option<&Any>,
+        options: &Options<'py>,
     ) -> PyResult<Array<'py, f64>> {
-        let costs = self
-            .ask(py, self.places().query(starts, Some(goals), options)?, |searcher, query| searcher.corridor(query))?;
-        shaped(PyArray1::from_vec(py, costs), &self.shape())
+        let py = options.py();
+        let costs = self.ask(py, query_spec(starts, goals, options)?, Asked::Corridor, |searcher, query| {
+            searcher.corridor(query)
+        })?;
+        shaped(py, costs, &self.shape())
     }
 
+    /// Their cost, their number as text, and their cells.
     fn best_paths<'py>(
         &self,
-        py: Python<'py>,
-        starts: &Any,
-        goals: &Any,
-        options: &Bound<PyDict>,
-    ) -> PyResult<Any<'py>> {
-        let best = self.ask(py, self.places().query(starts, Some(goals), options)?, |searcher, query| {
-            searcher.best_paths(query)
-        })?;
-        let parts = |best: fewest::BestPaths| {
-            PyResult::Ok((best.cost(), best.count().map(String::from), cell_array(py, best.cells(), self.axes())?))
+        starts: Option<&Any>,
+        goals: Option<&Any>,
+        options: &Options<'py>,
+    ) -> PyResult<Option<Any<'py>>> {
+        let py = options.py();
+        let spec = query_spec(starts, goals, options)?;
+        let Some(best) = self.ask(py, spec, Asked::Path, |searcher, query| searcher.best_paths(query))? else {
+            return Ok(None);
         };
-        best.map(parts).transpose()?.into_pyobject(py)
+        let cells = cell_array(py, best.cells().iter().copied(), self.axes())?;
+        Ok(Some((best.cost(), best.count(), cells).into_pyobject(py)?.into_any()))
     }
 
-    fn in_range<'py>(
-        &self,
-        py: Python<'py>,
-        sources: &Any,
-        options: &Bound<PyDict>,
-    ) -> PyResult<(Array<'py, i64>, Bound<'py, PyArray1<f64>>)> {
-        let within =
-            self.ask(py, self.places().query(sources, None, options)?, |searcher, query| searcher.in_range(query))?;
-        let (cells, distances): (Vec<Cell>, Vec<f64>) = within.into_iter().unzip();
-        Ok((cell_array(py, &cells, self.axes())?, PyArray1::from_vec(py, distances)))
+    fn in_range<'py>(&self, sources: &Any, options: &Options<'py>) -> PyResult<(Array<'py, i64>, Array<'py, f64>)> {
+        let py = options.py();
+        let spec = query_spec(Some(sources), None, options)?;
+        let within = self.ask(py, spec, Asked::Field, |searcher, query| searcher.in_range(query))?;
+        let distances = memory::collect(within.iter().map(|&(_, distance)| distance)).or_raise()?;
+        Ok((
+            cell_array(py, within.iter().map(|&(cell, _)| cell), self.axes())?,
+            shaped(py, distances, &[within.len()])?,
+        ))
     }
 
     fn distances<'py>(
         &self,
-        starts: &Any<'py>,
+        starts: &Any,
         goals: &Any,
-        options: &Bound<PyDict>,
+        options: &Options<'py>,
         threads: Option<usize>,
-        matrix: bool,
-    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
-        let answer = if matrix { fewest::Map::matrix } else { fewest::Map::distances };
-        let costs = batch(starts.py(), self.places().query(starts, Some(goals), options)?, threads, |query| {
-            answer(&self.read(), query)
-        })?;
-        Ok(PyArray1::from_iter(starts.py(), costs.into_iter().map(|cost| cost.unwrap_or(f64::INFINITY))))
+    ) -> PyResult<Array<'py, f64>> {
+        let spec = query_spec(Some(starts), Some(goals), options)?;
+        let (costs, question) = self.ask_batch(options.py(), spec, threads, fewest::Map::distances)?;
+        shaped(options.py(), or_infinity(costs)?, &[question.starts.len()])
+    }
+
+    fn matrix<'py>(
+        &self,
+        starts: &Any,
+        goals: &Any,
+        options: &Options<'py>,
+        threads: Option<usize>,
+    ) -> PyResult<Array<'py, f64>> {
+        let spec = query_spec(Some(starts), Some(goals), options)?;
+        let (costs, question) = self.ask_batch(options.py(), spec, threads, fewest::Map::matrix)?;
+        shaped(options.py(), or_infinity(costs)?, &[question.starts.len(), question.goals.len()])
     }
 
     fn paths(
         &self,
-        py: Python,
         starts: &Any,
         goals: &Any,
-        options: &Bound<PyDict>,
+        options: &Options,
         threads: Option<usize>,
     ) -> PyResult<Vec<Option<Path>>> {
-        let paths =
-            batch(py, self.places().query(starts, Some(goals), options)?, threads, |query| self.read().paths(query))?;
+        let spec = query_spec(Some(starts), Some(goals), options)?;
+        let (paths, _) = self.ask_batch(options.py(), spec, threads, fewest::Map::paths)?;
         Ok(paths.into_iter().map(|path| path.map(Path)).collect())
     }
 
-    fn fill(&self, py: Python, corners: &Any, opposites: &Any, cost: f64) -> PyResult<()> {
-        let (corners, opposites) = (self.places().cells(corners)?, self.places().cells(opposites)?);
-        // Checked first, so that an error leaves the map as it was.
-        if let Some(&cell) = corners.iter().find(|&&cell| self.shape.index(cell).is_none()) {
-            return py.detach(|| self.write().set(cell, cost)).or_raise();
-        }
-        py.detach(|| {
-            let mut map = self.write();
-            corners.iter().zip(opposites).try_for_each(|(corner, opposite)| map.fill(corner, opposite, cost))
-        })
-        .or_raise()
+    fn set(&self, py: Python, cells: &Any, cost: f64) -> PyResult<()> {
+        let cells = places(cells)?;
+        self.write(py, |scene| scene.set(&cells, cost))
+    }
+
+    fn fill(&self, py: Python, corner: &Any, opposite: &Any, cost: f64) -> PyResult<()> {
+        let (corner, opposite) = (places(corner)?, places(opposite)?);
+        self.write(py, |scene| scene.fill(&corner, &opposite, cost))
     }
 
     fn prepare(&self, py: Python) -> PyResult<()> {
-        py.detach(|| self.write().prepare_with_progress(heed_signals)).or_raise()
+        self.write(py, |scene| Ok(scene.map.prepare_with_progress(heed_signals)?))
     }
 
-    fn is_prepared(&self, py: Python) -> bool {
-        py.detach(|| self.read().is_prepared())
+    fn is_prepared(&self, py: Python) -> PyResult<bool> {
+        self.read(py, |scene, _| Ok(scene.map.is_prepared()))
     }
 
-    fn index_bytes<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyBytes>> {
-        py.detach(|| self.read().index_bytes()).map(|bytes| PyBytes::new(py, &bytes))
-    }
-
-    fn load_index(&self, py: Python, bytes: &[u8]) -> PyResult<()> {
-        py.detach(|| self.write().load_index(bytes)).or_raise()
+    fn load_index(&self, py: Python, file: PathBuf) -> PyResult<()> {
+        self.write(py, |scene| scene.load_index(&file))
     }
 
     fn save_index(&self, py: Python, file: PathBuf) -> PyResult<()> {
-        let bytes = py
-            .detach(|| self.read().index_bytes())
-            .ok_or_else(|| PyValueError::new_err("the map has no index; call prepare() first"))?;
-        py.detach(|| fewest_io::write_whole(&file, |out| std::io::Write::write_all(out, &bytes))).or_raise()
+        self.read(py, |scene, _| scene.save_index(&file))
     }
 
     fn save_path(&self, py: Python, path: &Path, file: PathBuf) -> PyResult<()> {
-        py.detach(|| PathFile::new(&file)?.write(&path.0, &self.read(), &self.info)).or_raise()
-    }
-
-    fn save_field(&self, py: Python, field: &Field, file: PathBuf, labels: bool) -> PyResult<Option<String>> {
-        py.detach(|| {
-            let field = field.read();
-            let layer = if labels { Layer::Labels(field.labels()) } else { Layer::Distances(field.distances()) };
-            let sources =
-                field.distances().iter().enumerate().filter(|pair| *pair.1 == 0.0).map(|pair| self.shape.cell(pair.0));
-            FieldFile::new(&file)?.marking(&sources.collect::<Vec<_>>()).write(layer, &self.read(), &self.info)
-        })
-        .or_raise()
-    }
-}
-
-#[pymethods]
-impl Path {
-    /// An integer where a double would round it.
-    fn cost<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        Ok(match self.0.whole_cost().filter(|&cost| cost >= 1 << f64::MANTISSA_DIGITS) {
-            Some(cost) => cost.into_pyobject(py)?.into_any(),
-            None => self.0.cost().into_pyobject(py)?.into_any(),
-        })
-    }
-
-    fn cells<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, i64>> {
-        cell_array(py, self.0.cells(), self.0.start().layer().map_or(2, |_| 3))
-    }
-
-    fn details(&self) -> (Option<Vec<[f64; 2]>>, bool, bool) {
-        (self.0.points().map(<[_]>::to_vec), self.0.snapped(), self.0.reached())
+        self.read(py, |scene, _| PathFile::new(&file)?.write(&path.0, &scene.map, scene.info()))
     }
 }

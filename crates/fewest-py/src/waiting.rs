@@ -8,11 +8,12 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use fewest::Query;
-use pyo3::exceptions::PyValueError;
+use fewest_io::scene::Tell;
 use pyo3::prelude::*;
 
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, show_notices};
 
+const MOST_THREADS: usize = 1024;
 /// Taking the GIL may mean waiting for another thread, so signals are looked at only this often.
 const PATIENCE: Duration = Duration::from_millis(100);
 
@@ -38,32 +39,37 @@ pub fn heed_signals(_: u64) -> ControlFlow<()> {
     flow
 }
 
+/// Works without the GIL, and then shows what was told meanwhile.
+pub fn detached<T: Send>(py: Python, work: impl FnOnce(Tell) -> Result<T, fewest_io::Error> + Send) -> PyResult<T> {
+    let mut notices = Vec::new();
+    let outcome = py.detach(|| work(&mut |notice| notices.push(notice))).or_raise();
+    show_notices(py, notices)?;
+    outcome
+}
+
 /// Runs a batch on threads of its own, which unlike a global pool's survive a fork, while this one heeds signals.
-pub fn batch<T: Send>(
-    py: Python,
-    query: Query,
+pub fn on_threads<T: Send>(
+    query: &Query,
     threads: Option<usize>,
     work: impl FnOnce(&Query) -> Result<T, fewest::Error> + Send,
-) -> PyResult<T> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).min(1024)).build();
-    let pool = pool.map_err(|error| PyValueError::new_err(error.to_string()))?;
+) -> Result<T, fewest::Error> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).min(MOST_THREADS)).build();
+    let pool = pool.map_err(|error| fewest::Error::Invalid(error.to_string()))?;
     let stop = Arc::new(AtomicBool::new(false));
     let seen = stop.clone();
-    let query =
-        query.progress(move |_| if seen.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) });
-    py.detach(|| {
-        let (sender, receiver) = channel();
-        pool.in_place_scope(|scope| {
-            scope.spawn(move |_| drop(sender.send(work(&query))));
-            loop {
-                match receiver.recv_timeout(PATIENCE) {
-                    Ok(answer) if !stop.load(Relaxed) => return answer,
-                    Err(RecvTimeoutError::Timeout) if stop.load(Relaxed) => {}
-                    Err(RecvTimeoutError::Timeout) => stop.store(heed_signals(0).is_break(), Relaxed),
-                    _ => return Err(fewest::Error::Stopped),
-                }
+    let query = query
+        .clone()
+        .progress(move |_| if seen.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) });
+    let (sender, receiver) = channel();
+    pool.in_place_scope(|scope| {
+        scope.spawn(move |_| drop(sender.send(work(&query))));
+        loop {
+            match receiver.recv_timeout(PATIENCE) {
+                Ok(answer) if !stop.load(Relaxed) => return answer,
+                Err(RecvTimeoutError::Timeout) if stop.load(Relaxed) => {}
+                Err(RecvTimeoutError::Timeout) => stop.store(heed_signals(0).is_break(), Relaxed),
+                _ => return Err(fewest::Error::Stopped),
             }
-        })
+        }
     })
-    .or_raise()
 }

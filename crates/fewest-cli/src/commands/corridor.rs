@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use fewest::{Cell, Query};
+use anyhow::Result;
+use fewest_io::scene::{Asked, QuerySpec};
 use fewest_io::{FieldFile, Layer};
 
 use crate::Outcome;
-use crate::loading::{Ends, MapOptions};
-use crate::output::write_layer;
+use crate::files::check_outputs;
+use crate::options::ends::{Ends, require_ends};
+use crate::options::map::MapOptions;
+use crate::output::{print_distances, show_notice};
 use crate::progress::Progress;
 
 #[derive(clap::Args)]
@@ -20,19 +22,34 @@ pub struct Corridor {
     /// Write the costs here: .csv, .npy, .tif, .asc or .png [default: print CSV]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Move an end that is on a wall or off the map to the nearest free cell
+    #[arg(long)]
+    snap: bool,
+    /// Tell which method ran, why, the cells that it touched, and the time
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
     options: MapOptions,
 }
 
 impl Corridor {
     pub fn run(self) -> Result<Outcome> {
-        self.options.check_distinct(self.ends.arguments().chain([&self.map]), &self.out)?;
+        check_outputs(self.ends.arguments().chain([&self.map]).chain(&self.options.elevation), &self.out)?;
         let out = self.out.as_deref().map(FieldFile::new).transpose()?;
-        let loaded = self.options.load(&self.map)?;
-        let ends: [Vec<Cell>; 2] = self.ends.cells(&loaded, true)?;
-        let query = self.options.limited(Query::from_any(&ends[0]).to_any(&ends[1]));
-        let costs = loaded.map.searcher().corridor(&query.progress(Progress::spinner("searching").callback()));
-        write_layer(out, Layer::Distances(&costs.context(loaded.name.clone())?), &ends.concat(), &loaded)?;
+        let spec = QuerySpec { limit: self.options.limit, snap: self.snap, explain: self.explain, ..self.ends.spec()? };
+        let scene = self.options.load(&self.map, None, &spec.rules)?;
+        let question = scene.question(&spec, Asked::Corridor, &mut show_notice)?;
+        require_ends(&question, &spec)?;
+        let ends = [&question.starts[..], &question.goals].concat();
+        let costs = scene.ask(
+            &question.watched(Progress::spinner("searching").callback()),
+            &mut show_notice,
+            |map, query| map.searcher().corridor(query),
+        )?;
+        match out {
+            Some(file) => scene.save_layer(file, Layer::Distances(&costs), &ends, &mut show_notice)?,
+            None => print_distances(scene.map.shape(), &costs)?,
+        }
         Ok(Outcome::Answered)
     }
 }

@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use fewest::{Cell, Query};
-use fewest_io::{FieldFile, Layer};
+use anyhow::Result;
+use fewest_io::FieldFile;
+use fewest_io::scene::{Asked, FieldPart, QuerySpec};
 
 use crate::Outcome;
-use crate::asking::Asking;
-use crate::loading::{MapOptions, Place, cells};
-use crate::output::write_layer;
+use crate::files::check_outputs;
+use crate::options::ends::{places, require_ends};
+use crate::options::map::MapOptions;
+use crate::options::rules::RuleOptions;
+use crate::output::{print_distances, show_notice};
 use crate::progress::Progress;
 
 #[derive(clap::Args)]
@@ -37,62 +39,58 @@ pub struct FieldCommand {
     /// Measure the way from each cell to the sources, and not from them
     #[arg(long)]
     inward: bool,
+    /// Move an end that is on a wall or off the map to the nearest free cell
+    #[arg(long)]
+    snap: bool,
+    /// Tell which method ran, why, the cells that it touched, and the time
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
     options: MapOptions,
     #[command(flatten)]
-    asking: Asking,
+    rules: RuleOptions,
 }
 
 impl FieldCommand {
     pub fn run(self) -> Result<Outcome> {
-        self.options.check_distinct(
-            self.from.iter().chain([&self.map]),
-            self.out.iter().chain(&self.labels).chain(&self.flow),
+        let outputs =
+            [(&self.flow, FieldPart::Flow), (&self.labels, FieldPart::Labels), (&self.out, FieldPart::Distances)];
+        let outputs = outputs.into_iter().filter_map(|(path, part)| Some((path.as_ref()?, part)));
+        check_outputs(
+            self.from.iter().chain([&self.map]).chain(&self.options.elevation),
+            outputs.clone().map(|(path, _)| path),
         )?;
-        let out = self.out.as_deref().map(FieldFile::new).transpose()?;
-        let labels = self.labels.as_deref().map(FieldFile::new).transpose()?;
-        let flow = self.flow.as_deref().map(FieldFile::new).transpose()?;
-        let loaded = self.asking.load(&self.options, &self.map)?;
-        let places = loaded.starts(&self.from)?;
-        let mut sources: Vec<Cell> = cells(&places).collect();
-        for source in sources.iter_mut().filter(|source| self.asking.snap && loaded.map.cost(**source).is_none()) {
-            let given = std::mem::replace(source, loaded.map.snap(*source).context(loaded.name.clone())?);
-            crate::tell(format_args!(
-                "note: the source {} was snapped to {}",
-                loaded.show(given),
-                loaded.show(*source)
-            ));
+        let files: Vec<_> = outputs.map(|(path, part)| Ok((FieldFile::new(path)?, part))).collect::<Result<_>>()?;
+
+        let spec = self.spec()?;
+        let scene = self.options.load(&self.map, None, &spec.rules)?;
+        let question = scene.question(&spec, Asked::Field, &mut show_notice)?;
+        require_ends(&question, &spec)?;
+        let progress = Progress::new(scene.map.shape().cells(), "cells");
+        let (mut field, _) = scene.field(question.watched(progress.callback()), &mut show_notice)?;
+        if let Some(fear) = self.flee {
+            field = field.flee(fear).map_err(|error| scene.blame(error))?;
         }
-        let query = self.options.limited(Query::from_any(&sources).start_costs(self.start_costs));
-        let query = self.asking.apply(query, &loaded)?;
-        let query = if self.inward { query.inward() } else { query };
-        let field = loaded.map.searcher().field(&Progress::watch(query, loaded.map.shape().cells(), "cells"));
-        let field = field.and_then(|field| {
-            self.flee.map_or(Ok(None), |fear| field.flee(fear).map(Some)).map(|fled| fled.unwrap_or(field))
-        });
-        let field = field.context(loaded.name.clone())?;
-        if flow.is_some() {
-            write_layer(flow, Layer::Labels(field.flow()?), &sources, &loaded)?;
+
+        for (file, part) in files {
+            scene.save_field(file, &field, part, &mut show_notice)?;
         }
-        if labels.is_some() {
-            let renamed = raster_values(&places).map(|values| {
-                field
-                    .labels()
-                    .iter()
-                    .map(|&label| values.get(label as usize).copied().unwrap_or(-1))
-                    .collect::<Vec<_>>()
-            });
-            write_layer(labels, Layer::Labels(renamed.as_deref().unwrap_or(field.labels())), &sources, &loaded)?;
+        if self.out.is_none() {
+            print_distances(scene.map.shape(), field.field.distances())?;
         }
-        write_layer(out, Layer::Distances(field.distances()), &sources, &loaded)?;
         Ok(Outcome::Answered)
     }
-}
 
-/// The sources' own values, if all come from rasters and can serve as labels.
-fn raster_values(places: &[Place]) -> Option<Vec<i32>> {
-    places
-        .iter()
-        .map(|place| place.1.filter(|&value| value > 0.0 && f64::from(value as i32) == value).map(|value| value as i32))
-        .collect()
+    fn spec(&self) -> Result<QuerySpec> {
+        Ok(QuerySpec {
+            starts: places(&self.from)?,
+            start_costs: self.start_costs.clone(),
+            limit: self.options.limit,
+            inward: self.inward,
+            snap: self.snap,
+            explain: self.explain,
+            rules: self.rules.spec(),
+            ..QuerySpec::default()
+        })
+    }
 }

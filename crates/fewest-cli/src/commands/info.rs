@@ -4,9 +4,13 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use fewest::{Map, Shape};
+use fewest_io::scene::Scene;
+use fewest_io::show_number;
 
-use crate::loading::MapOptions;
-use crate::{Outcome, number};
+use crate::Outcome;
+use crate::options::map::MapOptions;
+use crate::output::json_object;
 
 #[derive(clap::Args)]
 pub struct Info {
@@ -21,51 +25,84 @@ pub struct Info {
 
 impl Info {
     pub fn run(self) -> Result<Outcome> {
-        let loaded = self.options.load(&self.map)?;
-        let (map, raster, shape) = (&loaded.map, &loaded.info, loaded.map.shape());
-        let costs = (0..shape.cells()).filter_map(|index| map.cost(shape.cell(index)));
-        let (free, least, greatest) = costs.fold((0, f64::INFINITY, 0.0), |(free, least, greatest), cost| {
-            (free + 1, cost.min(least), cost.max(greatest))
-        });
-        let (moves, corners, model) = &loaded.rules;
-        let [least, greatest] = [least, greatest].map(number);
-        let sides: Vec<usize> = shape.layers().into_iter().chain([shape.rows(), shape.cols()]).collect();
-        let layers = shape.layers().map_or(String::new(), |layers| format!("{layers} layers × "));
-        let count = |name: &'static str, count: usize| (name, count.to_string(), count.to_string());
-        let word = |name: &'static str, word: String| (name, word.clone(), format!("\"{word}\""));
-        // Each fact's name, its text, and its JSON.
-        let mut facts = vec![
-            word("format", raster.format().into()),
-            ("size", format!("{layers}{} rows × {} columns", shape.rows(), shape.cols()), format!("{sides:?}")),
-            if free == 0 {
-                ("costs", "none".into(), "null".into())
-            } else {
-                ("costs", format!("{least} to {greatest}"), format!("[{least}, {greatest}]"))
-            },
-            count("free", free),
-            count("walls", shape.cells() - free),
-            count("regions", map.regions()),
-            count("starts", raster.starts().len()),
-            count("goals", raster.goals().len()),
-            word("moves", moves.to_string()),
-            word("corners", corners.to_string()),
-            word("model", model.to_string()),
-        ];
-        if let Some(world) = raster.georeference() {
-            let list = |name: &'static str, numbers: &[f64]| {
-                let text = numbers.iter().map(|&value| number(value)).collect::<Vec<_>>().join(", ");
-                (name, text.clone(), format!("[{text}]"))
-            };
-            facts.extend([list("spacing", &world.spacing()), list("transform", &world.transform())]);
-            facts.extend(world.epsg().map(|code| word("crs", format!("EPSG:{code}"))));
-        }
+        let facts = facts(&self.options.load_alone(&self.map, "info")?)?;
         let mut out = std::io::stdout().lock();
         if self.json {
-            let members: Vec<String> = facts.iter().map(|(name, _, json)| format!("\"{name}\": {json}")).collect();
-            writeln!(out, "{{{}}}", members.join(", "))?;
+            writeln!(out, "{}", json_object(facts.into_iter().map(|fact| (fact.name, fact.json))))?;
         } else {
-            facts.iter().try_for_each(|(name, text, _)| writeln!(out, "{:9}{text}", format!("{name}:") + " "))?;
+            facts.iter().try_for_each(|fact| writeln!(out, "{:9}{}", format!("{}: ", fact.name), fact.text))?;
         }
         Ok(Outcome::Answered)
+    }
+}
+
+fn facts(scene: &Scene) -> Result<Vec<Fact>> {
+    let (map, info) = (&scene.map, scene.info());
+    let free = free_costs(map).count();
+    let mut facts = vec![
+        Fact::word("format", info.format()),
+        Fact::size(map.shape()),
+        Fact::costs(map),
+        Fact::count("free", free),
+        Fact::count("walls", map.shape().cells() - free),
+        Fact::count("regions", map.try_regions().map_err(|error| scene.blame(error))?),
+        Fact::count("starts", info.starts().len()),
+        Fact::count("goals", info.goals().len()),
+        Fact::word("moves", map.moves()),
+        Fact::word("corners", map.corners()),
+        Fact::word("model", map.model()),
+    ];
+    if let Some(world) = info.georeference() {
+        facts.push(Fact::list("spacing", &world.spacing()));
+        facts.push(Fact::list("transform", &world.transform()));
+        facts.extend(world.epsg().map(|code| Fact::word("crs", format!("EPSG:{code}"))));
+    }
+    Ok(facts)
+}
+
+fn free_costs(map: &Map) -> impl Iterator<Item = f64> {
+    (0..map.shape().cells()).filter_map(|index| map.cost(map.shape().cell(index)))
+}
+
+struct Fact {
+    name: &'static str,
+    text: String,
+    json: String,
+}
+
+impl Fact {
+    fn count(name: &'static str, count: usize) -> Self {
+        Self { name, text: count.to_string(), json: count.to_string() }
+    }
+
+    fn word(name: &'static str, word: impl std::fmt::Display) -> Self {
+        Self { name, text: word.to_string(), json: format!("\"{word}\"") }
+    }
+
+    fn list(name: &'static str, numbers: &[f64]) -> Self {
+        let text = numbers.iter().copied().map(show_number).collect::<Vec<_>>().join(", ");
+        Self { name, json: format!("[{text}]"), text }
+    }
+
+    fn size(shape: Shape) -> Self {
+        let sides: Vec<usize> = shape.layers().into_iter().chain([shape.rows(), shape.cols()]).collect();
+        let layers = shape.layers().map_or(String::new(), |layers| format!("{layers} layers × "));
+        Self {
+            name: "size",
+            text: format!("{layers}{} rows × {} columns", shape.rows(), shape.cols()),
+            json: format!("{sides:?}"),
+        }
+    }
+
+    fn costs(map: &Map) -> Self {
+        let range = free_costs(map)
+            .map(|cost| [cost; 2])
+            .reduce(|[least, greatest], [cost, _]| [least.min(cost), greatest.max(cost)]);
+        match range.map(|range| range.map(show_number)) {
+            Some([least, greatest]) => {
+                Self { name: "costs", text: format!("{least} to {greatest}"), json: format!("[{least}, {greatest}]") }
+            }
+            None => Self { name: "costs", text: "none".into(), json: "null".into() },
+        }
     }
 }

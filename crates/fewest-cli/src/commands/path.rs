@@ -3,15 +3,19 @@
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use fewest::{BestPaths, Cell, Path, Query};
-use fewest_io::PathFile;
+use anyhow::Result;
+use fewest::{BestPaths, Cell, Path};
+use fewest_io::scene::{Asked, QuerySpec, Scene};
+use fewest_io::{PathFile, show_number};
 
-use crate::asking::Asking;
+use crate::Outcome;
 use crate::draw::{cost_letter, draw, stdout_takes_colour};
-use crate::loading::{Ends, Loaded, MapOptions};
+use crate::files::check_outputs;
+use crate::options::ends::{Ends, require_ends};
+use crate::options::map::MapOptions;
+use crate::options::rules::RuleOptions;
+use crate::output::{json_object, show_notice};
 use crate::progress::Progress;
-use crate::{Outcome, number, tell};
 
 #[derive(clap::Args)]
 pub struct PathCommand {
@@ -40,81 +44,113 @@ pub struct PathCommand {
     /// Use this index, made by 'fewest prepare'
     #[arg(long, value_name = "FILE")]
     index: Option<PathBuf>,
+    /// Move an end that is on a wall or off the map to the nearest free cell
+    #[arg(long)]
+    snap: bool,
+    /// Tell which method ran, why, the cells that it touched, and the time
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
     options: MapOptions,
     #[command(flatten)]
-    asking: Asking,
+    rules: RuleOptions,
+}
+
+struct Answer {
+    path: Path,
+    /// With `--count`.
+    all: Option<BestPaths>,
 }
 
 impl PathCommand {
     pub fn run(self) -> Result<Outcome> {
-        self.options.check_distinct(self.ends.arguments().chain([&self.map]).chain(&self.index), &self.out)?;
+        let inputs = self.ends.arguments().chain([&self.map]).chain(&self.index).chain(&self.options.elevation);
+        check_outputs(inputs, &self.out)?;
         let file = self.out.as_deref().map(PathFile::new).transpose()?;
-        let loaded = self.asking.load(&self.options, &self.map)?.with_index(self.index.as_deref())?;
-        let [starts, goals] = self.ends.cells(&loaded, !self.asking.collects())?;
-        let query = self.asking.apply(self.options.limited(Query::from_any(starts).to_any(goals)), &loaded)?;
-        let query =
-            Progress::watch(if self.closest { query.closest() } else { query }, loaded.map.shape().cells(), "cells");
-        let path = loaded.map.searcher().path(&query).context(loaded.name.clone())?;
-        let all =
-            if self.count { loaded.map.searcher().best_paths(&query).context(loaded.name.clone())? } else { None };
-        drop(query);
-        let mut out = BufWriter::new(std::io::stdout().lock());
-        let Some(path) = path else {
-            writeln!(out, "{}", if self.json { r#"{"cost": null, "path": null}"# } else { "no path" })?;
-            return Ok(out.flush().map(|()| Outcome::Negative)?);
+        let spec = QuerySpec {
+            limit: self.options.limit,
+            snap: self.snap,
+            closest: self.closest,
+            explain: self.explain,
+            rules: self.rules.spec(),
+            ..self.ends.spec()?
         };
+        let scene = self.options.load(&self.map, self.index.as_deref(), &spec.rules)?;
+        let answer = self.search(&scene, &spec)?;
+
+        let mut out = BufWriter::new(std::io::stdout().lock());
+        let Some(answer) = answer else {
+            writeln!(out, "{}", if self.json { r#"{"cost": null, "path": null}"# } else { "no path" })?;
+            out.flush()?;
+            return Ok(Outcome::Negative);
+        };
+        let path = &answer.path;
         if let Some(file) = file {
-            file.write(&path, &loaded.map, &loaded.info)?;
+            file.write(path, &scene.map, scene.info())?;
         }
-        let (start, goal) = (loaded.show(path.start()), loaded.show(path.goal()));
-        if path.snapped() {
-            tell(format_args!(
-                "note: an end was snapped to the nearest free cell; the path goes from {start} to {goal}"
-            ));
-        }
-        if !path.reached() {
-            tell(format_args!("note: no goal can be reached; the path ends at the closest cell, {goal}"));
-        }
-        writeln!(out, "{}", self.report(&path, all.as_ref(), &loaded))?;
+        writeln!(out, "{}", if self.json { self.as_json(&answer, &scene) } else { self.as_text(&answer, &scene) })?;
         if self.draw {
-            let letter = |cell: Cell| loaded.info.letter(cell).unwrap_or_else(|| cost_letter(loaded.map.cost(cell)));
-            let marked = all.as_ref().map_or(path.cells(), BestPaths::cells);
-            draw(&mut out, &loaded.map, marked, [path.start(), path.goal()], letter, stdout_takes_colour())?;
+            let letter = |cell: Cell| scene.info().letter(cell).unwrap_or_else(|| cost_letter(scene.map.cost(cell)));
+            let marked = answer.all.as_ref().map_or(path.cells(), BestPaths::cells);
+            draw(&mut out, &scene.map, marked, [path.start(), path.goal()], letter, stdout_takes_colour())?;
         }
-        Ok(out.flush().map(|()| Outcome::Answered)?)
+        out.flush()?;
+        Ok(Outcome::Answered)
     }
 
-    fn report(&self, path: &Path, all: Option<&BestPaths>, loaded: &Loaded) -> String {
-        let cost = path.whole_cost().map_or_else(|| number(path.cost()), |cost| cost.to_string());
-        let shown = |cells: &[Cell]| cells.iter().map(|&cell| loaded.show(cell)).collect::<Vec<_>>();
-        let places = match path.points() {
-            Some(points) => points.iter().map(|&point| loaded.show_point(point)).collect(),
-            None if self.waypoints => shown(&path.waypoints()),
-            None if self.json => shown(path.cells()),
-            None => Vec::new(),
-        };
-        if !self.json {
-            let count = all.map(|all| {
-                format!("best paths: {}, over {} cells", all.count().unwrap_or("endless"), all.cells().len())
-            });
-            return [cost]
-                .into_iter()
-                .chain(count)
-                .chain(self.waypoints.then(|| places.join(" ")))
-                .collect::<Vec<_>>()
-                .join("\n");
+    fn search(&self, scene: &Scene, spec: &QuerySpec) -> Result<Option<Answer>> {
+        let question = scene.question(spec, Asked::Path, &mut show_notice)?;
+        require_ends(&question, spec)?;
+        let question = question.watched(Progress::new(scene.map.shape().cells(), "cells").callback());
+        let path = scene.path(&question, &mut show_notice)?;
+        let mut all = None;
+        if self.count {
+            all = scene.ask(&question, &mut show_notice, |map, query| map.searcher().best_paths(query))?;
         }
-        let list = |places: Vec<String>| format!("[[{}]]", places.join("], ["));
-        let mut members = vec![("cost", cost), ("path", list(places))];
-        members.extend(self.asking.snap.then(|| ("snapped", path.snapped().to_string())));
-        members.extend(self.closest.then(|| ("reached", path.reached().to_string())));
-        if let Some(all) = all {
-            members.extend([("count", all.count().unwrap_or("null").into()), ("cells", list(shown(all.cells())))]);
-        }
-        format!(
-            "{{{}}}",
-            members.iter().map(|(name, value)| format!("\"{name}\": {value}")).collect::<Vec<_>>().join(", ")
-        )
+        Ok(path.map(|path| Answer { path, all }))
     }
+
+    /// The points that are printed of a path.
+    fn points(&self, path: &Path, scene: &Scene) -> Vec<String> {
+        match path.points() {
+            Some(points) => points.iter().map(|&point| scene.show_point(point)).collect(),
+            None if self.waypoints => shown(&path.waypoints(), scene),
+            None => shown(path.cells(), scene),
+        }
+    }
+
+    fn as_text(&self, Answer { path, all }: &Answer, scene: &Scene) -> String {
+        let mut lines = vec![exact_cost(path)];
+        if let Some(all) = all {
+            lines.push(format!("best paths: {}, over {} cells", all.count().unwrap_or("endless"), all.cells().len()));
+        }
+        if self.waypoints {
+            lines.push(self.points(path, scene).join(" "));
+        }
+        lines.join("\n")
+    }
+
+    fn as_json(&self, Answer { path, all }: &Answer, scene: &Scene) -> String {
+        let list = |points: Vec<String>| format!("[[{}]]", points.join("], ["));
+        let mut members = vec![("cost", exact_cost(path)), ("path", list(self.points(path, scene)))];
+        if self.snap {
+            members.push(("snapped", path.snapped().to_string()));
+        }
+        if self.closest {
+            members.push(("reached", path.reached().to_string()));
+        }
+        if let Some(all) = all {
+            members.push(("count", all.count().unwrap_or("null").into()));
+            members.push(("cells", list(shown(all.cells(), scene))));
+        }
+        json_object(members)
+    }
+}
+
+fn exact_cost(path: &Path) -> String {
+    path.whole_cost().map_or_else(|| show_number(path.cost()), |cost| cost.to_string())
+}
+
+fn shown(cells: &[Cell], scene: &Scene) -> Vec<String> {
+    cells.iter().map(|&cell| scene.show(cell)).collect()
 }

@@ -1,12 +1,12 @@
 //! `fewest prepare`
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
 
 use crate::Outcome;
-use crate::loading::MapOptions;
+use crate::files::check_outputs;
+use crate::options::map::MapOptions;
 use crate::progress::Progress;
 
 #[derive(clap::Args)]
@@ -22,10 +22,13 @@ pub struct Prepare {
 
 impl Prepare {
     pub fn run(self) -> Result<Outcome> {
-        self.options.check_distinct([&self.map], [&self.out])?;
-        let mut map = self.options.load(&self.map)?.map;
-        map.prepare_with_progress(Progress::spinner("preparing").callback())?;
-        fewest_io::write_whole(&self.out, |file| file.write_all(&map.index_bytes().unwrap_or_default()))?;
+        check_outputs([&self.map].into_iter().chain(&self.options.elevation), [&self.out])?;
+        let mut scene = self.options.load_alone(&self.map, "an index")?;
+        scene
+            .map
+            .prepare_with_progress(Progress::spinner("preparing").callback())
+            .map_err(|error| scene.blame(error))?;
+        scene.save_index(&self.out)?;
         Ok(Outcome::Answered)
     }
 }

@@ -6,12 +6,15 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use fewest::Query;
-use fewest_io::ScenarioQuery;
+use fewest::Map;
+use fewest_io::scene::{Asked, QuerySpec};
+use fewest_io::{ScenarioQuery, show_number};
 
-use crate::loading::{MapOptions, read_input};
+use crate::Outcome;
+use crate::files::read_input;
+use crate::options::map::MapOptions;
+use crate::output::{show_notice, tell};
 use crate::progress::Progress;
-use crate::{Outcome, number, tell};
 
 /// The files round their lengths.
 const TOLERANCE: f64 = 0.01;
@@ -49,11 +52,11 @@ impl Scen {
         let (mut out, mut mismatches) = (BufWriter::new(std::io::stdout().lock()), 0);
         for (query, answer) in queries.iter().zip(answers) {
             let length = answer.clone().unwrap_or(f64::INFINITY);
-            writeln!(out, "{}", number(length))?;
+            writeln!(out, "{}", show_number(length))?;
             if answer.is_err() || (length - query.length).abs() > TOLERANCE {
                 mismatches += 1;
                 let found =
-                    answer.map_or_else(|error| error.to_string(), |_| format!("the length is {}", number(length)));
+                    answer.map_or_else(|error| error.to_string(), |_| format!("the length is {}", show_number(length)));
                 if mismatches <= MISMATCHES_SHOWN {
                     tell(format_args!(
                         "{}:{}: the file says {}, but {found}",
@@ -82,25 +85,26 @@ impl Scen {
         let map = map.with_context(|| {
             format!("{}: the map {:?} is not beside this file; give --map", place(first), first.map)
         })?;
-        let loaded = self.options.load(&map)?.with_index(self.index.as_deref())?;
+        let spec = QuerySpec { limit: self.options.limit, ..QuerySpec::default() };
+        let scene = self.options.load(&map, self.index.as_deref(), &spec.rules)?;
         for &index in &group {
-            let (query, shape) = (&queries[index], loaded.map.shape());
+            let (query, shape) = (&queries[index], scene.map.shape());
             ensure!(
                 query.shape == shape,
                 "{}: this query is for a map of {} cells, but {} has {shape}",
                 place(query),
                 query.shape,
-                loaded.name
+                scene.name()
             );
-            answers[index] = loaded.end(query.start).and(loaded.end(query.goal)).map(|_| f64::INFINITY);
+            answers[index] = scene.usable(query.start).and(scene.usable(query.goal)).map(|_| f64::INFINITY);
         }
         group.retain(|&index| answers[index].is_ok());
-        let ends = || group.iter().map(|&index| &queries[index]);
-        let query = self
-            .options
-            .limited(Query::from_any(ends().map(|query| query.start)).to_any(ends().map(|query| query.goal)));
+        let starts = group.iter().map(|&index| queries[index].start).collect();
+        let goals = group.iter().map(|&index| queries[index].goal).collect();
+        let question = scene.question_between(starts, goals, &spec, Asked::Batch, &mut show_notice)?;
+        let question = question.watched(Progress::new(group.len(), "queries").callback());
         let start = Instant::now();
-        let lengths = loaded.map.distances(&Progress::watch(query, group.len(), "queries"))?;
+        let lengths = scene.ask(&question, &mut show_notice, Map::distances)?;
         group.iter().zip(lengths).for_each(|(&index, length)| answers[index] = Ok(length.unwrap_or(f64::INFINITY)));
         Ok(start.elapsed())
     }

@@ -1,20 +1,26 @@
 //! ESRI ASCII grids: a header of keys in any order and case, then numbers wrapped in any way.
 
 use std::collections::HashMap;
+use std::iter::Peekable;
 use std::path::Path;
 
 use fewest::Shape;
+use fewest::internal::memory;
 
 use super::Format;
-use crate::error::{Error, Result, fail, quoted};
+use crate::error::{Error, Position, Result, fail};
 use crate::georeference::System;
-use crate::raster::{Numbers, Values};
+use crate::message::quoted;
+use crate::numbers::Numbers;
+use crate::raster::Values;
 use crate::sheet::{SPACES, plain_number};
-use crate::text::{self, place_after, place_of, words};
-use crate::{Georeference, Raster, read_whole};
+use crate::text::{self, position_after, position_of, words};
+use crate::{Georeference, Raster, Resolver};
 
 const KEYS: [&str; 10] =
     ["ncols", "nrows", "xllcorner", "yllcorner", "xllcenter", "yllcenter", "cellsize", "dx", "dy", "nodata_value"];
+/// With no `.prj`, cells smaller than this, at an origin that could be a longitude and a latitude, are in degrees.
+const LARGEST_IN_DEGREES: f64 = 0.01;
 
 fn key(word: &str) -> Option<&'static str> {
     KEYS.into_iter().find(|key| key.eq_ignore_ascii_case(word))
@@ -25,58 +31,107 @@ pub(super) fn recognises(text: &str) -> bool {
         && words(text).take(20).any(|word| key(word) == Some("ncols") || key(word) == Some("nrows"))
 }
 
-pub(super) fn read(path: &Path, text: &str) -> Result<Raster> {
-    let number = |word: &str| {
-        let number = word.parse::<f64>().or_else(|_| plain_number(word, SPACES).parse());
-        number.map_err(|_| Error::new(format_args!("{} is not a number", quoted(word))).at(place_of(text, word)))
-    };
-    let (mut words, mut header) = (words(text).peekable(), HashMap::new());
-    while let Some(word) = words.next_if(|word| word.starts_with(char::is_alphabetic) && word.parse::<f64>().is_err()) {
-        let Some(key) = key(word) else {
-            fail!(at place_of(text, word), "{} is not a key of an ESRI ASCII header", quoted(word))
-        };
-        let Some(value) = words.next() else { fail!(at place_after(text, word), "{key} has no value") };
-        if header.insert(key, (number(value)?, value)).is_some() {
-            fail!(at place_of(text, word), "{key} is given twice");
-        }
-    }
-    let body = place_of(text, words.peek().unwrap_or(&&text[text.len()..]));
-    let get = |keys: &[&'static str]| match keys.iter().find_map(|key| Some((*key, *header.get(key)?))) {
-        Some(found) => Ok(found),
-        None => fail!(at body, "the header has no {}", keys.join(" or ")),
-    };
-    let positive = |keys: &[&'static str], whole: bool| match get(keys)? {
-        (_, (value, _)) if value > 0.0 && (!whole || value.fract() == 0.0) => Ok(value),
-        (key, (_, word)) => {
-            fail!(at place_of(text, word), "{key} must be a {}number above 0", if whole { "whole " } else { "" })
-        }
-    };
-    let (rows, cols) = (positive(&["nrows"], true)?, positive(&["ncols"], true)?);
-    let shape = Shape::from((rows as usize, cols as usize)).check().map_err(|error| Error::from(error).at((1, 1)))?;
-    let (dx, dy) = (positive(&["cellsize", "dx"], false)?, positive(&["cellsize", "dy"], false)?);
-    let edge = |keys, size: f64| {
-        get(keys).map(|(key, (value, _))| if key.ends_with("center") { value - size / 2.0 } else { value })
-    };
-    let (left, bottom) = (edge(&["xllcorner", "xllcenter"], dx)?, edge(&["yllcorner", "yllcenter"], dy)?);
+pub(super) fn read(path: &Path, text: &str, resolver: &dyn Resolver) -> Result<Raster> {
+    let mut words = words(text).peekable();
+    let header = Header::read(text, &mut words)?;
+    let shape = Shape::from((header.count("nrows")?, header.count("ncols")?));
+    shape.check().map_err(|error| Error::from(error).at(Position::START))?;
+    let wkt = ["prj", "PRJ"].into_iter().find_map(|extension| resolver.read(&path.with_extension(extension)).ok());
+    let wkt = wkt.map(|bytes| text::trim(&text::decode(&bytes)).to_owned());
+    let georeference = header.georeference(shape, wkt)?;
 
-    let mut values = Vec::with_capacity(shape.cells().min(text.len() / 2));
+    // Each number takes at least a digit and a space.
+    let mut values = memory::with_capacity(shape.cells().min(text.len().div_ceil(2)))?;
     for word in words {
         if values.len() == shape.cells() {
-            fail!(at place_of(text, word), "the header promises {shape} numbers, but this is one more");
+            fail!(at position_of(text, word), "the header promises {shape} numbers, but this is one more");
         }
-        values.push(number(word)?);
+        values.push(number(text, word)?);
     }
     if values.len() < shape.cells() {
-        fail!(at place_after(text, text), "the header promises {shape} numbers, but the file ends after {}", values.len());
+        fail!(at position_after(text, text), "the header promises {shape} numbers, but the file ends after {}", values.len());
     }
-    let wkt = ["prj", "PRJ"].into_iter().find_map(|extension| read_whole(&path.with_extension(extension)).ok());
-    let wkt = wkt.map(|bytes| text::trim(&text::decode(&bytes)).to_owned());
-    let looks_like_degrees = dx < 0.01 && left.abs() <= 360.0 && bottom.abs() <= 90.0 && (left, bottom) != (0.0, 0.0);
-    let in_degrees =
-        wkt.as_ref().map_or(looks_like_degrees, |wkt| wkt.starts_with("GEOG") || wkt.contains("GEOGRAPHIC"));
     let mut raster = Raster::new(Format::Esri, shape, Values::Numbers(Numbers::Doubles(values)));
-    let system = System { wkt, in_degrees, ..System::default() };
-    raster.info.georeference = Some(Georeference::new(shape, [left, dx, 0.0, bottom + rows * dy, 0.0, -dy], system)?);
-    raster.info.no_data = header.get("nodata_value").map(|&(value, _)| value);
+    raster.info.georeference = Some(georeference);
+    raster.info.no_data = header.entries.get("nodata_value").map(|entry| entry.value);
     Ok(raster)
+}
+
+fn number(text: &str, word: &str) -> Result<f64> {
+    let number = word.parse::<f64>().or_else(|_| plain_number(word, SPACES).parse());
+    number.map_err(|_| Error::new(format_args!("{} is not a number", quoted(word))).at(position_of(text, word)))
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    key: &'static str,
+    value: f64,
+    position: Position,
+}
+
+struct Header {
+    entries: HashMap<&'static str, Entry>,
+    /// Where the numbers begin.
+    end: Position,
+}
+
+impl Header {
+    fn read<'a>(text: &'a str, words: &mut Peekable<impl Iterator<Item = &'a str>>) -> Result<Self> {
+        let mut entries = HashMap::new();
+        let is_no_number = |word: &&str| word.starts_with(char::is_alphabetic) && word.parse::<f64>().is_err();
+        while let Some(word) = words.next_if(is_no_number) {
+            let Some(key) = key(word) else {
+                fail!(at position_of(text, word), "{} is not a key of an ESRI ASCII header", quoted(word))
+            };
+            let Some(value) = words.next() else { fail!(at position_after(text, word), "{key} has no value") };
+            let entry = Entry { key, value: number(text, value)?, position: position_of(text, value) };
+            if entries.insert(key, entry).is_some() {
+                fail!(at position_of(text, word), "{key} is given twice");
+            }
+        }
+        let end = words.peek().map_or_else(|| position_after(text, text), |word| position_of(text, word));
+        Ok(Self { entries, end })
+    }
+
+    /// The first of some keys that is there.
+    fn get(&self, keys: &[&str]) -> Result<Entry> {
+        match keys.iter().find_map(|key| self.entries.get(key)) {
+            Some(&entry) => Ok(entry),
+            None => fail!(at self.end, "the header has no {}", keys.join(" or ")),
+        }
+    }
+
+    fn count(&self, key: &str) -> Result<usize> {
+        match self.get(&[key])? {
+            Entry { value, .. } if value > 0.0 && value.fract() == 0.0 => Ok(value as usize),
+            Entry { position, .. } => fail!(at position, "{key} must be a whole number above 0"),
+        }
+    }
+
+    fn cell_size(&self, own_key: &str) -> Result<f64> {
+        match self.get(&["cellsize", own_key])? {
+            Entry { value, .. } if value > 0.0 => Ok(value),
+            Entry { key, position, .. } => fail!(at position, "{key} must be a number above 0"),
+        }
+    }
+
+    fn edge(&self, corner: &str, centre: &str, cell_size: f64) -> Result<f64> {
+        let Entry { key, value, .. } = self.get(&[corner, centre])?;
+        Ok(if key == centre { value - cell_size / 2.0 } else { value })
+    }
+
+    fn georeference(&self, shape: Shape, wkt: Option<String>) -> Result<Georeference> {
+        let wide = self.cell_size("dx")?;
+        let tall = self.cell_size("dy")?;
+        let left = self.edge("xllcorner", "xllcenter", wide)?;
+        let bottom = self.edge("yllcorner", "yllcenter", tall)?;
+        let in_degrees = match &wkt {
+            Some(wkt) => wkt.starts_with("GEOG") || wkt.contains("GEOGRAPHIC"),
+            None => {
+                wide < LARGEST_IN_DEGREES && left.abs() <= 360.0 && bottom.abs() <= 90.0 && (left, bottom) != (0.0, 0.0)
+            }
+        };
+        let top = bottom + shape.rows() as f64 * tall;
+        Georeference::new(shape, [left, wide, 0.0, top, 0.0, -tall], System { wkt, in_degrees, ..System::default() })
+    }
 }

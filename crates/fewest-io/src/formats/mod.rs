@@ -7,17 +7,20 @@ mod movingai;
 mod npy;
 mod picture;
 mod ros;
+mod rows;
 mod table;
 mod tiled;
 
 use std::path::Path;
 
-use fewest::{Corners, Model, Moves};
+use fewest::{Corners, ErrorKind, Model, Moves};
+use serde::{Deserialize, Serialize};
 
-use crate::error::{Result, fail};
-use crate::{Raster, ReadOptions, text};
+use crate::error::{Error, Result, fail};
+use crate::message::{Message, Setting};
+use crate::{Raster, ReadOptions, Resolver, text};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Format {
     Letters,
     MovingAi,
@@ -70,7 +73,7 @@ const UNSUPPORTED: [(&[u8], &str); 6] = [
     (b"CDF\x01", "NetCDF"),
 ];
 
-pub(crate) fn read(path: &Path, bytes: &[u8], options: &ReadOptions) -> Result<Raster> {
+pub(crate) fn read(path: &Path, bytes: &[u8], options: &ReadOptions, resolver: &dyn Resolver) -> Result<Raster> {
     if let Some((_, name)) = UNSUPPORTED.iter().find(|(magic, _)| bytes.starts_with(magic)) {
         fail!("{name} files are not supported; convert or unpack it first");
     }
@@ -78,28 +81,31 @@ pub(crate) fn read(path: &Path, bytes: &[u8], options: &ReadOptions) -> Result<R
         _ if geotiff::recognises(bytes) => geotiff::read(bytes, options),
         _ if picture::recognises(bytes) => picture::read(bytes, options),
         _ if npy::recognises(bytes) => npy::read(bytes),
-        _ => read_text(path, &text::decode(bytes), options),
+        _ => read_text(path, &text::decode(bytes), options, resolver),
     }?;
     let format = raster.info.format;
     for (given, option, owner) in [
-        (options.band.is_some_and(|band| band != 1), "--band", Format::GeoTiff),
-        (!options.layers.is_empty(), "--layer", Format::Tiled),
+        (options.band.is_some_and(|band| band != 1), "band", Format::GeoTiff),
+        (!options.layers.is_empty(), "layer", Format::Tiled),
     ] {
         if given && format.name() != owner.name() {
-            fail!("{option} is for {} files, and this one is {}", owner.name(), format.name());
+            let mismatch = format!(" is for {} files, and this one is {}", owner.name(), format.name());
+            return Err(
+                Error::from(Message::default().hint(option, Setting::Any).then(mismatch)).of_kind(ErrorKind::Invalid)
+            );
         }
     }
     Ok(raster)
 }
 
-fn read_text(path: &Path, text: &str, options: &ReadOptions) -> Result<Raster> {
+fn read_text(path: &Path, text: &str, options: &ReadOptions, resolver: &dyn Resolver) -> Result<Raster> {
     match text {
         _ if text::trim(text).is_empty() => fail!("the file is empty"),
         _ if text.contains('\0') => fail!("this is not text, nor any other format that fewest reads"),
         _ if movingai::recognises(text) => movingai::read(text),
-        _ if esri::recognises(text) => esri::read(path, text),
-        _ if tiled::recognises(text) => tiled::read(path, text, options),
-        _ if ros::recognises(text) => ros::read(path, text, options),
+        _ if esri::recognises(text) => esri::read(path, text, resolver),
+        _ if tiled::recognises(text) => tiled::read(path, text, options, resolver),
+        _ if ros::recognises(text) => ros::read(path, text, options, resolver),
         _ if table::recognises(text, &extension(path)) => table::read(text),
         _ => letters::read(text),
     }

@@ -1,13 +1,15 @@
 //! NumPy's `.npy`: two or three axes of any real type, in either order.
 
 use fewest::Shape;
+use fewest::internal::memory;
 use npyz::{DType, NpyFile, Order, TypeChar, half::f16};
 
 use super::Format;
 use crate::Raster;
 use crate::error::{Error, Result, fail};
 use crate::legend::{Meaning, WALL};
-use crate::raster::{Numbers, Values};
+use crate::numbers::{Numbers, size};
+use crate::raster::Values;
 
 pub(super) fn recognises(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\x93NUMPY")
@@ -27,7 +29,10 @@ fn check_header(bytes: &[u8]) -> Result<()> {
     let sides = header.split('(').nth(1).unwrap_or("").split(')').next().unwrap_or("").split(',');
     let cells: f64 = sides.filter_map(|side| side.trim().parse::<f64>().ok()).map(|side| side.max(1.0)).product();
     if cells > Shape::MAX_CELLS as f64 {
-        fail!("an array of {cells} cells is past the limit of {}", Shape::MAX_CELLS);
+        return Err(Error::too_large(format_args!(
+            "an array of {cells} cells is past the limit of {}",
+            Shape::MAX_CELLS
+        )));
     }
     Ok(())
 }
@@ -35,7 +40,7 @@ fn check_header(bytes: &[u8]) -> Result<()> {
 pub(super) fn read(bytes: &[u8]) -> Result<Raster> {
     check_header(bytes)?;
     let file = NpyFile::new(bytes).map_err(|error| Error::new(format_args!("the header cannot be read: {error}")))?;
-    let shape = match file.shape().iter().map(|&side| side as usize).collect::<Vec<_>>()[..] {
+    let shape = match file.shape().iter().map(|&side| size(side)).collect::<Vec<_>>()[..] {
         [rows, cols] => Shape::from((rows, cols)),
         [layers, rows, cols] => Shape::from((layers, rows, cols)),
         ref sides => fail!("a map has 2 or 3 axes, but this array has {}", sides.len()),
@@ -69,9 +74,12 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster> {
     Ok(Raster::new(Format::Npy, shape, values))
 }
 
-fn row_major<T: npyz::Deserialize, U: From<T> + Copy + Default>(file: NpyFile<&[u8]>, shape: Shape) -> Result<Vec<U>> {
+fn row_major<T: npyz::Deserialize, U: From<T> + bytemuck::Zeroable>(
+    file: NpyFile<&[u8]>,
+    shape: Shape,
+) -> Result<Vec<U>> {
     let (layers, rows, cols, order) = (shape.layers().unwrap_or(1), shape.rows(), shape.cols(), file.order());
-    let mut values = vec![U::default(); shape.cells()];
+    let mut values = memory::zeros(shape.cells())?;
     for (index, value) in file.data::<T>().map_err(Error::new)?.enumerate() {
         let place = match order {
             Order::C => index,

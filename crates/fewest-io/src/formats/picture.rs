@@ -4,11 +4,14 @@ use std::collections::HashMap;
 use std::io::Cursor;
 
 use fewest::Shape;
+use fewest::internal::memory;
 use image::{DynamicImage, GenericImageView, ImageDecoder, ImageReader};
 
 use super::Format;
-use crate::error::{Error, Result, fail, quoted};
+use crate::error::{Error, Result, fail, refuse};
 use crate::legend::{Classes, Meaning, WALL};
+use crate::message::quoted;
+use crate::numbers::size;
 use crate::raster::Values;
 use crate::{Raster, ReadOptions};
 
@@ -46,23 +49,30 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Shape, DynamicImage)> {
     if shape.cells() / MOST_PIXELS_A_BYTE > bytes.len() {
         fail!("the header promises {shape} pixels, but the file is too short for them");
     } else if decoder.total_bytes() > MOST_BYTES {
-        fail!("the picture is past the limit of {} GiB unpacked", MOST_BYTES >> 30);
+        return Err(Error::too_large(format_args!(
+            "the picture is past the limit of {} GiB unpacked",
+            MOST_BYTES >> 30
+        )));
     }
+    // The decoder would abort if it could not have its memory.
+    drop(memory::with_capacity::<u8>(size(decoder.total_bytes()))?);
     Ok((shape, DynamicImage::from_decoder(decoder).map_err(unreadable)?))
 }
 
 /// Gives each pixel the meaning of its red, green, blue and opacity, which are 8 bits each.
 pub(super) fn classify(picture: &DynamicImage, meaning: impl Fn([u8; 4]) -> Meaning) -> Result<Values> {
-    let (mut classes, mut last) = (Classes::default(), None);
-    let code = |(_, _, image::Rgba(pixel))| {
+    let mut classes = Classes::default();
+    let mut codes = memory::with_capacity(picture.width() as usize * picture.height() as usize)?;
+    let mut last = None;
+    for (_, _, image::Rgba(pixel)) in picture.pixels() {
         let code = match last {
             Some((known, code)) if known == pixel => code,
             _ => classes.code(meaning(pixel))?,
         };
         last = Some((pixel, code));
-        Ok(code)
-    };
-    Ok(Values::Classes { codes: picture.pixels().map(code).collect::<Result<_>>()?, meanings: classes.meanings })
+        codes.push(code);
+    }
+    Ok(Values::Classes { codes, meanings: classes.meanings })
 }
 
 fn colour(name: &str) -> Result<[u8; 3]> {
@@ -71,14 +81,15 @@ fn colour(name: &str) -> Result<[u8; 3]> {
     let written = || u32::from_str_radix(hex, 16).ok().filter(|_| hex.len() == 6);
     let Some(value) = named.or_else(written).or_else(|| name.parse::<u8>().ok().map(|grey| u32::from(grey) * 0x010101))
     else {
-        fail!("the legend of a picture names colours like #ff8000, red or the grey 128, not {}", quoted(name))
+        refuse!("the legend of a picture names colours like #ff8000, red or the grey 128, not {}", quoted(name))
     };
     Ok([16, 8, 0].map(|shift| (value >> shift) as u8))
 }
 
 pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<Raster> {
     let entries = options.legend.entries.iter().map(|(name, meaning)| Ok((colour(name)?, *meaning)));
-    let (legend, (shape, picture)) = (entries.collect::<Result<HashMap<_, _>>>()?, decode(bytes)?);
+    let legend = entries.collect::<Result<HashMap<_, _>>>()?;
+    let (shape, picture) = decode(bytes)?;
     let values = classify(&picture, |[red, green, blue, opacity]| match legend.get(&[red, green, blue]) {
         _ if opacity < 128 => Meaning::Cost(1.0),
         Some(&meaning) => meaning,

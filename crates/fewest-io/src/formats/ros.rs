@@ -2,16 +2,20 @@
 
 use std::path::Path;
 
+use fewest::Shape;
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::{Format, picture};
-use crate::error::{Error, Result, fail, quoted};
+use crate::error::{Error, Position, Result, fail, refuse};
 use crate::georeference::System;
 use crate::legend::{Meaning, WALL};
-use crate::text::{filled_lines, is_space, place_of, trim};
-use crate::{Georeference, Raster, ReadOptions, read_whole};
+use crate::message::quoted;
+use crate::text::{filled_lines, is_space, position_of, trim};
+use crate::{Georeference, Raster, ReadOptions, Resolver};
 
 const MOST_BYTES: usize = 1 << 16;
+/// In percent.
+const OCCUPIED: usize = 100;
 
 fn line_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     filled_lines(text)
@@ -38,66 +42,151 @@ fn parse(text: &str) -> Result<Yaml> {
     // The keys are all at one level, so whatever indentation a paste gave them can go.
     let flush: Vec<String> = text.lines().map(|line| trim(line).replace(is_space, " ")).collect();
     let documents = YamlLoader::load_from_str(&flush.join("\n"));
-    let documents =
-        documents.map_err(|error| Error::new(error.info()).at((error.marker().line(), error.marker().col() + 1)))?;
+    let documents = documents.map_err(|error| {
+        Error::new(error.info()).at(Position { line: error.marker().line(), column: error.marker().col() + 1 })
+    })?;
     Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
 }
 
-pub(super) fn read(path: &Path, text: &str, options: &ReadOptions) -> Result<Raster> {
-    let yaml = parse(text)?;
-    let wrong = |key: &str, kind: &str| match line_of(text, key) {
-        Some(line) => Error::new(format_args!("{key} must be {kind}")).at(place_of(text, line)),
-        None => Error::new(format_args!("the key {key} is missing")),
-    };
-    let share = |key: &str| {
-        number(&yaml[key]).filter(|share| (0.0..=1.0).contains(share)).ok_or_else(|| wrong(key, "from 0 to 1"))
-    };
-    let image = yaml["image"].as_str().ok_or_else(|| wrong("image", "the name of a picture"))?;
-    let resolution = number(&yaml["resolution"])
-        .filter(|&size| size > 0.0)
-        .ok_or_else(|| wrong("resolution", "a number above 0"))?;
-    let origin: Option<Vec<f64>> = yaml["origin"].as_vec().and_then(|terms| terms.iter().map(number).collect());
-    let [x, y, yaw] = origin.unwrap_or_default()[..] else { return Err(wrong("origin", "[x, y, yaw]")) };
-    let negate = !yaml["negate"].is_badvalue() && share("negate")? > 0.0;
-    let mode =
-        if yaml["mode"].is_badvalue() { "trinary".into() } else { yaml["mode"].as_str().unwrap_or("").to_lowercase() };
-    let (free, occupied) = match mode.as_str() {
-        "trinary" | "scale" => (share("free_thresh")?, share("occupied_thresh")?),
-        "raw" => (0.0, 1.0),
-        _ => return Err(wrong("mode", "trinary, scale or raw")),
-    };
-    if free > occupied {
-        return Err(wrong("free_thresh", "at most occupied_thresh"));
+/// The YAML's keys, and the text, for the positions of errors.
+struct Keys<'a> {
+    yaml: Yaml,
+    text: &'a str,
+}
+
+impl Keys<'_> {
+    fn wrong(&self, key: &str, kind: &str) -> Error {
+        match line_of(self.text, key) {
+            Some(line) => Error::new(format_args!("{key} must be {kind}")).at(position_of(self.text, line)),
+            None => Error::new(format_args!("the key {key} is missing")),
+        }
     }
 
-    let mut meanings: Vec<Meaning> = (0..100).map(|percent| Meaning::Cost(f64::from(100 + percent) / 100.0)).collect();
-    meanings.push(WALL);
+    fn has(&self, key: &str) -> bool {
+        !self.yaml[key].is_badvalue()
+    }
+
+    fn share(&self, key: &str) -> Result<f64> {
+        number(&self.yaml[key])
+            .filter(|share| (0.0..=1.0).contains(share))
+            .ok_or_else(|| self.wrong(key, "from 0 to 1"))
+    }
+
+    fn image(&self) -> Result<&str> {
+        self.yaml["image"].as_str().ok_or_else(|| self.wrong("image", "the name of a picture"))
+    }
+
+    fn pose(&self) -> Result<Pose> {
+        let resolution = number(&self.yaml["resolution"]).filter(|&size| size > 0.0);
+        let resolution = resolution.ok_or_else(|| self.wrong("resolution", "a number above 0"))?;
+        let origin: Option<Vec<f64>> =
+            self.yaml["origin"].as_vec().and_then(|terms| terms.iter().map(number).collect());
+        match origin.as_deref() {
+            Some(&[x, y, yaw]) => Ok(Pose { x, y, yaw, resolution }),
+            _ => Err(self.wrong("origin", "[x, y, yaw]")),
+        }
+    }
+
+    fn mode(&self) -> Result<Mode> {
+        let name = if self.has("mode") { self.yaml["mode"].as_str().unwrap_or_default() } else { "trinary" };
+        match name.to_lowercase().as_str() {
+            "trinary" => self.thresholds().map(Mode::Trinary),
+            "scale" => self.thresholds().map(Mode::Scale),
+            "raw" => Ok(Mode::Raw),
+            _ => Err(self.wrong("mode", "trinary, scale or raw")),
+        }
+    }
+
+    fn thresholds(&self) -> Result<Thresholds> {
+        let negate = self.has("negate") && self.share("negate")? > 0.0;
+        let free = self.share("free_thresh")?;
+        let occupied = self.share("occupied_thresh")?;
+        if free > occupied {
+            return Err(self.wrong("free_thresh", "at most occupied_thresh"));
+        }
+        Ok(Thresholds { negate, free, occupied })
+    }
+}
+
+/// Where the picture's lower left corner lies, and the size of a pixel.
+struct Pose {
+    x: f64,
+    y: f64,
+    yaw: f64,
+    resolution: f64,
+}
+
+impl Pose {
+    fn georeference(&self, shape: Shape) -> Result<Georeference> {
+        let sin = self.yaw.sin() * self.resolution;
+        let cos = self.yaw.cos() * self.resolution;
+        // Rows run down from the top.
+        let rows = shape.rows() as f64;
+        let transform = [self.x - rows * sin, cos, sin, self.y + rows * cos, sin, -cos];
+        let mut world = Georeference::new(shape, transform, System::default())?;
+        world.spacing = [self.resolution; 2];
+        Ok(world)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Thresholds {
+    negate: bool,
+    free: f64,
+    occupied: f64,
+}
+
+#[derive(Clone, Copy)]
+enum Mode {
+    Trinary(Thresholds),
+    Scale(Thresholds),
+    Raw,
+}
+
+impl Mode {
+    /// In percent; `None` if it is unknown.
+    fn occupancy(self, [red, green, blue, opacity]: [u8; 4]) -> Option<usize> {
+        let grey = (f64::from(red) + f64::from(green) + f64::from(blue)) / 3.0;
+        let (Self::Trinary(thresholds) | Self::Scale(thresholds)) = self else {
+            return Some(grey.round() as usize).filter(|&percent| percent <= OCCUPIED);
+        };
+        let Thresholds { negate, free, occupied } = thresholds;
+        let chance = if negate { grey } else { 255.0 - grey } / 255.0;
+        match self {
+            _ if opacity < u8::MAX => None,
+            _ if chance > occupied => Some(OCCUPIED),
+            _ if chance < free => Some(0),
+            Self::Scale(_) => Some(((chance - free) / (occupied - free) * 100.0).round_ties_even() as usize),
+            _ => None,
+        }
+    }
+}
+
+/// For each occupancy.
+fn meanings(options: &ReadOptions) -> Result<Vec<Meaning>> {
+    let costs = (0..OCCUPIED).map(|percent| Meaning::Cost((100 + percent) as f64 / 100.0));
+    let mut meanings: Vec<Meaning> = costs.chain([WALL]).collect();
     for (name, meaning) in &options.legend.entries {
         let Some(slot) = name.parse().ok().and_then(|percent: usize| meanings.get_mut(percent)) else {
-            fail!("the legend of a ROS map names occupancies from 0 to 100, not {}", quoted(name))
+            refuse!("the legend of a ROS map names occupancies from 0 to 100, not {}", quoted(name))
         };
         *slot = *meaning;
     }
+    Ok(meanings)
+}
+
+pub(super) fn read(path: &Path, text: &str, options: &ReadOptions, resolver: &dyn Resolver) -> Result<Raster> {
+    let keys = Keys { yaml: parse(text)?, text };
+    let image = path.with_file_name(keys.image()?);
+    let pose = keys.pose()?;
+    let mode = keys.mode()?;
+    let meanings = meanings(options)?;
     let unknown = if options.unknown_is_free { meanings[0] } else { WALL };
-    let image = path.with_file_name(image);
-    let (shape, pixels) = picture::decode(&read_whole(&image)?).map_err(|error| error.in_file(image.display()))?;
-    let values = picture::classify(&pixels, |[red, green, blue, opacity]| {
-        let grey = (f64::from(red) + f64::from(green) + f64::from(blue)) / 3.0;
-        let chance = if negate { grey } else { 255.0 - grey } / 255.0;
-        match mode.as_str() {
-            "raw" => meanings.get(grey.round() as usize).copied().unwrap_or(unknown),
-            _ if opacity < u8::MAX => unknown,
-            _ if chance > occupied => meanings[100],
-            _ if chance < free => meanings[0],
-            "scale" => meanings[((chance - free) / (occupied - free) * 100.0).round_ties_even() as usize],
-            _ => unknown,
-        }
-    })?;
-    // The origin is the lower left corner, and rows run down from the top.
-    let (rows, (sin, cos)) = (shape.rows() as f64, (yaw.sin() * resolution, yaw.cos() * resolution));
-    let mut world = Georeference::new(shape, [x - rows * sin, cos, sin, y + rows * cos, sin, -cos], System::default())?;
-    world.spacing = [resolution; 2];
+
+    let (shape, pixels) = picture::decode(&resolver.read(&image)?).map_err(|error| error.in_file(image.display()))?;
+    let values =
+        picture::classify(&pixels, |pixel| mode.occupancy(pixel).map_or(unknown, |percent| meanings[percent]))?;
     let mut raster = Raster::new(Format::Ros, shape, values);
-    raster.info.georeference = Some(world);
+    raster.info.georeference = Some(pose.georeference(shape)?);
     Ok(raster)
 }

@@ -1,10 +1,12 @@
 //! The lift: `N A B`, then `K1 … KN`; a lone 0 ends the input.
 
 use fewest::Lift;
+use fewest::internal::memory;
 
 use super::Cases;
 use super::scanner::SPARE;
-use crate::error::{Result, fail, harmless};
+use crate::error::{Error, Position, Result, fail};
+use crate::message::harmless;
 
 /// Memory is taken this many floors at a time, as they arrive, and not on the header's word.
 const FLOORS_AT_ONCE: usize = 1 << 16;
@@ -28,7 +30,8 @@ pub(super) fn read(cases: &mut Cases) -> Result<Option<LiftCase>> {
     }
     let floors = cases.peek_number(|| "the number of floors".into())?;
     if floors > Lift::MAX_FLOORS as u64 {
-        fail!(at cases.scanner.place(), "case {case} has more floors than the limit of {}", Lift::MAX_FLOORS);
+        let cause = format!("case {case} has more floors than the limit of {}", Lift::MAX_FLOORS);
+        return Err(Error::too_large(cause).at(cases.scanner.position()));
     }
     if floors == 0 {
         return check_closing_zero(cases).map(|()| None);
@@ -39,7 +42,7 @@ pub(super) fn read(cases: &mut Cases) -> Result<Option<LiftCase>> {
         let floor = cases.peek_number(|| what.into())?;
         if !(1..=floors).contains(&floor) {
             let written = String::from_utf8_lossy(cases.scanner.word()?).into_owned();
-            fail!(at cases.scanner.place(), "case {case}: {what} is {written}, which is outside 1..{floors}");
+            fail!(at cases.scanner.position(), "case {case}: {what} is {written}, which is outside 1..{floors}");
         }
         cases.scanner.skip_word();
         Ok(floor as usize)
@@ -48,7 +51,10 @@ pub(super) fn read(cases: &mut Cases) -> Result<Option<LiftCase>> {
     let (mut jumps, mut count) = (Vec::new(), 0);
     while count < floors {
         if count + SPARE >= jumps.len() {
-            jumps.resize(floors.min(count + FLOORS_AT_ONCE) + SPARE, 0);
+            let len = floors.min(count + FLOORS_AT_ONCE) + SPARE;
+            let more = len - jumps.len();
+            memory::reserve(&mut jumps, more)?;
+            jumps.resize(len, 0);
         }
         count += cases.scanner.plain_numbers(&mut jumps[count..]);
         if count + SPARE < jumps.len() {
@@ -64,10 +70,11 @@ pub(super) fn read(cases: &mut Cases) -> Result<Option<LiftCase>> {
 
 /// Looks only at text that has already arrived: whoever typed the 0 expects the program to end.
 fn check_closing_zero(cases: &mut Cases) -> Result<()> {
-    let (rest, (line, column)) = (cases.scanner.at_hand(), cases.scanner.place());
+    let rest = cases.scanner.at_hand();
+    let position @ Position { line, column } = cases.scanner.position();
     let Some(digit) = rest.iter().position(|byte| (b'1'..=b'9').contains(byte)) else { return Ok(()) };
     if !rest[..digit].iter().any(|byte| b"\r\n".contains(byte)) {
-        fail!(at(line, column), "case {} has no floors; only a lone 0 ends the input", cases.case);
+        fail!(at position, "case {} has no floors; only a lone 0 ends the input", cases.case);
     }
     cases.warning =
         Some(format!("{}:{line}:{column}: this 0 ends the input, so what follows was not read", harmless(&cases.name)));

@@ -10,7 +10,8 @@ pub use lift::LiftCase;
 pub use rescue::RescueCase;
 use scanner::Scanner;
 
-use crate::error::{Result, fail, quoted};
+use crate::error::{Result, fail};
+use crate::message::quoted;
 
 /// Reads cases one at a time. Memory follows the case at hand, not the input.
 ///
@@ -69,7 +70,7 @@ impl<'a> Cases<'a> {
             return Ok(number);
         }
         let word = String::from_utf8_lossy(word).into_owned();
-        let (place, what) = (self.scanner.place(), what());
+        let (place, what) = (self.scanner.position(), what());
         match word.strip_prefix(['-', '−']).and_then(|digits| parse_number(digits.as_bytes())) {
             _ if word.is_empty() => fail!(at place, "case {case} is cut off: the input ends before {what}"),
             Some(_) => fail!(at place, "case {case}: {what} is {word}, but it cannot be negative"),
@@ -81,7 +82,7 @@ impl<'a> Cases<'a> {
     fn check_room(&self, needed: u64, promise: impl Fn() -> String) -> Result<()> {
         match self.scanner.bytes_left() {
             Some(left) if needed > left && left > 1 << 20 => {
-                fail!(at self.scanner.place(), "case {} promises {}, but only {left} bytes are left", self.case, promise())
+                fail!(at self.scanner.position(), "case {} promises {}, but only {left} bytes are left", self.case, promise())
             }
             _ => Ok(()),
         }

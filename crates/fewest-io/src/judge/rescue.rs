@@ -1,11 +1,14 @@
 //! The rescue: `N M`, then N rows of M cells.
 
 use fearless_simd::{Simd, dispatch, prelude::*, u8x64};
+use fewest::internal::LEVEL;
+use fewest::internal::memory::{self, Allocated};
 use fewest::{Cell, Grid, Shape};
 
 use super::Cases;
-use super::scanner::{LEVEL, Scanner};
+use super::scanner::Scanner;
 use crate::error::{Error, Result, fail};
+use crate::numbers::size;
 
 /// One case of the rescue problem; see [`Cases`].
 #[derive(Clone, Debug)]
@@ -41,9 +44,10 @@ pub(super) fn read(cases: &mut Cases) -> Result<Option<RescueCase>> {
             return Ok(None);
         }
     }
-    let [rows, cols] = [rows, cols].map(|side| side.try_into().unwrap_or(usize::MAX));
+    let [rows, cols] = [rows, cols].map(size);
     let shape = Shape::from((rows, cols)).check();
-    let shape = shape.map_err(|error| Error::new(format_args!("case {case}: {error}")).at(cases.scanner.place()))?;
+    let shape =
+        shape.map_err(|error| Error::from(error).about(format_args!("case {case}")).at(cases.scanner.position()))?;
     cases.check_room(shape.cells() as u64, || format!("{shape} cells"))?;
     cases.scanner.skip_word();
 
@@ -65,12 +69,12 @@ impl Prison {
         let (rows, cols) = (shape.rows(), shape.cols());
         for row in 0..rows {
             if scanner.skip_space(true)?.is_none() {
-                fail!(at scanner.place(), "case {case} has {rows} rows, but the input ends after {row}");
+                fail!(at scanner.position(), "case {case} has {rows} rows, but the input ends after {row}");
             }
             let mut col = 0;
             while col < cols {
                 let wanted = (cols - col).min(64);
-                let taken = self.take_cells(simd, scanner, Cell::new(row, col), wanted);
+                let taken = self.take_cells(simd, scanner, Cell::new(row, col), wanted)?;
                 col += taken;
                 if taken == wanted {
                     continue;
@@ -78,18 +82,18 @@ impl Prison {
                 match scanner.skip_space(false)? {
                     Some('.' | '#' | 'x' | 'r' | 'a') => {}
                     None | Some('\n' | '\r') => {
-                        fail!(at scanner.place(), "case {case} has {cols} columns, but this row ends after {col}")
+                        fail!(at scanner.position(), "case {case} has {cols} columns, but this row ends after {col}")
                     }
                     Some('0'..='9') if col == 0 => {
-                        fail!(at scanner.place(), "case {case} has {rows} rows, but a number comes after {row}")
+                        fail!(at scanner.position(), "case {case} has {rows} rows, but a number comes after {row}")
                     }
                     Some(letter) => {
-                        fail!(at scanner.place(), "case {case} has the unknown letter '{letter}'; a cell is one of . # x r a")
+                        fail!(at scanner.position(), "case {case} has the unknown letter '{letter}'; a cell is one of . # x r a")
                     }
                 }
             }
             if !matches!(scanner.skip_space(false)?, None | Some('\n' | '\r')) {
-                fail!(at scanner.place(), "case {case} has {cols} columns, but this row goes on");
+                fail!(at scanner.position(), "case {case} has {cols} columns, but this row goes on");
             }
         }
         Ok(())
@@ -97,7 +101,7 @@ impl Prison {
 
     /// Takes up to `wanted` cells, as far as they are at hand and unbroken, and returns how many.
     #[inline(always)]
-    fn take_cells<S: Simd>(&mut self, simd: S, scanner: &mut Scanner, first: Cell, wanted: usize) -> usize {
+    fn take_cells<S: Simd>(&mut self, simd: S, scanner: &mut Scanner, first: Cell, wanted: usize) -> Allocated<usize> {
         let (block, len) = scanner.block(simd);
         let (walls, guards, people) =
             (block.simd_eq(b'#'), block.simd_eq(b'x'), block.simd_eq(b'r') | block.simd_eq(b'a'));
@@ -108,17 +112,18 @@ impl Prison {
             taken = cut_short(known, len);
         }
         let [road, guard, wall] = [1, 2, Grid::WALL_BYTE].map(|cost| u8x64::splat(simd, cost));
+        memory::reserve(&mut self.costs, 64)?;
         self.costs.extend_from_slice(walls.select(wall, guards.select(guard, road)).as_array());
         self.costs.truncate(self.costs.len() - 64 + taken);
         let mut people = people.to_bitmask() & u64::MAX.unbounded_shr(64 - taken as u32);
         while people != 0 {
             let index = people.trailing_zeros() as usize;
             let list = if scanner.at_hand()[index] == b'r' { &mut self.friends } else { &mut self.prisoners };
-            list.push(Cell::new(first.row(), first.col() + index));
+            memory::push(list, Cell::new(first.row(), first.col() + index))?;
             people &= people - 1;
         }
         scanner.advance(taken);
-        taken
+        Ok(taken)
     }
 }
 

@@ -3,12 +3,12 @@
 //! Lines and columns are counted only as text leaves the window, or when an error needs them.
 
 use std::io::{Cursor, ErrorKind, Read};
-use std::sync::LazyLock;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use fearless_simd::{Level, Simd, dispatch, mask8x64, prelude::*, u8x64};
+use fearless_simd::{Simd, dispatch, mask8x64, prelude::*, u8x64};
+use fewest::internal::LEVEL;
 
-use crate::error::{Place, Result, fail};
+use crate::error::{Position, Result, fail};
 use crate::text;
 
 /// Small enough to stay in the cache between the read and the scan.
@@ -18,8 +18,13 @@ const SLACK: usize = 80;
 /// The most numbers in a block, all of which may be written at once.
 pub(super) const SPARE: usize = 32;
 
-pub(super) static LEVEL: LazyLock<Level> =
-    LazyLock::new(|| if std::env::var_os("FEWEST_PORTABLE").is_some() { Level::baseline() } else { Level::new() });
+/// A place in the text.
+#[derive(Clone, Copy)]
+struct Mark {
+    position: Position,
+    /// A line feed that comes next then begins no new line.
+    follows_return: bool,
+}
 
 pub(super) struct Scanner<'a> {
     input: Box<dyn Read + Send + 'a>,
@@ -29,8 +34,8 @@ pub(super) struct Scanner<'a> {
     ended: bool,
     /// The bytes that have yet to enter the window, if known.
     unread: Option<u64>,
-    /// The place of the window's first byte, and whether a carriage return came just before it.
-    origin: (Place, bool),
+    /// Where the window begins.
+    origin: Mark,
     word_len: usize,
 }
 
@@ -52,12 +57,12 @@ impl<'a> Scanner<'a> {
             end: 0,
             ended: false,
             unread,
-            origin: ((1, 1), false),
+            origin: Mark { position: Position::START, follows_return: false },
             word_len: 0,
         };
         if let Some(('\u{FEFF}', len)) = scanner.peek()? {
             scanner.advance(len);
-            scanner.origin.0.1 = 0;
+            scanner.origin.position.column = 0;
         }
         Ok(scanner)
     }
@@ -81,20 +86,26 @@ impl<'a> Scanner<'a> {
         self.unread.map(|unread| unread + (self.end - self.at) as u64)
     }
 
-    pub fn place(&self) -> Place {
-        self.count_to_here().0
+    pub fn position(&self) -> Position {
+        self.count_to_here().position
     }
 
-    fn count_to_here(&self) -> (Place, bool) {
-        let (((mut line, column), after_return), passed) = (self.origin, &self.window[..self.at]);
+    fn count_to_here(&self) -> Mark {
+        let Mark { position, follows_return } = self.origin;
+        let passed = &self.window[..self.at];
         let letters =
             |bytes: &[u8]| if bytes.is_ascii() { bytes.len() } else { String::from_utf8_lossy(bytes).chars().count() };
         let Some(last) = memchr::memrchr2(b'\n', b'\r', passed) else {
-            return ((line, column + letters(passed)), after_return && passed.is_empty());
+            return Mark {
+                position: position.right(letters(passed)),
+                follows_return: follows_return && passed.is_empty(),
+            };
         };
-        line += memchr::memchr_iter(b'\n', passed).count() - usize::from(after_return && passed[0] == b'\n');
-        line += memchr::memchr_iter(b'\r', passed).filter(|&at| passed.get(at + 1) != Some(&b'\n')).count();
-        ((line, 1 + letters(&passed[last + 1..])), passed.ends_with(b"\r"))
+        let feeds = memchr::memchr_iter(b'\n', passed).count() - usize::from(follows_return && passed[0] == b'\n');
+        let lone_returns = memchr::memchr_iter(b'\r', passed).filter(|&at| passed.get(at + 1) != Some(&b'\n')).count();
+        let position =
+            Position { line: position.line + feeds + lone_returns, column: 1 + letters(&passed[last + 1..]) };
+        Mark { position, follows_return: passed.ends_with(b"\r") }
     }
 
     /// Reads more, and tells whether there was any.
@@ -104,7 +115,7 @@ impl<'a> Scanner<'a> {
         self.window.copy_within(self.at..self.end, 0);
         (self.at, self.end) = (0, self.end - self.at);
         if self.end == WINDOW {
-            fail!(at self.place(), "this word is more than {WINDOW} letters long");
+            fail!(at self.position(), "this word is more than {WINDOW} letters long");
         }
         while !self.ended {
             match self.input.read(&mut self.window[self.end..WINDOW]) {

@@ -1,93 +1,88 @@
 //! Fields as GeoTIFF: uncompressed strips of Float64 distances or Int32 labels.
 
-use std::io::{self, Seek, Write};
+use std::io::{self, Write};
 
 use fewest::Shape;
-use tiff::TiffResult;
-use tiff::encoder::colortype::{ColorType, Gray64Float, GrayI32};
-use tiff::encoder::{DirectoryEncoder, TiffEncoder, TiffKind, TiffValue};
 use tiff::tags::Tag;
 
 use super::Layer;
+use super::tiff_directory::{Directory, Value};
+use crate::georeference::GeoKeys;
 use crate::{Georeference, MapInfo};
 
-/// More doubles than this might not fit the 4 GiB of a classic TIFF.
-const MOST_CLASSIC_CELLS: usize = 500_000_000;
+/// A strip has about this many bytes, and at least a row.
+const STRIP_BYTES: usize = 1 << 20;
 
-pub(super) fn write(out: &mut (impl Write + Seek), shape: Shape, layer: Layer, info: &MapInfo) -> io::Result<()> {
-    fn either<K: TiffKind>(
-        encoder: TiffEncoder<impl Write + Seek, K>,
-        shape: Shape,
-        layer: Layer,
-        info: &MapInfo,
-    ) -> TiffResult<()> {
-        match layer {
-            Layer::Distances(_) => image::<Gray64Float, _>(encoder, shape, layer, info, |value| value),
-            Layer::Labels(_) => image::<GrayI32, _>(encoder, shape, layer, info, |value| value as i32),
-        }
-    }
-    let written = if shape.cells() <= MOST_CLASSIC_CELLS {
-        TiffEncoder::new(out).and_then(|encoder| either(encoder, shape, layer, info))
-    } else {
-        TiffEncoder::new_big(out).and_then(|encoder| either(encoder, shape, layer, info))
+const UNCOMPRESSED: u16 = 1;
+const BLACK_IS_ZERO: u16 = 1;
+const SIGNED: u16 = 2;
+const FLOAT: u16 = 3;
+
+pub(super) fn write(out: &mut impl Write, shape: Shape, layer: Layer, info: &MapInfo) -> io::Result<()> {
+    let no_data = layer.no_data(info);
+    let (format, sample_bytes) = match layer {
+        Layer::Distances(_) => (FLOAT, size_of::<f64>()),
+        Layer::Labels(_) => (SIGNED, size_of::<i32>()),
     };
-    written.map_err(|error| if let tiff::TiffError::IoError(error) = error { error } else { io::Error::other(error) })
-}
+    let rows_a_strip = (STRIP_BYTES / (shape.cols() * sample_bytes)).clamp(1, shape.rows());
+    let strip_cells = rows_a_strip * shape.cols();
 
-fn image<C: ColorType, K: TiffKind>(
-    mut encoder: TiffEncoder<impl Write + Seek, K>,
-    shape: Shape,
-    layer: Layer,
-    info: &MapInfo,
-    sample: impl Fn(f64) -> C::Inner,
-) -> TiffResult<()>
-where
-    [C::Inner]: TiffValue,
-{
-    let (mut image, no_data) = (encoder.new_image::<C>(shape.cols() as u32, shape.rows() as u32)?, layer.no_data(info));
-    image.encoder().write_tag(Tag::GdalNodata, &*format!("{no_data:?}"))?;
+    let mut tags = Directory::default();
+    tags.set(Tag::ImageWidth, Value::Long(shape.cols() as u32));
+    tags.set(Tag::ImageLength, Value::Long(shape.rows() as u32));
+    tags.set(Tag::RowsPerStrip, Value::Long(rows_a_strip as u32));
+    tags.set(Tag::BitsPerSample, Value::Shorts(vec![8 * sample_bytes as u16]));
+    tags.set(Tag::SampleFormat, Value::Shorts(vec![format]));
+    tags.set(Tag::SamplesPerPixel, Value::Shorts(vec![1]));
+    tags.set(Tag::Compression, Value::Shorts(vec![UNCOMPRESSED]));
+    tags.set(Tag::PhotometricInterpretation, Value::Shorts(vec![BLACK_IS_ZERO]));
+    tags.set(Tag::GdalNodata, Value::Text(format!("{no_data:?}")));
     if let Some(world) = info.georeference() {
-        place(image.encoder(), world)?;
+        place(&mut tags, world);
     }
-    let (mut done, mut strip) = (0, Vec::new());
-    while let len @ 1.. = image.next_strip_sample_count() as usize {
-        strip.clear();
-        strip.extend(
-            (done..done + len)
-                .map(|index| layer.get(index))
-                .map(|value| sample(if value.is_finite() { value } else { no_data })),
-        );
-        image.write_strip(&strip)?;
-        done += len;
+    let firsts = (0..shape.cells()).step_by(strip_cells);
+    let lengths: Vec<u64> =
+        firsts.map(|first| (strip_cells.min(shape.cells() - first) * sample_bytes) as u64).collect();
+    out.write_all(&tags.into_header(&lengths))?;
+
+    match layer {
+        Layer::Distances(distances) => write_samples(out, distances, |distance| {
+            if distance.is_finite() { distance } else { no_data }.to_le_bytes()
+        }),
+        Layer::Labels(labels) => write_samples(out, labels, i32::to_le_bytes),
     }
-    image.finish()
 }
 
-fn place<K: TiffKind>(tags: &mut DirectoryEncoder<impl Write + Seek, K>, world: &Georeference) -> TiffResult<()> {
+fn write_samples<T: Copy, const BYTES: usize>(
+    out: &mut impl Write,
+    values: &[T],
+    sample: impl Fn(T) -> [u8; BYTES],
+) -> io::Result<()> {
+    let mut samples = Vec::new();
+    values.chunks(STRIP_BYTES / BYTES).try_for_each(|piece| {
+        samples.clear();
+        samples.extend(piece.iter().map(|&value| sample(value)));
+        out.write_all(samples.as_flattened())
+    })
+}
+
+fn place(tags: &mut Directory, world: &Georeference) {
     let [x, x_col, x_row, y, y_col, y_row] = world.transform();
     if x_row == 0.0 && y_col == 0.0 && y_row < 0.0 {
-        tags.write_tag(Tag::ModelPixelScaleTag, &[x_col, -y_row, 0.0][..])?;
-        tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, x, y, 0.0][..])?;
+        tags.set(Tag::ModelPixelScaleTag, Value::Doubles(vec![x_col, -y_row, 0.0]));
+        tags.set(Tag::ModelTiepointTag, Value::Doubles(vec![0.0, 0.0, 0.0, x, y, 0.0]));
     } else {
         let matrix = [[x_col, x_row, 0.0, x], [y_col, y_row, 0.0, y], [0.0; 4], [0.0, 0.0, 0.0, 1.0]];
-        tags.write_tag(Tag::ModelTransformationTag, matrix.as_flattened())?;
+        tags.set(Tag::ModelTransformationTag, Value::Doubles(matrix.concat()));
     }
-    let (mut keys, doubles, mut text) = world.system.keys.clone();
-    if let Some(wkt) = world.system.wkt.as_ref().filter(|wkt| keys.is_empty() && wkt.len() < 60_000) {
-        // A user-defined model whose citation is the WKT: how GDAL and ArcGIS keep what has no code.
-        text = format!("ESRI PE String = {wkt}|");
-        keys = vec![1, 1, 0, 3, 1024, 0, 1, 32767, 1025, 0, 1, 1, 3073, 34737, text.len() as u16, 0];
-    }
-    if !keys.is_empty() {
-        tags.write_tag(Tag::GeoKeyDirectoryTag, &keys[..])?;
+    let GeoKeys { directory, doubles, text } = world.system.geo_keys();
+    if !directory.is_empty() {
+        tags.set(Tag::GeoKeyDirectoryTag, Value::Shorts(directory));
     }
     if !doubles.is_empty() {
-        tags.write_tag(Tag::GeoDoubleParamsTag, &doubles[..])?;
+        tags.set(Tag::GeoDoubleParamsTag, Value::Doubles(doubles));
     }
     if !text.is_empty() {
-        // The tag takes ASCII alone, and the keys count its bytes.
-        let ascii: String = text.bytes().map(|byte| if (1..128).contains(&byte) { byte.into() } else { '?' }).collect();
-        tags.write_tag(Tag::GeoAsciiParamsTag, &*ascii)?;
+        tags.set(Tag::GeoAsciiParamsTag, Value::Text(text));
     }
-    Ok(())
 }

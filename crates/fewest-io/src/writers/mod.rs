@@ -5,6 +5,7 @@ mod esri;
 mod geotiff;
 mod lines;
 mod pictures;
+mod tiff_directory;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -13,7 +14,7 @@ use fewest::{Map, Shape};
 
 use crate::MapInfo;
 use crate::error::{Error, Result};
-use crate::files::write_whole;
+use crate::files::writing::write_whole;
 use crate::formats::extension;
 
 /// One number a cell, in row-major order; see [`FieldFile`].
@@ -60,7 +61,7 @@ impl Layer<'_> {
 fn choose<T: Copy>(path: &Path, what: &str, formats: &[(&str, T)]) -> Result<T> {
     formats.iter().find(|(name, _)| *name == extension(path)).map(|&(_, format)| format).ok_or_else(|| {
         let names: Vec<&str> = formats.iter().map(|&(name, _)| name).collect();
-        Error::new(format_args!("a {what} is written as .{}", names.join(", ."))).in_file(path.display())
+        Error::invalid(format_args!("a {what} is written as .{}", names.join(", ."))).in_file(path.display())
     })
 }
 
@@ -109,18 +110,26 @@ impl<'a> FieldFile<'a> {
 
     /// Writes the file, and returns a warning if its format could not hold all that is known.
     pub fn write(&self, layer: Layer, map: &Map, info: &MapInfo) -> Result<Option<String>> {
-        let shape = map.shape();
-        write_whole(self.path, |file| {
-            layer.check(shape)?;
-            match self.format {
-                FieldFormat::Csv => arrays::write_csv(file, shape, layer),
-                FieldFormat::Npy => arrays::write_npy(file, shape, layer),
-                FieldFormat::GeoTiff => flat(shape).and_then(|()| geotiff::write(file, shape, layer, info)),
-                FieldFormat::Esri => flat(shape).and_then(|()| esri::write(file, shape, layer, info)),
-                FieldFormat::Png => flat(shape).and_then(|()| pictures::write_field(file, map, layer, self.marks)),
-            }
-        })?;
+        write_whole(self.path, |file| self.encode(file, layer, map, info))?;
         if let FieldFormat::Esri = self.format { esri::write_projection(self.path, info) } else { Ok(None) }
+    }
+
+    /// Writes the file's bytes to any stream, and touches no file system. What would go in the `.prj` beside an
+    /// `.asc` is [`Georeference::wkt`](crate::Georeference::wkt).
+    pub fn write_to(&self, mut out: impl Write, layer: Layer, map: &Map, info: &MapInfo) -> Result<()> {
+        self.encode(&mut out, layer, map, info).map_err(|error| Error::from(error).in_file(self.path.display()))
+    }
+
+    fn encode(&self, out: &mut impl Write, layer: Layer, map: &Map, info: &MapInfo) -> io::Result<()> {
+        let shape = map.shape();
+        layer.check(shape)?;
+        match self.format {
+            FieldFormat::Csv => arrays::write_csv(out, shape, layer),
+            FieldFormat::Npy => arrays::write_npy(out, shape, layer),
+            FieldFormat::GeoTiff => flat(shape).and_then(|()| geotiff::write(out, shape, layer, info)),
+            FieldFormat::Esri => flat(shape).and_then(|()| esri::write(out, shape, layer, info)),
+            FieldFormat::Png => flat(shape).and_then(|()| pictures::write_field(out, map, layer, self.marks)),
+        }
     }
 }
 
@@ -158,11 +167,20 @@ impl<'a> PathFile<'a> {
 
     /// Writes the file.
     pub fn write(&self, path: &fewest::Path, map: &Map, info: &MapInfo) -> Result<()> {
-        write_whole(self.path, |file| match self.format {
-            PathFormat::Csv => lines::write_csv(file, path, info),
-            PathFormat::GeoJson => flat(map.shape()).and_then(|()| lines::write_geojson(file, path, info)),
-            PathFormat::Png => flat(map.shape()).and_then(|()| pictures::write_path(file, map, path)),
-        })
+        write_whole(self.path, |file| self.encode(file, path, map, info))
+    }
+
+    /// Writes the file's bytes to any stream, and touches no file system.
+    pub fn write_to(&self, mut out: impl Write, path: &fewest::Path, map: &Map, info: &MapInfo) -> Result<()> {
+        self.encode(&mut out, path, map, info).map_err(|error| Error::from(error).in_file(self.path.display()))
+    }
+
+    fn encode(&self, out: &mut impl Write, path: &fewest::Path, map: &Map, info: &MapInfo) -> io::Result<()> {
+        match self.format {
+            PathFormat::Csv => lines::write_csv(out, path, info),
+            PathFormat::GeoJson => flat(map.shape()).and_then(|()| lines::write_geojson(out, path, info)),
+            PathFormat::Png => flat(map.shape()).and_then(|()| pictures::write_path(out, map, path)),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use fewest::internal::memory;
 use fewest::{Cell, Map, Path};
 use image::codecs::png::PngEncoder;
 use image::{Rgb, RgbImage};
@@ -14,6 +15,8 @@ const MARK: Rgb<u8> = Rgb([230, 40, 40]);
 const START: Rgb<u8> = Rgb([0, 160, 70]);
 const GOAL: Rgb<u8> = Rgb([30, 90, 230]);
 const LEAST_SIDE: usize = 400;
+/// More marks than this are drawn no larger than their cells.
+const MOST_LARGE_MARKS: usize = 100;
 
 struct Canvas {
     picture: RgbImage,
@@ -23,19 +26,30 @@ struct Canvas {
 
 impl Canvas {
     /// `colour` is asked for each free cell, by its index and cost.
-    fn new(map: &Map, colour: impl Fn(usize, f64) -> Rgb<u8>) -> Self {
+    fn new(map: &Map, colour: impl Fn(usize, f64) -> Rgb<u8>) -> io::Result<Self> {
         let (rows, cols) = (map.shape().rows(), map.shape().cols());
         let scale = LEAST_SIDE.div_ceil(rows.max(cols));
-        let picture = RgbImage::from_fn((cols * scale) as u32, (rows * scale) as u32, |x, y| {
+        let bytes = (rows * cols * scale * scale).saturating_mul(size_of::<Rgb<u8>>());
+        // The encoder holds the packed picture, and would abort if it had no room for it.
+        let room = memory::zeros(bytes).and_then(|pixels| memory::with_capacity::<u8>(bytes).map(|_| pixels));
+        let pixels =
+            room.map_err(|refusal| io::Error::new(io::ErrorKind::OutOfMemory, fewest::Error::from(refusal)))?;
+        let mut picture =
+            RgbImage::from_raw((cols * scale) as u32, (rows * scale) as u32, pixels).expect("it has its size");
+        for (x, y, pixel) in picture.enumerate_pixels_mut() {
             let (row, col) = (y as usize / scale, x as usize / scale);
-            map.cost((row, col)).map_or(WALL, |cost| colour(row * cols + col, cost))
-        });
-        Self { picture, scale }
+            *pixel = map.cost((row, col)).map_or(WALL, |cost| colour(row * cols + col, cost));
+        }
+        Ok(Self { picture, scale })
+    }
+
+    fn longer_side(&self) -> f64 {
+        self.picture.width().max(self.picture.height()).into()
     }
 
     /// The radius of a line that shows at the picture's size.
     fn pen(&self) -> f64 {
-        (f64::from(self.picture.width().max(self.picture.height())) / 700.0).max(self.scale as f64 / 6.0).max(0.75)
+        (self.longer_side() / 700.0).max(self.scale as f64 / 6.0).max(0.75)
     }
 
     fn dot(&mut self, [row, col]: [f64; 2], radius: f64, colour: Rgb<u8>) {
@@ -52,11 +66,7 @@ impl Canvas {
 
     /// A cell's worth, or more where a cell would be too small to see.
     fn mark(&mut self, cell: Cell, colour: Rgb<u8>) {
-        self.dot(
-            centre(cell),
-            (self.scale as f64 * 0.45).max(f64::from(self.picture.width().max(self.picture.height())) / 150.0),
-            colour,
-        );
+        self.dot(centre(cell), (self.scale as f64 * 0.45).max(self.longer_side() / 150.0), colour);
     }
 
     fn write(self, out: &mut impl Write) -> io::Result<()> {
@@ -83,9 +93,9 @@ pub(super) fn write_field(out: &mut impl Write, map: &Map, layer: Layer, marks: 
         (_, f64::INFINITY) => UNREACHED,
         (Layer::Labels(_), label) => Rgb(colorous::TABLEAU10[label.abs() as usize % 10].into_array()),
         (_, distance) => Rgb(palette[(share(distance) * 255.0) as usize].into_array()),
-    });
+    })?;
     for &cell in marks {
-        if marks.len() <= 100 {
+        if marks.len() <= MOST_LARGE_MARKS {
             canvas.mark(cell, MARK)
         } else {
             canvas.dot(centre(cell), canvas.scale as f64 * 0.71, MARK)
@@ -98,7 +108,7 @@ pub(super) fn write_field(out: &mut impl Write, map: &Map, layer: Layer, marks: 
 pub(super) fn write_path(out: &mut impl Write, map: &Map, path: &Path) -> io::Result<()> {
     let shape = map.shape();
     let share = range((0..shape.cells()).filter_map(|index| map.cost(shape.cell(index))));
-    let mut canvas = Canvas::new(map, |_, cost| Rgb([(250.0 - 140.0 * share(cost)) as u8; 3]));
+    let mut canvas = Canvas::new(map, |_, cost| Rgb([(250.0 - 140.0 * share(cost)) as u8; 3]))?;
     for pair in super::lines::line(path).windows(2) {
         let (from, to) = (pair[0], pair[1]);
         let dots = ((to[0] - from[0]).hypot(to[1] - from[1]) * canvas.scale as f64).ceil();

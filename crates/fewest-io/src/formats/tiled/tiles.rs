@@ -6,9 +6,10 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::tree::{self, integer, list, text};
-use crate::error::{Result, fail, quoted};
+use crate::error::{Result, fail, refuse};
 use crate::legend::{Meaning, WALL};
-use crate::{Legend, read_whole};
+use crate::message::quoted;
+use crate::{Legend, Resolver};
 
 /// Properties that make a wall when they are true, with no legend.
 const WALLS: [&str; 5] = ["collides", "collision", "solid", "wall", "blocked"];
@@ -21,13 +22,18 @@ fn properties(tile: &Value) -> Vec<(String, String)> {
 }
 
 /// The tiles that have a meaning, by global id.
-pub(super) fn meanings(path: &Path, map: &Value, legend: &Legend) -> Result<HashMap<u32, Meaning>> {
+pub(super) fn meanings(
+    path: &Path,
+    map: &Value,
+    legend: &Legend,
+    resolver: &dyn Resolver,
+) -> Result<HashMap<u32, Meaning>> {
     let mut tiles = Vec::new();
     for reference in list(map, "tilesets") {
         let mut tileset = reference.clone();
         if let Some(source) = reference["source"].as_str() {
             let file = path.with_file_name(source.replace('\\', "/"));
-            tileset = tree::parse(&crate::text::decode(&read_whole(&file)?))
+            tileset = tree::parse(&crate::text::decode(&resolver.read(&file)?))
                 .map_err(|error| error.in_file(file.display()))?;
         }
         if tileset["tileproperties"].is_object() {
@@ -59,7 +65,7 @@ pub(super) fn meanings(path: &Path, map: &Value, legend: &Legend) -> Result<Hash
             || tiles.iter().filter(|(_, properties)| properties.iter().any(has_it)).map(|(id, _)| *id).collect();
         let ids: Vec<u32> = key.parse().map_or_else(|_| by_property(), |id| vec![id]);
         if ids.is_empty() {
-            fail!("the legend names {}, which is no tile id, and no tile has it as a property or class", quoted(key));
+            refuse!("the legend names {}, which is no tile id, and no tile has it as a property or class", quoted(key));
         }
         meanings.extend(ids.into_iter().map(|id| (id, *meaning)));
     }

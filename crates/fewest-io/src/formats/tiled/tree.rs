@@ -3,7 +3,7 @@
 use roxmltree::{Document, Node, ParsingOptions};
 use serde_json::{Map, Value};
 
-use crate::error::{Error, Result, fail};
+use crate::error::{Error, Position, Result, fail};
 use crate::text::is_space;
 
 const DEEPEST: usize = 64;
@@ -14,7 +14,8 @@ pub(super) fn parse(text: &str) -> Result<Value> {
     let text = start.trim_end_matches(is_space).replace('\u{A0}', " ");
     if text.starts_with('{') {
         let unreadable = |error: serde_json::Error| {
-            Error::new(format_args!("bad JSON: {error}")).at((error.line() + skipped, error.column()))
+            Error::new(format_args!("bad JSON: {error}"))
+                .at(Position { line: error.line() + skipped, column: error.column() })
         };
         return serde_json::from_str(&text).map_err(unreadable);
     }
@@ -22,7 +23,8 @@ pub(super) fn parse(text: &str) -> Result<Value> {
     // Old versions of Tiled name a DTD. Entities could grow without bound.
     let options = ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..ParsingOptions::default() };
     let document = Document::parse_with_options(&text, options).map_err(|error| {
-        Error::new(format_args!("bad XML: {error}")).at((error.pos().row as usize + skipped, error.pos().col as usize))
+        Error::new(format_args!("bad XML: {error}"))
+            .at(Position { line: error.pos().row as usize + skipped, column: error.pos().col as usize })
     })?;
     Ok(Value::Object(object(document.root_element())))
 }

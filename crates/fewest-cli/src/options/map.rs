@@ -1,0 +1,106 @@
+//! The options that all map commands share, and the map that they come to.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use fewest::{Corners, Model, Moves};
+use fewest_io::scene::{Elevation, MapSpec, RulesSpec, Scene, unused_option};
+use fewest_io::{Disk, Legend, ReadOptions, Wall};
+
+use crate::files::read_input;
+use crate::output::show_notice;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Map options")]
+pub struct MapOptions {
+    /// 4, 8, king, 16, knight, hex, any, or offsets like '0,1;1,0'; 6, 18 or 26 in a volume [default: by format]
+    #[arg(long, allow_hyphen_values = true)]
+    moves: Option<Moves>,
+    /// How many cells beside a diagonal step may be walls: never, one or both [default: by format]
+    #[arg(long)]
+    corners: Option<Corners>,
+    /// A step pays for the cell entered (enter) or the cells crossed (mean) [default: by format]
+    #[arg(long)]
+    model: Option<Model>,
+    /// What letters or values mean, as in 'x=2,~=5,T=wall,@=start,$=goal'
+    #[arg(long, allow_hyphen_values = true)]
+    legend: Option<Legend>,
+    /// The number that is a wall, or 'none'; needed when the map holds 0
+    #[arg(long, value_name = "V|none", allow_hyphen_values = true)]
+    wall: Option<Wall>,
+    /// Count whatever costs more as out of reach
+    #[arg(long, value_name = "COST", allow_hyphen_values = true)]
+    pub limit: Option<f64>,
+    /// Give and print places as X,Y in the map's own units
+    #[arg(long)]
+    world: bool,
+    /// The size of a cell: one number, or one for each axis [default: the file's, or 1]
+    #[arg(long, value_name = "ROW,COL", value_delimiter = ',')]
+    spacing: Vec<f64>,
+    /// Heights in metres: costs become hours of hiking. If this is MAP itself, all cells cost 1
+    #[arg(long, value_name = "RASTER")]
+    pub elevation: Option<PathBuf>,
+    /// An agent of N×N cells, named by its top left one
+    #[arg(long, value_name = "N", default_value = "1", hide_default_value = true)]
+    size: usize,
+    /// A round agent: cells this near to a wall are closed. In cells, or with --world in the map's units
+    #[arg(long, value_name = "R", default_value = "0", hide_default_value = true, allow_hyphen_values = true)]
+    radius: f64,
+    /// Add COST at the radius, fading to 0 over DISTANCE, to keep paths off walls
+    #[arg(long, value_name = "COST,DISTANCE", value_delimiter = ',')]
+    clearance: Vec<f64>,
+    /// The band of a GeoTIFF, from 1
+    #[arg(long, value_name = "N")]
+    band: Option<usize>,
+    /// A layer of a Tiled map; repeat for more [default: all]
+    #[arg(long, value_name = "NAME")]
+    layer: Vec<String>,
+    /// What the unknown cells of a ROS map are
+    #[arg(long, value_parser = ["wall", "free"], default_value = "wall")]
+    unknown: String,
+}
+
+impl MapOptions {
+    /// The map, as it suits some rules.
+    pub fn load(&self, path: &Path, index: Option<&Path>, rules: &RulesSpec) -> Result<Scene> {
+        let spec = MapSpec { index: index.map(Into::into), ..self.spec()? }.suiting(rules);
+        let (name, bytes) = read_input(path)?;
+        Ok(Scene::parse(&name, bytes, spec, Arc::new(Disk), &mut show_notice)?)
+    }
+
+    /// For a command that asks the map no question.
+    pub fn load_alone(&self, path: &Path, command: &str) -> Result<Scene> {
+        if self.limit.is_some() {
+            show_notice(unused_option("limit", command));
+        }
+        self.load(path, None, &RulesSpec::default())
+    }
+
+    fn spec(&self) -> Result<MapSpec> {
+        let mut reading = ReadOptions::default();
+        reading.legend = self.legend.clone().unwrap_or_default();
+        reading.wall = self.wall;
+        reading.band = self.band;
+        reading.layers = self.layer.clone();
+        reading.unknown_is_free = self.unknown == "free";
+        let clearance = match self.clearance[..] {
+            [] => None,
+            [cost, distance] => Some((cost, distance)),
+            _ => bail!("--clearance takes COST,DISTANCE"),
+        };
+        Ok(MapSpec {
+            reading,
+            moves: self.moves.clone(),
+            corners: self.corners,
+            model: self.model,
+            spacing: Some(self.spacing.clone()).filter(|spacing| !spacing.is_empty()),
+            elevation: self.elevation.clone().map(Elevation::File),
+            size: Some(self.size),
+            radius: Some(self.radius),
+            clearance,
+            world: self.world,
+            index: None,
+        })
+    }
+}

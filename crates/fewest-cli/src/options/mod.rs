@@ -1,0 +1,5 @@
+//! The flags that commands share. Each group fills in its part of a spec.
+
+pub mod ends;
+pub mod map;
+pub mod rules;

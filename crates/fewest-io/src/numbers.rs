@@ -1,0 +1,88 @@
+//! A raster's numbers, in a type that holds them exactly.
+
+#[derive(Clone)]
+pub(crate) enum Numbers {
+    Bytes(Vec<u8>),
+    Integers(Vec<i32>),
+    Longs(Vec<i64>),
+    Unsigned(Vec<u64>),
+    Singles(Vec<f32>),
+    Doubles(Vec<f64>),
+}
+
+/// Compiles `$body` once for each type of number.
+macro_rules! with_numbers {
+    ($numbers:expr, $values:ident => $body:expr) => {
+        match $numbers {
+            $crate::numbers::Numbers::Bytes($values) => $body,
+            $crate::numbers::Numbers::Integers($values) => $body,
+            $crate::numbers::Numbers::Longs($values) => $body,
+            $crate::numbers::Numbers::Unsigned($values) => $body,
+            $crate::numbers::Numbers::Singles($values) => $body,
+            $crate::numbers::Numbers::Doubles($values) => $body,
+        }
+    };
+}
+pub(crate) use with_numbers;
+
+/// A double holds every integer below this.
+pub(crate) const EXACT_BELOW: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+
+pub(crate) trait Number: fewest::CellCost + bytemuck::Zeroable + std::str::FromStr {
+    const IS_INTEGER: bool;
+
+    fn to_f64(self) -> f64;
+
+    /// The value that stands for `number` in this type, if any does.
+    fn from_f64(number: f64) -> Option<Self>;
+
+    /// Equal for equal numbers, 0 and -0 too. That of an integer from 0 is the integer.
+    fn key(self) -> u64;
+}
+
+macro_rules! integers {
+    ($($type:ty)*) => {$(
+        impl Number for $type {
+            const IS_INTEGER: bool = true;
+
+            fn to_f64(self) -> f64 {
+                self as f64
+            }
+
+            fn from_f64(number: f64) -> Option<Self> {
+                (number as Self as f64 == number).then_some(number as Self)
+            }
+
+            fn key(self) -> u64 {
+                self as u64
+            }
+        }
+    )*};
+}
+integers!(u8 i32 i64 u64);
+
+macro_rules! floats {
+    ($($type:ty)*) => {$(
+        impl Number for $type {
+            const IS_INTEGER: bool = false;
+
+            fn to_f64(self) -> f64 {
+                self.into()
+            }
+
+            fn from_f64(number: f64) -> Option<Self> {
+                Some(number as Self)
+            }
+
+            fn key(self) -> u64 {
+                (self + 0.0).to_bits().into()
+            }
+        }
+    )*};
+}
+floats!(f32 f64);
+
+/// A size that a file states. One that is too large for this machine stays too large for every limit.
+pub(crate) fn size(number: impl TryInto<usize>) -> usize {
+    number.try_into().unwrap_or(usize::MAX)
+}

@@ -1,0 +1,111 @@
+//! Asking a question, and what is told and written of its answer.
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::time::Instant;
+
+use fewest::internal::memory;
+use fewest::{Cell, Field, Map, Path, Query};
+
+use super::{Level, Question, Scene, Tell};
+use crate::error::{Result, refuse};
+use crate::message::Message;
+use crate::{FieldFile, Layer, write_whole};
+
+/// A field, and what its question said of its sources.
+pub struct SceneField {
+    /// The engine's.
+    pub field: Field,
+    /// Whether the places that it is asked about are `x,y`, unless they say otherwise.
+    pub world: bool,
+    sources: Vec<Cell>,
+    ids: Option<Vec<i32>>,
+}
+
+/// What can be written of a field.
+#[derive(Clone, Copy, Debug)]
+pub enum FieldPart {
+    /// From the nearest source.
+    Distances,
+    /// Which source that is.
+    Labels,
+    /// The next step toward it.
+    Flow,
+}
+
+impl SceneField {
+    /// Each cell's nearest source: its value, if all come from rasters of positive integers, or else its number.
+    pub fn labels(&self) -> Result<Cow<'_, [i32]>> {
+        let numbers = self.field.try_labels()?;
+        let Some(ids) = &self.ids else { return Ok(numbers.into()) };
+        let id = |&number: &i32| usize::try_from(number).map_or(number, |source| ids[source]);
+        Ok(memory::collect(numbers.iter().map(id))?.into())
+    }
+
+    /// The field of [fleeing](Field::flee) from the same sources.
+    pub fn flee(&self, fear: f64) -> Result<Self> {
+        Ok(Self { field: self.field.flee(fear)?, world: self.world, sources: memory::copy(&self.sources)?, ids: None })
+    }
+}
+
+impl Scene {
+    /// Puts a question to the engine, and tells how it was answered if that was asked.
+    pub fn ask<T>(
+        &self,
+        question: &Question,
+        tell: Tell,
+        search: impl FnOnce(&Map, &Query) -> std::result::Result<T, fewest::Error>,
+    ) -> Result<T> {
+        let timed_log = question.log.as_ref().map(|log| (log, Instant::now()));
+        let answer = search(&self.map, &question.query).map_err(|error| self.blame(error))?;
+        for line in timed_log.into_iter().flat_map(|(log, began)| log.take_lines(began.elapsed())) {
+            tell(Level::Explanation.notice(Message::new(line)));
+        }
+        Ok(answer)
+    }
+
+    /// A best path, with a note if it does not join the ends that were given.
+    pub fn path(&self, question: &Question, tell: Tell) -> Result<Option<Path>> {
+        let Some(path) = self.ask(question, tell, |map, query| map.searcher().path(query))? else { return Ok(None) };
+        let mut note = |words: String| tell(Level::Note.notice(Message::new(words)));
+        if path.snapped() {
+            let [start, goal] = [path.start(), path.goal()].map(|end| self.show(end));
+            note(format!("an end was snapped to the nearest free cell; the path goes from {start} to {goal}"));
+        }
+        if !path.reached() {
+            note(format!("no goal can be reached; the path ends at the closest cell, {}", self.show(path.goal())));
+        }
+        Ok(Some(path))
+    }
+
+    /// The field, and the query, whose callback serves the field's later searches for as long as it is kept.
+    pub fn field(&self, question: Question, tell: Tell) -> Result<(SceneField, Query)> {
+        let field = self.ask(&question, tell, |map, query| map.searcher().field(query))?;
+        let Question { query, starts, ids, world, .. } = question;
+        Ok((SceneField { field, world, sources: starts, ids }, query))
+    }
+
+    /// Writes a part of a field. A picture marks the sources.
+    pub fn save_field(&self, file: FieldFile, field: &SceneField, part: FieldPart, tell: Tell) -> Result<()> {
+        let save = |layer: Layer| self.save_layer(file, layer, &field.sources, tell);
+        match part {
+            FieldPart::Distances => save(Layer::Distances(field.field.distances())),
+            FieldPart::Labels => save(Layer::Labels(&field.labels()?)),
+            FieldPart::Flow => save(Layer::Labels(field.field.flow().map_err(|error| self.blame(error))?)),
+        }
+    }
+
+    /// Writes one number a cell.
+    pub fn save_layer(&self, file: FieldFile, layer: Layer, marks: &[Cell], tell: Tell) -> Result<()> {
+        if let Some(warning) = file.marking(marks).write(layer, &self.map, &self.info)? {
+            tell(Level::Warning.notice(Message::new(warning)));
+        }
+        Ok(())
+    }
+
+    /// Writes the index.
+    pub fn save_index(&self, file: &std::path::Path) -> Result<()> {
+        let Some(bytes) = self.map.try_index_bytes()? else { refuse!("the map has no index; prepare it first") };
+        write_whole(file, |out| out.write_all(&bytes))
+    }
+}

@@ -1,0 +1,126 @@
+//! What a user can say about a map and a question, as plain data. `docs/commands.md` says what each option means.
+#![expect(missing_docs, reason = "the fields are the options of the same names")]
+
+use std::path::PathBuf;
+
+use fewest::{Corners, Direction, Model, Moves};
+
+use crate::{ReadOptions, Wall};
+
+pub(super) const ARROWS: [(char, Direction); 4] =
+    [('^', Direction::North), ('>', Direction::East), ('v', Direction::South), ('<', Direction::West)];
+
+/// What is `None` is as the map's format has it.
+#[derive(Clone, Debug, Default)]
+pub struct MapSpec {
+    pub reading: ReadOptions,
+    pub moves: Option<Moves>,
+    pub corners: Option<Corners>,
+    pub model: Option<Model>,
+    pub spacing: Option<Vec<f64>>,
+    pub elevation: Option<Elevation>,
+    pub size: Option<usize>,
+    pub radius: Option<f64>,
+    /// A cost and a distance.
+    pub clearance: Option<(f64, f64)>,
+    pub world: bool,
+    pub index: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Elevation {
+    File(PathBuf),
+    /// In row-major order.
+    Heights(Vec<f64>),
+}
+
+/// What numbers are measured in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Frame {
+    /// Whichever of the others the question, or else the map, says.
+    Usual,
+    Cells,
+    World,
+}
+
+/// Any number of cells.
+#[derive(Clone, Debug)]
+pub enum Place {
+    /// So many numbers for each.
+    Numbers { numbers: Vec<f64>, each: usize, frame: Frame },
+    /// All that hold one of these letters.
+    Letters(String),
+    /// A list of points, or a raster.
+    File(PathBuf),
+}
+
+impl Place {
+    pub fn one(numbers: Vec<f64>, frame: Frame) -> Self {
+        Self::Numbers { each: numbers.len(), numbers, frame }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct QuerySpec {
+    /// `None` for those that the map marks.
+    pub starts: Option<Vec<Place>>,
+    pub goals: Option<Vec<Place>>,
+    pub start_costs: Vec<f64>,
+    pub limit: Option<f64>,
+    pub inward: bool,
+    pub snap: bool,
+    pub closest: bool,
+    /// `None` for what the map says.
+    pub world: Option<bool>,
+    pub explain: bool,
+    pub rules: RulesSpec,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct RulesSpec {
+    pub turn: Option<f64>,
+    pub facing: Option<Direction>,
+    pub fewest_turns: bool,
+    /// The least and the most steps.
+    pub run: Option<(usize, usize)>,
+    pub doors: Vec<Door>,
+    pub collect: Vec<Place>,
+    pub break_walls: usize,
+    pub one_way: Vec<(Direction, Vec<Place>)>,
+    /// The map's arrows are one-way cells.
+    pub arrows: bool,
+    pub portals: Vec<Portal>,
+    pub jump: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Door {
+    pub cells: Vec<Place>,
+    pub keys: Vec<Place>,
+}
+
+/// Each end is one cell.
+#[derive(Clone, Debug)]
+pub struct Portal {
+    pub from: Vec<Place>,
+    pub to: Vec<Place>,
+    pub cost: f64,
+}
+
+impl MapSpec {
+    /// For a map that is read for one question: the letters that its rules name are plain cells, and on a jump grid
+    /// 0 is a number like any other.
+    pub fn suiting(mut self, rules: &RulesSpec) -> Self {
+        let of_doors = rules.doors.iter().flat_map(|door| door.cells.iter().chain(&door.keys));
+        let named = of_doors.chain(&rules.collect).flat_map(|place| match place {
+            Place::Letters(letters) => letters.chars(),
+            _ => "".chars(),
+        });
+        let arrows = ARROWS.iter().filter(|_| rules.arrows).map(|&(arrow, _)| arrow);
+        self.reading.legend = self.reading.legend.with_plain(named.chain(arrows));
+        if rules.jump {
+            self.reading.wall.get_or_insert(Wall::None);
+        }
+        self
+    }
+}

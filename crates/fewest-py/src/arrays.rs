@@ -1,0 +1,37 @@
+//! Results as NumPy arrays.
+
+use fewest::internal::memory;
+use fewest::{Cell, Shape};
+use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods};
+use pyo3::prelude::*;
+
+use crate::errors::OrRaise;
+
+pub type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
+
+pub fn sides(shape: Shape) -> Vec<usize> {
+    shape.layers().into_iter().chain([shape.rows(), shape.cols()]).collect()
+}
+
+pub fn axes(cell: Cell) -> impl Iterator<Item = usize> {
+    cell.layer().into_iter().chain([cell.row(), cell.col()])
+}
+
+/// Without a copy.
+pub fn shaped<'py, T: Element>(py: Python<'py>, values: Vec<T>, sides: &[usize]) -> PyResult<Array<'py, T>> {
+    PyArray1::from_vec(py, values).reshape(sides)
+}
+
+/// A row for each cell, with so many numbers.
+pub fn cell_array<'py>(
+    py: Python<'py>,
+    cells: impl ExactSizeIterator<Item = Cell>,
+    each: usize,
+) -> PyResult<Array<'py, i64>> {
+    let count = cells.len();
+    let mut numbers = memory::with_capacity(each * count).or_raise()?;
+    for cell in cells {
+        numbers.extend(axes(cell).map(|axis| axis as i64));
+    }
+    shaped(py, numbers, &[count, each])
+}

@@ -1,0 +1,125 @@
+//! Keyword arguments as specs. One that is `None` was not given.
+
+use std::str::FromStr;
+
+use fewest::Moves;
+use fewest::internal::memory;
+use fewest_io::scene::{Door, Elevation, MapSpec, Portal, QuerySpec};
+use numpy::PyReadonlyArrayDyn;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::errors::{OrRaise, naming_option, unknown_option};
+use crate::places::{places, places_if_any};
+
+type Any<'py> = Bound<'py, PyAny>;
+
+pub fn map_spec(options: &Bound<PyDict>) -> PyResult<MapSpec> {
+    fill(MapSpec::default(), options, set_map_option)
+}
+
+pub fn query_spec(starts: Option<&Any>, goals: Option<&Any>, options: &Bound<PyDict>) -> PyResult<QuerySpec> {
+    let spec = QuerySpec { starts: places_if_any(starts)?, goals: places_if_any(goals)?, ..QuerySpec::default() };
+    fill(spec, options, set_query_option)
+}
+
+/// `set` tells whether it knows an option.
+fn fill<S>(mut spec: S, options: &Bound<PyDict>, set: fn(&mut S, &str, &Any) -> PyResult<bool>) -> PyResult<S> {
+    for (name, value) in options.iter().filter(|(_, value)| !value.is_none()) {
+        let name: String = name.extract()?;
+        if !set(&mut spec, &name, &value).map_err(|error| naming_option(options.py(), &name, error))? {
+            return Err(unknown_option(&name));
+        }
+    }
+    Ok(spec)
+}
+
+fn parsed<T: FromStr<Err: Into<fewest_io::Error>>>(value: &Any) -> PyResult<T> {
+    value.str()?.extract::<String>()?.parse::<T>().or_raise()
+}
+
+fn set_map_option(spec: &mut MapSpec, name: &str, value: &Any) -> PyResult<bool> {
+    match name {
+        "moves" => spec.moves = Some(moves(value)?),
+        "corners" => spec.corners = Some(parsed(value)?),
+        "model" => spec.model = Some(parsed(value)?),
+        "spacing" => spec.spacing = Some(value.extract::<f64>().map(|size| vec![size]).or_else(|_| value.extract())?),
+        "elevation" => spec.elevation = Some(elevation(value)?),
+        "size" => spec.size = Some(value.extract()?),
+        "radius" => spec.radius = Some(value.extract()?),
+        "clearance" => spec.clearance = Some(value.extract::<[f64; 2]>()?.into()),
+        "world" => spec.world = value.is_truthy()?,
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
+
+/// Those of a file's map: a map's own, and how to read it.
+pub fn file_spec(options: &Bound<PyDict>) -> PyResult<MapSpec> {
+    fill(MapSpec::default(), options, |spec, name, value| {
+        match name {
+            "legend" => spec.reading.legend = parsed(value)?,
+            "wall" => spec.reading.wall = Some(parsed(value)?),
+            "band" => spec.reading.band = Some(value.extract()?),
+            "layer" => spec.reading.layers = value.extract()?,
+            "unknown_is_free" => spec.reading.unknown_is_free = value.extract()?,
+            "index" => spec.index = Some(value.extract()?),
+            _ => return set_map_option(spec, name, value),
+        }
+        Ok(true)
+    })
+}
+
+fn moves(value: &Any) -> PyResult<Moves> {
+    match value.extract::<Vec<[i32; 2]>>() {
+        Ok(offsets) => Ok(Moves::Offsets(offsets.into_iter().map(Into::into).collect())),
+        Err(_) => parsed(value),
+    }
+}
+
+fn elevation(value: &Any) -> PyResult<Elevation> {
+    match value.extract::<PyReadonlyArrayDyn<f64>>() {
+        Ok(heights) => memory::copy(heights.as_slice()?).map(Elevation::Heights).or_raise(),
+        Err(_) => value.extract().map(Elevation::File),
+    }
+}
+
+fn set_query_option(spec: &mut QuerySpec, name: &str, value: &Any) -> PyResult<bool> {
+    let rules = &mut spec.rules;
+    match name {
+        "limit" => spec.limit = Some(value.extract()?),
+        "start_costs" => spec.start_costs = value.extract()?,
+        "inward" => spec.inward = value.is_truthy()?,
+        "snap" => spec.snap = value.is_truthy()?,
+        "closest" => spec.closest = value.is_truthy()?,
+        "world" => spec.world = Some(value.is_truthy()?),
+        "explain" => spec.explain = value.is_truthy()?,
+        "turn" => rules.turn = Some(value.extract()?),
+        "facing" => rules.facing = Some(parsed(value)?),
+        "fewest_turns" => rules.fewest_turns = value.is_truthy()?,
+        "break_walls" => rules.break_walls = value.extract()?,
+        "collect" => rules.collect = places(value)?,
+        "jump" => rules.jump = value.is_truthy()?,
+        "run" => {
+            let [least, most] = value.extract::<[Option<usize>; 2]>()?;
+            rules.run = Some((least.unwrap_or(1), most.unwrap_or(usize::MAX)));
+        }
+        "door" => {
+            for (cells, keys) in value.extract::<Vec<(Any, Any)>>()? {
+                rules.doors.push(Door { cells: places(&cells)?, keys: places(&keys)? });
+            }
+        }
+        "one_way" => {
+            for (direction, cells) in value.extract::<Vec<(Any, Any)>>()? {
+                rules.one_way.push((parsed(&direction)?, places(&cells)?));
+            }
+        }
+        "portal" => {
+            for (from, to, cost) in value.extract::<Vec<(Any, Any, f64)>>()? {
+                rules.portals.push(Portal { from: places(&from)?, to: places(&to)?, cost });
+            }
+        }
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
