@@ -9,7 +9,7 @@ import subprocess
 from common import DATA, ROOT, TEXTBOOK, WORK, output
 
 IN_PYTHON = ["judge", "gis", "peers", "chunked"]
-IN_RUST = ["fields", "awkward", "points", "crates", "scaling", "states", "living"]
+IN_RUST = ["fields", "awkward", "points", "crates", "scaling", "states", "edits", "methods", "forms"]
 
 
 def build() -> None:

@@ -20,7 +20,7 @@ COSTS = np.array([[1, 0, 3], [2, 4, 1]])
 FIELD = [[0, np.inf, 10], [2, 6, 7]]
 
 
-@pytest.mark.parametrize("module", ["", "._calls", "._judge", "._map", "._results"])
+@pytest.mark.parametrize("module", ["", "._calls", "._judge", "._map", "._places", "._results"])
 def test_docstrings(module, monkeypatch):
     monkeypatch.chdir(ROOT)
     failed, tried = doctest.testmod(importlib.import_module(f"fewest{module}"))

@@ -10,7 +10,9 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parent.parent
+RELEASED = os.environ.get("FEWEST_MANUAL")
+"""The folder of an earlier release's manual, if that is tried in place of today's."""
+ROOT = Path(RELEASED or Path(__file__).parent.parent)
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -23,7 +25,11 @@ def test_page(page, tmp_path, monkeypatch):
     for block in re.findall(r"```console\n(.*?)```", text, re.DOTALL):
         for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
             done = subprocess.run(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-            assert done.stdout == expected, command
+            if RELEASED and (refusal := re.search("^error: ", expected, re.MULTILINE)):
+                # A refusal may be lifted or reworded, but what came before it stays.
+                assert done.stdout.startswith(expected[: refusal.start()]) and done.returncode in (0, 1, 2), command
+            else:
+                assert done.stdout == expected, command
     examples = "\n".join(re.findall(r"```pycon\n(.*?)```", text, re.DOTALL))
     assert not doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(examples, {}, page.name, None, 0)).failed
     for link in re.findall(r"\]\((?!https:)([^)#]+)", text):

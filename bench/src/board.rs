@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fastrand::Rng;
-use fewest::{Grid, Map, MapBuilder};
+use fewest::{Cell, Grid, Map, MapBuilder};
 
 pub const WALL: f64 = f64::INFINITY;
 
@@ -22,6 +22,12 @@ impl Board {
 
     pub fn builder(&self) -> MapBuilder {
         Map::builder(Grid::new((self.rows, self.cols), &self.costs).unwrap())
+    }
+
+    pub fn free_cell(&self, rng: &mut Rng) -> Cell {
+        let mut indexes = std::iter::repeat_with(|| rng.usize(..self.costs.len()));
+        let index = indexes.find(|&index| self.costs[index] < WALL).unwrap();
+        Cell::new(index / self.cols, index % self.cols)
     }
 
     /// The free cells above, below and beside one.

@@ -22,7 +22,8 @@ pub fn usual() {
     let kinds: [(&str, Kind); 2] =
         [("25% walls, 15% guards", walls_and_guards), ("costs 1–9", |rng, _, _| rng.u8(1..=9).into())];
     for (name, kind) in kinds {
-        let (board, start) = (Board::new(SIDE, SIDE, kind), SIDE / 2 * SIDE + SIDE / 2);
+        let board = Board::new(SIDE, SIDE, kind);
+        let start = SIDE / 2 * SIDE + SIDE / 2;
         let map = board.builder().build().unwrap();
         let mut peer = || {
             let reached = dijkstra_all(&(start as u32), |&at| {

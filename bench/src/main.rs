@@ -1,8 +1,10 @@
 //! The benchmarks that call the library. Each prints Markdown tables; `bench/run.py` is the way in.
 
 mod board;
+mod edits;
 mod fields;
-mod living;
+mod forms;
+mod methods;
 mod points;
 mod scenarios;
 mod states;
@@ -17,7 +19,9 @@ fn main() {
         ["crates", folder, _] => points::against_crates(folder),
         ["scaling", folder, _] => points::scaling(folder),
         ["states", ..] => states::all(),
-        ["living", folder, textbook] => living::all(folder, textbook),
+        ["edits", folder, textbook] => edits::all(folder, textbook),
+        ["methods", folder, _] => methods::four_moves(folder),
+        ["forms", folder, _] => forms::all(folder),
         _ => panic!("unknown suite; see bench/run.py"),
     }
 }

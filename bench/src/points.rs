@@ -22,7 +22,8 @@ pub fn against_textbook(folder: &str, textbook: &str) {
     ]);
     let mut ratios = Vec::new();
     for scenario in Scenario::all(folder) {
-        let (queries, (theirs, answers)) = (scenario.some(QUERIES), scenario.textbook(textbook, QUERIES));
+        let queries = scenario.some(QUERIES);
+        let (theirs, answers) = scenario.textbook(textbook, QUERIES);
         let [plain, mut prepared] = [(); 2].map(|()| scenario.builder().build().unwrap());
         let (preparing, _) = timed(|| prepared.prepare().unwrap());
         assert_agree(&costs(&plain, &queries), &answers);
@@ -73,7 +74,8 @@ pub fn against_crates(folder: &str) {
     table(&["map, corners `both`, whole paths", "fewest", "`grid_pathfinding`", "`pathfinding`"]);
     let mut ratios = Vec::new();
     for scenario in Scenario::all(folder) {
-        let (board, queries) = (&scenario.board, scenario.some(100));
+        let board = &scenario.board;
+        let queries = scenario.some(100);
         let map = scenario.builder().corners(Corners::Both).build().unwrap();
         let mut grid = grid_pathfinding::PathingGrid::new(board.cols, board.rows, false);
         for index in (0..board.costs.len()).filter(|&index| board.costs[index] == WALL) {

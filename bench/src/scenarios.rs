@@ -26,7 +26,8 @@ impl Scenario {
     }
 
     fn open(path: PathBuf) -> Self {
-        let (options, map) = (ReadOptions::default(), path.with_extension(""));
+        let options = ReadOptions::default();
+        let map = path.with_extension("");
         let (grid, _) = Raster::open(&map, &options).unwrap().split().unwrap();
         let queries = ScenarioQuery::parse_all(&path, &std::fs::read(&path).unwrap()).unwrap();
         Self {
@@ -63,7 +64,8 @@ impl Scenario {
         let queries = self.some(count);
         // A small map's queries are repeated, so that they outweigh the start of a process.
         let repeats = if self.board.costs.len() < 10_000 { 100 } else { 1 };
-        let ((loading, _), (seconds, answers)) = (run(&[]), run(&queries.repeat(repeats)));
+        let (loading, _) = run(&[]);
+        let (seconds, answers) = run(&queries.repeat(repeats));
         let answers =
             String::from_utf8(answers).unwrap().lines().take(queries.len()).map(|line| line.parse().unwrap()).collect();
         ((seconds - loading) / (queries.len() * repeats) as f64, answers)

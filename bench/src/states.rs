@@ -9,7 +9,8 @@ use crate::timing::{duration, race, table, versus};
 
 /// Corridors one cell wide, dug depth first; then one wall in twenty is opened, so that there is a choice of ways.
 fn maze(side: usize) -> Board {
-    let (mut board, mut rng) = (Board::new(side, side, |_, _, _| WALL), Rng::with_seed(1));
+    let mut board = Board::new(side, side, |_, _, _| WALL);
+    let mut rng = Rng::with_seed(1);
     let mut trail = vec![(1usize, 1usize)];
     while let Some(&(row, col)) = trail.last() {
         board.costs[row * side + col] = 1.0;
@@ -39,7 +40,9 @@ fn row(name: &str, ours: &mut dyn FnMut() -> Vec<f64>, theirs: &mut dyn FnMut() 
 
 fn turns() {
     const SIDE: usize = 1024;
-    let (board, start, goal) = (maze(SIDE), SIDE + 1, (SIDE - 3) * (SIDE + 1));
+    let board = maze(SIDE);
+    let start = SIDE + 1;
+    let goal = (SIDE - 3) * (SIDE + 1);
     let map = board.builder().build().unwrap();
     let query = Query::from_any([map.shape().cell(start)])
         .to_any([map.shape().cell(goal)])
@@ -67,7 +70,9 @@ fn turns() {
 
 fn keys() {
     const SIDE: usize = 256;
-    let (mut board, mut rng, last) = (maze(SIDE), Rng::with_seed(2), SIDE - 3);
+    let mut board = maze(SIDE);
+    let mut rng = Rng::with_seed(2);
+    let last = SIDE - 3;
     // The goal is at the end of a corridor with the six doors, and the keys are all over the maze.
     for col in last - 13..SIDE {
         board.costs[last * SIDE + col] = if col <= last { 1.0 } else { WALL };
@@ -77,13 +82,15 @@ fn keys() {
     }
     let (mut needs, mut grants, mut rules) = (vec![0u8; SIDE * SIDE], vec![0u8; SIDE * SIDE], Rules::new());
     for bit in 0..6 {
-        let (door, key) = ((last, last - 1 - bit), (2 * rng.usize(..120) + 1, 2 * rng.usize(..120) + 1));
+        let door = (last, last - 1 - bit);
+        let key = (2 * rng.usize(..120) + 1, 2 * rng.usize(..120) + 1);
         (needs[door.0 * SIDE + door.1], grants[key.0 * SIDE + key.1]) = (1 << bit, 1 << bit);
         rules = rules.door([door], [key]);
     }
-    let (map, query) =
-        (board.builder().build().unwrap(), Query::from_any([Cell::new(1, 1)]).to_any([(last, last)]).rules(rules));
-    let (needs, grants) = (&needs, &grants);
+    let map = board.builder().build().unwrap();
+    let query = Query::from_any([Cell::new(1, 1)]).to_any([(last, last)]).rules(rules);
+    let needs = &needs;
+    let grants = &grants;
     let successors = |&(at, held): &(u32, u8)| {
         board
             .neighbours(at as usize)

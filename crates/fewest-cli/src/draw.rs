@@ -30,7 +30,8 @@ pub fn draw(
     let mut marked = marked.to_vec();
     marked.sort_unstable();
     marked.dedup();
-    let (mut marked, mut line) = (marked.into_iter().peekable(), String::new());
+    let mut marked = marked.into_iter().peekable();
+    let mut line = String::new();
     for cell in (0..shape.cells()).map(|index| shape.cell(index)) {
         let own = Some(letter(cell)).filter(|letter| !letter.is_control()).unwrap_or('?');
         let end_letter = |fallback: char| if own.is_alphabetic() && own != 'x' { own } else { fallback };

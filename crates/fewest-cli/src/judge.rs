@@ -66,7 +66,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 pub fn run<P: Problem>(problem: &P, input: &Input, threads: usize) -> Result<Outcome> {
     let reading = Mutex::new(Reading { cases: input.open()?, batches: 0, ended: false });
-    let (writing, progressed) = (Mutex::new(Writing::default()), Condvar::new());
+    let writing = Mutex::new(Writing::default());
+    let progressed = Condvar::new();
     let work = || {
         let mut batch = Vec::new();
         loop {

@@ -148,7 +148,9 @@ impl Georeference {
     /// A point up to `margin` cells off the map gives the nearest cell on its edge.
     pub(crate) fn cell_within(&self, [x, y]: [f64; 2], margin: f64) -> Result<Cell> {
         let [left, x_col, x_row, top, y_col, y_row] = self.transform;
-        let (dx, dy, area) = (x - left, y - top, x_col * y_row - x_row * y_col);
+        let dx = x - left;
+        let dy = y - top;
+        let area = x_col * y_row - x_row * y_col;
         let (rows, cols) = (self.shape.rows() as f64, self.shape.cols() as f64);
         let index = |along: f64, len: f64| {
             (-margin..=len + margin).contains(&along).then(|| (along + 1e-9).min(len - 1.0) as usize)
@@ -168,7 +170,8 @@ impl Georeference {
     pub(crate) fn lines_up_with(&self, other: &Self) -> bool {
         let (rows, cols) = (self.shape.rows() as f64, self.shape.cols() as f64);
         [(0.0, 0.0), (rows, 0.0), (0.0, cols)].into_iter().all(|(row, col)| {
-            let ([x, y], [other_x, other_y]) = (self.corner(row, col), other.corner(row, col));
+            let [x, y] = self.corner(row, col);
+            let [other_x, other_y] = other.corner(row, col);
             (x - other_x).hypot(y - other_y) <= 0.01 * self.transform[1].hypot(self.transform[4])
         })
     }

@@ -67,7 +67,8 @@ impl FromStr for Legend {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (mut rest, mut entries) = (text, Vec::new());
+        let mut rest = text;
+        let mut entries = Vec::new();
         while !trim(rest).is_empty() {
             if !rest.starts_with(" =") || rest.starts_with(" ==") {
                 rest = rest.trim_start();

@@ -42,7 +42,8 @@ impl ScenarioQuery {
 
     /// Looks for the map beside the scenario file: by its path, by its name alone, and by the scenario's name.
     pub fn map_beside(&self, scenario: &Path) -> Option<PathBuf> {
-        let (folder, named) = (scenario.parent()?, PathBuf::from(self.map.replace('\\', "/")));
+        let folder = scenario.parent()?;
+        let named = PathBuf::from(self.map.replace('\\', "/"));
         let places = [folder.join(&named), folder.join(named.file_name()?), scenario.with_extension("")];
         places.into_iter().find(|place| place.is_file() && place != scenario)
     }

@@ -20,7 +20,8 @@ const HALL: [&str; 9] = [
 const PERIOD: usize = 14;
 
 fn main() -> Result<(), Error> {
-    let (letters, cols) = (HALL.concat().into_bytes(), HALL[0].len());
+    let letters = HALL.concat().into_bytes();
+    let cols = HALL[0].len();
     let grid = Grid::new((HALL.len(), cols), &letters.iter().map(|&letter| letter != b'#').collect::<Vec<_>>())?;
     let mut map = Map::builder(grid).moves(Moves::Eight).build()?;
     let cells = || (0..letters.len()).map(|index| (Cell::new(index / cols, index % cols), letters[index]));

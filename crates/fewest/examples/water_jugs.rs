@@ -7,7 +7,8 @@ const LARGE: usize = 5;
 
 fn main() -> Result<(), Error> {
     let pourings = |&(small, large): &(usize, usize)| {
-        let (into_large, into_small) = (small.min(LARGE - large), large.min(SMALL - small));
+        let into_large = small.min(LARGE - large);
+        let into_small = large.min(SMALL - small);
         let poured = [(small - into_large, large + into_large), (small + into_small, large - into_small)];
         [(SMALL, large), (small, LARGE), (0, large), (small, 0), poured[0], poured[1]].map(|jugs| (jugs, 1u32))
     };

@@ -37,7 +37,8 @@ impl Info {
 }
 
 fn facts(scene: &Scene) -> Result<Vec<Fact>> {
-    let (map, info) = (&scene.map, scene.info());
+    let map = &scene.map;
+    let info = scene.info();
     let free = free_costs(map).count();
     let mut facts = vec![
         Fact::word("format", info.format()),

@@ -49,7 +49,8 @@ impl Scen {
         for group in by_map.into_values() {
             time += self.answer(&path, &queries, group, &mut answers)?;
         }
-        let (mut out, mut mismatches) = (BufWriter::new(std::io::stdout().lock()), 0);
+        let mut out = BufWriter::new(std::io::stdout().lock());
+        let mut mismatches = 0;
         for (query, answer) in queries.iter().zip(answers) {
             let length = answer.clone().unwrap_or(f64::INFINITY);
             writeln!(out, "{}", show_number(length))?;
@@ -80,7 +81,8 @@ impl Scen {
         mut group: Vec<usize>,
         answers: &mut [Answer],
     ) -> Result<Duration> {
-        let (first, place) = (&queries[group[0]], |query: &ScenarioQuery| format!("{}:{}", path.display(), query.line));
+        let first = &queries[group[0]];
+        let place = |query: &ScenarioQuery| format!("{}:{}", path.display(), query.line);
         let map = self.map.clone().or_else(|| first.map_beside(path));
         let map = map.with_context(|| {
             format!("{}: the map {:?} is not beside this file; give --map", place(first), first.map)
@@ -88,7 +90,8 @@ impl Scen {
         let spec = QuerySpec { limit: self.options.limit, ..QuerySpec::default() };
         let scene = self.options.load(&map, self.index.as_deref(), &spec.rules)?;
         for &index in &group {
-            let (query, shape) = (&queries[index], scene.map.shape());
+            let query = &queries[index];
+            let shape = scene.map.shape();
             ensure!(
                 query.shape == shape,
                 "{}: this query is for a map of {} cells, but {} has {shape}",

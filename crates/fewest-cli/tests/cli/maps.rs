@@ -18,6 +18,14 @@ fn paths_follow_the_rules() {
     path("--moves 16", "S#.\n.#E\n").finds_no_path();
     path("--from 0,0 --to 0,2", "1,1e-12,2\n5,5,5\n").costs(2.0 + 1e-12);
     path("--from 0,0 --to 0,2", "1,9007199254740993,2\n").prints("9007199254740995\n");
+    for options in ["", "--wall 0", "--wall none", "--legend 7=wall", "--legend 9007199254740992=wall"] {
+        for map in ["1,9007199254740993,#\n", "1.0,9007199254740993.0,nan\n", "1;9007199254740993;7\n"] {
+            path(&format!("--from 0,0 --to 0,1 {options}"), map).prints("9007199254740993\n");
+        }
+    }
+    path("--from 0,0 --to 0,1 --wall -1", "1,9007199254740993,-1,#\n").prints("9007199254740993\n");
+    path("--from 0,0 --to 0,1", "1,18446744073709551613,#\n").prints("18446744073709551613\n");
+    path("--from 0,0 --to 0,1", "1,9007199254740993,#,0\n").fails("give --wall 0 or --wall none");
     path("--from 0,0 --from 0,5 --to 0,2 --to 0,4", "......\n").prints("1\n");
     path("--limit 2", "S.E\n").prints("2\n");
     path("--limit 1.9", "S.E\n").finds_no_path();

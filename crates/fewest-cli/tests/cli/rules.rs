@@ -59,3 +59,36 @@ fn wide_agents_any_angles_and_flows() {
     assert_eq!(std::fs::read_to_string(folder.path().join("f.csv")).unwrap(), "0,0,1,3,-1\n");
     run("field - --flee 2", "S..\n").prints("2,1,0\n");
 }
+
+#[test]
+fn a_corridor_snaps_its_ends() {
+    let snapped = run("corridor - --from 0,0 --to 0,9 --snap", "#...\n");
+    assert!(snapped.prints("inf,2,2,2\n").err.contains("the start 0,0 was snapped to 0,1"));
+}
+
+#[test]
+fn an_explanation_names_the_method_and_leaves_the_result_alone() {
+    let folder = folder_with(&[("m.txt", "S.x\n..E\n")]);
+    for (command, method) in [
+        ("path m.txt", "breadth-first search, since"),
+        ("path m.txt --turn 2", "over states, since"),
+        ("field m.txt", "breadth-first search, since"),
+        ("batch m.txt -", "search 2 times, since"),
+    ] {
+        let [plain, explained] =
+            ["", "--explain"].map(|flag| run_in(folder.path(), &format!("{command} {flag}"), "0,0,1,2\n0,0,1,1\n"));
+        assert_eq!((&plain.out, &*plain.err), (&explained.out, ""));
+        assert!([method, "cells touched", " ms"].iter().all(|part| explained.err.contains(part)), "{explained:?}");
+    }
+}
+
+#[test]
+fn an_option_that_does_nothing_gets_a_warning() {
+    for (command, option) in
+        [("info - --limit 3", "--limit"), ("path - --facing east", "--facing"), ("path - --unknown free", "--unknown")]
+    {
+        let done = run(command, "S.E\n");
+        assert!(done.status == 0 && done.err.contains(&format!("{option} has no effect")), "{done:?}");
+    }
+    assert!(run("info - --wall 255", "P2 2 1 255 255 0").err.contains("--wall has no effect"));
+}

@@ -14,7 +14,9 @@ pub(super) fn recognises(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str) -> Result<Raster> {
-    let (mut lines, mut height, mut width) = (filled_lines(text).map(trim), None, None);
+    let mut lines = filled_lines(text).map(trim);
+    let mut height = None;
+    let mut width = None;
     let last = loop {
         let Some(line) = lines.next() else {
             fail!(at position_after(text, text), "the file ends before the line 'map'")

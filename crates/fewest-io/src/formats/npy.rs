@@ -78,7 +78,10 @@ fn row_major<T: npyz::Deserialize, U: From<T> + bytemuck::Zeroable>(
     file: NpyFile<&[u8]>,
     shape: Shape,
 ) -> Result<Vec<U>> {
-    let (layers, rows, cols, order) = (shape.layers().unwrap_or(1), shape.rows(), shape.cols(), file.order());
+    let layers = shape.layers().unwrap_or(1);
+    let rows = shape.rows();
+    let cols = shape.cols();
+    let order = file.order();
     let mut values = memory::zeros(shape.cells())?;
     for (index, value) in file.data::<T>().map_err(Error::new)?.enumerate() {
         let place = match order {

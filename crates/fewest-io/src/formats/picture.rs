@@ -76,7 +76,8 @@ pub(super) fn classify(picture: &DynamicImage, meaning: impl Fn([u8; 4]) -> Mean
 }
 
 fn colour(name: &str) -> Result<[u8; 3]> {
-    let (lower, hex) = (name.to_lowercase(), name.trim_start_matches('#'));
+    let lower = name.to_lowercase();
+    let hex = name.trim_start_matches('#');
     let named = COLOURS.iter().find(|(known, _)| *known == lower).map(|&(_, value)| value);
     let written = || u32::from_str_radix(hex, 16).ok().filter(|_| hex.len() == 6);
     let Some(value) = named.or_else(written).or_else(|| name.parse::<u8>().ok().map(|grey| u32::from(grey) * 0x010101))

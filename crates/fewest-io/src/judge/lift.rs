@@ -47,8 +47,11 @@ pub(super) fn read(cases: &mut Cases) -> Result<Option<LiftCase>> {
         cases.scanner.skip_word();
         Ok(floor as usize)
     };
-    let (start, goal, floors) = (floor("the start floor")?, floor("the goal floor")?, floors as usize);
-    let (mut jumps, mut count) = (Vec::new(), 0);
+    let start = floor("the start floor")?;
+    let goal = floor("the goal floor")?;
+    let floors = floors as usize;
+    let mut jumps = Vec::new();
+    let mut count = 0;
     while count < floors {
         if count + SPARE >= jumps.len() {
             let len = floors.min(count + FLOORS_AT_ONCE) + SPARE;

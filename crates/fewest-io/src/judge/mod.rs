@@ -65,12 +65,14 @@ impl<'a> Cases<'a> {
 
     /// The next number, saturated, with the scanner left at its start so that errors point to it.
     fn peek_number(&mut self, what: impl Fn() -> String) -> Result<u64> {
-        let (case, word) = (self.case, self.scanner.word()?);
+        let case = self.case;
+        let word = self.scanner.word()?;
         if let Some(number) = parse_number(word) {
             return Ok(number);
         }
         let word = String::from_utf8_lossy(word).into_owned();
-        let (place, what) = (self.scanner.position(), what());
+        let place = self.scanner.position();
+        let what = what();
         match word.strip_prefix(['-', '−']).and_then(|digits| parse_number(digits.as_bytes())) {
             _ if word.is_empty() => fail!(at place, "case {case} is cut off: the input ends before {what}"),
             Some(_) => fail!(at place, "case {case}: {what} is {word}, but it cannot be negative"),

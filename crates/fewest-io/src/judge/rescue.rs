@@ -103,8 +103,9 @@ impl Prison {
     #[inline(always)]
     fn take_cells<S: Simd>(&mut self, simd: S, scanner: &mut Scanner, first: Cell, wanted: usize) -> Allocated<usize> {
         let (block, len) = scanner.block(simd);
-        let (walls, guards, people) =
-            (block.simd_eq(b'#'), block.simd_eq(b'x'), block.simd_eq(b'r') | block.simd_eq(b'a'));
+        let walls = block.simd_eq(b'#');
+        let guards = block.simd_eq(b'x');
+        let people = block.simd_eq(b'r') | block.simd_eq(b'a');
         let known = (walls | guards | people | block.simd_eq(b'.')).to_bitmask();
         let mut taken = wanted;
         // A branch, so that the next block's load need not wait for this one's count.

@@ -204,14 +204,16 @@ impl<'a> Scanner<'a> {
                 for _ in wanted - count..ends.count_ones() as usize {
                     ends ^= 1 << ends.ilog2();
                 }
-                let (found, end) = (ends.count_ones() as usize, ends.ilog2() as usize);
+                let found = ends.count_ones() as usize;
+                let end = ends.ilog2() as usize;
                 if fives == 0 {
                     short_numbers(simd, block, digits, ends, &mut numbers[count..count + SPARE]);
                 } else {
                     let bytes: &[u8; SLACK] = self.window[self.at..].first_chunk().expect("the window has slack");
                     let mut starts = digits & !(digits << 1);
                     for number in &mut numbers[count..count + found] {
-                        let (start, end) = (starts.trailing_zeros() as usize, ends.trailing_zeros() as usize);
+                        let start = starts.trailing_zeros() as usize;
+                        let end = ends.trailing_zeros() as usize;
                         *number = eight_digits(u64::from_le_bytes(*bytes[start..].first_chunk().expect("within the slack")), end - start);
                         (starts, ends) = (starts & (starts - 1), ends & (ends - 1));
                     }
@@ -228,11 +230,13 @@ impl<'a> Scanner<'a> {
 /// those where one does are moved to the front.
 #[inline(always)]
 fn short_numbers<S: Simd>(simd: S, block: u8x64<S>, digits: u64, ends: u64, numbers: &mut [u32]) {
-    let (mask, zero) = (|bits: u64| mask8x64::from_bitmask(simd, bits), u8x64::splat(simd, 0));
+    let mask = |bits: u64| mask8x64::from_bitmask(simd, bits);
+    let zero = u8x64::splat(simd, 0);
     let ones = mask(digits).select(block - b'0', zero);
     let pairs = ones + ones.shift_elements_right::<1>(0) * 10;
     let hundreds = mask(digits << 1 & digits << 2).select(pairs.shift_elements_right::<2>(0), zero);
-    let (low, high) = (pairs.compress(mask(ends >> 1)), hundreds.compress(mask(ends >> 1)));
+    let low = pairs.compress(mask(ends >> 1));
+    let high = hundreds.compress(mask(ends >> 1));
     for ((number, &low), &high) in numbers[..SPARE].iter_mut().zip(low.as_array()).zip(high.as_array()) {
         *number = (u16::from(low) + 100 * u16::from(high)).into();
     }

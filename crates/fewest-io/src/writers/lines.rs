@@ -8,7 +8,8 @@ use serde_json::json;
 use crate::MapInfo;
 
 pub(super) fn write_csv(out: &mut impl Write, path: &Path, info: &MapInfo) -> io::Result<()> {
-    let (layer, world) = (path.start().layer().map_or("", |_| "layer,"), info.georeference());
+    let layer = path.start().layer().map_or("", |_| "layer,");
+    let world = info.georeference();
     writeln!(out, "{layer}row,col{}", world.map_or("", |_| ",x,y"))?;
     if layer.is_empty() {
         line(path).into_iter().try_for_each(|[row, col]| match world.map(|world| world.point_at([row, col])) {

@@ -131,13 +131,7 @@ impl<'a, S: Clone + Eq + Hash, C: MoveCost> Puzzle<'a, S, C> {
     ) -> Result<Option<Solution<S, C>>> {
         let count = self.dense.as_ref().map_or(0, |dense| dense.count);
         require!(count <= MOST_STATES, "a dense index of {count} states is past the limit of {MOST_STATES}");
-        let room = if self.dense.is_some() { 0 } else { FIRST_ROOM };
-        let mut search = Search {
-            nodes: Vec::with_capacity(room),
-            hashed: HashTable::with_capacity(room),
-            numbered: memory::lazy_zeros(count)?,
-            open: RadixHeap::new(),
-        };
+        let mut search = Search::new(if self.dense.is_some() { 0 } else { FIRST_ROOM }, count)?;
         for start in &self.starts {
             self.reach(&mut search, start.clone(), C::default(), NO_PARENT)?;
         }
@@ -146,7 +140,8 @@ impl<'a, S: Clone + Eq + Hash, C: MoveCost> Puzzle<'a, S, C> {
             if std::mem::replace(&mut node.expanded, true) {
                 continue;
             }
-            let (cost, parent) = (node.cost, node.parent);
+            let cost = node.cost;
+            let parent = node.parent;
             if is_goal(&node.state) {
                 return Ok(Some(Solution { cost, states: search.states_to(id)? }));
             }
@@ -210,6 +205,17 @@ struct Search<S, C> {
 }
 
 impl<S: Clone + Eq + Hash, C> Search<S, C> {
+    fn new(room: usize, numbers: usize) -> Allocated<Self> {
+        let mut hashed = HashTable::new();
+        hashed.try_reserve(room, |_| 0).map_err(|_| NoMemory::of::<Hashed>(room))?;
+        Ok(Self {
+            nodes: memory::with_capacity(room)?,
+            hashed,
+            numbered: memory::lazy_zeros(numbers)?,
+            open: RadixHeap::new(),
+        })
+    }
+
     #[inline(always)]
     fn id_by_number(&mut self, state: &S, numbering: &Numbering<S>) -> Result<u32> {
         let index = (numbering.index)(state);

@@ -77,7 +77,8 @@ impl Shape {
     /// # Panics
     /// If the shape has no cells.
     pub fn cell(self, index: usize) -> Cell {
-        let (line, col) = (index / self.cols, index % self.cols);
+        let line = index / self.cols;
+        let col = index % self.cols;
         match self.layers {
             None => Cell::new(line, col),
             Some(_) => Cell::in_volume(line / self.rows, line % self.rows, col),

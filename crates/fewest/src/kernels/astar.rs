@@ -58,7 +58,7 @@ impl AStar {
             self.marks[at as usize] = 0;
         }
         memory::ensure_zeros(&mut self.marks, terrain.layout().len)?;
-        self.queue.reset(Spread { low: steering.step_costs.low / NARROWING, ..steering.step_costs });
+        self.queue.reset(Spread { low: steering.step_costs.low / NARROWING, ..steering.step_costs })?;
         let greatest_key = ends.limit.for_estimates();
         with_costs!(terrain.costs(), costs => {
             Search { kept: self, terrain, costs, ends, steering, greatest_key }.run(aim, progress)
@@ -117,7 +117,8 @@ impl<C: Stored, R: Fn(At, Axes) -> f64> Search<'_, C, R> {
 
     #[inline(always)]
     fn expand(&mut self, at: At, distance: f64, way: Way) -> Allocated<()> {
-        let (terrain, costs) = (self.terrain, self.costs);
+        let terrain = self.terrain;
+        let costs = self.costs;
         let cost = |at: At| costs[at as usize].cost();
         let axes = terrain.layout().cell(at).axes();
         for step in terrain.steps() {

@@ -95,7 +95,7 @@ struct Fresh {
 pub(crate) struct Dial {
     marks: Vec<Mark>,
     buckets: [Vec<At>; BUCKETS],
-    fresh: Box<[Fresh; FRESH]>,
+    fresh: Vec<Fresh>,
     /// The cells with marks to clear, unless `clear_all` is set.
     touched: Vec<At>,
     /// How many marks to clear after a search that touched too many to list.
@@ -107,7 +107,7 @@ impl Default for Dial {
         Self {
             marks: Vec::new(),
             buckets: [const { Vec::new() }; BUCKETS],
-            fresh: Box::new([Fresh { at: 0, mark: Mark::BLANK }; FRESH]),
+            fresh: Vec::new(),
             touched: Vec::new(),
             clear_all: 0,
         }
@@ -189,6 +189,7 @@ impl<'a, const STEPS: usize, const FIELD: bool> Search<'a, STEPS, FIELD> {
     fn new(kept: &'a mut Dial, terrain: &'a Terrain, costs: SmallCosts, ends: Ends) -> Allocated<Self> {
         let Dial { marks, buckets, fresh, touched, clear_all } = kept;
         buckets.iter_mut().for_each(Vec::clear);
+        memory::grow(fresh, FRESH, Fresh { at: 0, mark: Mark::BLANK })?;
         for at in ends.start_cells() {
             marks[at as usize] = marks[at as usize].touched();
             memory::push(&mut buckets[0], at)?;
@@ -196,7 +197,7 @@ impl<'a, const STEPS: usize, const FIELD: bool> Search<'a, STEPS, FIELD> {
         Ok(Self {
             marks: &mut marks[..terrain.layout().len],
             buckets,
-            fresh,
+            fresh: fresh.first_chunk_mut().expect("it has just grown"),
             touched,
             clear_all,
             costs: byte_costs(terrain),
@@ -260,7 +261,8 @@ impl<'a, const STEPS: usize, const FIELD: bool> Search<'a, STEPS, FIELD> {
     #[inline(always)]
     fn settle(&mut self, now: u64, rest: usize) -> (usize, Option<At>) {
         let bucket = &mut self.buckets[now as usize % BUCKETS];
-        let (marks, fresh) = (&mut *self.marks, &mut *self.fresh);
+        let marks = &mut *self.marks;
+        let fresh = &mut *self.fresh;
         let offsets = self.offsets;
         let mut len = 0;
         for &at in &bucket[rest..] {
@@ -321,7 +323,8 @@ impl<'a, const STEPS: usize, const FIELD: bool> Search<'a, STEPS, FIELD> {
     /// Leaves the next one queued, and returns its distance.
     fn follow_corridor(&mut self, mut now: u64) -> Allocated<u64> {
         let Some(mut at) = self.buckets[now as usize % BUCKETS].pop() else { return Ok(now) };
-        let (marks, far) = (&mut *self.marks, &mut self.far[..]);
+        let marks = &mut *self.marks;
+        let far = &mut self.far[..];
         let end = if far.is_empty() { CYCLE - 1 } else { now + CYCLE }.min(self.limit);
         loop {
             let neighbours = self.offsets.into_iter().map(|offset| shifted(at, offset));

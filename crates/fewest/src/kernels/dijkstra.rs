@@ -86,7 +86,7 @@ impl Dijkstra {
         distances.clear();
         // Starting just above the limit enforces it at no cost.
         distances.resize(len, ends.limit.reach().next_up());
-        self.queue.reset(hints.step_costs);
+        self.queue.reset(hints.step_costs)?;
         self.queue.fit(terrain.traits().dearest_step);
         self.room.fit(terrain.steps().len())?;
         for seed in ends.starts.iter().filter(|seed| ends.limit.admits(seed.cost)) {

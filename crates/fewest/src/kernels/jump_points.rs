@@ -246,7 +246,7 @@ impl<'a, G: Goals> Search<'a, G> {
         self.best = self.floor.compass.length_beyond(ends.limit);
         let starts = ends.start_cells().map(|at| Spot { at, place: layout.place(at), length: 0 });
         let least = starts.clone().map(|start| self.estimate(start)).min();
-        self.open.reset(least.unwrap_or(0) >> KEY_SHIFT);
+        self.open.reset(least.unwrap_or(0) >> KEY_SHIFT)?;
         for start in starts {
             // A start's heading is never read.
             self.offer(start, Heading::NORTH)?;

@@ -72,6 +72,12 @@ pub(crate) fn plan(traits: &Traits, request: &Request) -> Result<Plan> {
     Ok(Plan { first, handover: planner.handover(first.method), exact })
 }
 
+/// Whether a question that may be local, and ran out of memory, is planned again as a search over states.
+/// Hashed states take memory for the cells that are touched, and none for the others.
+pub(crate) fn can_do_with_less(traits: &Traits, force: Option<Method>) -> bool {
+    !traits.is_any_angle && force.is_none()
+}
+
 /// How many cells a repair may settle before a new field is the faster way.
 pub(crate) fn patience_of_repair(traits: &Traits) -> usize {
     traits.cells / SLOWNESS_OF_REPAIR + 4 * LEAST_PATIENCE
@@ -147,6 +153,9 @@ impl Planner<'_> {
     }
 
     fn over_states(&self) -> Option<Choice> {
+        if self.request.is_short_of_memory {
+            return self.offer(Method::SparseGraphAStar, "there is no memory for anything as large as the map");
+        }
         self.offer(Method::GraphDial, "rules make states, whose moves cost integers")
             .or_else(|| self.offer(Method::GraphAStar, "the answer needs the distance of each state"))
             .or_else(|| self.offer(Method::SparseGraphAStar, "rules make too many states to number"))

@@ -43,6 +43,8 @@ pub(crate) struct Request<'a> {
     pub survey: Survey<'a>,
     /// If the search is over the states that rules make.
     pub states: Option<States>,
+    /// The first plan ran out of memory.
+    pub is_short_of_memory: bool,
     pub force: Option<Method>,
 }
 

@@ -43,8 +43,10 @@ impl Entry {
     }
 }
 
+/// It must be reset before its first use.
+#[derive(Default)]
 pub(crate) struct Buckets {
-    ring: Box<[Vec<Entry>; RING]>,
+    ring: Vec<Vec<Entry>>,
     occupied: [u64; RING / 64],
     near: BinaryHeap<Reverse<Entry>>,
     far: BinaryHeap<Reverse<Entry>>,
@@ -58,25 +60,10 @@ pub(crate) struct Buckets {
     only: Option<Entry>,
 }
 
-impl Default for Buckets {
-    fn default() -> Self {
-        Self {
-            ring: Box::new([const { Vec::new() }; RING]),
-            occupied: [0; RING / 64],
-            near: BinaryHeap::new(),
-            far: BinaryHeap::new(),
-            now: -1,
-            buckets_per_cost: 1.0,
-            mask: RING - 1,
-            len: 0,
-            only: None,
-        }
-    }
-}
-
 impl Buckets {
     /// Empties the queue, and fits it to keys that mostly grow by this much a step.
-    pub fn reset(&mut self, Spread { low, high }: Spread) {
+    pub fn reset(&mut self, Spread { low, high }: Spread) -> Allocated<()> {
+        memory::grow(&mut self.ring, RING, Vec::new())?;
         for (word, bits) in self.occupied.iter_mut().enumerate() {
             while *bits != 0 {
                 self.ring[word * 64 + bits.trailing_zeros() as usize].clear();
@@ -90,6 +77,7 @@ impl Buckets {
         self.only = None;
         self.mask = RING - 1;
         self.buckets_per_cost = 1.0 / low.max(high * STEPS_IN_RING / RING as f64).max(1e-300);
+        Ok(())
     }
 
     /// After a reset, says that no key grows by more than this in a step. Only speed depends on it.

@@ -17,7 +17,7 @@ struct Entry {
 
 pub(crate) struct Stacks {
     /// Each stack's top entry.
-    tops: Box<[u32; RING]>,
+    tops: Vec<u32>,
     occupied: [u64; RING / 64],
     entries: Vec<Entry>,
     len: usize,
@@ -27,18 +27,20 @@ pub(crate) struct Stacks {
 
 impl Default for Stacks {
     fn default() -> Self {
-        Self { tops: Box::new([NONE; RING]), occupied: [0; RING / 64], entries: Vec::new(), len: 0, now: 0 }
+        Self { tops: Vec::new(), occupied: [0; RING / 64], entries: Vec::new(), len: 0, now: 0 }
     }
 }
 
 impl Stacks {
-    pub fn reset(&mut self, least_key: u64) {
+    pub fn reset(&mut self, least_key: u64) -> Allocated<()> {
+        memory::grow(&mut self.tops, RING, NONE)?;
         while self.len > 0 {
             self.pop();
         }
         self.entries.clear();
         self.entries.push(Entry::default());
         self.now = least_key;
+        Ok(())
     }
 
     #[inline(always)]

@@ -63,7 +63,8 @@ impl Layout {
     #[inline]
     pub fn cell(&self, at: At) -> Cell {
         let inside = at - self.first as At;
-        let (stride, plane) = (self.stride as At, self.plane as At);
+        let stride = self.stride as At;
+        let plane = self.plane as At;
         match self.shape.layers() {
             None => Cell::new((inside / stride) as usize, (inside % stride) as usize),
             Some(_) => {

@@ -99,7 +99,8 @@ impl<'a> Walker<'a> {
 
     #[inline(always)]
     pub fn parts(&self, state: State) -> Parts {
-        let (poses, len) = (self.size.poses as u64, self.terrain.layout().len as u64);
+        let poses = self.size.poses as u64;
+        let len = self.terrain.layout().len as u64;
         let placed = state / poses;
         let pose = (state % poses) as u32;
         if placed < len {

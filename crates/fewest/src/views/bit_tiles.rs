@@ -65,7 +65,8 @@ impl BitTiles {
                     free_rows[row] = !costs.simd_eq(u8::WALL).to_bitmask() & inside;
                     dear_rows[row] = costs.simd_eq(dear_byte).to_bitmask() & free_rows[row];
                 }
-                let (free, dear) = (transpose_bytes(free_rows), transpose_bytes(dear_rows));
+                let free = transpose_bytes(free_rows);
+                let dear = transpose_bytes(dear_rows);
                 let start = (band + 1) * self.stride + left / 8;
                 for (index, tile) in self.tiles[start..start + width.div_ceil(8)].iter_mut().enumerate() {
                     *tile = Tile { free: free[index], dear: dear[index] };

@@ -82,7 +82,8 @@ impl Rays {
     #[inline]
     fn set(&mut self, heading: Heading, place: Place, is_stop: bool, is_marked: bool) {
         let position = self.position(heading, place);
-        let (byte, bit) = ((position / 8) as usize, position % 8);
+        let byte = (position / 8) as usize;
+        let bit = position % 8;
         for (bits, value) in [(&mut self.stops, is_stop), (&mut self.marks, is_marked)] {
             bits[byte] = bits[byte] & !(1 << bit) | u8::from(value) << bit;
         }

@@ -206,7 +206,8 @@ impl Sight {
     /// The run that holds a free cell's centre.
     pub fn run_at(&self, [y, x]: Point) -> u32 {
         let row = y as usize / 2;
-        let (first, end) = (self.row_firsts[row], self.row_firsts[row + 1]);
+        let first = self.row_firsts[row];
+        let end = self.row_firsts[row + 1];
         let runs = &self.runs[first as usize..end as usize];
         first + runs.partition_point(|run| i64::from(run.ends[End::Right as usize]) < x) as u32
     }
@@ -231,7 +232,9 @@ impl Sight {
 
     fn find_lines(&self, corner: Corner, quadrant: Quadrant) -> Allocated<Box<[Line]>> {
         let from = self.point(corner);
-        let (own, side, end) = (corner.run(), corner.side(), corner.end());
+        let own = corner.run();
+        let side = corner.side();
+        let end = corner.end();
         let beyond = &self.runs[own as usize].beyond[side as usize];
         let other = if end == End::Left { beyond.start } else { beyond.end - 1 };
 

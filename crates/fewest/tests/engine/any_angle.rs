@@ -2,6 +2,7 @@
 
 use fewest::{Cell, Moves, Query};
 
+use crate::methods::{ANY_ANGLE, assert_ran, recorded};
 use crate::oracle::*;
 use crate::worlds::*;
 
@@ -55,7 +56,7 @@ fn any_angle_paths_agree_with_the_visibility_graph() {
             let [starts, goals] =
                 [(); 2].map(|()| if rng.u8(..4) == 0 { some_cells(rng, &free) } else { vec![pick(rng, &free)] });
             let (path, best) = (
-                map.searcher().path(&Query::from_any(&starts).to_any(&goals)).unwrap(),
+                map.searcher().path(&recorded(&Query::from_any(&starts).to_any(&goals))).unwrap(),
                 oracle(&world, &starts, &goals),
             );
             assert_close(path.as_ref().map_or(WALL, |path| path.cost()), best, seed);
@@ -78,4 +79,5 @@ fn any_angle_paths_agree_with_the_visibility_graph() {
             map.set(shape.cell(index), world.costs[index]).unwrap();
         }
     });
+    assert_ran([ANY_ANGLE]);
 }

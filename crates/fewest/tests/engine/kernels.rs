@@ -3,10 +3,12 @@
 use fastrand::Rng;
 use fewest::{Cell, Lift, Query};
 
+use crate::methods::{assert_ran, every_way, over_cells};
 use crate::oracle::{WALL, World, assert_close};
 use crate::worlds::*;
 
-/// Asks for a field, paths and distances, with random ends, starting costs and limits.
+/// Asks for a field, paths and distances, with random ends, starting costs and limits, of every method that
+/// is eligible.
 fn check_world(world: &World, rng: &mut Rng, seed: u64) {
     let mut map = world.map();
     if rng.u8(..3) == 0 {
@@ -24,35 +26,48 @@ pub fn check_map(world: &World, map: &fewest::Map, rng: &mut Rng, seed: u64) {
     let mut expected = world.distances(&starts);
     let mut query = Query::from_any(&cells).start_costs(starts.iter().map(|start| start.1));
     if rng.u8(..4) == 0 {
-        // On the dot where sums are exact, and elsewhere clear of their rounding.
-        let exact = expected.iter().all(|&distance| distance == WALL || (distance.fract() == 0.0 && distance < 1e15));
-        let limit = pick(rng, &expected) * if exact { 1.0 } else { 1.0 + 1e-7 };
-        expected.iter_mut().filter(|distance| **distance > limit).for_each(|distance| *distance = WALL);
+        let limit = pick(rng, &expected);
+        let reach = world.reach_of(limit);
+        expected.iter_mut().filter(|distance| **distance > reach).for_each(|distance| *distance = WALL);
         query = query.limit(limit);
     }
     let expected_at = |cell: Cell| expected[world.shape.index(cell).unwrap()];
 
-    let field = searcher.field(&query).unwrap();
-    for (index, (&found, &expected)) in field.distances().iter().zip(&expected).enumerate() {
-        assert_close(found, expected, (seed, world.shape.cell(index)));
-        assert_eq!(field.labels()[index] >= 0, found < WALL, "seed {seed}");
+    let fields = every_way(&query, |query| searcher.field(query));
+    for (method, field) in &fields {
+        for (index, (&found, &expected)) in field.distances().iter().zip(&expected).enumerate() {
+            assert_close(found, expected, (seed, method, world.shape.cell(index)));
+        }
     }
+    let (_, field) = &fields[0];
+    // Before all its labels are known, a field finds those of a path alone.
+    let unlabelled = field.clone();
+    assert!(
+        field.labels().iter().zip(&expected).all(|(&label, &distance)| (label >= 0) == (distance < WALL)),
+        "seed {seed}"
+    );
     for _ in 0..4 {
         let cell = pick(rng, &free);
         let labelled: Vec<_> = field.label(cell).map(|label| starts[label]).into_iter().collect();
         world.check_path(field.path_to(cell).unwrap().as_ref(), &labelled, &[cell], expected_at(cell), seed);
+        assert_eq!(unlabelled.path_to(cell), field.path_to(cell), "seed {seed}");
 
         let goals = some_cells(rng, &free);
         let best = goals.iter().map(|&goal| expected_at(goal)).fold(WALL, f64::min);
         let query = query.clone().to_any(&goals);
-        assert_close(searcher.distance(&query).unwrap().unwrap_or(WALL), best, (seed, map, &query));
-        world.check_path(searcher.path(&query).unwrap().as_ref(), &starts, &goals, best, seed);
+        for (method, cost) in every_way(&query, |query| searcher.distance(query)) {
+            assert_close(cost.unwrap_or(WALL), best, (seed, method, map, &query));
+        }
+        for (_, path) in every_way(&query, |query| searcher.path(query)) {
+            world.check_path(path.as_ref(), &starts, &goals, best, seed);
+        }
     }
 }
 
 #[test]
 fn random_maps_agree_with_the_oracle() {
     for_seeds(4000, |seed, rng| check_world(&any_world(rng), rng, seed));
+    assert_ran(over_cells());
 }
 
 #[test]
@@ -79,7 +94,7 @@ fn spirals_and_strips_outlast_every_counter() {
 }
 
 #[test]
-fn long_halls_outlast_the_wavefronts_counter() {
+fn long_halls_outlast_the_counter_of_rounds() {
     for (seed, cols) in [65_406, 65_407, 65_408, 66_000].into_iter().enumerate() {
         let mut rng = Rng::with_seed(seed as u64);
         let world = World::new((3, cols), (0..3 * cols).map(|_| rng.u8(1..=1 + seed as u8 / 3).into()).collect());
@@ -172,6 +187,13 @@ fn inward_fields_and_corridors_agree_with_the_oracle() {
         let (there, on) = (world.distances(&from_zero(&starts)), world.distances_either_way(&from_zero(&goals), true));
         let field = map.searcher().field(&Query::from_any(&goals).inward()).unwrap();
         let corridor = map.searcher().corridor(&Query::from_any(&starts).to_any(&goals)).unwrap();
+        let within = every_way(&Query::from_any(&goals).inward(), |query| map.searcher().in_range(query));
+        for (method, within) in within {
+            assert_eq!(within.len(), on.iter().filter(|&&distance| distance < WALL).count(), "seed {seed}, {method}");
+            within
+                .iter()
+                .for_each(|&(cell, cost)| assert_close(cost, on[world.shape.index(cell).unwrap()], (seed, method)));
+        }
         for index in 0..on.len() {
             assert_close(field.distances()[index], on[index], seed);
             assert_close(corridor[index], there[index] + on[index], seed);

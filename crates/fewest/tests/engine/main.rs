@@ -2,8 +2,13 @@
 
 mod any_angle;
 mod contract;
+mod edits;
+mod game;
 mod kernels;
-mod living;
+mod large;
+mod layers;
+mod limits;
+mod methods;
 mod oracle;
 mod point_queries;
 mod puzzles;

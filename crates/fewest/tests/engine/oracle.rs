@@ -71,6 +71,20 @@ impl World {
         (0..self.costs.len()).filter(|&index| self.costs[index] < WALL).map(|index| self.shape.cell(index)).collect()
     }
 
+    /// The greatest cost within a limit: itself where every step is an integer, and else a little more.
+    pub fn reach_of(&self, limit: f64) -> f64 {
+        let is_whole = |number: f64| number.fract() == 0.0;
+        let free = || self.costs.iter().copied().filter(|&cost| cost < WALL);
+        let pays_on_entry = self.model == Model::Enter || free().all(|cost| Some(cost) == free().next());
+        let open = Self { costs: vec![1.0; 343], heights: None, ..self.clone() };
+        let open =
+            Self { shape: if self.shape.layers().is_some() { (7, 7, 7).into() } else { (7, 49).into() }, ..open };
+        let middle = [if self.shape.layers().is_some() { 3 } else { 0 }, 3, 3];
+        let mut lengths = self.offsets().into_iter().map(|offset| open.step(middle, plus(middle, offset)));
+        let has_whole_steps = lengths.all(|length| length == WALL || is_whole(length)) && free().all(is_whole);
+        if self.heights.is_none() && pays_on_entry && has_whole_steps { limit } else { limit * (1.0 + 1e-10) }
+    }
+
     /// Every offset that might be a move. `step` has the last word.
     pub fn offsets(&self) -> Vec<Point> {
         let within = |deep: i64, wide: i64| {

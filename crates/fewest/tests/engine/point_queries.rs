@@ -1,7 +1,7 @@
 //! Jump point search, the indexes and their files, and batches.
 
 use fastrand::Rng;
-use fewest::{Cell, Error, Grid, Map, Moves, Query};
+use fewest::{Cell, Error, Grid, Map, Moves, Query, Rules};
 
 use crate::kernels::check_map;
 use crate::oracle::{WALL, World, assert_close};
@@ -118,18 +118,34 @@ fn a_bad_index_is_refused_with_its_cause() {
 fn batches_and_matrices_agree_with_the_oracle() {
     for_seeds(100, |seed, rng| {
         let world = any_world(rng);
-        let (map, free, count) = (world.map(), world.free_cells(), pick(rng, &[0, 1, 2, 20]));
-        let [starts, goals]: [Vec<Cell>; 2] = [(); 2].map(|()| (0..count).map(|_| pick(rng, &free)).collect());
+        let mut map = world.map();
+        if rng.bool() {
+            map.prepare().unwrap();
+        }
+        let free = world.free_cells();
+        let [starts, goals]: [Vec<Cell>; 2] =
+            [(); 2].map(|()| (0..pick(rng, &[0, 1, 2, 20])).map(|_| pick(rng, &free)).collect());
+        let fields: Vec<Vec<f64>> = starts.iter().map(|&start| world.distances(&[(start, 0.0)])).collect();
+        let best = |row: usize, col: usize| fields[row][world.shape.index(goals[col]).unwrap()];
+
         let query = Query::from_any(&starts).to_any(&goals);
-        let (matrix, distances, paths) =
-            (map.matrix(&query).unwrap(), map.distances(&query).unwrap(), map.paths(&query).unwrap());
-        assert_eq!((matrix.len(), distances.len()), (count * count, count));
-        for (row, &start) in starts.iter().enumerate() {
-            let field = world.distances(&[(start, 0.0)]);
-            let best = |col: usize| field[world.shape.index(goals[col]).unwrap()];
-            (0..count).for_each(|col| assert_close(matrix[row * count + col].unwrap_or(WALL), best(col), seed));
-            assert_close(distances[row].unwrap_or(WALL), best(row), seed);
-            world.check_path(paths[row].as_ref(), &[(start, 0.0)], &goals[row..=row], best(row), seed);
+        let forms = ["pairs", "rows", "columns"].map(|form| query.clone().force(form).unwrap());
+        for query in forms.iter().chain([&query, &query.clone().snap(), &query.clone().rules(Rules::new().turn(0.0))]) {
+            let matrix = map.matrix(query).unwrap();
+            assert_eq!(matrix.len(), starts.len() * goals.len());
+            for (pair, cost) in matrix.into_iter().enumerate() {
+                assert_close(cost.unwrap_or(WALL), best(pair / goals.len(), pair % goals.len()), seed);
+            }
+        }
+
+        let count = starts.len().min(goals.len());
+        let query = Query::from_any(&starts[..count]).to_any(&goals[..count]);
+        let distances = map.distances(&query).unwrap();
+        let paths = map.paths(&query).unwrap();
+        assert_eq!((distances.len(), paths.len()), (count, count));
+        for pair in 0..count {
+            assert_close(distances[pair].unwrap_or(WALL), best(pair, pair), seed);
+            world.check_path(paths[pair].as_ref(), &[(starts[pair], 0.0)], &[goals[pair]], best(pair, pair), seed);
         }
     });
 }

@@ -72,7 +72,8 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<Raster> {
         fail!("only TIFFs whose first row is at the top are supported");
     }
     let no_data = tiff.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|text| text.trim().parse::<f64>().ok());
-    let (kind, bits) = (number(&mut tiff, Tag::SampleFormat, UNSIGNED)?, number(&mut tiff, Tag::BitsPerSample, 1)?);
+    let kind = number(&mut tiff, Tag::SampleFormat, UNSIGNED)?;
+    let bits = number(&mut tiff, Tag::BitsPerSample, 1)?;
     let blocks = Blocks::new(&mut tiff, shape, Samples { chosen: band, count: bands, bits }, bytes)?;
     let mut numbers = match (kind, bits) {
         (UNSIGNED, 8) => Numbers::Bytes(blocks.read(no_data, |word| word as u8)?),

@@ -215,7 +215,7 @@ impl Search<'_> {
     fn queue_ends(&mut self) -> Allocated<()> {
         let Self { ruler, starts, goals, .. } = *self;
         let queue = &mut self.kept.queue;
-        queue.reset(Spread { low: ruler.cost([1, 1]) / 4.0, high: ruler.cost([64, 64]) });
+        queue.reset(Spread { low: ruler.cost([1, 1]) / 4.0, high: ruler.cost([64, 64]) })?;
         for (start, number) in starts.iter().zip(0..) {
             let key = start.cost + self.goal_boxes.cost_from(start.point, ruler);
             queue.push(Entry { tag: START, ..Entry::new(key, number) })?;

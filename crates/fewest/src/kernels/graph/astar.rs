@@ -110,7 +110,7 @@ impl Tree {
             self.parents = if on_huge_pages { memory::zeros(len)? } else { memory::lazy_zeros(len)? };
             self.nearness = if on_huge_pages { memory::zeros(len)? } else { memory::lazy_zeros(len)? };
         }
-        self.queue.reset(graph.move_costs());
+        self.queue.reset(graph.move_costs())?;
         memory::make_room(&mut self.offers, graph.most_moves() + 1)
     }
 

@@ -97,7 +97,7 @@ impl GraphDial {
         self.arrivals.reset(graph, &self.log)?;
         self.log.clear();
         memory::ensure_zeros(&mut self.is_settled, graph.state_count().div_ceil(64) as usize)?;
-        self.queue.reset(Spread { low: 1.0, high: 1.0 });
+        self.queue.reset(Spread { low: 1.0, high: 1.0 })?;
         // A move away from the goal also adds to the bound.
         self.queue.fit(graph.dearest_move() * if is_steered { 2.0 } else { 1.0 });
         memory::make_room(&mut self.offers, PIECE * graph.most_moves() + 1)
@@ -146,7 +146,8 @@ impl GraphDial {
         key: f64,
         limit: Limit,
     ) -> Option<usize> {
-        let (is_settled, offers) = (&self.is_settled[..], &mut self.offers[..]);
+        let is_settled = &self.is_settled[..];
+        let offers = &mut self.offers[..];
         let mut len = 0;
         for place in first..self.log.len() {
             let state = State::from(self.log[place].state);

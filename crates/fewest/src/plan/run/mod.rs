@@ -6,11 +6,13 @@ mod prepare;
 mod states;
 mod sweeps;
 
+use std::sync::LazyLock;
+
 use super::explanation::{Explanation, Listener};
 use super::method::{METHODS, Method};
 use super::request::{IndexKind, Request, Want};
 use super::{Choice, Plan};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::names::name_of;
 use crate::base::progress::{Callback, Progress};
 use crate::index::Index;
@@ -31,6 +33,8 @@ use crate::states::rules::Rules;
 use crate::views::Views;
 pub(crate) use lift::presses;
 pub(crate) use points::Cost;
+
+static NO_RULES: LazyLock<Rules> = LazyLock::new(Rules::new);
 
 /// A map, as a search sees it.
 #[derive(Clone, Copy)]
@@ -86,6 +90,7 @@ pub(crate) struct Runner<'a> {
     kernels: &'a mut Kernels,
     rules: Option<&'a Rules>,
     force: Option<Method>,
+    is_short_of_memory: bool,
     pub meter: Meter<'a>,
 }
 
@@ -127,7 +132,7 @@ impl<'a> Runner<'a> {
     pub fn new(world: World<'a>, kernels: &'a mut Kernels, conduct: Conduct<'a>) -> Self {
         let Conduct { rules, progress, listener, force } = conduct;
         let meter = Meter { progress: Progress::new(progress), listener, effort: 0.0, budget: f64::INFINITY };
-        Self { world, kernels, rules, force, meter }
+        Self { world, kernels, rules, force, is_short_of_memory: false, meter }
     }
 
     /// The effort that some searches take; `None` if they were cut short for taking more than the budget.
@@ -139,6 +144,26 @@ impl<'a> Runner<'a> {
         self.meter.budget = f64::INFINITY;
         self.meter.progress.allow(u64::MAX);
         if was_cut_short { Ok(None) } else { outcome.map(|()| Some(self.meter.effort)) }
+    }
+
+    /// Makes a search, and if that runs out of memory, makes it again in less.
+    #[inline]
+    fn thriftily<T>(&mut self, mut search: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
+        let shortage = match search(self) {
+            Err(error @ Error::OutOfMemory { .. })
+                if super::can_do_with_less(self.world.terrain.traits(), self.force) =>
+            {
+                error
+            }
+            outcome => return outcome,
+        };
+        *self.kernels = Kernels::default();
+        let rules = self.rules.replace(self.rules.unwrap_or(&NO_RULES));
+        self.is_short_of_memory = true;
+        let outcome = search(self);
+        self.is_short_of_memory = false;
+        self.rules = rules;
+        outcome.map_err(|error| if error == Error::Stopped { error } else { shortage })
     }
 
     #[inline]
@@ -160,6 +185,7 @@ impl<'a> Runner<'a> {
             is_warm: views.is_warm(),
             survey: views.survey(terrain),
             states: None,
+            is_short_of_memory: self.is_short_of_memory,
             force: self.force,
         }
     }

@@ -53,6 +53,10 @@ impl From<Option<f64>> for Outcome {
 impl Runner<'_> {
     /// Fills `trail`, if given, with the path from the goal back.
     pub fn nearest_goal(&mut self, ends: Ends, mut trail: Option<&mut Vec<At>>) -> Result<Option<Cost>> {
+        self.thriftily(|runner| runner.run_to_nearest_goal(ends, trail.as_deref_mut()))
+    }
+
+    fn run_to_nearest_goal(&mut self, ends: Ends, mut trail: Option<&mut Vec<At>>) -> Result<Option<Cost>> {
         if let Some(rules) = self.rules {
             return Ok(self.route_under(rules, ends, trail)?.map(Cost::Double));
         }

@@ -1,7 +1,7 @@
 //! Searches under rules.
 
 use super::sweeps::Distances;
-use super::{GraphKernels, Meter, Runner};
+use super::{GraphKernels, Meter, NO_RULES, Runner};
 use crate::base::costs::{Spread, Stored, with_costs};
 use crate::base::error::{Result, require};
 use crate::base::memory;
@@ -50,8 +50,7 @@ impl Runner<'_> {
 
     /// Counts the best paths, with or without rules.
     pub fn census(&mut self, ends: Ends) -> Result<Option<Census>> {
-        let no_rules = Rules::new();
-        let rules = self.rules.unwrap_or(&no_rules);
+        let rules = self.rules.unwrap_or(&NO_RULES);
         require!(
             !rules.fewest_turns,
             "best paths are counted by cost alone; give turns a cost in place of asking for the fewest"

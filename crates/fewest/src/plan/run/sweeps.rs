@@ -43,6 +43,10 @@ impl Runner<'_> {
 
     /// The cells within the limit, each once with its distance, in no order.
     pub fn in_range(&mut self, ends: Ends) -> Result<Vec<(At, f64)>> {
+        self.thriftily(|runner| runner.run_in_range(ends))
+    }
+
+    fn run_in_range(&mut self, ends: Ends) -> Result<Vec<(At, f64)>> {
         if let Some(rules) = self.rules {
             return self.in_range_under(rules, ends);
         }

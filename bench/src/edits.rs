@@ -18,18 +18,15 @@ fn medians(pairs: impl Iterator<Item = [f64; 2]>) -> String {
 
 /// A random free cell other than the ends.
 fn victim(scenario: &Scenario, rng: &mut Rng, ends: (Cell, Cell)) -> Cell {
-    let board = &scenario.board;
-    let cells = std::iter::repeat_with(|| Cell::new(rng.usize(..board.rows), rng.usize(..board.cols)));
-    cells
-        .into_iter()
-        .find(|&cell| board.costs[cell.row() * board.cols + cell.col()] < WALL && cell != ends.0 && cell != ends.1)
-        .unwrap()
+    std::iter::repeat_with(|| scenario.board.free_cell(rng)).find(|&cell| cell != ends.0 && cell != ends.1).unwrap()
 }
 
 pub fn all(folder: &str, textbook: &str) {
     table(&["work", "map", "fewest", "the other way"]);
     for scenario in Scenario::all(folder).into_iter().filter(|scenario| scenario.board.rows == 1024) {
-        let (mut map, mut rng, name) = (scenario.builder().build().unwrap(), Rng::with_seed(1), &scenario.name);
+        let mut map = scenario.builder().build().unwrap();
+        let mut rng = Rng::with_seed(1);
+        let name = &scenario.name;
         // The files begin with their shortest queries, ten to each four cells of length.
         let asked = scenario.queries[20..40].iter().cycle().take(EDITS);
         let toggles: Vec<_> = asked.map(|&ends| (victim(&scenario, &mut rng, ends), ends)).collect();

@@ -1,7 +1,7 @@
 //! Edits, repairs, flows, snapping and agents with a size.
 
 use fastrand::Rng;
-use fewest::{Cell, Error, Field, Map, Moves, Query};
+use fewest::{Cell, Error, Field, Grid, Map, Moves, Query, Rules};
 
 use crate::kernels::check_map;
 use crate::oracle::*;
@@ -100,9 +100,13 @@ fn snapping_the_closest_cell_ranges_and_fleeing_agree_with_the_oracle() {
             from != start
         );
 
-        let budget = distance(pick(rng, &reached)) * (1.0 + 1e-7);
+        let budget = distance(pick(rng, &reached));
         let within = map.searcher().in_range(&Query::from_any([start]).limit(budget)).unwrap();
-        assert_eq!(within.len(), reached.iter().filter(|&&cell| distance(cell) <= budget).count(), "seed {seed}");
+        assert_eq!(
+            within.len(),
+            reached.iter().filter(|&&cell| distance(cell) <= world.reach_of(budget)).count(),
+            "seed {seed}"
+        );
         within.iter().for_each(|&(cell, cost)| assert_close(cost, distance(cell), seed));
 
         let field = map.field([start]).unwrap();
@@ -152,4 +156,50 @@ fn wide_agents_see_what_brute_force_sees_after_edits_too() {
             edit(&mut world, &mut map, rng, &[WALL, 1.0, 7.5]);
         }
     });
+}
+
+#[test]
+fn a_cell_with_no_height_is_a_wall_like_any_other() {
+    for_seeds(100, |seed, rng| {
+        let with_walls = scatter(rng, (9, 11).into(), |rng| rng.u8(1..=3).into());
+        let heights =
+            with_walls.costs.iter().map(|&cost| if cost == WALL { pick(rng, &[f64::NAN, WALL]) } else { 0.0 });
+        let with_voids = World::new((9, 11), with_walls.costs.iter().map(|cost| cost.min(3.0)).collect());
+        let builders =
+            [with_walls.builder().elevation([0.0; 99]), with_voids.builder().elevation(heights.collect::<Vec<_>>())];
+        let size = pick(rng, &[1, 1, 2]);
+        let radius = pick(rng, &[0.0, 1.0]);
+        let [walled, mut voided] =
+            builders.map(|builder| builder.size(size).radius(radius).clearance(2.0, 2.0).build().unwrap());
+        for void in cells(&with_walls).filter(|&cell| with_walls.cost(point(cell)) == WALL) {
+            voided.set(void, 1.0).unwrap();
+        }
+        assert!(cells(&with_walls).all(|cell| walled.cost(cell) == voided.cost(cell)), "seed {seed}");
+        let query = Query::from_any(cells(&with_walls).find(|&cell| walled.cost(cell).is_some()))
+            .rules(Rules::new().break_walls(2));
+        let [expected, found] = [&walled, &voided].map(|map| map.searcher().field(&query).unwrap());
+        assert_eq!(found.distances(), expected.distances(), "seed {seed}");
+    });
+}
+
+#[test]
+fn a_map_edited_to_one_cost_is_like_one_built_so() {
+    let builder = |costs: &[f64]| Map::builder(Grid::new((2, 3), costs).unwrap());
+    let level = |map: &mut Map| map.fill((0, 0), (1, 2), 2.0).unwrap();
+
+    let mut edited = builder(&[1.0, 2.5, 2.0, 7.0, 1.0, 1.0]).build().unwrap();
+    level(&mut edited);
+    let jump = Query::from_any([(0, 0)]).to_any([(0, 2)]).rules(Rules::new().jump());
+    assert_eq!(edited.searcher().distance(&jump), Ok(Some(1.0)));
+    let mut fresh = builder(&[2.0; 6]).build().unwrap();
+    fresh.prepare().unwrap();
+    edited.load_index(&fresh.index_bytes().unwrap()).unwrap();
+    assert_eq!(edited.distance((0, 0), (1, 2)), Ok(Some(6.0)));
+    assert_eq!(Map::builder(edited.grid()).moves(Moves::Any).build().unwrap().distance((0, 0), (0, 2)), Ok(Some(4.0)));
+
+    let mut open = builder(&[1.0; 6]).moves(Moves::Any).build().unwrap();
+    open.set((0, 0), 2.0).unwrap();
+    assert!(open.distance((0, 0), (0, 2)).unwrap_err().to_string().contains("has 1 to 2"));
+    level(&mut open);
+    assert_eq!(open.distance((0, 0), (0, 2)), Ok(Some(4.0)));
 }

@@ -1,0 +1,307 @@
+//! The oracle of rules: a brute-force search over explicit states. It shares no code with the engine.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use fastrand::Rng;
+use fewest::{Cell, Direction, Moves, Rules};
+
+use crate::oracle::*;
+use crate::worlds::*;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct State {
+    at: Point,
+    /// In degrees from east.
+    heading: Option<i64>,
+    run: usize,
+    visited: BTreeSet<Cell>,
+    broken: usize,
+}
+
+/// Sums that are this near count as equal. No two different sums of these games' costs are.
+pub const TIE: f64 = 1e-9;
+
+struct Move<To = State> {
+    to: To,
+    cost: f64,
+    turns: u32,
+}
+
+#[derive(Debug)]
+pub struct Game {
+    pub world: World,
+    turn: Option<f64>,
+    facing: Option<(Direction, i64)>,
+    pub fewest_turns: bool,
+    run: Option<(usize, usize)>,
+    doors: Vec<(Cell, [Cell; 2])>,
+    collect: Vec<Cell>,
+    breaks: usize,
+    east_only: Vec<Cell>,
+    portals: Vec<(Cell, Cell, f64)>,
+    pub jump: bool,
+}
+
+fn some<T>(rng: &mut Rng, mut make: impl FnMut(&mut Rng) -> T) -> Vec<T> {
+    (0..pick(rng, &[0, 0, 0, 1, 2])).map(|_| make(rng)).collect()
+}
+
+impl Game {
+    pub fn random(rng: &mut Rng) -> Self {
+        let kinds: [fn(&mut Rng) -> f64; 6] = [
+            |_| 1.0,
+            |rng| rng.u8(1..=2).into(),
+            |rng| rng.u8(1..=3).into(),
+            |rng| pick(rng, &[0.0, 1.0, 1.0, 2.0]),
+            |rng| pick(rng, &[0.1, 0.2, 0.3]),
+            |rng| pick(rng, &[0.0, 0.7, 1.5, 1.5]),
+        ];
+        let kind = pick(rng, &kinds);
+        let longest = pick(rng, &[5, 5, 9, 9, 16]);
+        let shape = (rng.usize(1..=longest), rng.usize(2..=longest)).into();
+        let moves = pick(rng, &[Moves::Four, Moves::Four, Moves::Four, Moves::Eight, Moves::King, Moves::Hex]);
+        let world = World { moves, corners: any_corners(rng), ..scatter(rng, shape, kind) };
+        let free = world.free_cells();
+        let is_whole = free.iter().all(|&cell| world.cost(point(cell)).fract() == 0.0);
+        Self {
+            turn: pick(rng, &[None, None, Some(0.0), Some(0.3), Some(3.0), Some(1000.0)]),
+            facing: pick(rng, &[None, Some((Direction::East, 0)), Some((Direction::South, 90))]),
+            fewest_turns: rng.u8(..4) == 0,
+            run: pick(rng, &[None, None, None, None, Some((1, 2)), Some((2, 3)), Some((2, usize::MAX))]),
+            doors: some(rng, |rng| (pick(rng, &free), [pick(rng, &free), pick(rng, &free)])),
+            collect: some(rng, |rng| pick(rng, &free)),
+            breaks: pick(rng, &[0, 0, 0, 1, 2]),
+            east_only: some(rng, |rng| pick(rng, &free)),
+            portals: some(rng, |rng| (pick(rng, &free), pick(rng, &free), pick(rng, &[0.0, 0.5, 1.0, 2.0]))),
+            jump: world.moves != Moves::Hex && is_whole && rng.u8(..5) == 0,
+            world,
+        }
+    }
+
+    pub fn rules(&self) -> Rules {
+        let mut rules =
+            Rules::new().collect(&self.collect).break_walls(self.breaks).one_way(&self.east_only, Direction::East);
+        rules = self.turn.into_iter().fold(rules, Rules::turn);
+        rules = self.facing.iter().fold(rules, |rules, facing| rules.facing(facing.0));
+        rules = self.run.iter().fold(rules, |rules, run| rules.run(run.0..=run.1));
+        rules = self.doors.iter().fold(rules, |rules, (door, keys)| rules.door([door], keys));
+        rules = self.portals.iter().fold(rules, |rules, portal| rules.portal(portal.0, portal.1, portal.2));
+        rules = if self.jump { rules.jump() } else { rules };
+        if self.fewest_turns { rules.fewest_turns() } else { rules }
+    }
+
+    fn cell(at: Point) -> Cell {
+        Cell::new(at[1] as usize, at[2] as usize)
+    }
+
+    fn arrive(&self, mut state: State, at: Point) -> State {
+        let cell = Self::cell(at);
+        if self.collect.contains(&cell) || self.doors.iter().any(|door| door.1.contains(&cell)) {
+            state.visited.insert(cell);
+        }
+        State { at, ..state }
+    }
+
+    fn start(&self, cell: Cell) -> State {
+        self.arrive(State { heading: self.facing.map(|facing| facing.1), ..State::default() }, point(cell))
+    }
+
+    fn may_end(&self, state: &State) -> bool {
+        self.collect.iter().all(|cell| state.visited.contains(cell))
+            && (state.run == 0 || state.run >= self.run.map_or(1, |run| run.0))
+    }
+
+    fn moves(&self, state: &State) -> Vec<Move> {
+        let is_shut = |at: Point| {
+            self.doors
+                .iter()
+                .any(|(door, keys)| point(*door) == at && !keys.iter().any(|key| state.visited.contains(key)))
+        };
+        let portals = self
+            .portals
+            .iter()
+            .filter(|portal| point(portal.0) == state.at && portal.0 != portal.1 && !is_shut(point(portal.1)));
+        let mut moves: Vec<_> = portals
+            .map(|portal| Move { to: self.arrive(state.clone(), point(portal.1)), cost: portal.2, turns: 0 })
+            .collect();
+        let or_broken = |cost: f64| if cost == WALL { 1.0 } else { cost };
+        for offset in self.world.offsets() {
+            let times = if self.jump { or_broken(self.world.cost(state.at)) as i64 } else { 1 };
+            let to = plus(state.at, offset.map(|axis| axis * times));
+            if times == 0
+                || self.world.index(to).is_none()
+                || is_shut(to)
+                || self.east_only.contains(&Self::cell(state.at)) && offset != [0, 0, 1]
+            {
+                continue;
+            }
+            let mut seen = self.world.clone();
+            if self.jump {
+                seen.costs.fill(1.0);
+            }
+            for door in self.doors.iter().map(|door| point(door.0)).filter(|&door| is_shut(door) && !self.jump) {
+                seen.costs[self.world.index(door).unwrap()] = WALL;
+            }
+            for end in [state.at, to] {
+                seen.costs[self.world.index(end).unwrap()] = or_broken(self.world.cost(end));
+            }
+            let cost = seen.step(state.at, plus(state.at, offset));
+            let shift = |at: Point| {
+                if self.world.moves == Moves::Hex { at[2] as f64 + 0.5 * (at[1] % 2) as f64 } else { at[2] as f64 }
+            };
+            let height = if self.world.moves == Moves::Hex { 0.75f64.sqrt() } else { 1.0 };
+            let heading =
+                ((to[1] - state.at[1]) as f64 * height).atan2(shift(to) - shift(state.at)).to_degrees().round() as i64;
+            let angle = state.heading.map_or(0, |before| 180 - ((heading - before).abs() - 180).abs());
+            let (run, broken) =
+                (if angle == 0 { state.run + 1 } else { 1 }, state.broken + usize::from(self.world.cost(to) == WALL));
+            let fits_run = self.run.is_none_or(|(least, most)| {
+                run <= most
+                    && (state.run == 0 || angle == 0 || state.run >= least && (angle < 180 || self.turn.is_some()))
+            });
+            if cost < WALL && broken <= self.breaks && fits_run {
+                let next = State { heading: Some(heading), run: run.min(4), broken, ..state.clone() };
+                let cost = if self.jump { 1.0 } else { cost } + self.turn.unwrap_or(0.0) * angle as f64 / 90.0;
+                moves.push(Move { to: self.arrive(next, to), cost, turns: (angle > 0).into() });
+            }
+        }
+        moves
+    }
+
+    /// Walks a path, and tells whether it can be read as one of this cost, and if wanted with these turns.
+    /// A portal may lead where a step does, so there may be several readings.
+    pub fn can_walk(&self, cells: &[Cell], cost: f64, turns: Option<u32>) -> bool {
+        let mut walks = vec![Move { to: self.start(cells[0]), cost: 0.0, turns: 0 }];
+        for &cell in &cells[1..] {
+            let onward = |walk: Move| {
+                self.moves(&walk.to).into_iter().map(move |next| Move {
+                    cost: walk.cost + next.cost,
+                    turns: walk.turns + next.turns,
+                    ..next
+                })
+            };
+            walks = walks.into_iter().flat_map(onward).filter(|walk| walk.to.at == point(cell)).collect();
+        }
+        let fits = |walk: &Move| (walk.cost - cost).abs() < TIE && turns.is_none_or(|turns| walk.turns == turns);
+        walks.iter().any(|walk| self.may_end(&walk.to) && fits(walk))
+    }
+
+    /// Lists every state that can be reached, and relaxes their moves until nothing changes.
+    pub fn solve(&self, starts: &[(Cell, f64)]) -> Solved {
+        let mut states: Vec<State> = Vec::new();
+        let mut numbers = BTreeMap::new();
+        let mut number = |state: State, states: &mut Vec<State>| {
+            *numbers.entry(state.clone()).or_insert_with(|| {
+                states.push(state);
+                states.len() - 1
+            })
+        };
+        let starts: Vec<(usize, f64)> =
+            starts.iter().map(|&(cell, cost)| (number(self.start(cell), &mut states), cost)).collect();
+        let mut moves: Vec<Vec<Move<usize>>> = Vec::new();
+        while let Some(state) = states.get(moves.len()).cloned() {
+            let numbered = |Move { to, cost, turns }| Move { to: number(to, &mut states), cost, turns };
+            moves.push(self.moves(&state).into_iter().map(numbered).collect());
+        }
+        let costs =
+            least_sums(states.len(), &starts, |from| moves[from].iter().map(|next| (next.to, next.cost)).collect());
+        let cells = states.iter().map(|state| Self::cell(state.at)).collect();
+        Solved { cells, may_end: states.iter().map(|state| self.may_end(state)).collect(), starts, moves, costs }
+    }
+
+    /// Whether two different moves may join the same two cells, so that paths can be counted in two ways.
+    pub fn has_twin_moves(&self) -> bool {
+        let is_short = |&(from, to, _): &(Cell, Cell, f64)| {
+            self.jump || minus(point(from), point(to)).iter().all(|gap| gap.abs() <= 1)
+        };
+        self.portals.iter().any(is_short) || matches!(self.portals[..], [a, b] if (a.0, a.1) == (b.0, b.1))
+    }
+}
+
+fn least_sums(len: usize, starts: &[(usize, f64)], moves: impl Fn(usize) -> Vec<(usize, f64)>) -> Vec<f64> {
+    let mut sums = vec![WALL; len];
+    let mut offers = VecDeque::from_iter(starts.iter().copied());
+    while let Some((state, sum)) = offers.pop_front() {
+        if sum < sums[state] {
+            sums[state] = sum;
+            offers.extend(moves(state).into_iter().map(|(next, cost)| (next, sum + cost)));
+        }
+    }
+    sums
+}
+
+/// Every state, by its number.
+pub struct Solved {
+    cells: Vec<Cell>,
+    may_end: Vec<bool>,
+    starts: Vec<(usize, f64)>,
+    moves: Vec<Vec<Move<usize>>>,
+    costs: Vec<f64>,
+}
+
+/// All the best paths to some goals. A path ends at the first goal that it may end at.
+pub struct Ways {
+    pub cost: f64,
+    pub fewest_turns: u32,
+    /// `None` if they are endless.
+    pub count: Option<u128>,
+    pub cells: BTreeSet<Cell>,
+}
+
+impl Solved {
+    fn is_goal(&self, state: usize, goals: &[Cell]) -> bool {
+        self.may_end[state] && goals.contains(&self.cells[state])
+    }
+
+    pub fn cost(&self, goals: &[Cell]) -> f64 {
+        (0..self.costs.len())
+            .filter(|&state| self.is_goal(state, goals))
+            .map(|state| self.costs[state])
+            .fold(WALL, f64::min)
+    }
+
+    pub fn ways(&self, goals: &[Cell]) -> Ways {
+        let len = self.costs.len();
+        let cost = self.cost(goals);
+        let is_end = |state: usize| self.is_goal(state, goals) && self.costs[state] < cost + TIE;
+        let tight = |from: usize| {
+            self.moves[from]
+                .iter()
+                .filter(move |next| !is_end(from) && self.costs[from] + next.cost < self.costs[next.to] + TIE)
+        };
+        let starts = self.starts.iter().filter(|&&(state, cost)| cost < self.costs[state] + TIE);
+        let starts: BTreeSet<usize> = starts.map(|&(state, _)| state).collect();
+        let from_zero: Vec<(usize, f64)> = starts.iter().map(|&state| (state, 0.0)).collect();
+        let turns = least_sums(len, &from_zero, |from| tight(from).map(|next| (next.to, next.turns.into())).collect());
+
+        let mut before = vec![Vec::new(); len];
+        for from in (0..len).filter(|&state| turns[state] < WALL) {
+            tight(from).for_each(|next| before[next.to].push((from, 0.0)));
+        }
+        let ends: Vec<(usize, f64)> =
+            (0..len).filter(|&state| is_end(state) && turns[state] < WALL).map(|end| (end, 0.0)).collect();
+        let on_a_way = least_sums(len, &ends, |state| before[state].clone());
+        let used: Vec<usize> = (0..len).filter(|&state| on_a_way[state] < WALL).collect();
+
+        // The walks of each length in turn. One with more moves than there are states has gone round a loop.
+        let mut walks: BTreeMap<usize, u128> = ends.iter().map(|&(end, _)| (end, 1)).collect();
+        let mut count = 0u128;
+        for _ in 0..used.len() {
+            let mut longer = BTreeMap::new();
+            for (state, ways) in walks {
+                count = count.wrapping_add(if starts.contains(&state) { ways } else { 0 });
+                for &(from, _) in &before[state] {
+                    let sum: &mut u128 = longer.entry(from).or_default();
+                    *sum = sum.wrapping_add(ways);
+                }
+            }
+            walks = longer;
+        }
+        Ways {
+            cost,
+            fewest_turns: ends.iter().map(|&(end, _)| turns[end] as u32).min().unwrap_or(0),
+            count: walks.is_empty().then_some(count),
+            cells: used.iter().map(|&state| self.cells[state]).collect(),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+"""One table of cases, through the command and through Python. Both must say the same, and what the table says."""
+
+import json
+import subprocess
+import warnings
+from pathlib import Path
+
+import fewest
+import numpy as np
+import pytest
+from conftest import COMMAND
+
+HEADER = "ncols 3\nnrows 2\nxllcorner {}\nyllcorner 50\ncellsize {}\nNODATA_value -1\n"
+FILES = {
+    "maze.txt": "S.#E\n.x..\n",
+    "keys.txt": "b.SB<E\n..###.\n",
+    "zeros.csv": "1,0,1\n1,1,1\n",
+    "long.csv": "1,9007199254740993,#\n",
+    "gaps.csv": "1,,1\n1,1,1\n",
+    "uneven.csv": "1,1,1\n1,1\n",
+    "land.asc": HEADER.format(100, 10) + "1 3 5\n1 -1 1\n",
+    "zones.asc": HEADER.format(100, 10) + "7 0 0\n0 0 42\n",
+    "degrees.asc": HEADER.format(10, 0.001) + "1 1 1\n1 1 1\n",
+    "wells.csv": "x,y\n125,55\n",
+    "far.csv": "x,y\n999,55\n",
+}
+READ_OPTIONS = {"legend", "wall", "moves", "corners", "model", "spacing", "elevation", "size", "radius", "clearance"}
+READ_OPTIONS |= {"world", "band", "unknown"}
+KEYS = {"legend": "b=1,B=1,<=1"}
+INF = np.inf
+
+# The call, the map, the options, and the answer: a cost, an array, or the kind of error; and a word of any warning.
+CASES = [
+    ("path", "maze.txt", {}, 6, ""),
+    ("path", "maze.txt", {"moves": "king", "corners": "both"}, 3, ""),
+    ("path", "maze.txt", {"limit": 5}, None, ""),
+    ("path", "maze.txt", {"legend": "x=wall"}, None, ""),
+    ("path", "maze.txt", {"legend": "x=wall", "closest": True}, 1, ""),
+    ("path", "maze.txt", {"from": (0, 2)}, "on_wall", ""),
+    ("path", "maze.txt", {"from": (0, 2), "snap": True}, 5, ""),
+    ("path", "maze.txt", {"from": (7, 0)}, "off_map", ""),
+    ("path", "maze.txt", {"from": (0.5, 0)}, "invalid", ""),
+    ("path", "maze.txt", {"turn": 10, "facing": "south"}, 26, ""),
+    ("path", "maze.txt", {"facing": "south"}, 6, "has no effect"),
+    ("path", "maze.txt", {"break_walls": 1}, 3, ""),
+    ("path", "maze.txt", {"radius": 0.5}, 6, "closes no cell"),
+    ("path", "maze.txt", {"clearance": (4, 2), "spacing": 2}, pytest.approx(2 * (18 - 4 * 2**0.5)), ""),
+    ("path", "maze.txt", {"world": True}, "invalid", ""),
+    ("path", "maze.txt", {"band": 2}, "invalid", ""),
+    ("path", "maze.txt", {"unknown": "free"}, 6, "has no effect"),
+    ("path", "maze.txt", {"collect": "q"}, "invalid", ""),
+    ("path", "keys.txt", {}, "bad_file", ""),
+    ("path", "keys.txt", {**KEYS, "door": {"B": "b"}}, 7, ""),
+    ("path", "keys.txt", {**KEYS, "door": {"B": "q"}}, None, "no cell holds"),
+    ("path", "keys.txt", {**KEYS, "collect": "b"}, 7, ""),
+    ("path", "zeros.csv", {"from": (0, 0), "to": (0, 2)}, "invalid", ""),
+    ("path", "zeros.csv", {"from": (0, 0), "to": (0, 2), "wall": 0}, 4, ""),
+    ("path", "zeros.csv", {"from": (0, 0), "to": (0, 2), "wall": None}, 1, ""),
+    ("path", "zeros.csv", {"wall": 0}, "invalid", ""),
+    ("path", "long.csv", {"from": (0, 0), "to": (0, 1), "wall": 0}, 9007199254740993, ""),
+    ("path", "gaps.csv", {"from": (0, 0), "to": (0, 2)}, 4, "empty cells"),
+    ("path", "uneven.csv", {"from": (0, 0), "to": (0, 2)}, "bad_file", ""),
+    ("path", "gone.txt", {}, "io", ""),
+    ("path", "land.asc", {"from": (101, 69), "to": (129, 69), "world": True, "moves": 4}, 60, ""),
+    ("path", "land.asc", {"from": (0, 2), "to": Path("wells.csv")}, 30, ""),
+    ("path", "land.asc", {"from": (0, 2), "to": Path("far.csv")}, "off_map", ""),
+    ("path", "degrees.asc", {"from": (0, 0), "to": (0, 2)}, 0.002, "degrees"),
+    ("path", "degrees.asc", {"from": (0, 0), "to": (0, 2), "elevation": Path("degrees.asc")}, "invalid", "degrees"),
+    ("path", "volume.npy", {"legend": "2=start,3=goal"}, 3, ""),
+    ("field", "maze.txt", {"limit": 3}, [[0, 1, INF, INF], [1, 3, INF, INF]], ""),
+    ("field", "maze.txt", {"inward": True}, [[0, 1, INF, 6], [1, 2, 4, 5]], ""),
+    ("field", "maze.txt", {"inward": True, "turn": 1}, "invalid", ""),
+    ("field", "long.csv", {"from": (0, 9), "snap": True, "start_costs": [2]}, [[3, 2, INF]], ""),
+    ("field", "land.asc", {"from": (0, 0), "elevation": Path("land.asc"), "limit": 0}, [[0, INF, INF], [INF] * 3], ""),
+    ("labels", "land.asc", {"from": Path("zones.asc")}, [[7, 7, 42], [7, -1, 42]], ""),
+    ("corridor", "maze.txt", {"from": (0, 2), "to": (0, 9), "snap": True}, [[7, 5, INF, 5], [7, 5, 5, 5]], ""),
+]
+
+
+def flags(options):
+    for name, value in options.items():
+        yield "--break" if name == "break_walls" else f"--{name.replace('_', '-')}"
+        if isinstance(value, dict):
+            yield ",".join(f"{door}={key}" for door, key in value.items())
+        elif value is not True:
+            yield ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+
+
+def by_command(call, file, options):
+    outputs = {"path": ["--json"], "labels": ["--labels", "out.npy"]}.get(call, ["--out", "out.npy"])
+    line = [COMMAND, "field" if call == "labels" else call, file, *flags(options), *outputs]
+    done = subprocess.run(line, capture_output=True, text=True)
+    told = [text.split(": ", 1) for text in done.stderr.splitlines()]
+    warned = [text for level, text in told if level == "warning"]
+    if done.returncode == 2:
+        return told[-1][1], warned
+    return json.loads(done.stdout)["cost"] if call == "path" else np.load("out.npy").tolist(), warned
+
+
+def in_python(call, file, options):
+    question = {name: value for name, value in options.items() if name not in READ_OPTIONS}
+    ends = [question.pop("from", None), question.pop("to", None)]
+    level = fewest.read(file, **{name: value for name, value in options.items() if name in READ_OPTIONS})
+    if call == "path":
+        path = level.path(*ends, **question)
+        return path and path.cost
+    if call == "corridor":
+        return level.corridor(*ends, **question).tolist()
+    field = level.field(ends[0], **question)
+    return (field.label if call == "labels" else field.distance).tolist()
+
+
+def without_hints(text):
+    """Each front end spells an option in its own way, so only the words before the first are the same."""
+    words = text.replace("a start", "--from").split()
+    return words[: next((index for index, word in enumerate(words) if word.startswith("--") or "=" in word), None)]
+
+
+@pytest.mark.parametrize("call, file, options, expected, warning", CASES)
+def test_both_say_the_same(call, file, options, expected, warning, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in FILES.items():
+        Path(name).write_text(text)
+    np.save("volume.npy", [[[2, 1], [1, 1]], [[1, 1], [1, 3]]])
+
+    printed, printed_warnings = by_command(call, file, options)
+    with warnings.catch_warnings(record=True) as raised:
+        warnings.simplefilter("always")
+        try:
+            assert in_python(call, file, options) == printed == expected
+        except (fewest.Error, OSError) as error:
+            assert error.kind == expected and "--" not in str(error)
+            assert without_hints(str(error)) == without_hints(printed)
+    assert [without_hints(str(each.message)) for each in raised] == list(map(without_hints, printed_warnings))
+    assert [warning in text for text in printed_warnings] == ([True] if warning else [])
