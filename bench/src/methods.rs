@@ -1,7 +1,7 @@
 //! The four methods that can answer a point query with 4 moves, each forced, on what suits each.
 
 use fastrand::Rng;
-use fewest::{Cell, Map, Query};
+use fewest::{Map, Query};
 
 use crate::board::{Board, WALL};
 use crate::scenarios::Scenario;
@@ -27,18 +27,17 @@ fn answers(map: &Map, queries: &[Query], want: Want) -> Option<Vec<f64>> {
     queries.iter().map(|query| answer(query).ok().map(|cost| cost.unwrap_or(WALL))).collect()
 }
 
-fn row(name: &str, board: &Board, pairs: &[(Cell, Cell)], want: Want) {
+fn row(name: &str, board: &Board, planned: &[Query], want: Want) {
     let map = board.builder().build().unwrap();
-    let planned: Vec<Query> = pairs.iter().map(|&(start, goal)| Query::from_any([start]).to_any([goal])).collect();
     let forced =
         METHODS.map(|method| planned.iter().map(|query| query.clone().force(method).unwrap()).collect::<Vec<_>>());
-    let expected = answers(&map, &planned, want).unwrap();
+    let expected = answers(&map, planned, want).unwrap();
     let mut times = [f64::INFINITY; METHODS.len() + 1];
     for _ in 0..ROUNDS {
-        for (best, queries) in times.iter_mut().zip(forced.iter().chain([&planned])) {
+        for (best, queries) in times.iter_mut().zip(forced.iter().map(Vec::as_slice).chain([planned])) {
             if let (seconds, Some(found)) = timed(|| answers(&map, queries, want)) {
                 assert_agree(&found, &expected);
-                *best = best.min(seconds / pairs.len() as f64);
+                *best = best.min(seconds / planned.len() as f64);
             }
         }
     }
@@ -64,8 +63,10 @@ pub fn four_moves(folder: &str) {
     table(&[&["4 moves"], &METHODS[..], &["as planned"]].concat());
     let chosen = ["Berlin_0_1024", "8room_000", "maze512-1-0", "random512-10-0", "random512-30-0"];
     for scenario in Scenario::all(folder).iter().filter(|scenario| chosen.contains(&&*scenario.name)) {
+        let query = |(start, goal)| Query::from_any([start]).to_any([goal]);
+        let queries: Vec<Query> = scenario.some(200).into_iter().map(query).collect();
         for want in [Want::Costs, Want::Paths] {
-            row(&scenario.name, &scenario.board, &scenario.some(200), want);
+            row(&scenario.name, &scenario.board, &queries, want);
         }
     }
     let prison = Board::new(512, 512, |rng, _, _| match rng.u8(..100) {
@@ -73,7 +74,12 @@ pub fn four_moves(folder: &str) {
         25..40 => 2.0,
         _ => 1.0,
     });
-    let mut rng = Rng::with_seed(2);
-    let pairs: Vec<_> = (0..200).map(|_| (prison.free_cell(&mut rng), prison.free_cell(&mut rng))).collect();
-    row("walls and guards, 512²", &prison, &pairs, Want::Costs);
+    row("walls and guards, 512²", &prison, &to_nearest_of(1, &prison), Want::Costs);
+    let rubble = Board::new(512, 512, |rng, _, _| if rng.u8(..100) < 30 { WALL } else { 1.0 });
+    row("30% walls, 512², the nearest of 30", &rubble, &to_nearest_of(30, &rubble), Want::Paths);
+}
+
+fn to_nearest_of(goals: usize, board: &Board) -> Vec<Query> {
+    let rng = &mut Rng::with_seed(2);
+    (0..200).map(|_| Query::from_any([board.free_cell(rng)]).to_any((0..goals).map(|_| board.free_cell(rng)))).collect()
 }

@@ -60,17 +60,19 @@ def wall_number(wall: Any) -> float | None:
 def native(costs: Any, wall: Any) -> tuple[NDArray[Any], Any]:
     """The costs in C order, aligned, and of a type that the engine has; and the wall among them, if it was said."""
     array = np.asanyarray(costs)
-    if array.dtype.kind not in "biuf":
-        raise TypeError(f"costs must be bools, integers or floats, not {array.dtype}")
+    dtype = array.dtype
+    if dtype.kind not in "biuf":
+        raise TypeError(f"costs must be bools, integers or floats, not {dtype}")
     if array.size > MOST_CELLS:
         raise TooLargeError(f"an array of {array.size} cells is past the limit of 10^9; a Dask array may be larger")
     number = wall if wall is UNSAID else wall_number(wall)
     if type(array) is not np.ndarray and isinstance(array, np.ma.MaskedArray):
-        array, number = _unmask(array, number)
-    if not (array.flags.c_contiguous and array.flags.aligned and array.dtype.isnative) or array.dtype.char in "eg":
-        if array.dtype.kind == "f" and number not in (None, UNSAID):
-            number = float(array.dtype.type(number))
-        widened: Any = {"e": np.dtype("f4"), "g": np.dtype("f8")}.get(array.dtype.char, array.dtype.newbyteorder("="))
+        return native(*_unmask(array, number))
+    flags = array.flags
+    if not (flags.c_contiguous and flags.aligned and dtype.isnative) or dtype.char in "eg":
+        if dtype.kind == "f" and number not in (None, UNSAID):
+            number = float(dtype.type(number))
+        widened: Any = {"e": np.dtype("f4"), "g": np.dtype("f8")}.get(dtype.char, dtype.newbyteorder("="))
         array = np.array(array, widened, order="C")
     return array, number
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -54,6 +54,10 @@ class Map:
     """
 
     _template: Any = None
+    _has_heights = False
+    _shape: tuple[int, ...]
+    _shown: dict[str, Any]
+    """The options that were given, for `repr`."""
 
     @takes(MapOptions, **ARRAY_DEFAULTS)
     def __init__(self, costs: ArrayLike, **options: Unpack[MapOptions]) -> None:
@@ -61,32 +65,31 @@ class Map:
         if type(costs) is not np.ndarray and _arrays.is_labelled(costs):
             costs, self._template = _arrays.unlabel(costs, rest)
         array, wall = _arrays.native(costs, rest.pop("wall", UNSAID))
-        self._hold(_core.Map(array, wall, self._with_heights(rest)), rest)
+        self._shape = array.shape
+        self._shown = rest
+        if rest.get("elevation") is None:
+            self._core = _core.Map(array, wall, rest)
+        else:
+            self._build_with_heights(partial(_core.Map, array, wall))
 
     @classmethod
     def _open(cls, file: File, options: dict[str, Any], reading: dict[str, Any]) -> Map:
         result = cls.__new__(cls)
-        core = _core.Map.open(file, {**cls._with_heights(options), **reading})
-        result._hold(core, options)
+        result._shown = options
+        result._build_with_heights(lambda options: _core.Map.open(file, {**options, **reading}))
         if result.transform is not None and options.get("spacing") is None:
-            result._shown = {"spacing": list(result.spacing), **result._shown}
+            result._shown = {"spacing": list(result.spacing), **options}
         return result
 
-    @staticmethod
-    def _with_heights(options: dict[str, Any]) -> dict[str, Any]:
-        heights = options.get("elevation")
+    def _build_with_heights(self, build: Callable[[dict[str, Any]], _core.Map]) -> None:
+        heights = self._shown.pop("elevation", None)
         if heights is not None and not isinstance(heights, str | os.PathLike):
-            options["elevation"] = _arrays.floats(heights)
-        return options
-
-    def _hold(self, core: _core.Map, options: dict[str, Any]) -> None:
-        self._core = core
-        self._shape = tuple(core.shape())
-        heights = options.pop("elevation", None)
+            heights = _arrays.floats(heights)
+        self._core = build({**self._shown, "elevation": heights})
+        self._shape = tuple(self._core.shape())
+        self._has_heights = heights is not None
         if isinstance(heights, np.ndarray) and heights.ndim > 1 and heights.shape != self.shape:
             raise InvalidError(f"elevation must have the map's shape {self.shape}, not {heights.shape}")
-        self._has_heights = heights is not None
-        self._shown = options
 
     @cached_property
     def _settings(self) -> dict[str, Any]:
@@ -280,6 +283,9 @@ class Map:
         return self
 
     def _places(self, places: Any) -> Any:
+        # The usual place needs no more, and a small query's time is mostly such calls.
+        if type(places) is tuple and len(places) > 1 and type(places[0]) is int:
+            return places
         return _places.typed(places, self._shape)
 
     def _tidy(self, options: Any) -> dict[str, Any]:

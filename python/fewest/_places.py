@@ -50,10 +50,8 @@ def _numbers(arguments: tuple[ArrayLike, ...]) -> NDArray[np.float64]:
 
 
 def typed(places: Any, shape: tuple[int, ...]) -> Any:
-    """One tuple of numbers, letters, a path, `Rows`, or a list of those."""
-    if type(places) in (tuple, Cell) and len(places) > 1 and type(places[0]) is int:
-        return places
-    if places is None or isinstance(places, str | os.PathLike):
+    """A `Cell`, letters, a path, `Rows`, or a list of those."""
+    if places is None or isinstance(places, Cell | str | os.PathLike):
         return places
     if isinstance(places, list | tuple) and not {Cell, Rows}.isdisjoint(map(type, places)):
         return [rows(place, shape) for place in places]

@@ -18,7 +18,7 @@ struct Rows<'py> {
     world: Option<bool>,
 }
 
-/// Takes what `_places.typed` makes: a tuple of numbers, letters, `Rows`, a path, or a list of those.
+/// Takes a tuple of numbers, or what `_places.typed` makes: a `Cell`, letters, `Rows`, a path, or a list of those.
 pub fn places(given: &Bound<PyAny>) -> PyResult<Vec<Place>> {
     match given.cast::<PyList>() {
         Ok(list) => list.iter().map(|item| place(&item)).collect(),

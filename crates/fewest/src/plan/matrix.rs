@@ -3,6 +3,7 @@
 //! That depends on how far apart the ends lie and on what is between them, so it is tried out. Trials count cells
 //! and not time, so the same matrix always takes the same form.
 
+use super::method::Method;
 use super::request::Want;
 use super::run::Runner;
 use crate::base::error::Result;
@@ -92,24 +93,38 @@ impl<'a> Matrix<'a> {
             return Ok(f64::INFINITY);
         }
         let method = runner.plan(Want::Field, runner.turned_outward(Ends { way, ..Ends::outward(&[]) }))?.first.method;
-        Ok(runner.world.views.survey(runner.world.terrain).free_cells() * method.pace())
+        Ok(free_cells(runner) * method.pace())
     }
 
     /// The mean effort of some pairs, unless it is above `most`.
     fn try_pairs(self, runner: &mut Runner, most: f64) -> Result<Option<f64>> {
-        let pairs = self.starts.len() * self.goals.len();
-        let tried = pairs.div_ceil(PAIRS_TO_ONE_TRIED).min(MOST_TRIED);
-        // The two sides are gone through at different rates, since ends at the same place in them lie close.
-        let pick = |side: &[At], trial: usize, rate: f64| {
-            side[((trial as f64 * rate + 0.5).fract() * side.len() as f64) as usize]
-        };
-        let effort = runner.trial((most - EFFORT_OF_ASKING) * tried as f64, |runner| {
-            (1..=tried).try_for_each(|trial| {
-                let starts = [Seed { at: pick(self.starts, trial, 0.7549), cost: 0.0 }];
-                let goals = [pick(self.goals, trial, 0.5698)];
-                runner.nearest_goal(Ends { goals: &goals, limit: self.limit, ..Ends::outward(&starts) }, None).map(drop)
-            })
-        })?;
-        Ok(effort.map(|effort| effort / tried as f64 + EFFORT_OF_ASKING))
+        let most_tried = (self.starts.len() * self.goals.len()).div_ceil(PAIRS_TO_ONE_TRIED).min(MOST_TRIED);
+        let budget = most * most_tried as f64;
+        // Under rules there is no budget, and a few dear pairs may take as long as a whole sweep.
+        let enough = free_cells(runner) * Method::GraphAStar.pace();
+        let mut spent = 0.0;
+        let mut tried = 0;
+        while tried < most_tried && spent < enough {
+            tried += 1;
+            // The two sides are gone through at different rates, since ends at the same place in them lie close.
+            let starts = [Seed { at: pick(self.starts, tried, 0.7549), cost: 0.0 }];
+            let goals = [pick(self.goals, tried, 0.5698)];
+            let ends = Ends { goals: &goals, limit: self.limit, ..Ends::outward(&starts) };
+            spent += EFFORT_OF_ASKING;
+            let Some(effort) = runner.trial(budget - spent, |runner| runner.nearest_goal(ends, None).map(drop))? else {
+                return Ok(None);
+            };
+            spent += effort;
+        }
+        Ok(Some(spent / tried as f64))
     }
+}
+
+fn free_cells(runner: &Runner) -> f64 {
+    runner.world.views.survey(runner.world.terrain).free_cells()
+}
+
+/// Multiples of an irrational rate spread evenly.
+fn pick(side: &[At], trial: usize, rate: f64) -> At {
+    side[((trial as f64 * rate + 0.5).fract() * side.len() as f64) as usize]
 }

@@ -60,7 +60,7 @@ pub(crate) enum Kernel {
     AnyAngle(OpenPlane),
     Dijkstra128(WholeSteps),
     GraphDial { is_steered: bool },
-    GraphAStar(Storage),
+    GraphAStar { storage: Storage, is_steered: bool },
 }
 
 impl Method {
@@ -106,14 +106,18 @@ impl Method {
     fn over_states(self, states: States, request: &Request) -> Option<Kernel> {
         let is_point_query = matches!(request.want, Want::Cost | Want::Path);
         let is_whole = states.has_whole_moves && request.has_whole_starts;
+        // Where every goal is wanted and they lie all around, there is no way to steer.
+        let goals_lie_one_way = request.scatter.is_none_or(|scatter| scatter.of_goals < scatter.of_all / 4);
+        let tree =
+            |storage| Kernel::GraphAStar { storage, is_steered: states.bound != StateBound::None && goals_lie_one_way };
         match self {
             Self::GraphDial if is_point_query && is_whole && states.count <= MOST_NUMBERED => {
                 // Working out a weak bound for every state costs more than it saves.
                 let is_steered = states.bound == StateBound::InSteps && !request.survey.bound_is_weak();
                 Some(Kernel::GraphDial { is_steered })
             }
-            Self::GraphAStar if states.count <= MOST_REACHED as u64 => Some(Kernel::GraphAStar(Storage::Dense)),
-            Self::SparseGraphAStar => Some(Kernel::GraphAStar(Storage::Sparse)),
+            Self::GraphAStar if states.count <= MOST_REACHED as u64 => Some(tree(Storage::Dense)),
+            Self::SparseGraphAStar => Some(tree(Storage::Sparse)),
             _ => None,
         }
     }
@@ -123,11 +127,12 @@ impl Method {
     pub fn pace(self) -> f64 {
         match self {
             Self::Bfs | Self::BidirectionalBfs => 4.0,
-            Self::Dial | Self::Hierarchy => 8.0,
-            Self::Hadlock | Self::JumpPoints | Self::AnyAngle => 12.0,
+            Self::Dial => 8.0,
+            Self::Hadlock | Self::AnyAngle => 12.0,
+            Self::JumpPoints => 18.0,
             Self::GraphDial => 25.0,
             Self::Dijkstra => 35.0,
-            Self::AStar | Self::GraphAStar => 60.0,
+            Self::AStar | Self::GraphAStar | Self::Hierarchy => 60.0,
             Self::Landmarks => 100.0,
             Self::Dijkstra128 | Self::SparseGraphAStar => 150.0,
         }

@@ -13,14 +13,14 @@ use crate::base::error::{Error, Result, require};
 use crate::space::terrain::Way;
 use crate::space::terrain::traits::{Traits, WholeSteps};
 use method::{Kernel, Method};
-use request::{Request, Want};
+use request::{Request, Scatter, Want};
 
 /// With more pairs of ends than this, one search beats the hierarchy's check of each pair.
 const MOST_PAIRS: usize = 256;
 /// Past this many cells, a cost alone is worth finding in the least memory.
 const MOST_CELLS_WITH_ROOM: usize = 1 << 22;
-/// Up to this many cells, going from cell to cell is done before jump point search has set up.
-const MOST_CELLS_WITHOUT_JUMPS: usize = 4096;
+/// Up to this many cells, going from cell to cell is done before the map is surveyed, or its tables set up.
+const MOST_CELLS_UNSURVEYED: usize = 4096;
 /// Under a weak bound, A* gives way after one cell in this many. Dijkstra's algorithm is three times as fast a cell,
 /// but takes time for the whole map.
 const CELLS_TO_ONE_STEERED: usize = 64;
@@ -66,7 +66,7 @@ pub(crate) fn plan(traits: &Traits, request: &Request) -> Result<Plan> {
         _ if request.states.is_some() => planner.over_states(),
         Want::Cost | Want::Path => planner.to_nearest_goal(),
         Want::Field | Want::Reach => planner.whole_map(),
-        Want::InRange | Want::EachGoal | Want::Ties => planner.offer(Method::AStar, "the answer may lie close by"),
+        Want::InRange | Want::EachGoal | Want::Ties => planner.sweep(),
     };
     let first = first.expect("what is not refused has a kernel that takes any steps");
     Ok(Plan { first, handover: planner.handover(first.method), exact })
@@ -130,13 +130,20 @@ impl Planner<'_> {
         let jumps = self.offer(Method::JumpPoints, "all cells cost the same, so a path turns only at corners")?;
         let has_no_rival = request.index.is_some() || Method::Bfs.kernel(traits, request).is_none();
         // A cost alone is the same from any kernel, so a map that is asked just once keeps to the leaner one.
-        let repays_tables = traits.cells > MOST_CELLS_WITHOUT_JUMPS && (request.want == Want::Path || request.is_warm);
+        let repays_tables = traits.cells > MOST_CELLS_UNSURVEYED && (request.want == Want::Path || request.is_warm);
         (has_no_rival || (repays_tables && request.survey.has_few_corners())).then_some(jumps)
     }
 
     fn by_counting(&self) -> Option<Choice> {
         let has_room = self.request.want == Want::Path || self.traits.cells <= MOST_CELLS_WITH_ROOM;
+        // In a maze, to head for the goal gains nothing, and to come from both ends gains much.
+        let meets_sooner = || {
+            self.request.want == Want::Cost
+                && self.traits.cells > MOST_CELLS_UNSURVEYED
+                && self.request.survey.is_mostly_corridors()
+        };
         self.offer(Method::Hadlock, "there is one start and one goal, and 4 moves of one cost")
+            .filter(|_| !meets_sooner())
             .or_else(|| self.offer(Method::BidirectionalBfs, "a cost alone is wanted, and 4 moves cost 1 or 2"))
             .filter(|_| has_room)
             .or_else(|| self.offer(Method::Bfs, "4 moves cost 1 or 2, so 64 cells can take a step at once"))
@@ -150,6 +157,20 @@ impl Planner<'_> {
         bfs.filter(|_| dial.is_none() || !self.request.survey.is_mostly_corridors())
             .or(dial)
             .or_else(|| self.offer(Method::Dijkstra, "every cell is wanted, and steps differ in cost"))
+    }
+
+    fn sweep(&self) -> Option<Choice> {
+        let field = self.whole_map()?;
+        let lies_far_apart = |scatter: Scatter| scatter.of_all > self.patience_before(field.method);
+        if !self.request.has_limit && self.request.scatter.is_some_and(lies_far_apart) {
+            return Some(field);
+        }
+        self.offer(Method::AStar, "the answer may lie close by")
+    }
+
+    /// A quarter of a field's time may be lost on the chance that it is not needed.
+    fn patience_before(&self, field: Method) -> usize {
+        (self.request.survey.free_cells() * field.pace() / Method::AStar.pace() / 4.0) as usize + LEAST_PATIENCE
     }
 
     fn over_states(&self) -> Option<Choice> {
@@ -172,9 +193,7 @@ impl Planner<'_> {
             }),
             _ => {
                 let field = Choice { reason: SPREADS, ..self.whole_map()? };
-                // A quarter of the field's time may be lost on the chance that it is not needed.
-                let cells = request.survey.free_cells() * field.method.pace() / Method::AStar.pace() / 4.0;
-                Some(Handover { patience: cells as usize + LEAST_PATIENCE, to: field })
+                Some(Handover { patience: self.patience_before(field.method), to: field })
             }
         }
     }

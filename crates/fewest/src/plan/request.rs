@@ -36,7 +36,10 @@ pub(crate) struct Request<'a> {
     /// Starting costs nothing, or at least an integer.
     pub has_free_starts: bool,
     pub has_whole_starts: bool,
+    pub has_limit: bool,
     pub goals_cost_alike: bool,
+    /// Where each goal is wanted.
+    pub scatter: Option<Scatter>,
     pub index: Option<IndexKind>,
     /// The map has been searched before, and so may well be again.
     pub is_warm: bool,
@@ -46,6 +49,13 @@ pub(crate) struct Request<'a> {
     /// The first plan ran out of memory.
     pub is_short_of_memory: bool,
     pub force: Option<Method>,
+}
+
+/// The cells in the least box around the goals, and in that around the starts too.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scatter {
+    pub of_goals: usize,
+    pub of_all: usize,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -10,11 +10,12 @@ use std::sync::LazyLock;
 
 use super::explanation::{Explanation, Listener};
 use super::method::{METHODS, Method};
-use super::request::{IndexKind, Request, Want};
+use super::request::{IndexKind, Request, Scatter, Want};
 use super::{Choice, Plan};
 use crate::base::error::{Error, Result};
 use crate::base::names::name_of;
 use crate::base::progress::{Callback, Progress};
+use crate::base::shape::Block;
 use crate::index::Index;
 use crate::index::hierarchy::Climbs;
 use crate::kernels::Ends;
@@ -27,6 +28,7 @@ use crate::kernels::graph::astar::Tree;
 use crate::kernels::graph::dial::GraphDial;
 use crate::kernels::hadlock::Hadlock;
 use crate::kernels::jump_points::JumpPoints;
+use crate::space::layout::At;
 use crate::space::terrain::Terrain;
 use crate::states::features::Features;
 use crate::states::rules::Rules;
@@ -178,6 +180,8 @@ impl<'a> Runner<'a> {
             has_free_starts,
             has_whole_starts: has_free_starts || ends.starts.iter().all(|seed| seed.is_whole()),
             goals_cost_alike: ends.goals.windows(2).all(|pair| terrain.cost(pair[0]) == terrain.cost(pair[1])),
+            has_limit: !ends.limit.is_none(),
+            scatter: (want == Want::EachGoal).then(|| scatter(terrain, ends)),
             index: index.map(|index| match index {
                 Index::Hierarchy(_) => IndexKind::Hierarchy,
                 Index::Landmarks(_) => IndexKind::Landmarks,
@@ -199,5 +203,16 @@ impl<'a> Runner<'a> {
 
     pub(super) fn has_rules(&self) -> bool {
         self.rules.is_some()
+    }
+}
+
+fn scatter(terrain: &Terrain, ends: Ends) -> Scatter {
+    let cells_around = |cells: &mut dyn Iterator<Item = At>| {
+        let mut axes = cells.map(|at| terrain.layout().cell(at).axes());
+        axes.next().map_or(0, |first| axes.fold(Block::at(first), Block::including).sides().iter().product())
+    };
+    Scatter {
+        of_goals: cells_around(&mut ends.goal_cells()),
+        of_all: cells_around(&mut ends.goal_cells().chain(ends.start_cells())),
     }
 }

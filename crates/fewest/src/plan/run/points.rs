@@ -170,7 +170,7 @@ impl Search<'_, '_> {
                     cost => cost.map(|cost| cost as f64).into(),
                 })
             }
-            (Kernel::Hierarchy(_) | Kernel::Landmarks | Kernel::GraphDial { .. } | Kernel::GraphAStar(_), _) => {
+            (Kernel::Hierarchy(_) | Kernel::Landmarks | Kernel::GraphDial { .. } | Kernel::GraphAStar { .. }, _) => {
                 unreachable!("{kernel:?} is not eligible")
             }
         }

@@ -133,10 +133,10 @@ impl<'a> Walk<'a> {
     }
 
     fn setup(&self) -> Setup {
-        let Kernel::GraphAStar(storage) = self.choice.kernel else {
+        let Kernel::GraphAStar { storage, is_steered } = self.choice.kernel else {
             unreachable!("{:?} keeps no distances", self.choice)
         };
-        Setup { storage, is_steered: self.guide.is_some(), limit: self.ends.limit }
+        Setup { storage, is_steered, limit: self.ends.limit }
     }
 
     fn to_goal(&self, kept: &mut GraphKernels, trail: Option<&mut Vec<At>>, meter: &mut Meter) -> Result<Option<f64>> {
