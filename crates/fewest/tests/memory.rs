@@ -82,7 +82,9 @@ fn every_call_can_run_out_of_memory_and_be_made_again() {
             let expected = job(&mut build().unwrap(), &mut Workspace::new()).unwrap();
             let mut map = build().unwrap();
             let mut workspace = Workspace::new();
-            assert_eq!(squeezed(name, || job(&mut map, &mut workspace)), expected, "{name} on {map:?}");
+            let found = squeezed(name, || job(&mut map, &mut workspace));
+            // Short of memory, a path is sought by another method, which adds its steps in another order.
+            assert!((found - expected).abs() <= 1e-12 * expected, "{name} on {map:?}: {found}, not {expected}");
         }
     }
     assert_eq!(squeezed("build", || Ok(builder(1, 1.0)?.radius(1.0).size(2).build()?.cost((0, 0)).unwrap())), 1.0);
