@@ -94,7 +94,7 @@ def field_row(kind: str, moves: int, shape: Cell = (1024, 1024)) -> list[str]:
         peers |= {"tcod": partial(tcod_field, integers, start), "SciPy": partial(scipy_field, costs, start)}
         assert (fewest.field(costs, start).distance == peers["dijkstra3d"]()).all()
     work = f"field, {'128³, ' * (len(shape) == 3)}{moves} moves, {kind}"
-    return row(work, lambda: fewest.field(costs, start, moves=moves, corners="both").distance, peers)
+    return row(work, lambda: fewest.field(costs, start, moves=moves, corners="both", threads=1).distance, peers)
 
 
 def rows() -> Iterator[list[str]]:

@@ -166,6 +166,33 @@ def test_one_map_serves_many_threads():
     np.testing.assert_allclose(costs, level.field((0, 0)).distance[:, 199], rtol=1e-12)
 
 
+def test_a_field_outlives_changes_to_the_distances_that_it_gave_away():
+    costs = np.random.default_rng(1).uniform(1, 9, (40, 50))
+    expected, field = (fewest.field(costs, [(3, 4), (30, 40)], moves=8) for _ in range(2))
+    field.distance[:] = 0
+    assert field.path_to((39, 0)).cost == expected.distance[39, 0] > 0
+    assert (field.label == expected.label).all() and (field.flow == expected.flow).all()
+
+
+@pytest.mark.parametrize("cols", [9, 256, 257, 1000])
+@pytest.mark.parametrize("moves", [4, 8, 16, "knight"])
+def test_flow_holds_the_next_step_of_each_cell(cols, moves):
+    rng = np.random.default_rng(cols)
+    costs = np.where(rng.random((33, cols)) < 0.1, np.inf, rng.uniform(1, 9, (33, cols)))
+    costs[16, cols // 2] = 1
+    field = fewest.field(costs, (16, cols // 2), moves=moves)
+    for cell in map(tuple, np.argwhere(np.isfinite(costs))[::7]):
+        assert tuple(cell + field.flow[cell].astype(int)) == (field.next_step(cell) or cell)
+    assert field.flow.any() and not field.flow[np.isinf(field.distance)].any()
+
+
+def test_any_number_of_threads_gives_the_same_bytes():
+    level = fewest.Map(np.random.default_rng(1).uniform(1, 9, (800, 700)), moves=8)
+    fields = {level.field((5, 5), threads=threads).distance.tobytes() for threads in [1, 2, 4]}
+    corridors = {level.corridor((5, 5), (700, 600), threads=threads).tobytes() for threads in [1, 2, 4]}
+    assert len(fields) == len(corridors) == 1
+
+
 @pytest.fixture
 def press_ctrl_c():
     # A job in the background starts with the signal ignored.

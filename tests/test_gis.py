@@ -2,6 +2,7 @@
 
 import json
 
+import fewest
 import numpy as np
 import pytest
 import rasterio
@@ -131,6 +132,41 @@ def test_sources_labels_corridors_and_paths(cli, tmp_path):
     assert written["crs"]["properties"]["name"].endswith("32633")
     (tmp_path / "trips.csv").write_text("from_x,from_y,to_x,to_y\n500001,3999990,500140,3999990\n")
     assert cli("batch in.tif trips.csv --world").endswith(",120\n")
+
+
+@pytest.mark.parametrize("flags", ["--compress", "--float32", "--compress --float32"])
+def test_compressed_and_float32_fields_are_read_by_gdal(cli, tmp_path, flags):
+    """The raster is large enough to be decoded, and packed, on several threads."""
+    costs = np.random.default_rng(1).uniform(1, 9, (1, 700, 801)).astype("f4")
+    costs[0, 100:300, 200:500] = -1
+    save(tmp_path / "in.tif", costs, nodata=-1, compress="deflate", tiled=True)
+    field = "field in.tif --from 0,0 --from 600,700"
+    cli(f"{field} --threads 1 --out plain.npy --labels labels.npy")
+    cli(f"{field} --threads 3 --out out.tif --labels labels.tif {flags}")
+    dtype = "f4" if "float32" in flags else "f8"
+    with rasterio.open(tmp_path / "out.tif") as file:
+        assert (file.dtypes[0], bool(file.compression)) == (np.dtype(dtype), "compress" in flags)
+        assert (file.read(1, masked=True).filled(np.inf) == np.load(tmp_path / "plain.npy").astype(dtype)).all()
+    with rasterio.open(tmp_path / "labels.tif") as file:
+        assert (file.read(1, masked=True).filled(-1) == np.load(tmp_path / "labels.npy")).all()
+
+
+def test_an_encoding_is_applied_or_refused(cli, tmp_path):
+    field = fewest.field([[1, 0.1, 0.7]], (0, 0))
+    field.save(tmp_path / "out.npy", float32=True)
+    found = np.load(tmp_path / "out.npy")
+    assert found.dtype == "f4" and (found == field.distance.astype("f4")).all()
+    for name, options, cause in [
+        ("out.npy", {"compress": True}, ".tif"),
+        ("out.csv", {"float32": True}, ".npy"),
+        ("out.tif", {"float32": True, "labels": True}, "labels"),
+    ]:
+        with pytest.raises(fewest.Error, match=cause):
+            field.save(tmp_path / name, **options)
+    with pytest.raises(fewest.Error, match="too large"):
+        fewest.field([[1, 1e200]], (0, 0)).save(tmp_path / "vast.tif", float32=True)
+    (tmp_path / "in.csv").write_text("1,2\n3,4\n")
+    cli("field in.csv --from 0,0 --out out.npy --compress", status=2, says="--compress is for .tif files")
 
 
 def test_uphill_takes_longer_than_downhill(cli, tmp_path):

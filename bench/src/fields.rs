@@ -51,8 +51,8 @@ fn corridor(_: &mut Rng, row: usize, col: usize) -> f64 {
 }
 
 pub fn awkward() {
-    table(&["map, 4 moves", "field", "binary heap", "farthest cell's distance", "binary heap"]);
-    let square: [(&str, Kind); 9] = [
+    table(&["map, 4 moves", "field", "binary heap", "farthest cell's distance", "its path", "binary heap"]);
+    let square: [(&str, Kind); 10] = [
         ("spiral", spiral),
         ("spiral, costs 1–9", |rng, row, col| spiral(rng, row, col) * f64::from(rng.u8(1..=9))),
         ("spiral, float costs", |rng, row, col| spiral(rng, row, col) * (0.1 + rng.f64())),
@@ -60,6 +60,7 @@ pub fn awkward() {
         ("all guards", |_, _, _| 2.0),
         ("all zero", |_, _, _| 0.0),
         ("half zero, half float", |rng, _, _| rng.f64() * f64::from(rng.u8(..2))),
+        ("70% zero, 30% float", |rng, _, _| if rng.f64() < 0.7 { 0.0 } else { rng.f64() }),
         ("floats from 0 to 1", |rng, _, _| rng.f64()),
         ("costs from 1e-12 to 1e12", |rng, _, _| 10f64.powf(rng.f64() * 24.0 - 12.0)),
     ];
@@ -71,14 +72,18 @@ pub fn awkward() {
         let reached = ours().into_iter().enumerate().filter(|(_, distance)| distance.is_finite());
         let far = reached.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap().0;
         let [field, heap] = race(5, [&mut ours, &mut || board.heap_field(0, None)]);
-        let mut ours = || vec![map.distance((0, 0), map.shape().cell(far)).unwrap().unwrap()];
-        let [point, point_heap] = race(5, [&mut ours, &mut || vec![board.heap_field(0, Some(far))[far]]]);
+        let goal = map.shape().cell(far);
+        let mut distance = || vec![map.distance((0, 0), goal).unwrap().unwrap()];
+        let mut path = || vec![map.path((0, 0), goal).unwrap().unwrap().cost()];
+        let [distance, path, point_heap] =
+            race(5, [&mut distance, &mut path, &mut || vec![board.heap_field(0, Some(far))[far]]]);
+        let [distance, path] =
+            [distance, path].map(|ours| format!("{} (**{:.1}×**)", duration(ours), point_heap / ours));
         println!(
-            "| {name} | {} | {} | {} | {} |",
+            "| {name} | {} | {} | {distance} | {path} | {} |",
             duration(field),
             versus(heap, field),
-            duration(point),
-            versus(point_heap, point)
+            duration(point_heap)
         );
     }
 }

@@ -10,16 +10,21 @@ mod scenarios;
 mod states;
 mod timing;
 
+/// On one thread, since a field or a batch keeps to the pool that it is asked from.
+fn alone(suite: impl FnOnce() + Send) {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(suite);
+}
+
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["fields", ..] => fields::usual(),
-        ["awkward", ..] => fields::awkward(),
-        ["points", folder, textbook] => points::against_textbook(folder, textbook),
+        ["fields", ..] => alone(fields::usual),
+        ["awkward", ..] => alone(fields::awkward),
+        ["points", folder, textbook] => alone(|| points::against_textbook(folder, textbook)),
         ["crates", folder, _] => points::against_crates(folder),
         ["scaling", folder, _] => points::scaling(folder),
         ["states", ..] => states::all(),
-        ["edits", folder, textbook] => edits::all(folder, textbook),
+        ["edits", folder, textbook] => alone(|| edits::all(folder, textbook)),
         ["methods", folder, _] => methods::four_moves(folder),
         ["forms", folder, _] => forms::all(folder),
         _ => panic!("unknown suite; see bench/run.py"),

@@ -88,7 +88,8 @@ class Window:
                 raise OnWallError(f"cell {','.join(map(str, walls[0]))} is a wall, so a path cannot start or end there")
         options: Any = {**self.options, "wall": None}
         seeds = self.seeds["cell"] - self.origin
-        return Map(costs, **options).field(seeds, start_costs=self.seeds["distance"], **self.query)
+        # Dask gives each core a chunk of its own.
+        return Map(costs, **options).field(seeds, start_costs=self.seeds["distance"], threads=1, **self.query)
 
     def labels(self, field: Field, where: Any) -> NDArray[np.int32]:
         names = self.seeds["label"]

@@ -52,10 +52,11 @@ class _Rules(TypedDict, total=False):
 
 class CorridorOptions(_Search, total=False):
     start_costs: ArrayLike
+    threads: int | None
 
 
-class BestPathsOptions(CorridorOptions, _Rules, total=False):
-    pass
+class BestPathsOptions(_Search, _Rules, total=False):
+    start_costs: ArrayLike
 
 
 class PathOptions(BestPathsOptions, total=False):
@@ -66,6 +67,7 @@ class PathOptions(BestPathsOptions, total=False):
 class FieldOptions(BestPathsOptions, total=False):
     fewest_turns: bool
     inward: bool
+    threads: int | None
 
 
 class BatchOptions(_Search, _Rules, total=False):

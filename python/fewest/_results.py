@@ -119,9 +119,7 @@ class Field:
     @cached_property
     def distance(self) -> Any:
         """float64, with `inf` for walls and cells that were not reached."""
-        distances = np.empty(self._map.shape)
-        self._core.distances(distances)
-        return _arrays.relabel(distances, self._map._template, "distance")
+        return _arrays.relabel(self._core.distances(), self._map._template, "distance")
 
     @cached_property
     def label(self) -> Any:
@@ -129,19 +127,12 @@ class Field:
 
         Sources from a raster file of positive integers are labelled by their values.
         """
-        labels = np.empty(self._map.shape, np.int32)
-        self._core.labels(labels)
-        return _arrays.relabel(labels, self._map._template, "label")
+        return _arrays.relabel(self._core.labels(), self._map._template, "label")
 
     @cached_property
     def flow(self) -> Any:
         """Each cell's next step toward its nearest source, as offsets along a last axis; zeros if there is none."""
-        shape = self._map.shape
-        following = np.empty(shape, np.int32)
-        own = np.arange(np.prod(shape)).reshape(shape)
-        self._core.flow(following)
-        ahead = np.unravel_index(np.where(following < 0, own, following), shape)
-        return np.moveaxis(np.subtract(ahead, np.indices(shape)), 0, -1).astype(np.int8, order="C")
+        return self._core.flow()
 
     def path_to(self, cell: Places) -> Path | None:
         """A best path from the nearest source to a cell; in an inward field, from the cell to the source."""
@@ -167,9 +158,12 @@ class Field:
             vars(self).pop(name, None)
         return self
 
-    def save(self, file: File, *, labels: bool = False) -> None:
-        """Writes the distances, or the labels, as `.tif`, `.asc`, `.npy`, `.csv` or `.png`."""
-        self._core.save(self._map._core, file, labels)
+    def save(self, file: File, *, labels: bool = False, compress: bool = False, float32: bool = False) -> None:
+        """Writes the distances, or the labels, as `.tif`, `.asc`, `.npy`, `.csv` or `.png`.
+
+        `compress` packs a `.tif` with Deflate. `float32` rounds the distances in a `.tif` or an `.npy`.
+        """
+        self._core.save(self._map._core, file, labels, compress, float32)
 
     def plot(self, ax: Any = None) -> Any:
         """Draws the distances with matplotlib, and returns the axes."""

@@ -28,7 +28,7 @@ pub(crate) use with_numbers;
 /// A double holds every integer below this.
 pub(crate) const EXACT_BELOW: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
-pub(crate) trait Number: fewest::CellCost + bytemuck::Zeroable + std::str::FromStr {
+pub(crate) trait Number: fewest::CellCost + bytemuck::Zeroable + std::str::FromStr + Send + Sync {
     const IS_INTEGER: bool;
 
     fn to_f64(self) -> f64;

@@ -32,6 +32,8 @@ pub struct ReadOptions {
     pub layers: Vec<String>,
     /// Whether the unknown cells of a ROS map are free, and not walls.
     pub unknown_is_free: bool,
+    /// The most threads that decode a GeoTIFF; `None` for all cores.
+    pub threads: Option<usize>,
 }
 
 #[derive(Clone)]

@@ -1,15 +1,19 @@
-//! A field, whose arrays are handed out as copies.
+//! A field. Its distances go to NumPy without a copy, and are copied back only if the field is asked more.
 
 use std::path::PathBuf;
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 
+use fewest::internal::{Receipt, memory};
 use fewest::{Cell, Query};
-use fewest_io::scene::{FieldPart, SceneField};
+use fewest_io::scene::{FieldPart, Scene, SceneField, Tell};
 use fewest_io::{Error, FieldFile};
-use numpy::{Element, PyArrayMethods};
+use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
+use pyo3::sync::RwLockExt;
 
-use crate::arrays::{Array, axes};
+use crate::arrays::{Array, axes, shaped, sides};
+use crate::errors::OrRaise;
+use crate::flow::offsets;
 use crate::map::Map;
 use crate::path::Path;
 use crate::places::places;
@@ -17,30 +21,63 @@ use crate::waiting::detached;
 
 #[pyclass(frozen, module = "fewest._core")]
 pub struct Field {
-    /// Locked only without the GIL, and after its map if that is locked too.
-    field: RwLock<SceneField>,
+    /// Never waited for with the GIL. Its map is locked after it.
+    held: RwLock<Held>,
     /// Keeps the callback that lets Ctrl-C stop the field's later searches.
     query: Query,
+    threads: Option<usize>,
+}
+
+struct Held {
+    field: SceneField,
+    /// While this is there, the field has no distances of its own.
+    loan: Option<Loan>,
+    /// A field that has been asked more than its distances is likely to be again, and so keeps them.
+    keeps_distances: bool,
+}
+
+struct Loan {
+    receipt: Receipt,
+    distances: Py<PyArray1<f64>>,
 }
 
 impl Field {
-    pub fn new(field: SceneField, query: Query) -> Self {
-        Self { field: field.into(), query }
+    pub fn new(field: SceneField, query: Query, threads: Option<usize>) -> Self {
+        Self { held: Held { field, loan: None, keeps_distances: false }.into(), query, threads }
     }
 
-    fn read(&self) -> RwLockReadGuard<'_, SceneField> {
-        self.field.read().unwrap_or_else(PoisonError::into_inner)
+    /// With distances of its own, which it keeps from now on.
+    fn whole(&self, py: Python) -> PyResult<RwLockWriteGuard<'_, Held>> {
+        let mut guard = self.held.write_py_attached(py).unwrap_or_else(PoisonError::into_inner);
+        let Held { field, loan, keeps_distances } = &mut *guard;
+        if let Some(Loan { receipt, distances }) = loan {
+            let copy = memory::copy(distances.bind(py).try_readonly()?.as_slice()?).or_raise()?;
+            detached(py, |_| Ok(receipt.refill(&mut field.field, copy)?))?;
+        }
+        *loan = None;
+        *keeps_distances = true;
+        Ok(guard)
     }
 
-    /// Into NumPy's own memory, which it can reuse from call to call.
-    fn copy<T: Element>(
+    /// Works on the whole field, beside other threads that do.
+    fn read<T: Send>(&self, py: Python, work: impl FnOnce(&SceneField) -> PyResult<T>) -> PyResult<T> {
+        loop {
+            let held = self.held.read_py_attached(py).unwrap_or_else(PoisonError::into_inner);
+            if held.keeps_distances {
+                return work(&held.field);
+            }
+            drop(held);
+            drop(self.whole(py)?);
+        }
+    }
+
+    fn with_map<T: Send>(
         &self,
-        out: &Array<T>,
-        fill: impl FnOnce(&SceneField, &mut [T]) -> Result<(), Error> + Send,
-    ) -> PyResult<()> {
-        let mut array = out.try_readwrite()?;
-        let slots = array.as_slice_mut()?;
-        detached(out.py(), |_| fill(&self.read(), slots))
+        py: Python,
+        map: &Map,
+        work: impl FnOnce(&SceneField, &Scene, Tell) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        self.read(py, |field| map.read(py, |scene, tell| work(field, scene, tell)))
     }
 
     /// Asks about one cell.
@@ -51,28 +88,38 @@ impl Field {
         ask: fn(&fewest::Field, Cell) -> Result<T, fewest::Error>,
     ) -> PyResult<T> {
         let given = places(place)?;
-        map.read(place.py(), |scene, _| {
-            let field = self.read();
-            Ok(ask(&field.field, scene.cell(&given, field.world)?)?)
-        })
+        self.with_map(place.py(), map, |field, scene, _| Ok(ask(&field.field, scene.cell(&given, field.world)?)?))
     }
 }
 
 #[pymethods]
 impl Field {
-    fn distances(&self, out: &Array<f64>) -> PyResult<()> {
-        self.copy(out, |field, slots| {
-            slots.copy_from_slice(field.field.distances());
-            Ok(())
-        })
+    fn distances<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, f64>> {
+        let mut guard = self.held.write_py_attached(py).unwrap_or_else(PoisonError::into_inner);
+        let Held { field: SceneField { field, .. }, loan, keeps_distances } = &mut *guard;
+        let sides = sides(field.shape());
+        if *keeps_distances {
+            return shaped(py, py.detach(|| memory::copy(field.distances())).or_raise()?, &sides);
+        }
+        let loan = loan.get_or_insert_with(|| {
+            let (receipt, distances) = py.detach(|| Receipt::of(field));
+            Loan { receipt, distances: PyArray1::from_vec(py, distances).unbind() }
+        });
+        loan.distances.bind(py).reshape(sides)
     }
 
-    fn labels(&self, out: &Array<i32>) -> PyResult<()> {
-        self.copy(out, |field, slots| field.labels().map(|labels| slots.copy_from_slice(&labels)))
+    fn labels<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, i32>> {
+        let labels = |field: &SceneField| Ok((memory::copy(&field.labels()?)?, sides(field.field.shape())));
+        let (labels, sides) = self.read(py, |field| detached(py, |_| labels(field)))?;
+        shaped(py, labels, &sides)
     }
 
-    fn flow(&self, out: &Array<i32>) -> PyResult<()> {
-        self.copy(out, |field, slots| Ok(field.field.flow().map(|flow| slots.copy_from_slice(flow))?))
+    /// For each cell, the offset of its next step along each axis.
+    fn flow<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, i8>> {
+        let flow = |field: &fewest::Field| Ok((offsets(field.flow()?, field.shape())?, sides(field.shape())));
+        let (offsets, mut sides) = self.read(py, |field| detached(py, |_| flow(&field.field)))?;
+        sides.push(sides.len());
+        shaped(py, offsets, &sides)
     }
 
     fn path_to(&self, map: &Map, cell: &Bound<PyAny>) -> PyResult<Option<Path>> {
@@ -84,17 +131,28 @@ impl Field {
     }
 
     fn flee(&self, py: Python, fear: f64) -> PyResult<Self> {
-        Ok(Self::new(detached(py, |_| self.read().flee(fear))?, self.query.clone()))
+        let fled = self.read(py, |field| detached(py, |_| field.flee(fear)))?;
+        Ok(Self::new(fled, self.query.clone(), self.threads))
     }
 
     fn repair(&self, py: Python, map: &Map) -> PyResult<()> {
-        map.read(py, |scene, _| {
-            Ok(self.field.write().unwrap_or_else(PoisonError::into_inner).field.repair(&scene.map)?)
-        })
+        let mut held = self.whole(py)?;
+        let field = &mut held.field.field;
+        map.read(py, |scene, _| Ok(field.repair(&scene.map)?))
     }
 
-    fn save(&self, py: Python, map: &Map, file: PathBuf, labels: bool) -> PyResult<()> {
+    fn save(&self, py: Python, map: &Map, path: PathBuf, labels: bool, compress: bool, float32: bool) -> PyResult<()> {
+        let mut file = FieldFile::new(&path).or_raise()?;
+        if let Some(threads) = self.threads {
+            file = file.threads(threads);
+        }
+        if compress {
+            file = file.compressed().or_raise()?;
+        }
+        if float32 {
+            file = file.float32().or_raise()?;
+        }
         let part = if labels { FieldPart::Labels } else { FieldPart::Distances };
-        map.read(py, |scene, tell| scene.save_field(FieldFile::new(&file)?, &self.read(), part, tell))
+        self.with_map(py, map, |field, scene, tell| scene.save_field(file, field, part, tell))
     }
 }

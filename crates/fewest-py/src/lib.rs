@@ -3,6 +3,7 @@
 mod arrays;
 mod errors;
 mod field;
+mod flow;
 mod grid;
 mod judge;
 mod map;

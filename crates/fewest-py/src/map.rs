@@ -19,7 +19,9 @@ use crate::options::{file_spec, map_spec, query_spec};
 use crate::path::Path;
 use crate::pickling::State;
 use crate::places::places;
-use crate::waiting::{detached, heed_signals, on_threads};
+use crate::waiting::{aside, detached, heed_signals};
+
+const ALL_CORES: usize = 0;
 
 type Any<'py> = Bound<'py, PyAny>;
 type Options<'py> = Bound<'py, PyDict>;
@@ -82,10 +84,11 @@ impl Map {
         threads: Option<usize>,
         search: fn(&fewest::Map, &Query) -> Result<T, fewest::Error>,
     ) -> PyResult<(T, Question)> {
+        // With a number it gets threads of its own, which unlike the global pool's survive a fork.
+        let spec = QuerySpec { threads: threads.or(Some(ALL_CORES)), ..spec };
         self.read(py, |scene, tell| {
             let question = scene.question(&spec, Asked::Batch, tell)?;
-            let answers =
-                scene.ask(&question, tell, |map, query| on_threads(query, threads, |query| search(map, query)))?;
+            let answers = scene.ask(&question, tell, |map, query| aside(query, |query| search(map, query)))?;
             Ok((answers, question))
         })
     }
@@ -175,7 +178,7 @@ impl Map {
         let (field, query) = self.read(options.py(), |scene, tell| {
             scene.field(scene.question(&spec, Asked::Field, tell)?.watched(heed_signals), tell)
         })?;
-        Ok(Field::new(field, query))
+        Ok(Field::new(field, query, spec.threads))
     }
 
     fn corridor<'py>(

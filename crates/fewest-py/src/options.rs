@@ -94,6 +94,7 @@ fn set_query_option(spec: &mut QuerySpec, name: &str, value: &Any) -> PyResult<b
         "closest" => spec.closest = value.is_truthy()?,
         "world" => spec.world = Some(value.is_truthy()?),
         "explain" => spec.explain = value.is_truthy()?,
+        "threads" => spec.threads = Some(value.extract()?),
         "turn" => rules.turn = Some(value.extract()?),
         "facing" => rules.facing = Some(parsed(value)?),
         "fewest_turns" => rules.fewest_turns = value.is_truthy()?,

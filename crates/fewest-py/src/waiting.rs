@@ -13,7 +13,6 @@ use pyo3::prelude::*;
 
 use crate::errors::{OrRaise, show_notices};
 
-const MOST_THREADS: usize = 1024;
 /// Taking the GIL may mean waiting for another thread, so signals are looked at only this often.
 const PATIENCE: Duration = Duration::from_millis(100);
 
@@ -47,22 +46,20 @@ pub fn detached<T: Send>(py: Python, work: impl FnOnce(Tell) -> Result<T, fewest
     outcome
 }
 
-/// Runs a batch on threads of its own, which unlike a global pool's survive a fork, while this one heeds signals.
-pub fn on_threads<T: Send>(
+/// Runs a batch on another thread, while this one heeds signals.
+pub fn aside<T: Send>(
     query: &Query,
-    threads: Option<usize>,
     work: impl FnOnce(&Query) -> Result<T, fewest::Error> + Send,
 ) -> Result<T, fewest::Error> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).min(MOST_THREADS)).build();
-    let pool = pool.map_err(|error| fewest::Error::Invalid(error.to_string()))?;
     let stop = Arc::new(AtomicBool::new(false));
     let seen = stop.clone();
     let query = query
         .clone()
         .progress(move |_| if seen.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) });
     let (sender, receiver) = channel();
-    pool.in_place_scope(|scope| {
-        scope.spawn(move |_| drop(sender.send(work(&query))));
+    std::thread::scope(|scope| {
+        let started = std::thread::Builder::new().spawn_scoped(scope, move || drop(sender.send(work(&query))));
+        started.map_err(|error| fewest::Error::Invalid(format!("a thread cannot be started: {error}")))?;
         loop {
             match receiver.recv_timeout(PATIENCE) {
                 Ok(answer) if !stop.load(Relaxed) => return answer,

@@ -58,6 +58,7 @@ pub use states::rules::{Direction, Rules};
 /// For this project's other crates, its tests and its benchmarks. Nothing here is promised to stay.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::api::handover::Receipt;
     pub use crate::base::vectors::LEVEL;
 
     /// Allocations that fail with an error.
@@ -65,6 +66,11 @@ pub mod internal {
         pub use crate::base::memory::{
             Allocated, NoMemory, collect, copy, filled, grow, push, reserve, with_capacity, zeros,
         };
+    }
+
+    /// Work on several threads.
+    pub mod threads {
+        pub use crate::base::threads::{try_each, worth_starting};
     }
 
     /// The names of the methods that `Query::force` takes.

@@ -38,7 +38,8 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn run(self) -> Result<Outcome> {
+    pub fn run(mut self, threads: usize) -> Result<Outcome> {
+        self.options.threads = threads;
         ensure!(self.map != self.queries, "the map and the queries cannot come from the same place");
         check_outputs(
             [&self.map, &self.queries].into_iter().chain(&self.index).chain(&self.options.elevation),
@@ -46,6 +47,7 @@ impl Batch {
         )?;
         let spec = QuerySpec {
             limit: self.options.limit,
+            threads: Some(self.options.threads),
             snap: self.snap,
             explain: self.explain,
             rules: self.rules.spec(),

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use fewest_io::Layer;
 use fewest_io::scene::{Asked, QuerySpec};
-use fewest_io::{FieldFile, Layer};
 
 use crate::Outcome;
 use crate::files::check_outputs;
+use crate::options::encoding::Encoding;
 use crate::options::ends::{Ends, require_ends};
 use crate::options::map::MapOptions;
 use crate::output::{print_distances, show_notice};
@@ -29,14 +30,24 @@ pub struct Corridor {
     #[arg(long)]
     explain: bool,
     #[command(flatten)]
+    encoding: Encoding,
+    #[command(flatten)]
     options: MapOptions,
 }
 
 impl Corridor {
-    pub fn run(self) -> Result<Outcome> {
+    pub fn run(mut self, threads: usize) -> Result<Outcome> {
+        self.options.threads = threads;
         check_outputs(self.ends.arguments().chain([&self.map]).chain(&self.options.elevation), &self.out)?;
-        let out = self.out.as_deref().map(FieldFile::new).transpose()?;
-        let spec = QuerySpec { limit: self.options.limit, snap: self.snap, explain: self.explain, ..self.ends.spec()? };
+        self.encoding.check(self.out.as_deref().into_iter())?;
+        let out = self.out.as_deref().map(|path| self.encoding.of_distances(path, threads)).transpose()?;
+        let spec = QuerySpec {
+            limit: self.options.limit,
+            threads: Some(self.options.threads),
+            snap: self.snap,
+            explain: self.explain,
+            ..self.ends.spec()?
+        };
         let scene = self.options.load(&self.map, None, &spec.rules)?;
         let question = scene.question(&spec, Asked::Corridor, &mut show_notice)?;
         require_ends(&question, &spec)?;

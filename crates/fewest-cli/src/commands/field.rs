@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use fewest_io::FieldFile;
 use fewest_io::scene::{Asked, FieldPart, QuerySpec};
 
 use crate::Outcome;
 use crate::files::check_outputs;
+use crate::options::encoding::Encoding;
 use crate::options::ends::{places, require_ends};
 use crate::options::map::MapOptions;
 use crate::options::rules::RuleOptions;
@@ -46,13 +46,16 @@ pub struct FieldCommand {
     #[arg(long)]
     explain: bool,
     #[command(flatten)]
+    encoding: Encoding,
+    #[command(flatten)]
     options: MapOptions,
     #[command(flatten)]
     rules: RuleOptions,
 }
 
 impl FieldCommand {
-    pub fn run(self) -> Result<Outcome> {
+    pub fn run(mut self, threads: usize) -> Result<Outcome> {
+        self.options.threads = threads;
         let outputs =
             [(&self.flow, FieldPart::Flow), (&self.labels, FieldPart::Labels), (&self.out, FieldPart::Distances)];
         let outputs = outputs.into_iter().filter_map(|(path, part)| Some((path.as_ref()?, part)));
@@ -60,7 +63,12 @@ impl FieldCommand {
             self.from.iter().chain([&self.map]).chain(&self.options.elevation),
             outputs.clone().map(|(path, _)| path),
         )?;
-        let files: Vec<_> = outputs.map(|(path, part)| Ok((FieldFile::new(path)?, part))).collect::<Result<_>>()?;
+        self.encoding.check(outputs.clone().map(|(path, _)| path.as_path()))?;
+        let file = |path, part| match part {
+            FieldPart::Distances => self.encoding.of_distances(path, threads),
+            FieldPart::Labels | FieldPart::Flow => self.encoding.of_integers(path, threads),
+        };
+        let files: Vec<_> = outputs.map(|(path, part)| Ok((file(path, part)?, part))).collect::<Result<_>>()?;
 
         let spec = self.spec()?;
         let scene = self.options.load(&self.map, None, &spec.rules)?;
@@ -86,6 +94,7 @@ impl FieldCommand {
             starts: places(&self.from)?,
             start_costs: self.start_costs.clone(),
             limit: self.options.limit,
+            threads: Some(self.options.threads),
             inward: self.inward,
             snap: self.snap,
             explain: self.explain,

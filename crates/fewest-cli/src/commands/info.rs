@@ -24,7 +24,8 @@ pub struct Info {
 }
 
 impl Info {
-    pub fn run(self) -> Result<Outcome> {
+    pub fn run(mut self, threads: usize) -> Result<Outcome> {
+        self.options.threads = threads;
         let facts = facts(&self.options.load_alone(&self.map, "info")?)?;
         let mut out = std::io::stdout().lock();
         if self.json {

@@ -42,22 +42,21 @@ pub enum Command {
 
 impl Command {
     pub fn run(self, threads: usize) -> anyhow::Result<Outcome> {
-        let pool = || rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         match self {
             Self::Lift(command) => crate::judge::run(&command, &command.input, threads),
             Self::Rescue(command) => crate::judge::run(&command, &command.input, threads),
-            Self::Path(command) => command.run(),
-            Self::Field(command) => command.run(),
-            Self::Batch(command) => pool()?.install(|| command.run()),
-            Self::Scen(command) => pool()?.install(|| command.run()),
-            Self::Prepare(command) => command.run(),
-            Self::Corridor(command) => command.run(),
+            Self::Path(command) => command.run(threads),
+            Self::Field(command) => command.run(threads),
+            Self::Batch(command) => command.run(threads),
+            Self::Scen(command) => command.run(threads),
+            Self::Prepare(command) => command.run(threads),
+            Self::Corridor(command) => command.run(threads),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut crate::Arguments::command(), "fewest", &mut script);
                 Ok(std::io::stdout().write_all(&script).map(|()| Outcome::Answered)?)
             }
-            Self::Info(command) => command.run(),
+            Self::Info(command) => command.run(threads),
         }
     }
 }

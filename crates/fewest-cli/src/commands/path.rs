@@ -63,7 +63,8 @@ struct Answer {
 }
 
 impl PathCommand {
-    pub fn run(self) -> Result<Outcome> {
+    pub fn run(mut self, threads: usize) -> Result<Outcome> {
+        self.options.threads = threads;
         let inputs = self.ends.arguments().chain([&self.map]).chain(&self.index).chain(&self.options.elevation);
         check_outputs(inputs, &self.out)?;
         let file = self.out.as_deref().map(PathFile::new).transpose()?;

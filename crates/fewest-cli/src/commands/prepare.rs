@@ -21,7 +21,8 @@ pub struct Prepare {
 }
 
 impl Prepare {
-    pub fn run(self) -> Result<Outcome> {
+    pub fn run(mut self, threads: usize) -> Result<Outcome> {
+        self.options.threads = threads;
         check_outputs([&self.map].into_iter().chain(&self.options.elevation), [&self.out])?;
         let mut scene = self.options.load_alone(&self.map, "an index")?;
         scene

@@ -38,7 +38,8 @@ pub struct Scen {
 type Answer = Result<f64, fewest::Error>;
 
 impl Scen {
-    pub fn run(self) -> Result<Outcome> {
+    pub fn run(mut self, threads: usize) -> Result<Outcome> {
+        self.options.threads = threads;
         let (path, bytes) = read_input(&self.scen)?;
         let queries = ScenarioQuery::parse_all(&path, &bytes)?;
         let mut by_map: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
@@ -87,7 +88,7 @@ impl Scen {
         let map = map.with_context(|| {
             format!("{}: the map {:?} is not beside this file; give --map", place(first), first.map)
         })?;
-        let spec = QuerySpec { limit: self.options.limit, ..QuerySpec::default() };
+        let spec = QuerySpec { limit: self.options.limit, threads: Some(self.options.threads), ..QuerySpec::default() };
         let scene = self.options.load(&map, self.index.as_deref(), &spec.rules)?;
         for &index in &group {
             let query = &queries[index];

@@ -59,6 +59,9 @@ pub struct MapOptions {
     /// What the unknown cells of a ROS map are
     #[arg(long, value_parser = ["wall", "free"], default_value = "wall")]
     unknown: String,
+    /// The value of the flag that all commands have.
+    #[arg(skip)]
+    pub threads: usize,
 }
 
 impl MapOptions {
@@ -84,6 +87,7 @@ impl MapOptions {
         reading.band = self.band;
         reading.layers = self.layer.clone();
         reading.unknown_is_free = self.unknown == "free";
+        reading.threads = Some(self.threads);
         let clearance = match self.clearance[..] {
             [] => None,
             [cost, distance] => Some((cost, distance)),

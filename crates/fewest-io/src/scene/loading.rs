@@ -8,7 +8,7 @@ use super::spec::{Elevation, MapSpec};
 use super::{Files, Scene, Tell, warning_about};
 use crate::error::{Error, Result};
 use crate::message::{Message, Setting};
-use crate::{MapInfo, Raster};
+use crate::{MapInfo, Raster, ReadOptions};
 
 impl Scene {
     /// The map in a file's bytes, which are freed as soon as they are read.
@@ -103,8 +103,11 @@ fn heights(elevation: Elevation, info: &MapInfo, spec: &MapSpec, files: &Files) 
     }
     match elevation {
         Elevation::Heights(heights) => Ok(heights),
-        Elevation::File(path) => {
-            info.overlay_of(&Raster::parse_with(&path, &files.read(&path)?, &Default::default(), &**files)?)
-        }
+        Elevation::File(path) => info.overlay_of(&Raster::parse_with(
+            &path,
+            &files.read(&path)?,
+            &ReadOptions { threads: spec.reading.threads, ..ReadOptions::default() },
+            &**files,
+        )?),
     }
 }

@@ -134,13 +134,30 @@ impl Scene {
         tell: Tell,
     ) -> Result<Question> {
         // Taken apart, so that a new option does not compile until it is used.
-        let QuerySpec { start_costs, limit, inward, snap, closest, world, explain, rules, starts: _, goals: _ } = spec;
+        let QuerySpec {
+            start_costs,
+            limit,
+            inward,
+            snap,
+            closest,
+            world,
+            explain,
+            threads,
+            rules,
+            starts: _,
+            goals: _,
+        } = spec;
         // The query copies its ends, and would abort if it could not.
         drop(memory::with_capacity::<Cell>(starts.len() + goals.len())?);
         let mut query = Query::from_any(&starts).to_any(&goals).start_costs(start_costs.iter().copied());
         query = query.rules(self.rules(rules, self.naming(spec), tell)?);
         if let Some(limit) = *limit {
             query = query.limit(limit);
+        }
+        match (*threads, asked) {
+            (None, _) => {}
+            (Some(_), Asked::Path) => tell(unused_option("threads", asked.noun())),
+            (Some(threads), _) => query = query.threads(threads),
         }
         if *snap {
             query = query.snap();

@@ -73,6 +73,8 @@ pub struct QuerySpec {
     /// `None` for what the map says.
     pub world: Option<bool>,
     pub explain: bool,
+    /// `None`, or 0, for all cores.
+    pub threads: Option<usize>,
     pub rules: RulesSpec,
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use fewest::Shape;
 use npyz::WriterBuilder;
 
-use super::Layer;
+use super::{Encoding, Layer};
 use crate::text::push_number;
 
 pub(super) fn write_csv(out: &mut impl Write, shape: Shape, layer: Layer) -> io::Result<()> {
@@ -34,16 +34,23 @@ pub(super) fn write_rows(
     Ok(())
 }
 
-pub(super) fn write_npy(out: &mut impl Write, shape: Shape, layer: Layer) -> io::Result<()> {
-    fn write<T: npyz::AutoSerialize + Copy>(out: &mut impl Write, sides: &[u64], values: &[T]) -> io::Result<()> {
-        let mut writer = npyz::WriteOptions::new().default_dtype().shape(sides).writer(out).begin_nd()?;
-        writer.extend(values.iter().copied())?;
+pub(super) fn write_npy(out: &mut impl Write, shape: Shape, layer: Layer, encoding: Encoding) -> io::Result<()> {
+    fn write<T: npyz::AutoSerialize>(
+        out: &mut impl Write,
+        shape: Shape,
+        values: impl Iterator<Item = T>,
+    ) -> io::Result<()> {
+        let sides: Vec<u64> =
+            shape.layers().into_iter().chain([shape.rows(), shape.cols()]).map(|side| side as u64).collect();
+        let mut writer = npyz::WriteOptions::new().default_dtype().shape(&sides).writer(out).begin_nd()?;
+        writer.extend(values)?;
         writer.finish()
     }
-    let sides: Vec<u64> =
-        shape.layers().into_iter().chain([shape.rows(), shape.cols()]).map(|side| side as u64).collect();
     match layer {
-        Layer::Distances(distances) => write(out, &sides, distances),
-        Layer::Labels(labels) => write(out, &sides, labels),
+        Layer::Distances(distances) if encoding.is_float32 => {
+            write(out, shape, distances.iter().map(|&distance| distance as f32))
+        }
+        Layer::Distances(distances) => write(out, shape, distances.iter().copied()),
+        Layer::Labels(labels) => write(out, shape, labels.iter().copied()),
     }
 }

@@ -1,69 +1,88 @@
-//! Fields as GeoTIFF: uncompressed strips of Float64 distances or Int32 labels.
+//! Fields as GeoTIFF: strips of Float64 or Float32 distances, or of Int32 labels.
 
 use std::io::{self, Write};
 
 use fewest::Shape;
 use tiff::tags::Tag;
 
-use super::Layer;
 use super::tiff_directory::{Directory, Value};
+use super::tiff_strips::{Sample, Strips};
+use super::{Encoding, Layer, USUAL_NO_DATA};
 use crate::georeference::GeoKeys;
 use crate::{Georeference, MapInfo};
 
-/// A strip has about this many bytes, and at least a row.
-const STRIP_BYTES: usize = 1 << 20;
-
 const UNCOMPRESSED: u16 = 1;
+const DEFLATE: u16 = 8;
 const BLACK_IS_ZERO: u16 = 1;
-const SIGNED: u16 = 2;
-const FLOAT: u16 = 3;
 
-pub(super) fn write(out: &mut impl Write, shape: Shape, layer: Layer, info: &MapInfo) -> io::Result<()> {
-    let no_data = layer.no_data(info);
-    let (format, sample_bytes) = match layer {
-        Layer::Distances(_) => (FLOAT, size_of::<f64>()),
-        Layer::Labels(_) => (SIGNED, size_of::<i32>()),
-    };
-    let rows_a_strip = (STRIP_BYTES / (shape.cols() * sample_bytes)).clamp(1, shape.rows());
-    let strip_cells = rows_a_strip * shape.cols();
-
+pub(super) fn write(
+    out: &mut impl Write,
+    shape: Shape,
+    layer: Layer,
+    info: &MapInfo,
+    encoding: Encoding,
+) -> io::Result<()> {
     let mut tags = Directory::default();
-    tags.set(Tag::ImageWidth, Value::Long(shape.cols() as u32));
-    tags.set(Tag::ImageLength, Value::Long(shape.rows() as u32));
-    tags.set(Tag::RowsPerStrip, Value::Long(rows_a_strip as u32));
-    tags.set(Tag::BitsPerSample, Value::Shorts(vec![8 * sample_bytes as u16]));
-    tags.set(Tag::SampleFormat, Value::Shorts(vec![format]));
-    tags.set(Tag::SamplesPerPixel, Value::Shorts(vec![1]));
-    tags.set(Tag::Compression, Value::Shorts(vec![UNCOMPRESSED]));
-    tags.set(Tag::PhotometricInterpretation, Value::Shorts(vec![BLACK_IS_ZERO]));
-    tags.set(Tag::GdalNodata, Value::Text(format!("{no_data:?}")));
     if let Some(world) = info.georeference() {
         place(&mut tags, world);
     }
-    let firsts = (0..shape.cells()).step_by(strip_cells);
-    let lengths: Vec<u64> =
-        firsts.map(|first| (strip_cells.min(shape.cells() - first) * sample_bytes) as u64).collect();
-    out.write_all(&tags.into_header(&lengths))?;
-
+    let image = Image { shape, tags, encoding };
+    let no_data = layer.no_data(info);
     match layer {
-        Layer::Distances(distances) => write_samples(out, distances, |distance| {
-            if distance.is_finite() { distance } else { no_data }.to_le_bytes()
-        }),
-        Layer::Labels(labels) => write_samples(out, labels, i32::to_le_bytes),
+        Layer::Distances(distances) if encoding.is_float32 => {
+            let no_data = Some(no_data as f32).filter(|value| value.is_finite()).unwrap_or(USUAL_NO_DATA as f32);
+            image.write(
+                out,
+                distances,
+                no_data.into(),
+                |distance| if distance.is_finite() { distance as f32 } else { no_data },
+            )
+        }
+        Layer::Distances(distances) => {
+            image.write(out, distances, no_data, |distance| if distance.is_finite() { distance } else { no_data })
+        }
+        Layer::Labels(labels) => image.write(out, labels, no_data, |label| label),
     }
 }
 
-fn write_samples<T: Copy, const BYTES: usize>(
-    out: &mut impl Write,
-    values: &[T],
-    sample: impl Fn(T) -> [u8; BYTES],
-) -> io::Result<()> {
-    let mut samples = Vec::new();
-    values.chunks(STRIP_BYTES / BYTES).try_for_each(|piece| {
-        samples.clear();
-        samples.extend(piece.iter().map(|&value| sample(value)));
-        out.write_all(samples.as_flattened())
-    })
+struct Image {
+    shape: Shape,
+    tags: Directory,
+    encoding: Encoding,
+}
+
+impl Image {
+    fn write<T: Copy + Sync, S: Sample>(
+        self,
+        out: &mut impl Write,
+        values: &[T],
+        no_data: f64,
+        sample: impl Fn(T) -> S + Sync,
+    ) -> io::Result<()> {
+        let Self { shape, mut tags, encoding } = self;
+        let strips = Strips::new(values, shape, sample);
+        let short = |number: u16| Value::Shorts(vec![number]);
+        tags.set(Tag::ImageWidth, Value::Long(shape.cols() as u32));
+        tags.set(Tag::ImageLength, Value::Long(shape.rows() as u32));
+        tags.set(Tag::RowsPerStrip, Value::Long(strips.rows() as u32));
+        tags.set(Tag::BitsPerSample, short(8 * size_of::<S>() as u16));
+        tags.set(Tag::SampleFormat, short(S::FORMAT));
+        tags.set(Tag::SamplesPerPixel, short(1));
+        tags.set(Tag::PhotometricInterpretation, short(BLACK_IS_ZERO));
+        tags.set(Tag::GdalNodata, Value::Text(format!("{no_data:?}")));
+        if !encoding.is_compressed {
+            tags.set(Tag::Compression, short(UNCOMPRESSED));
+            out.write_all(&tags.into_header(&strips.plain_lengths()))?;
+            return strips.write_plain(out);
+        }
+        tags.set(Tag::Compression, short(DEFLATE));
+        tags.set(Tag::Predictor, short(S::PREDICTOR));
+        // All are packed first, since their lengths come before them.
+        let packed = strips.pack(encoding.threads)?;
+        let lengths: Vec<u64> = packed.iter().map(|strip| strip.len() as u64).collect();
+        out.write_all(&tags.into_header(&lengths))?;
+        packed.iter().try_for_each(|strip| out.write_all(strip))
+    }
 }
 
 fn place(tags: &mut Directory, world: &Georeference) {

@@ -6,16 +6,21 @@ mod geotiff;
 mod lines;
 mod pictures;
 mod tiff_directory;
+mod tiff_strips;
 
 use std::io::{self, Write};
 use std::path::Path;
 
-use fewest::{Map, Shape};
+use fewest::internal::memory::NoMemory;
+use fewest::{ErrorKind, Map, Shape};
 
 use crate::MapInfo;
 use crate::error::{Error, Result};
 use crate::files::writing::write_whole;
 use crate::formats::extension;
+use crate::message::{Message, Setting};
+
+const USUAL_NO_DATA: f64 = -9999.0;
 
 /// One number a cell, in row-major order; see [`FieldFile`].
 #[derive(Clone, Copy, Debug)]
@@ -49,12 +54,24 @@ impl Layer<'_> {
         }
     }
 
+    fn check_float32(self) -> io::Result<()> {
+        let Self::Distances(distances) = self else {
+            return Err(io::Error::other("labels are integers, and are not written as floats"));
+        };
+        match distances.iter().find(|&&distance| distance.is_finite() && (distance as f32).is_infinite()) {
+            Some(distance) => {
+                Err(io::Error::other(format!("the distance {distance:e} is too large for a 32-bit float")))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// The map's own NoData value, unless a reader might take a distance for it.
     fn no_data(self, info: &MapInfo) -> f64 {
         let Self::Distances(distances) = self else { return -1.0 };
         let is_unused =
             |value: &f64| *value < 0.0 || distances.iter().all(|distance| (distance - value).abs() > 1e-6 * value);
-        info.no_data.filter(|value| value.is_finite()).filter(is_unused).unwrap_or(-9999.0)
+        info.no_data.filter(|value| value.is_finite()).filter(is_unused).unwrap_or(USUAL_NO_DATA)
     }
 }
 
@@ -63,6 +80,10 @@ fn choose<T: Copy>(path: &Path, what: &str, formats: &[(&str, T)]) -> Result<T> 
         let names: Vec<&str> = formats.iter().map(|&(name, _)| name).collect();
         Error::invalid(format_args!("a {what} is written as .{}", names.join(", ."))).in_file(path.display())
     })
+}
+
+fn out_of_memory(refusal: NoMemory) -> io::Error {
+    io::Error::new(io::ErrorKind::OutOfMemory, fewest::Error::from(refusal))
 }
 
 fn flat(shape: Shape) -> io::Result<()> {
@@ -93,6 +114,15 @@ pub struct FieldFile<'a> {
     path: &'a Path,
     format: FieldFormat,
     marks: &'a [fewest::Cell],
+    encoding: Encoding,
+}
+
+/// How numbers become bytes, in the formats that leave a choice.
+#[derive(Clone, Copy, Debug, Default)]
+struct Encoding {
+    is_compressed: bool,
+    is_float32: bool,
+    threads: Option<usize>,
 }
 
 impl<'a> FieldFile<'a> {
@@ -100,12 +130,38 @@ impl<'a> FieldFile<'a> {
     pub fn new(path: &'a Path) -> Result<Self> {
         use FieldFormat::*;
         let formats = [("csv", Csv), ("npy", Npy), ("tif", GeoTiff), ("tiff", GeoTiff), ("asc", Esri), ("png", Png)];
-        Ok(Self { path, format: choose(path, "field", &formats)?, marks: &[] })
+        Ok(Self { path, format: choose(path, "field", &formats)?, marks: &[], encoding: Encoding::default() })
     }
 
     /// The cells that a picture marks, such as the sources.
     pub fn marking(self, marks: &'a [fewest::Cell]) -> Self {
         Self { marks, ..self }
+    }
+
+    /// Packs a `.tif` with Deflate and a predictor. Any other format is an error.
+    pub fn compressed(self) -> Result<Self> {
+        if !matches!(self.format, FieldFormat::GeoTiff) {
+            return Err(self.refuse("compress", " is for .tif files"));
+        }
+        Ok(Self { encoding: Encoding { is_compressed: true, ..self.encoding }, ..self })
+    }
+
+    /// Rounds the distances in a `.tif` or an `.npy` to 32-bit floats. Any other format is an error.
+    pub fn float32(self) -> Result<Self> {
+        if !matches!(self.format, FieldFormat::GeoTiff | FieldFormat::Npy) {
+            return Err(self.refuse("float32", " is for .tif and .npy files"));
+        }
+        Ok(Self { encoding: Encoding { is_float32: true, ..self.encoding }, ..self })
+    }
+
+    /// The most threads that encode a `.tif`, in place of all cores. The bytes do not depend on it.
+    pub fn threads(self, most: usize) -> Self {
+        Self { encoding: Encoding { threads: Some(most).filter(|&most| most > 0), ..self.encoding }, ..self }
+    }
+
+    fn refuse(&self, option: &'static str, why: &str) -> Error {
+        let cause = Message::default().hint(option, Setting::Any).then(why);
+        Error::from(cause).of_kind(ErrorKind::Invalid).in_file(self.path.display())
     }
 
     /// Writes the file, and returns a warning if its format could not hold all that is known.
@@ -123,10 +179,13 @@ impl<'a> FieldFile<'a> {
     fn encode(&self, out: &mut impl Write, layer: Layer, map: &Map, info: &MapInfo) -> io::Result<()> {
         let shape = map.shape();
         layer.check(shape)?;
+        if self.encoding.is_float32 {
+            layer.check_float32()?;
+        }
         match self.format {
             FieldFormat::Csv => arrays::write_csv(out, shape, layer),
-            FieldFormat::Npy => arrays::write_npy(out, shape, layer),
-            FieldFormat::GeoTiff => flat(shape).and_then(|()| geotiff::write(out, shape, layer, info)),
+            FieldFormat::Npy => arrays::write_npy(out, shape, layer, self.encoding),
+            FieldFormat::GeoTiff => flat(shape).and_then(|()| geotiff::write(out, shape, layer, info, self.encoding)),
             FieldFormat::Esri => flat(shape).and_then(|()| esri::write(out, shape, layer, info)),
             FieldFormat::Png => flat(shape).and_then(|()| pictures::write_field(out, map, layer, self.marks)),
         }

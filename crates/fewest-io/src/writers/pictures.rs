@@ -32,8 +32,7 @@ impl Canvas {
         let bytes = (rows * cols * scale * scale).saturating_mul(size_of::<Rgb<u8>>());
         // The encoder holds the packed picture, and would abort if it had no room for it.
         let room = memory::zeros(bytes).and_then(|pixels| memory::with_capacity::<u8>(bytes).map(|_| pixels));
-        let pixels =
-            room.map_err(|refusal| io::Error::new(io::ErrorKind::OutOfMemory, fewest::Error::from(refusal)))?;
+        let pixels = room.map_err(super::out_of_memory)?;
         let mut picture =
             RgbImage::from_raw((cols * scale) as u32, (rows * scale) as u32, pixels).expect("it has its size");
         for (x, y, pixel) in picture.enumerate_pixels_mut() {

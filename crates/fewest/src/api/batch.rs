@@ -9,7 +9,7 @@ use super::path::Path;
 use super::query::{Options, Query};
 use super::searcher::Searcher;
 use crate::base::cell::Cell;
-use crate::base::error::{Result, require};
+use crate::base::error::{Error, Result, require};
 use crate::base::memory;
 use crate::base::progress::Progress;
 use crate::space::layout::At;
@@ -87,13 +87,23 @@ impl<'a> Batch<'a> {
         let mut answers = memory::collect((0..count).map(|_| T::default()))?;
         let done = AtomicU64::new(0);
         let callback = self.query.options.progress.as_deref();
-        answers.par_iter_mut().enumerate().with_max_len(MOST_AT_A_TIME).try_for_each_init(
-            || self.map.searcher(),
-            |searcher, (index, answer)| {
-                *answer = search(searcher, index)?;
-                Progress::report(callback, done.fetch_add(1, Relaxed) + 1)
-            },
-        )?;
+        let mut search_all = || {
+            answers.par_iter_mut().enumerate().with_max_len(MOST_AT_A_TIME).try_for_each_init(
+                || self.map.searcher(),
+                |searcher, (index, answer)| {
+                    *answer = search(searcher, index)?;
+                    Progress::report(callback, done.fetch_add(1, Relaxed) + 1)
+                },
+            )
+        };
+        match self.query.options.threads {
+            None => search_all()?,
+            Some(threads) => {
+                let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+                pool.map_err(|error| Error::Invalid(format!("{threads} threads cannot be started: {error}")))?
+                    .install(search_all)?;
+            }
+        }
         Ok(answers)
     }
 }

@@ -16,8 +16,8 @@ use crate::base::tolerance::Limit;
 use crate::kernels::repair::repair;
 use crate::kernels::solved::Solved;
 use crate::kernels::{Ends, Seed, sort_seeds};
-use crate::plan::patience_of_repair;
 use crate::plan::run::{Conduct, Cost, Kernels, Runner, World};
+use crate::plan::{patience_of_repair, reading};
 use crate::space::layout::At;
 use crate::space::terrain::{Terrain, Way};
 use crate::states::rules::Rules;
@@ -71,21 +71,27 @@ pub(super) struct Sources {
     pub rules: Option<Arc<Rules>>,
     /// Weak, so that what the callback holds goes when the query does.
     pub progress: Option<Weak<Callback>>,
+    pub threads: Option<usize>,
 }
 
 impl Sources {
     pub fn new(given: Vec<Seed>, limit: Limit, way: Way) -> Allocated<Self> {
         let mut sorted = memory::copy(&given)?;
         sort_seeds(&mut sorted);
-        Ok(Self { given, sorted, limit, way, rules: None, progress: None })
+        Ok(Self { given, sorted, limit, way, rules: None, progress: None, threads: None })
     }
 
-    /// Others, under the same rules and callback.
+    /// Others, with the same rules, callback and threads.
     pub fn with(&self, given: Vec<Seed>, limit: Limit, way: Way) -> Allocated<Self> {
-        Ok(Self { rules: self.rules.clone(), progress: self.progress.clone(), ..Self::new(given, limit, way)? })
+        Ok(Self {
+            rules: self.rules.clone(),
+            progress: self.progress.clone(),
+            threads: self.threads,
+            ..Self::new(given, limit, way)?
+        })
     }
 
-    fn ends(&self) -> Ends<'_> {
+    pub fn ends(&self) -> Ends<'_> {
         Ends { starts: &self.sorted, goals: &[], limit: self.limit, way: self.way }
     }
 
@@ -97,7 +103,12 @@ impl Sources {
         search: impl FnOnce(&mut Runner) -> Result<T>,
     ) -> Result<T> {
         let progress = self.progress.as_ref().and_then(Weak::upgrade);
-        let conduct = Conduct { rules: self.rules.as_deref(), progress: progress.as_deref(), ..Conduct::default() };
+        let conduct = Conduct {
+            rules: self.rules.as_deref(),
+            progress: progress.as_deref(),
+            threads: self.threads,
+            ..Conduct::default()
+        };
         search(&mut Runner::new(World { terrain, views, index: None }, &mut Kernels::default(), conduct))
     }
 }
@@ -117,7 +128,13 @@ impl Field {
 
     pub(super) fn solved(&self) -> Solved<'_> {
         let Self { terrain, sources, distances, .. } = self;
-        Solved { terrain, ends: sources.ends(), sources: &sources.given, distances }
+        Solved {
+            terrain,
+            ends: sources.ends(),
+            sources: &sources.given,
+            distances,
+            by_tiles: reading(terrain.traits(), sources.threads),
+        }
     }
 
     /// Brings the field up to date with its map's edits (see [`Map::set`]), so that it equals a new one.

@@ -6,6 +6,7 @@ pub(crate) mod builder;
 mod closest;
 mod edits;
 pub(crate) mod field;
+pub(crate) mod handover;
 mod indexing;
 pub(crate) mod lift;
 pub(crate) mod map;

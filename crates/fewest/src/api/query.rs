@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::base::cell::Cell;
 use crate::base::error::{Result, require};
 use crate::base::progress::Callback;
+use crate::base::threads;
 use crate::plan::explanation::{Explanation, Listener};
 use crate::plan::matrix::Form;
 use crate::plan::method::Method;
@@ -15,6 +16,8 @@ use crate::space::crow::snap;
 use crate::space::layout::At;
 use crate::space::terrain::{Terrain, Way};
 use crate::states::rules::Rules;
+
+const MOST_THREADS: usize = 1024;
 
 /// Where to start, where to go, and how far. One query can be asked many times.
 ///
@@ -51,6 +54,7 @@ pub(super) struct Options {
     pub listener: Option<Arc<Listener>>,
     pub method: Option<Method>,
     pub form: Option<Form>,
+    pub threads: Option<usize>,
 }
 
 impl Options {
@@ -82,13 +86,14 @@ impl Options {
             progress: self.progress.as_deref(),
             listener: self.listener.as_deref(),
             force: self.method,
+            threads: self.threads,
         }
     }
 
     /// The options of one search of a batch, whose cells are not what the callback counts.
     pub fn for_part(&self) -> Self {
         let progress = self.progress.clone().map(|callback| Arc::new(move |_| callback(0)) as Arc<Callback>);
-        Self { progress, inward: false, ..self.clone() }
+        Self { progress, inward: false, threads: Some(1), ..self.clone() }
     }
 }
 
@@ -143,6 +148,15 @@ impl Query {
     /// A goal may then be a wall. [`Path::reached`](crate::Path::reached) tells which it was.
     pub fn closest(mut self) -> Self {
         self.options.closest = true;
+        self
+    }
+
+    /// The most threads to use; 0 means all cores. The answer does not depend on it.
+    ///
+    /// Without this, a large field takes all cores, unless it is asked for on a thread of a rayon pool; and a batch
+    /// runs on the current rayon pool. A single path always takes one thread.
+    pub fn threads(mut self, most: usize) -> Self {
+        self.options.threads = Some(if most == 0 { threads::cores() } else { most.min(MOST_THREADS) });
         self
     }
 

@@ -93,6 +93,7 @@ impl<'a> Question<'a> {
     pub fn field(&mut self) -> Result<Field> {
         let mut sources = Sources::new(memory::copy(&self.lists.starts)?, self.limit, self.options.way())?;
         sources.rules.clone_from(&self.options.rules);
+        sources.threads = self.options.threads;
         sources.progress = self.options.progress.as_ref().map(Arc::downgrade);
         Field::new(self.map.terrain.clone(), Some(self.map.history.stamp()), sources, &mut self.runner)
     }

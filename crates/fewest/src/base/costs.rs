@@ -9,6 +9,11 @@ pub(crate) const MAX_COST: f64 = 1e290;
 pub trait Stored: Copy + PartialEq + Send + Sync {
     const WALL: Self;
     fn cost(self) -> f64;
+    /// The same, in a form that a loop over many can turn into vector code.
+    #[inline(always)]
+    fn cost_in_vectors(self) -> f64 {
+        self.cost()
+    }
     #[inline(always)]
     fn is_wall(self) -> bool {
         self == Self::WALL
@@ -30,6 +35,10 @@ impl Stored for u8 {
     #[inline(always)]
     fn cost(self) -> f64 {
         BYTE_COSTS[self as usize]
+    }
+    #[inline(always)]
+    fn cost_in_vectors(self) -> f64 {
+        if self.is_wall() { f64::INFINITY } else { self.into() }
     }
 }
 

@@ -84,7 +84,11 @@ impl Landmarks {
     /// The greatest gap that is not NaN, as a cost.
     #[inline(always)]
     fn widest(&self, gaps: Lanes) -> f64 {
-        let widest = gaps.into_iter().fold(f32::NEG_INFINITY, |most, gap| if gap > most { gap } else { most });
+        // By halves, which the processor can do at once.
+        let greater = |gap: f32, most: f32| if gap > most { gap } else { most };
+        let gaps = gaps.map(|gap| greater(gap, f32::NEG_INFINITY));
+        let [a, b, c, d] = [0, 1, 2, 3].map(|lane| greater(gaps[lane], gaps[lane + 4]));
+        let widest = greater(greater(a, c), greater(b, d));
         f64::from(widest) * self.scale
     }
 }

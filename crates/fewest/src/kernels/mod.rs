@@ -15,6 +15,7 @@ pub(crate) mod repair;
 pub(crate) mod solved;
 mod stencil;
 pub(crate) mod straighten;
+pub(crate) mod tiles;
 pub(crate) mod trace;
 
 use crate::base::tolerance::{Limit, Sums};

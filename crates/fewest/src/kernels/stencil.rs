@@ -58,7 +58,7 @@ impl Room {
 /// Lane `4 × row + i` is the step to cell `i` of a row. Each row's fourth lane is unused.
 pub(super) struct Stencil {
     offsets: [isize; LANES],
-    /// NaN where there is no step, so that every comparison fails.
+    /// Halved for a mean. NaN where there is no step, so that every comparison fails.
     lengths: [f64; LANES],
     /// The lanes of the cells that a step passes.
     beside: [u64; LANES],
@@ -95,7 +95,7 @@ impl Stencil {
         for (index, step) in terrain.steps().iter().enumerate() {
             let own = lane(step.delta);
             this.offsets[own] = step.offset;
-            this.lengths[own] = step.length;
+            this.lengths[own] = if terrain.movement().model == Model::Mean { step.length * 0.5 } else { step.length };
             this.steps[own] = index;
             // The step along only some of its axes, which are the bits of `axes`.
             let part = |axes: i32| std::array::from_fn(|axis| step.delta[axis] * (axes >> axis & 1));
@@ -150,7 +150,7 @@ impl Stencil {
                 let cells = &costs[start..start + 4];
                 let around =
                     f64x4::load_array(simd, [cells[0].cost(), cells[1].cost(), cells[2].cost(), cells[3].cost()]);
-                let friction = if MEAN { (around + here) * 0.5 } else { around };
+                let friction = if MEAN { around + here } else { around };
                 let through = f64x4::from_slice(simd, &self.lengths[4 * row..4 * row + 4]) * friction + entry.key();
                 let known = f64x4::from_slice(simd, &distances[start..start + 4]);
                 better |= through.simd_lt(known).to_bitmask() << (4 * row);
@@ -190,7 +190,7 @@ impl Stencil {
             let from = entries[candidate.entry()];
             let lane = candidate.lane();
             let next = shifted(from.item, self.offsets[lane]);
-            let friction = if MEAN { (cost(from.item) + cost(next)) * 0.5 } else { cost(next) };
+            let friction = if MEAN { cost(from.item) + cost(next) } else { cost(next) };
             let mut through = (from.key() + self.lengths[lane] * friction).to_bits();
             if self.heeds_walls {
                 let is_tight = piece.walls[candidate.entry()] & self.beside[lane] != 0;

@@ -3,8 +3,6 @@
 //! A step is *tight* when it accounts for the whole difference in distance between its ends. Any chain
 //! of tight steps back to a start is a best path, which leaves the freedom to keep the heading.
 
-use rustc_hash::FxHashMap;
-
 use super::{Ends, Found};
 use crate::base::memory::{self, Allocated};
 use crate::space::layout::At;
@@ -23,6 +21,7 @@ pub(crate) fn trace(
     let tracer = Tracer { terrain, ends, distance, slack: terrain.traits().sums().step_slack() };
     let mut here = goal;
     let mut last_step = 0;
+    let mut crossed = Vec::new();
     trail.clear();
     trail.push(here.at);
     while !tracer.is_start(here) {
@@ -32,7 +31,7 @@ pub(crate) fn trace(
                 here = lower;
                 memory::push(trail, here.at)?;
             }
-            None => here.at = tracer.cross_plateau(here, trail)?,
+            None => here.at = tracer.cross_plateau(here, &mut crossed, trail)?,
         }
     }
     Ok(())
@@ -69,28 +68,48 @@ impl<D: Fn(At, f64) -> f64> Tracer<'_, D> {
     }
 
     /// Goes breadth first over steps that cost nothing, or too little to show in the sum, to a start or a way down.
-    /// Extends the trail to that cell, and returns it.
-    fn cross_plateau(&self, entry: Found, trail: &mut Vec<At>) -> Allocated<At> {
-        let mut found = vec![entry.at];
-        let mut leads_to = FxHashMap::from_iter([(entry.at, entry.at)]);
-        let mut here = entry;
-        for next in 1.. {
-            for before in self.terrain.steps().iter().filter_map(|step| self.tight(here, step)) {
-                if !leads_to.contains_key(&before.at) {
-                    memory::reserve_entry(&mut leads_to)?;
-                    leads_to.insert(before.at, here.at);
-                    memory::push(&mut found, before.at)?;
-                }
-            }
-            here.at = *found.get(next).expect("every reached cell has a chain of tight steps to a start");
-            if self.is_start(here) || self.descend(here, 0).is_some() {
+    /// Extends the trail to that cell, and returns it. `crossed` has a bit for each cell, and is left blank.
+    fn cross_plateau(&self, entry: Found, crossed: &mut Vec<u64>, trail: &mut Vec<At>) -> Allocated<At> {
+        if crossed.is_empty() {
+            *crossed = memory::lazy_zeros(self.terrain.layout().len.div_ceil(64))?;
+        }
+        let word = |at: At| at as usize / 64;
+        let bit = |at: At| 1u64 << (at % 64);
+        let mut found = vec![Crossing { at: entry.at, from: 0 }];
+        crossed[word(entry.at)] |= bit(entry.at);
+        let mut next = 0;
+        'search: loop {
+            let crossing = found.get(next).expect("every reached cell has a chain of tight steps to a start");
+            let here = Found { at: crossing.at, ..entry };
+            if self.is_start(here) {
                 break;
             }
+            for step in self.terrain.steps() {
+                let at = self.terrain.hop(here.at, step, self.ends.way.reversed()).at;
+                if crossed[word(at)] & bit(at) == 0
+                    && let Some(before) = self.tight(here, step)
+                {
+                    if before.cost < here.cost {
+                        break 'search;
+                    }
+                    crossed[word(at)] |= bit(at);
+                    memory::push(&mut found, Crossing { at, from: next as u32 })?;
+                }
+            }
+            next += 1;
         }
-        let crossing = trail.len();
-        let back_to_entry = std::iter::successors(Some(here.at), |at| Some(leads_to[at]));
-        back_to_entry.take_while(|&at| at != entry.at).try_for_each(|at| memory::push(trail, at))?;
-        trail[crossing..].reverse();
-        Ok(here.at)
+        found.iter().for_each(|crossing| crossed[word(crossing.at)] = 0);
+
+        let trail_before = trail.len();
+        let back_to_entry = std::iter::successors(Some(next), |&index| Some(found[index].from as usize));
+        back_to_entry.take_while(|&index| index != 0).try_for_each(|index| memory::push(trail, found[index].at))?;
+        trail[trail_before..].reverse();
+        Ok(found[next].at)
     }
+}
+
+/// A cell of a plateau, and the number of the one that it was found from.
+struct Crossing {
+    at: At,
+    from: u32,
 }

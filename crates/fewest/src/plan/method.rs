@@ -6,7 +6,7 @@ use crate::kernels::graph::astar::Storage;
 use crate::kernels::graph::dial::{MOST_NUMBERED, MOST_REACHED};
 use crate::space::terrain::Way;
 use crate::space::terrain::traits::{
-    Neighbourly, OneCost, OneOrTwo, OpenPlane, SmallCosts, Traits, Uniform, WholeSteps,
+    Neighbourly, OneCost, OneOrTwo, OpenPlane, SmallCosts, Sweepable, Traits, Uniform, WholeSteps,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,8 @@ pub(crate) enum Method {
     Dijkstra,
     AStar,
     Landmarks,
+    Tiles,
+    TilesWithLandmarks,
     AnyAngle,
     Dijkstra128,
     GraphDial,
@@ -37,6 +39,8 @@ pub(crate) const METHODS: &[(&str, Method)] = &[
     ("Dijkstra's algorithm", Method::Dijkstra),
     ("A*", Method::AStar),
     ("A* with landmarks", Method::Landmarks),
+    ("tile sweeps", Method::Tiles),
+    ("tile sweeps with landmarks", Method::TilesWithLandmarks),
     ("A* over lines of sight", Method::AnyAngle),
     ("Dijkstra's algorithm in 128 bits", Method::Dijkstra128),
     ("Dial's algorithm over states", Method::GraphDial),
@@ -57,6 +61,8 @@ pub(crate) enum Kernel {
     Dijkstra { stencil: Option<Neighbourly> },
     AStar,
     Landmarks,
+    Tiles(Sweepable),
+    TilesWithLandmarks(Sweepable),
     AnyAngle(OpenPlane),
     Dijkstra128(WholeSteps),
     GraphDial { is_steered: bool },
@@ -98,6 +104,10 @@ impl Method {
             Self::Dijkstra => Some(Kernel::Dijkstra { stencil: traits.neighbourly }),
             Self::AStar if !is_whole_map => Some(Kernel::AStar),
             Self::Landmarks if is_point_query && has(IndexKind::Landmarks) => Some(Kernel::Landmarks),
+            Self::Tiles => traits.sweepable.map(Kernel::Tiles),
+            Self::TilesWithLandmarks if is_point_query && has(IndexKind::Landmarks) => {
+                traits.sweepable.map(Kernel::TilesWithLandmarks)
+            }
             Self::Dijkstra128 if is_point_query && request.has_whole_starts => traits.whole.map(Kernel::Dijkstra128),
             _ => None,
         }
@@ -127,7 +137,7 @@ impl Method {
     pub fn pace(self) -> f64 {
         match self {
             Self::Bfs | Self::BidirectionalBfs => 4.0,
-            Self::Dial => 8.0,
+            Self::Dial | Self::Tiles | Self::TilesWithLandmarks => 8.0,
             Self::Hadlock | Self::AnyAngle => 12.0,
             Self::JumpPoints => 18.0,
             Self::GraphDial => 25.0,

@@ -10,6 +10,8 @@ pub(crate) mod request;
 pub(crate) mod run;
 
 use crate::base::error::{Error, Result, require};
+use crate::base::threads;
+use crate::kernels::tiles::tight::Reading;
 use crate::space::terrain::Way;
 use crate::space::terrain::traits::{Traits, WholeSteps};
 use method::{Kernel, Method};
@@ -24,6 +26,12 @@ const MOST_CELLS_UNSURVEYED: usize = 4096;
 /// Under a weak bound, A* gives way after one cell in this many. Dijkstra's algorithm is three times as fast a cell,
 /// but takes time for the whole map.
 const CELLS_TO_ONE_STEERED: usize = 64;
+/// On a narrower map, most of a tile would be empty.
+const NARROWEST_TILED: usize = 16;
+/// Up to this many steps, A* is done before the few tiles around the ends are.
+const MOST_STEPS_UNTILED: u64 = 12;
+/// A* settles about this many cells in the time of a search of a few tiles.
+const PATIENCE_BEFORE_TILES: usize = 512;
 /// A* is never given up on sooner.
 const LEAST_PATIENCE: usize = 64;
 /// A repair settles cells about this many times as slowly as a new field does.
@@ -78,6 +86,12 @@ pub(crate) fn can_do_with_less(traits: &Traits, force: Option<Method>) -> bool {
     !traits.is_any_angle && force.is_none()
 }
 
+/// Whether the labels and the flow of a whole field are read by tiles.
+pub(crate) fn reading(traits: &Traits, threads: Option<usize>) -> Option<Reading> {
+    let form = traits.sweepable.filter(|_| traits.narrowest >= NARROWEST_TILED)?;
+    Some(Reading { form, threads: threads::worth_starting(threads, traits.cells) })
+}
+
 /// How many cells a repair may settle before a new field is the faster way.
 pub(crate) fn patience_of_repair(traits: &Traits) -> usize {
     traits.cells / SLOWNESS_OF_REPAIR + 4 * LEAST_PATIENCE
@@ -116,13 +130,30 @@ impl Planner<'_> {
             .or_else(|| self.by_index())
             .or_else(|| self.by_jumps())
             .or_else(|| self.by_counting())
+            .or_else(|| self.by_tiles().filter(|_| !self.may_end_soon()))
             .or_else(|| self.offer(Method::AStar, "steps differ in cost, and there is a goal to steer for"))
+    }
+
+    fn by_tiles(&self) -> Option<Choice> {
+        let tiles = self
+            .offer(Method::TilesWithLandmarks, "the map is prepared, and has room to sweep")
+            .or_else(|| self.offer(Method::Tiles, "steps differ in cost, and there is room to sweep"))?;
+        (self.traits.narrowest >= NARROWEST_TILED && !self.request.survey.is_winding()).then_some(tiles)
+    }
+
+    fn may_end_soon(&self) -> bool {
+        let Self { traits, request } = *self;
+        traits.cells <= PATIENCE_BEFORE_TILES
+            || request.first_pair.is_some_and(|pair| request.survey.steps_between(pair) <= MOST_STEPS_UNTILED)
     }
 
     fn by_index(&self) -> Option<Choice> {
         let has_few_pairs = self.request.starts.saturating_mul(self.request.goals) <= MOST_PAIRS;
         let hierarchy = self.offer(Method::Hierarchy, "the map is prepared, and all its cells cost the same");
-        hierarchy.filter(|_| has_few_pairs).or_else(|| self.offer(Method::Landmarks, "the map is prepared"))
+        hierarchy.filter(|_| has_few_pairs).or_else(|| {
+            let landmarks = self.offer(Method::Landmarks, "the map is prepared")?;
+            Some(self.by_tiles().filter(|_| !self.may_end_soon()).unwrap_or(landmarks))
+        })
     }
 
     fn by_jumps(&self) -> Option<Choice> {
@@ -156,6 +187,7 @@ impl Planner<'_> {
         // In a corridor a tile has one cell to settle at a time.
         bfs.filter(|_| dial.is_none() || !self.request.survey.is_mostly_corridors())
             .or(dial)
+            .or_else(|| self.by_tiles())
             .or_else(|| self.offer(Method::Dijkstra, "every cell is wanted, and steps differ in cost"))
     }
 
@@ -185,16 +217,20 @@ impl Planner<'_> {
     fn handover(&self, first: Method) -> Option<Handover> {
         const SPREADS: &str = "the search spread over much of the map";
         let Self { traits, request } = *self;
-        match request.want {
-            _ if first != Method::AStar => None,
-            Want::Cost | Want::Path => request.survey.bound_is_weak().then_some(Handover {
-                patience: traits.cells / CELLS_TO_ONE_STEERED + LEAST_PATIENCE,
-                to: self.offer(Method::Dijkstra, SPREADS)?,
-            }),
-            _ => {
-                let field = Choice { reason: SPREADS, ..self.whole_map()? };
-                Some(Handover { patience: self.patience_before(field.method), to: field })
-            }
+        if !matches!(first, Method::AStar | Method::Landmarks) {
+            return None;
         }
+        if !matches!(request.want, Want::Cost | Want::Path) {
+            let field = Choice { reason: SPREADS, ..self.whole_map()? };
+            return Some(Handover { patience: self.patience_before(field.method), to: field });
+        }
+        if let Some(tiles) = self.by_tiles() {
+            let to = Choice { reason: "the goal did not lie close by", ..tiles };
+            return Some(Handover { patience: PATIENCE_BEFORE_TILES, to });
+        }
+        (first == Method::AStar && request.survey.bound_is_weak()).then_some(Handover {
+            patience: traits.cells / CELLS_TO_ONE_STEERED + LEAST_PATIENCE,
+            to: self.offer(Method::Dijkstra, SPREADS)?,
+        })
     }
 }

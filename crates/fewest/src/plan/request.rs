@@ -1,6 +1,7 @@
 //! All that a plan depends on, besides the terrain's traits.
 
 use super::method::Method;
+use crate::space::layout::At;
 use crate::space::terrain::Way;
 use crate::views::survey::Survey;
 
@@ -33,6 +34,8 @@ pub(crate) struct Request<'a> {
     pub way: Way,
     pub starts: usize,
     pub goals: usize,
+    /// The first start and the first goal.
+    pub first_pair: Option<[At; 2]>,
     /// Starting costs nothing, or at least an integer.
     pub has_free_starts: bool,
     pub has_whole_starts: bool,

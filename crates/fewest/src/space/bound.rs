@@ -116,9 +116,13 @@ impl Bound {
     /// Infinite if there are no cells.
     #[inline(always)]
     pub fn from(&self, axes: Axes) -> f64 {
-        let costs = self.boxes.gaps(axes).map(|gap| self.metric.across(gap));
-        // Not `f64::min`, whose care for NaN is slow.
-        costs.fold(f64::INFINITY, |least, cost| if cost < least { cost } else { least })
+        let mut least = f64::INFINITY;
+        for gap in self.boxes.gaps(axes) {
+            let cost = self.metric.across(gap);
+            // Not `f64::min`, whose care for NaN is slow.
+            least = if cost < least { cost } else { least };
+        }
+        least
     }
 }
 

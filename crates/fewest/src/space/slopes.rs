@@ -56,14 +56,23 @@ impl Slopes {
     /// The hours of a step whose cost would otherwise be `flat_cost`.
     #[inline(always)]
     pub fn apply(&self, flat_cost: f64, from: At, to: At, length: f64) -> f64 {
-        let slope = (self.heights[to as usize] - self.heights[from as usize]) / length;
-        // A walker that breaks into a void goes on the level.
-        let slope = if slope.is_nan() { 0.0 } else { slope };
-        let exponent = (STEEPNESS * (slope - BEST_SLOPE).abs()).min(GREATEST_EXPONENT);
-        flat_cost * FASTEST_PACE * KILOMETRES_A_METRE * exponent.exp()
+        hours(flat_cost, steepness(self.heights[to as usize] - self.heights[from as usize], length))
     }
 
     pub fn try_clone(&self) -> Allocated<Self> {
         Ok(Self { heights: memory::copy(&self.heights)? })
     }
+}
+
+/// How many times as slow as on the best slope a step is.
+#[inline(always)]
+pub(crate) fn steepness(rise: f64, length: f64) -> f64 {
+    // A walker that breaks into a void goes on the level.
+    let slope = if rise.is_nan() { 0.0 } else { rise / length };
+    (STEEPNESS * (slope - BEST_SLOPE).abs()).min(GREATEST_EXPONENT).exp()
+}
+
+#[inline(always)]
+pub(crate) fn hours(flat_cost: f64, steepness: f64) -> f64 {
+    flat_cost * FASTEST_PACE * KILOMETRES_A_METRE * steepness
 }

@@ -4,17 +4,21 @@ use std::sync::OnceLock;
 
 use crate::base::costs::Spread;
 use crate::space::layout::{At, shifted};
+use crate::space::moves::Corners;
 use crate::space::terrain::Terrain;
 
 /// With a smaller share of corners, jump point search beats going from cell to cell with 4 moves.
 const FEW_CORNERS: f64 = 0.025;
 const MOSTLY: f64 = 0.75;
+/// Scattered walls hem in this share of cells when they cover a third of a map, and paths begin to wind.
+const MANY_HEMMED_IN: f64 = 0.42;
 
 /// Each is sampled when it is first asked for, since most questions need few of them.
 #[derive(Default)]
 pub(super) struct Findings {
     has_few_corners: OnceLock<bool>,
     is_mostly_corridors: OnceLock<bool>,
+    is_winding: OnceLock<bool>,
     free_share: OnceLock<f64>,
     cell_costs: OnceLock<CellCosts>,
 }
@@ -69,6 +73,24 @@ impl<'a> Survey<'a> {
         let ways = |at: At| terrain.steps().iter().filter(|step| terrain.is_free(shifted(at, step.offset))).count();
         let size = (terrain.shape().cells() / 256).min(256);
         *self.findings.is_mostly_corridors.get_or_init(|| self.share(size, |at| ways(at) <= 2) > MOSTLY)
+    }
+
+    /// Whether paths on a plane turn every few cells, each turn taking another sweep of a tile.
+    pub fn is_winding(self) -> bool {
+        let terrain = self.terrain;
+        let stride = terrain.layout().stride as At;
+        let open_sides =
+            |at: At| [at - 1, at + 1, at - stride, at + stride].into_iter().filter(|&at| terrain.is_free(at)).count();
+        let slips_past_walls = terrain.steps().len() > 4 && terrain.movement().corners != Corners::Never;
+        let most = if slips_past_walls { MOSTLY } else { MANY_HEMMED_IN };
+        let size = (terrain.shape().cells() / 32).min(256);
+        *self.findings.is_winding.get_or_init(|| self.share(size, |at| open_sides(at) <= 2) > most)
+    }
+
+    /// The most that two cells differ by along any axis.
+    pub fn steps_between(self, pair: [At; 2]) -> u64 {
+        let [from, to] = pair.map(|at| self.terrain.layout().cell(at).axes());
+        from.into_iter().zip(to).map(|(from, to)| from.abs_diff(to)).fold(0, u64::max)
     }
 
     /// Roughly how many cells are free.

@@ -13,4 +13,5 @@ mod oracle;
 mod point_queries;
 mod puzzles;
 mod rules;
+mod tiles;
 mod worlds;

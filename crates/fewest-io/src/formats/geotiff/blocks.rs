@@ -4,7 +4,7 @@
 //! "white is zero", and fails on some LZW tiles at the edge that GDAL writes.
 
 use fewest::Shape;
-use fewest::internal::memory;
+use fewest::internal::{memory, threads};
 use tiff::decoder::ChunkType;
 use tiff::tags::Tag;
 
@@ -46,10 +46,17 @@ pub(super) struct Blocks<'a> {
     codec: Codec,
     predictor: Predictor,
     is_little_endian: bool,
+    threads: Option<usize>,
 }
 
 impl<'a> Blocks<'a> {
-    pub fn new(tiff: &mut Tiff, shape: Shape, samples: Samples, file: &'a [u8]) -> Result<Self> {
+    pub fn new(
+        tiff: &mut Tiff,
+        shape: Shape,
+        samples: Samples,
+        file: &'a [u8],
+        threads: Option<usize>,
+    ) -> Result<Self> {
         let codec = Codec::numbered(number(tiff, Tag::Compression, 1)?)?;
         let predictor = number(tiff, Tag::Predictor, 1)?;
         let has_reversed_bits = number(tiff, Tag::FillOrder, 1)? != 1;
@@ -73,7 +80,8 @@ impl<'a> Blocks<'a> {
             _ => (0, samples),
         };
         let stored = stored_blocks(tiff, file, first, count)?;
-        let this = Self { shape, tall, wide, stored, samples, codec, predictor, is_little_endian: file[0] == b'I' };
+        let this =
+            Self { shape, tall, wide, stored, samples, codec, predictor, is_little_endian: file[0] == b'I', threads };
         let is_short =
             |(index, block): (usize, &&[u8])| !block.is_empty() && this.unpacked_len(index) / MOST_RATIO > block.len();
         if this.stored.iter().enumerate().any(is_short) {
@@ -99,32 +107,46 @@ impl<'a> Blocks<'a> {
     }
 
     /// `value` makes a number of a sample's bits.
-    pub fn read<T: Number>(&self, no_data: Option<f64>, value: impl Fn(u64) -> T) -> Result<Vec<T>> {
-        let cols = self.shape.cols();
+    pub fn read<T: Number>(&self, no_data: Option<f64>, value: impl Fn(u64) -> T + Sync) -> Result<Vec<T>> {
         let mut values = memory::zeros(self.shape.cells())?;
         let missing = no_data.and_then(T::from_f64).unwrap_or(T::zeroed());
-        for (index, stored) in self.stored.iter().enumerate() {
-            let (top, left) = self.corner(index);
-            let right = left.saturating_add(self.wide).min(cols);
-            let lines = values[top * cols..].chunks_mut(cols).take(self.tall).map(|row| &mut row[left..right]);
-            if stored.is_empty() {
-                lines.for_each(|line| line.fill(missing));
-                continue;
-            }
-            let Some(bytes) = self.codec.unpack(stored, self.unpacked_len(index))? else {
-                fail!("the TIFF is damaged: the block at cell {top},{left} cannot be unpacked")
-            };
-            for (line, row) in lines.zip(bytes.chunks(self.row_len())) {
-                match self.samples.bits {
-                    8 => self.read_row::<1, T>(row, line, &value),
-                    16 => self.read_row::<2, T>(row, line, &value),
-                    32 => self.read_row::<4, T>(row, line, &value),
-                    64 => self.read_row::<8, T>(row, line, &value),
-                    bits => read_packed_row(row, bits, line, &value),
-                }
+        let across = self.shape.cols().div_ceil(self.wide);
+        let bands = values.chunks_mut(self.tall * self.shape.cols()).enumerate();
+        let threads = threads::worth_starting(self.threads, self.shape.cells());
+        threads::try_each(
+            threads,
+            bands,
+            || Ok(()),
+            |(), (band, rows)| {
+                (band * across..(band + 1) * across).try_for_each(|index| self.read_block(index, rows, missing, &value))
+            },
+        )?;
+        Ok(values)
+    }
+
+    /// `rows` are the map's from the block's top on.
+    fn read_block<T: Copy>(&self, index: usize, rows: &mut [T], missing: T, value: impl Fn(u64) -> T) -> Result<()> {
+        let cols = self.shape.cols();
+        let (top, left) = self.corner(index);
+        let right = left.saturating_add(self.wide).min(cols);
+        let lines = rows.chunks_mut(cols).map(|row| &mut row[left..right]);
+        if self.stored[index].is_empty() {
+            lines.for_each(|line| line.fill(missing));
+            return Ok(());
+        }
+        let Some(bytes) = self.codec.unpack(self.stored[index], self.unpacked_len(index))? else {
+            fail!("the TIFF is damaged: the block at cell {top},{left} cannot be unpacked")
+        };
+        for (line, row) in lines.zip(bytes.chunks(self.row_len())) {
+            match self.samples.bits {
+                8 => self.read_row::<1, T>(row, line, &value),
+                16 => self.read_row::<2, T>(row, line, &value),
+                32 => self.read_row::<4, T>(row, line, &value),
+                64 => self.read_row::<8, T>(row, line, &value),
+                bits => read_packed_row(row, bits, line, &value),
             }
         }
-        Ok(values)
+        Ok(())
     }
 
     fn read_row<const BYTES: usize, T>(&self, row: &[u8], line: &mut [T], value: impl Fn(u64) -> T) {
@@ -136,6 +158,15 @@ impl<'a> Blocks<'a> {
             let plane = row.len() / BYTES;
             for (col, cell) in line.iter_mut().enumerate() {
                 *cell = value((0..BYTES).map(|byte| row[byte * plane + col * count + chosen]).fold(0, append));
+            }
+            return;
+        }
+        if self.predictor == Predictor::None && count == 1 && self.is_little_endian {
+            // The usual row, in a loop that becomes a copy.
+            for (cell, bytes) in line.iter_mut().zip(row.as_chunks::<BYTES>().0) {
+                let mut word = [0; 8];
+                word[..BYTES].copy_from_slice(bytes);
+                *cell = value(u64::from_le_bytes(word));
             }
             return;
         }

@@ -74,7 +74,7 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<Raster> {
     let no_data = tiff.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|text| text.trim().parse::<f64>().ok());
     let kind = number(&mut tiff, Tag::SampleFormat, UNSIGNED)?;
     let bits = number(&mut tiff, Tag::BitsPerSample, 1)?;
-    let blocks = Blocks::new(&mut tiff, shape, Samples { chosen: band, count: bands, bits }, bytes)?;
+    let blocks = Blocks::new(&mut tiff, shape, Samples { chosen: band, count: bands, bits }, bytes, options.threads)?;
     let mut numbers = match (kind, bits) {
         (UNSIGNED, 8) => Numbers::Bytes(blocks.read(no_data, |word| word as u8)?),
         (UNSIGNED, 1..8) if bands == 1 => Numbers::Bytes(blocks.read(no_data, |word| word as u8)?),

@@ -1,7 +1,10 @@
 //! Each cell's next step toward the sources, in a field that measures the way to them.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use super::{NONE, Solved};
 use crate::base::memory::{self, Allocated};
+use crate::kernels::tiles::tight::{Reading, read_tight_steps};
 use crate::space::layout::At;
 use crate::space::terrain::{Hop, Way};
 
@@ -22,14 +25,39 @@ impl Solved<'_> {
     /// Every cell's next step, both in row-major order.
     pub fn flow(&self) -> Allocated<Vec<i32>> {
         let layout = self.terrain.layout();
-        let mut flow = memory::with_capacity(self.distances.len())?;
-        flow.extend(layout.cells().map(|at| self.downhill(at).map_or(NONE, |next| layout.unpadded(next) as i32)));
-        let has_plateaus =
-            flow.iter().zip(self.distances).any(|(&next, distance)| next == NONE && distance.is_finite());
+        let mut flow;
+        let has_plateaus;
+        if let Some(reading) = self.by_tiles {
+            (flow, has_plateaus) = self.downhill_by_tiles(reading)?;
+        } else {
+            flow = memory::with_capacity(self.distances.len())?;
+            flow.extend(layout.cells().map(|at| self.downhill(at).map_or(NONE, |next| layout.unpadded(next) as i32)));
+            has_plateaus =
+                flow.iter().zip(self.distances).any(|(&next, distance)| next == NONE && distance.is_finite());
+        }
         if has_plateaus {
             self.cross_plateaus(&mut flow)?;
         }
         Ok(flow)
+    }
+
+    /// What [`downhill`](Self::downhill) gives for every cell, and whether any step is level.
+    fn downhill_by_tiles(&self, reading: Reading) -> Allocated<(Vec<i32>, bool)> {
+        let offsets = self.offset_table(Way::Outward);
+        let has_plateaus = AtomicBool::new(false);
+        let mut flow = read_tight_steps(self.terrain, reading, Way::Inward, self.distances, |index, tight| {
+            let steps = tight.descending();
+            if tight.has_level() && !has_plateaus.load(Relaxed) {
+                has_plateaus.store(true, Relaxed);
+            }
+            let next = index.wrapping_add_signed(offsets[steps.trailing_zeros() as usize]) as i32;
+            std::hint::select_unpredictable(steps == 0, NONE, next)
+        })?;
+        for source in self.ends.starts.iter().filter(|source| self.distance(source.at) == source.cost) {
+            let index = self.terrain.layout().unpadded(source.at);
+            flow[index] = index as i32;
+        }
+        Ok((flow, has_plateaus.into_inner()))
     }
 
     /// Breadth first from their exits, so that no walker goes in circles.

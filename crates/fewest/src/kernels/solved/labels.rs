@@ -41,6 +41,11 @@ impl Solved<'_> {
         if self.sources.len() == 1 {
             return memory::collect(self.distances.iter().map(|distance| if distance.is_finite() { 0 } else { NONE }));
         }
+        if let Some(reading) = self.by_tiles
+            && let Some(labels) = self.inherited_labels(reading)?
+        {
+            return Ok(labels);
+        }
         let mut labels = memory::filled(self.distances.len(), NONE)?;
         self.spread(&mut labels)?;
         Ok(labels)
@@ -96,13 +101,11 @@ impl Solved<'_> {
     /// Gives a label to the unlabelled cells that are a tight step on from one.
     #[inline(always)]
     fn pass_on(&self, from: Open, label: i32, labels: &mut impl Labels, open: &mut Vec<Open>) -> Allocated<()> {
-        let [_, rows, cols] = self.terrain.shape().sides().map(|side| side as isize);
         let way = self.ends.way;
         let distance = self.distances[from.index as usize];
-        for step in self.terrain.steps() {
-            let [layers, down, right] = step.delta.map(|axis| axis as isize * way.sign());
+        for (step, offset) in self.terrain.steps().iter().zip(self.index_offsets(way)) {
             // Past an edge this is some other cell, but then the step's cost is infinite.
-            let index = (from.index as usize).wrapping_add_signed((layers * rows + down) * cols + right);
+            let index = (from.index as usize).wrapping_add_signed(offset);
             if let Some(slot @ &mut NONE) = labels.slot(index)
                 && (distance..f64::INFINITY).contains(&self.distances[index])
                 && let hop = self.terrain.hop(from.at, step, way)

@@ -1,12 +1,14 @@
 //! What can be read out of a finished field: paths, labels and flow.
 
 mod flow;
+mod inheritance;
 mod labels;
 
+use super::tiles::tight::Reading;
 use super::{Ends, Found, Seed, trace};
 use crate::base::memory::Allocated;
 use crate::space::layout::At;
-use crate::space::terrain::Terrain;
+use crate::space::terrain::{Terrain, Way};
 
 /// The label, or the next step, of a cell that was not reached.
 pub(crate) const NONE: i32 = -1;
@@ -19,12 +21,29 @@ pub(crate) struct Solved<'a> {
     pub sources: &'a [Seed],
     /// In row-major order.
     pub distances: &'a [f64],
+    /// If all its cells are best read by tiles.
+    pub by_tiles: Option<Reading>,
 }
 
 impl Solved<'_> {
     #[inline]
     pub fn distance(&self, at: At) -> f64 {
         self.distances[self.terrain.layout().unpadded(at)]
+    }
+
+    /// For each step, what it adds to a row-major index.
+    fn index_offsets(&self, way: Way) -> impl Iterator<Item = isize> {
+        let [_, rows, cols] = self.terrain.shape().sides().map(|side| side as isize);
+        self.terrain.steps().iter().map(move |step| {
+            let [layers, down, right] = step.delta.map(|axis| axis as isize * way.sign());
+            (layers * rows + down) * cols + right
+        })
+    }
+
+    /// The same for up to 16 steps, and 0 after them, to be looked up by the lowest bit of a set of steps.
+    fn offset_table(&self, way: Way) -> [isize; 17] {
+        let mut offsets = self.index_offsets(way);
+        std::array::from_fn(|_| offsets.next().unwrap_or(0))
     }
 
     /// The cells from one that was reached back to a source, by way of those that pass a test.

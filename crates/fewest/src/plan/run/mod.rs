@@ -28,6 +28,7 @@ use crate::kernels::graph::astar::Tree;
 use crate::kernels::graph::dial::GraphDial;
 use crate::kernels::hadlock::Hadlock;
 use crate::kernels::jump_points::JumpPoints;
+use crate::kernels::tiles::Tiles;
 use crate::space::layout::At;
 use crate::space::terrain::Terrain;
 use crate::states::features::Features;
@@ -53,6 +54,8 @@ pub(crate) struct Conduct<'a> {
     pub progress: Option<&'a Callback>,
     pub listener: Option<&'a Listener>,
     pub force: Option<Method>,
+    /// The most for one field; `None` for the usual count.
+    pub threads: Option<usize>,
 }
 
 /// The kernels, each with the memory that it keeps between searches. None is tied to one map.
@@ -65,6 +68,7 @@ pub(crate) struct Kernels {
     dial: Dial,
     dijkstra: Dijkstra,
     astar: AStar,
+    tiles: Tiles,
     any_angle: AnyAngle,
     features: Features,
     graph: GraphKernels,
@@ -92,6 +96,7 @@ pub(crate) struct Runner<'a> {
     kernels: &'a mut Kernels,
     rules: Option<&'a Rules>,
     force: Option<Method>,
+    threads: Option<usize>,
     is_short_of_memory: bool,
     pub meter: Meter<'a>,
 }
@@ -132,9 +137,9 @@ impl<'a> Meter<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(world: World<'a>, kernels: &'a mut Kernels, conduct: Conduct<'a>) -> Self {
-        let Conduct { rules, progress, listener, force } = conduct;
+        let Conduct { rules, progress, listener, force, threads } = conduct;
         let meter = Meter { progress: Progress::new(progress), listener, effort: 0.0, budget: f64::INFINITY };
-        Self { world, kernels, rules, force, is_short_of_memory: false, meter }
+        Self { world, kernels, rules, force, threads, is_short_of_memory: false, meter }
     }
 
     /// The effort that some searches take; `None` if they were cut short for taking more than the budget.
@@ -177,6 +182,7 @@ impl<'a> Runner<'a> {
             way: ends.way,
             starts: ends.starts.len(),
             goals: ends.goals.len(),
+            first_pair: ends.starts.first().zip(ends.goals.first()).map(|(start, &goal)| [start.at, goal]),
             has_free_starts,
             has_whole_starts: has_free_starts || ends.starts.iter().all(|seed| seed.is_whole()),
             goals_cost_alike: ends.goals.windows(2).all(|pair| terrain.cost(pair[0]) == terrain.cost(pair[1])),

@@ -148,14 +148,14 @@ impl Search<'_, '_> {
                 let found = kept.dijkstra.search(terrain, hints, ends, self.progress)?;
                 self.traced(found, |at, _| kept.dijkstra.distance(at, ends))
             }
-            (Kernel::AStar, _) => {
+            (Kernel::AStar | Kernel::Tiles(_), _) => {
                 let bound = Bound::new(terrain, ends.goal_cells());
-                self.steered(kept, |_, axes| bound.from(axes))
+                self.steered(kernel, kept, |_, axes| bound.from(axes))
             }
-            (Kernel::Landmarks, Some(Index::Landmarks(landmarks))) => {
+            (Kernel::Landmarks | Kernel::TilesWithLandmarks(_), Some(Index::Landmarks(landmarks))) => {
                 let over_open_ground = Bound::new(terrain, ends.goal_cells());
                 let by_landmarks = landmarks.bound(terrain, ends.goals);
-                self.steered(kept, |at, axes| over_open_ground.from(axes).max(by_landmarks(at)))
+                self.steered(kernel, kept, |at, axes| over_open_ground.from(axes).max(by_landmarks(at)))
             }
             (Kernel::AnyAngle(plane), _) => {
                 let cost = kept.any_angle.search(terrain, world.views.sight(terrain)?, plane, ends, self.progress)?;
@@ -170,21 +170,35 @@ impl Search<'_, '_> {
                     cost => cost.map(|cost| cost as f64).into(),
                 })
             }
-            (Kernel::Hierarchy(_) | Kernel::Landmarks | Kernel::GraphDial { .. } | Kernel::GraphAStar { .. }, _) => {
+            (
+                Kernel::Hierarchy(_)
+                | Kernel::Landmarks
+                | Kernel::TilesWithLandmarks(_)
+                | Kernel::GraphDial { .. }
+                | Kernel::GraphAStar { .. },
+                _,
+            ) => {
                 unreachable!("{kernel:?} is not eligible")
             }
         }
     }
 
-    fn steered(mut self, kept: &mut Kernels, remaining: impl Fn(At, Axes) -> f64) -> Result<Outcome> {
+    fn steered(mut self, kernel: Kernel, kept: &mut Kernels, remaining: impl Fn(At, Axes) -> f64) -> Result<Outcome> {
         let World { terrain, views, .. } = self.world;
-        let steering = Steering { remaining, step_costs: views.survey(terrain).step_costs(), patience: self.patience };
-        let mut aim = NearestCell::of(self.ends.goals);
-        if kept.astar.search(terrain, self.ends, steering, &mut aim, self.progress)? == Ending::GaveUp {
-            return Ok(Outcome::GaveUp);
-        }
-        let outcome = self.traced(aim.found, |at, _| kept.astar.distance(at))?;
-        if let (Some(_), Some(trail)) = (aim.found, self.trail) {
+        let outcome = if let Kernel::Tiles(form) | Kernel::TilesWithLandmarks(form) = kernel {
+            let found = kept.tiles.search(terrain, form, self.ends, remaining, self.progress)?;
+            let distance = kept.tiles.distances(terrain, form);
+            self.traced(found, |at, _| distance(at))?
+        } else {
+            let steering =
+                Steering { remaining, step_costs: views.survey(terrain).step_costs(), patience: self.patience };
+            let mut aim = NearestCell::of(self.ends.goals);
+            match kept.astar.search(terrain, self.ends, steering, &mut aim, self.progress)? {
+                Ending::Finished => self.traced(aim.found, |at, _| kept.astar.distance(at))?,
+                Ending::GaveUp => Outcome::GaveUp,
+            }
+        };
+        if let (Outcome::Found(_), Some(trail)) = (&outcome, self.trail) {
             straighten(terrain, trail);
         }
         Ok(outcome)

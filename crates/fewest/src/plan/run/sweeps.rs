@@ -3,7 +3,7 @@
 use super::{Runner, World};
 use crate::base::cell::Axes;
 use crate::base::error::Result;
-use crate::base::memory;
+use crate::base::{memory, threads};
 use crate::kernels::aims::{Aim, EachCell, Everywhere};
 use crate::kernels::astar::{Ending, Steering};
 use crate::kernels::dijkstra::Hints;
@@ -119,6 +119,10 @@ impl Runner<'_> {
             Kernel::Dijkstra { stencil } => {
                 let hints = Hints { step_costs: views.survey(terrain).step_costs(), stencil };
                 self.kernels.dijkstra.field(terrain, hints, ends, progress)
+            }
+            Kernel::Tiles(form) => {
+                let threads = threads::worth_starting(self.threads, terrain.shape().cells());
+                self.kernels.tiles.field(terrain, form, ends, threads, progress)
             }
             kernel => unreachable!("{kernel:?} is not eligible"),
         })

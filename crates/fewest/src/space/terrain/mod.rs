@@ -232,16 +232,17 @@ impl Terrain {
     #[inline(always)]
     pub fn price(&self, from: At, step: &Step, cost: impl Fn(At) -> f64) -> f64 {
         let to = shifted(from, step.offset);
-        let friction = match (self.movement.model, &step.needs) {
-            (Model::Enter, _) => cost(to),
+        // A mean's divisor goes with the length, where a kernel can take it out of its loop.
+        let flat_cost = match (self.movement.model, &step.needs) {
+            (Model::Enter, _) => step.length * cost(to),
             (Model::Mean, &Needs::Crossing([a, b])) => {
-                ((cost(from) + cost(to)) + (cost(shifted(from, a)) + cost(shifted(from, b)))) * 0.25
+                (step.length * 0.25) * ((cost(from) + cost(to)) + (cost(shifted(from, a)) + cost(shifted(from, b))))
             }
-            (Model::Mean, _) => (cost(from) + cost(to)) * 0.5,
+            (Model::Mean, _) => (step.length * 0.5) * (cost(from) + cost(to)),
         };
         match &self.slopes {
-            None => step.length * friction,
-            Some(slopes) => slopes.apply(step.length * friction, from, to, step.length),
+            None => flat_cost,
+            Some(slopes) => slopes.apply(flat_cost, from, to, step.length),
         }
     }
 

@@ -17,6 +17,8 @@ pub(crate) const GREATEST_SMALL_COST: u8 = 63;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Traits {
     pub cells: usize,
+    /// The fewer of its rows and its columns.
+    pub narrowest: usize,
     /// Every step can be taken back at the same cost.
     pub is_symmetric: bool,
     /// Paths are lines at any angle. The steps then only say which cells are connected.
@@ -35,6 +37,7 @@ pub(crate) struct Traits {
     pub one_or_two: Option<OneOrTwo>,
     pub small_costs: Option<SmallCosts>,
     pub neighbourly: Option<Neighbourly>,
+    pub sweepable: Option<Sweepable>,
     pub unchecked: Option<UncheckedSteps>,
     pub open_plane: Option<OpenPlane>,
 }
@@ -81,6 +84,13 @@ pub(crate) struct SmallCosts {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Neighbourly(());
 
+/// A flat map with 4, 8, king or 16 moves, whose steps cost their length × the cell entered or the mean of those
+/// crossed, perhaps × a factor for their slope, and need no more than the cells that they pass.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Sweepable {
+    moves: usize,
+}
+
 /// Steps cost their length × the cell entered, and need nothing of any other cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct UncheckedSteps(());
@@ -125,6 +135,18 @@ impl SmallCosts {
     /// What a step onto a cell of cost 1 costs.
     pub fn unit(self) -> f64 {
         self.unit
+    }
+}
+
+impl Sweepable {
+    /// The most cells that a step goes along an axis.
+    pub fn reach(self) -> usize {
+        if self.moves == 16 { 2 } else { 1 }
+    }
+
+    /// How many steps go mostly one way. A diagonal counts for both of its ways.
+    pub fn links_a_sweep(self) -> usize {
+        if self.moves == 4 { 1 } else { self.moves / 4 + 1 }
     }
 }
 
@@ -199,6 +221,7 @@ impl Traits {
 
         Self {
             cells: layout.shape.cells(),
+            narrowest: layout.shape.rows().min(layout.shape.cols()),
             is_symmetric: is_reversible && (*model == Model::Mean || has_one_cost),
             is_any_angle: *moves == Moves::Any,
             least_pace: if is_level { 1.0 } else { slopes::LEAST_FACTOR },
@@ -221,6 +244,9 @@ impl Traits {
             neighbourly: (matches!(pricing, Pricing::Entry | Pricing::Mean)
                 && matches!(reach, Reach::Faces | Reach::Neighbours))
             .then_some(Neighbourly(())),
+            sweepable: (matches!(pricing, Pricing::Entry | Pricing::Mean | Pricing::Sloped)
+                && matches!(moves, Moves::Four | Moves::Eight | Moves::King | Moves::Sixteen))
+            .then_some(Sweepable { moves: steps.len() }),
             unchecked: (pays_on_entry && steps.iter().all(|step| matches!(step.needs, Needs::Nothing)))
                 .then_some(UncheckedSteps(())),
             open_plane: (pricing == Pricing::Lines && has_one_cost).then_some(OpenPlane { cost: range.least }),

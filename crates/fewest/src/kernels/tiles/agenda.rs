@@ -1,0 +1,118 @@
+//! Which tiles wait for a visit, in the order of the least key that has been offered to each.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use bytemuck::Zeroable;
+
+use super::sweep::Direction;
+use crate::base::memory::{self, Allocated};
+use crate::queues::buckets::Entry;
+
+/// Word that a tile has a cell that can be improved.
+#[derive(Clone, Copy)]
+pub(super) struct Offer {
+    pub tile: usize,
+    pub key: f64,
+    /// The way in.
+    pub direction: Direction,
+}
+
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct State {
+    key: f64,
+    direction: u8,
+    is_waiting: bool,
+    /// A thread is visiting it. It may wait again meanwhile, but is then not in the heap.
+    is_busy: bool,
+    is_listed: bool,
+    pub was_visited: bool,
+    /// Starts that no visit has taken in yet.
+    pub has_seeds: bool,
+    pub has_goals: bool,
+}
+
+/// A tile to visit, and its state when it was taken.
+pub(super) struct Task {
+    pub tile: usize,
+    pub direction: Direction,
+    pub state: State,
+}
+
+#[derive(Default)]
+pub(super) struct Agenda {
+    states: Vec<State>,
+    /// The tiles whose state is not blank.
+    listed: Vec<u32>,
+    heap: BinaryHeap<Reverse<Entry>>,
+    pub busy: usize,
+}
+
+impl Agenda {
+    pub fn reset(&mut self, tiles: usize) -> Allocated<()> {
+        self.listed.drain(..).for_each(|tile| self.states[tile as usize] = State::zeroed());
+        self.heap.clear();
+        self.busy = 0;
+        memory::ensure_zeros(&mut self.states, tiles)
+    }
+
+    pub fn listed(&self) -> impl Iterator<Item = usize> {
+        self.listed.iter().map(|&tile| tile as usize)
+    }
+
+    pub fn state(&mut self, tile: usize) -> Allocated<&mut State> {
+        let state = &mut self.states[tile];
+        if !state.is_listed {
+            memory::push(&mut self.listed, tile as u32)?;
+            state.is_listed = true;
+        }
+        Ok(state)
+    }
+
+    pub fn offer(&mut self, Offer { tile, key, direction }: Offer) -> Allocated<()> {
+        let state = self.state(tile)?;
+        if state.is_waiting && state.key <= key {
+            return Ok(());
+        }
+        *state = State { key, direction: direction.index() as u8, is_waiting: true, ..*state };
+        self.queue(tile)
+    }
+
+    fn queue(&mut self, tile: usize) -> Allocated<()> {
+        let State { key, is_waiting, is_busy, .. } = self.states[tile];
+        if is_waiting && !is_busy {
+            memory::push_to_heap(&mut self.heap, Reverse(Entry::new(key, tile as u32)))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The tile with the least key, unless that is above the horizon. It is busy until it is [finished](Self::finish).
+    pub fn take(&mut self, horizon: f64) -> Option<Task> {
+        while let Some(Reverse(entry)) = self.heap.pop()
+            && entry.key() <= horizon
+        {
+            let tile = entry.item as usize;
+            let state = self.states[tile];
+            if state.is_waiting && !state.is_busy && state.key == entry.key() {
+                self.states[tile] =
+                    State { is_waiting: false, is_busy: true, has_seeds: false, was_visited: true, ..state };
+                self.busy += 1;
+                return Some(Task { tile, direction: Direction::ALL[usize::from(state.direction)], state });
+            }
+        }
+        None
+    }
+
+    /// Whether another tile may be there to take.
+    pub fn has_more(&self) -> bool {
+        !self.heap.is_empty()
+    }
+
+    pub fn finish(&mut self, tile: usize, mut offers: impl Iterator<Item = Offer>) -> Allocated<()> {
+        self.states[tile].is_busy = false;
+        self.busy -= 1;
+        self.queue(tile)?;
+        offers.try_for_each(|offer| self.offer(offer))
+    }
+}

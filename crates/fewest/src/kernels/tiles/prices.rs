@@ -1,0 +1,267 @@
+//! What the steps into a line's cells cost. Both ways of working that out round as [`Terrain::price`] does.
+//!
+//! A step is named by the shift from the cell that it improves to the one that it improves it from: the *source*.
+//! In an inward field a walker goes the other way.
+//!
+//! [`Fused`] works the usual prices out within the sweep, where that is quicker than reading them. [`Tariff::price_line`] takes
+//! every form, a pass at a time, and so is the place for a new one: a closed edge, or a length that changes by row,
+//! is one more pass.
+
+use fearless_simd::{Simd, f64x8, prelude::*};
+
+use super::tiling::Frame;
+use super::window::{Lines, Plane, Planes, SIDE, Shift, VECTORS, WIDTH, members, vector};
+use crate::base::costs::{Stored, with_costs};
+use crate::base::memory::{self, Allocated};
+use crate::space::moves::{Corners, Model};
+use crate::space::slopes;
+use crate::space::steps::{Needs, Step};
+use crate::space::terrain::{Terrain, Way};
+
+const WALL: f64 = f64::INFINITY;
+
+/// Which cells' costs a step pays.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Payer {
+    /// The cell that is improved.
+    Target,
+    Source,
+    Both,
+}
+
+/// What a step asks of the two cells that it passes.
+#[derive(Clone, Copy, PartialEq)]
+enum Passing {
+    Nothing,
+    OneFree,
+    BothFree,
+    /// Both are free, and count in the mean.
+    Crossing,
+}
+
+/// One of the terrain's steps, as it lies in one orientation.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    /// Its place among the terrain's steps.
+    number: usize,
+    lines: Lines,
+    pub source: Shift,
+    pub length: f64,
+    passing: Passing,
+    passed: [Shift; 2],
+}
+
+impl Link {
+    pub fn new(number: usize, step: &Step, lines: Lines, way: Way) -> Self {
+        let [_, down, right] = step.delta.map(|axis| -way.sign() * axis as isize);
+        let in_rows = Shift { lines: down, lanes: right };
+        let passing = match step.needs {
+            Needs::Nothing => Passing::Nothing,
+            Needs::EitherFree(_) => Passing::OneFree,
+            Needs::BothFree(_) => Passing::BothFree,
+            Needs::Crossing(_) => Passing::Crossing,
+            Needs::SomeWay(_) | Needs::RowParity(_) => unreachable!("no such step can be swept"),
+        };
+        let source = if lines == Lines::Rows { in_rows } else { in_rows.transposed() };
+        let part = |of_axis: fn(isize) -> isize| Shift { lines: of_axis(source.lines), lanes: of_axis(source.lanes) };
+        let passed = match passing {
+            Passing::Crossing => [part(|axis| axis / 2), part(isize::signum)],
+            _ => [Shift { lanes: 0, ..source }, Shift { lines: 0, ..source }],
+        };
+        Self { number, lines, source, length: step.length, passing, passed }
+    }
+}
+
+/// All of the terrain that a window shows.
+pub(super) struct Ground {
+    pub costs: Planes,
+    /// Only looked for where steps ask anything of the cells that they pass.
+    pub has_walls: bool,
+    heights: Plane,
+    /// For each step, by rows: what its slope multiplies it by, or NaN until that is first needed.
+    /// Empty on level ground.
+    steepness: Vec<Plane>,
+}
+
+impl Ground {
+    pub const EMPTY: Self =
+        Self { costs: Planes::INFINITE, has_walls: false, heights: Plane::INFINITE, steepness: Vec::new() };
+
+    pub fn fit(&mut self, terrain: &Terrain) -> Allocated<()> {
+        let steps = if terrain.slopes().is_some() { terrain.steps().len() } else { 0 };
+        self.steepness.truncate(steps);
+        memory::grow(&mut self.steepness, steps, Plane::INFINITE)
+    }
+
+    /// By rows alone.
+    #[inline(always)]
+    pub fn load(&mut self, terrain: &Terrain, frame: &Frame) {
+        let layout = terrain.layout();
+        let plane = self.costs.of_mut(Lines::Rows);
+        with_costs!(terrain.costs(), costs => frame.load(plane, &costs[layout.first..], layout.stride, Stored::cost_in_vectors));
+        let heeds_walls = terrain.steps().iter().any(|step| !matches!(step.needs, Needs::Nothing));
+        self.has_walls = heeds_walls && plane.holds(WALL);
+        if let Some(slopes) = terrain.slopes() {
+            frame.load(&mut self.heights, &slopes.heights()[layout.first..], layout.stride, |height| height);
+            self.steepness.iter_mut().for_each(|plane| plane.fill(f64::NAN));
+        }
+    }
+
+    /// A slope takes far longer than all else. So it is worked out only for a step that could matter at the best
+    /// slope, and then once for all sweeps. The other steps are closed.
+    #[inline(always)]
+    fn apply_slopes(&mut self, distances: &Plane, link: &Link, way: Way, line: usize, prices: &mut [f64; SIDE]) {
+        let flat = std::mem::replace(prices, [WALL; SIDE]);
+        let here = distances.line(line);
+        let there = distances.beside(line, link.source);
+        let mut may_matter = 0;
+        for lane in 0..SIDE {
+            let at_best = there[lane] + slopes::hours(flat[lane], 1.0);
+            may_matter |= u32::from((at_best <= here[lane]) & (at_best < WALL)) << lane;
+        }
+        let source = if link.lines == Lines::Rows { link.source } else { link.source.transposed() };
+        for lane in members(may_matter) {
+            let [row, col] = link.lines.orient([line, lane]);
+            let known = &mut self.steepness[link.number].line_mut(row)[col];
+            if known.is_nan() {
+                let rise = self.heights.line(row)[col] - self.heights.beside(row, source)[col];
+                *known = slopes::steepness(if way == Way::Outward { rise } else { -rise }, link.length);
+            }
+            prices[lane] = slopes::hours(flat[lane], *known);
+        }
+    }
+}
+
+/// A line's vectors.
+pub(super) type Line<S> = [f64x8<S>; VECTORS];
+
+/// How the steps of one search are priced.
+#[derive(Clone, Copy)]
+pub(super) struct Tariff {
+    pub payer: Payer,
+    pub way: Way,
+}
+
+impl Tariff {
+    pub fn new(terrain: &Terrain, way: Way) -> Self {
+        let payer = match (terrain.movement().model, way) {
+            (Model::Enter, Way::Outward) => Payer::Target,
+            (Model::Enter, Way::Inward) => Payer::Source,
+            (Model::Mean, _) => Payer::Both,
+        };
+        Self { payer, way }
+    }
+
+    /// Infinite where the step may not be taken. Where its source is a wall it may be anything, since that is not reached.
+    #[inline(always)]
+    pub fn price_line<S: Simd>(
+        self,
+        simd: S,
+        ground: &mut Ground,
+        distances: &Plane,
+        link: &Link,
+        line: usize,
+    ) -> Line<S> {
+        let costs = ground.costs.of(link.lines);
+        let target = costs.line(line);
+        let source = costs.beside(line, link.source);
+        let a = costs.beside(line, link.passed[0]);
+        let b = costs.beside(line, link.passed[1]);
+        let length = link.length;
+        let wall = f64x8::splat(simd, WALL);
+        let mut prices = [wall; VECTORS];
+        // Each pass gives a price from the vectors of some lines, and from the price so far.
+        macro_rules! pass {
+            (|$($line:ident),*; $so_far:pat_param| $price:expr) => {
+                for (index, price) in prices.iter_mut().enumerate() {
+                    $(let $line = vector(simd, $line, index);)*
+                    let $so_far = *price;
+                    *price = $price;
+                }
+            };
+        }
+        match (self.payer, link.passing) {
+            (Payer::Target, _) => pass!(|target; _| target * length),
+            (Payer::Source, _) => pass!(|target, source; _| target.simd_eq(wall).select(wall, source * length)),
+            (Payer::Both, Passing::Crossing) => {
+                pass!(|target, source, a, b; _| ((source + target) + (a + b)) * (length * 0.25))
+            }
+            (Payer::Both, _) => pass!(|target, source; _| (source + target) * (length * 0.5)),
+        }
+        match link.passing {
+            _ if !ground.has_walls => {}
+            Passing::Nothing => {}
+            Passing::OneFree => pass!(|a, b; price| a.min(b).simd_eq(wall).select(wall, price)),
+            Passing::BothFree | Passing::Crossing => pass!(|a, b; price| a.max(b).simd_eq(wall).select(wall, price)),
+        }
+        if !ground.steepness.is_empty() {
+            let mut each = [0.0; SIDE];
+            prices.iter().zip(each.chunks_mut(WIDTH)).for_each(|(price, lanes)| price.store_slice(lanes));
+            ground.apply_slopes(distances, link, self.way, line, &mut each);
+            let sloped = &each;
+            pass!(|sloped; _| sloped);
+        }
+        prices
+    }
+}
+
+/// The prices of a sweep's links, which are in the order of [`CONE`](super::sweep::CONE).
+pub(super) trait Prices<S: Simd> {
+    /// Comes before a line's prices are asked for.
+    fn prepare(&mut self, _simd: S, _distances: &Plane, _line: usize) {}
+
+    fn price(&self, simd: S, line: usize, link: usize, source: Shift, index: usize) -> f64x8<S>;
+}
+
+/// Level ground, and steps to neighbours. The constants are a [`Payer`] and [`Corners`].
+pub(super) struct Fused<'a, const PAYER: u8, const CORNERS: u8> {
+    pub costs: &'a Plane,
+    pub straight: f64,
+    pub diagonal: f64,
+}
+
+impl<S: Simd, const PAYER: u8, const CORNERS: u8> Prices<S> for Fused<'_, PAYER, CORNERS> {
+    #[inline(always)]
+    fn price(&self, simd: S, line: usize, _: usize, source: Shift, index: usize) -> f64x8<S> {
+        let cost = |shift: Shift| vector(simd, self.costs.beside(line, shift), index);
+        let wall = f64x8::splat(simd, WALL);
+        let length = if source.lanes == 0 { self.straight } else { self.diagonal };
+        let price = if PAYER == Payer::Target as u8 {
+            cost(Shift::NONE) * length
+        } else if PAYER == Payer::Source as u8 {
+            cost(Shift::NONE).simd_eq(wall).select(wall, cost(source) * length)
+        } else {
+            (cost(source) + cost(Shift::NONE)) * (length * 0.5)
+        };
+        if source.lanes == 0 || CORNERS == Corners::Both as u8 {
+            return price;
+        }
+        let before = cost(Shift { lanes: 0, ..source });
+        let beside = cost(Shift { lines: 0, ..source });
+        let deciding = if CORNERS == Corners::Never as u8 { before.max(beside) } else { before.min(beside) };
+        deciding.simd_eq(wall).select(wall, price)
+    }
+}
+
+/// Any form, a line at a time.
+pub(super) struct ByLine<'a, S: Simd, const LINKS: usize> {
+    pub ground: &'a mut Ground,
+    pub links: &'a [Link],
+    pub tariff: Tariff,
+    /// For each link, those of the last line.
+    pub prices: [Line<S>; LINKS],
+}
+
+impl<S: Simd, const LINKS: usize> Prices<S> for ByLine<'_, S, LINKS> {
+    #[inline(always)]
+    fn prepare(&mut self, simd: S, distances: &Plane, line: usize) {
+        for (link, prices) in self.links.iter().zip(&mut self.prices) {
+            *prices = self.tariff.price_line(simd, self.ground, distances, link, line);
+        }
+    }
+
+    #[inline(always)]
+    fn price(&self, _: S, _: usize, link: usize, _: Shift, index: usize) -> f64x8<S> {
+        self.prices[link][index]
+    }
+}

@@ -1,0 +1,114 @@
+//! One pass over a window, in which each line is relaxed from those before it, with no queue and no branch a cell.
+//!
+//! [`relax_line`] is the whole of what a step offers, and so the place for an Eikonal step.
+
+use fearless_simd::{Simd, f64x8, prelude::*};
+
+use super::prices::Prices;
+use super::window::{Lines, Patch, Plane, SIDE, Shift, VECTORS, WIDTH, vector};
+
+/// The sources of a cell in a forward sweep. With 4 moves it has the first, with 8 three, and with 16 all.
+pub(super) const CONE: [Shift; 5] = [
+    Shift { lines: -1, lanes: 0 },
+    Shift { lines: -1, lanes: -1 },
+    Shift { lines: -1, lanes: 1 },
+    Shift { lines: -2, lanes: -1 },
+    Shift { lines: -2, lanes: 1 },
+];
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Direction {
+    pub lines: Lines,
+    /// From the last line to the first.
+    pub is_backward: bool,
+}
+
+impl Direction {
+    pub const ALL: [Self; 4] = [
+        Self { lines: Lines::Rows, is_backward: false },
+        Self { lines: Lines::Rows, is_backward: true },
+        Self { lines: Lines::Columns, is_backward: false },
+        Self { lines: Lines::Columns, is_backward: true },
+    ];
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        2 * self.lines as usize + usize::from(self.is_backward)
+    }
+
+    #[inline(always)]
+    pub fn reversed(self) -> Self {
+        Self { is_backward: !self.is_backward, ..self }
+    }
+
+    #[inline(always)]
+    pub fn source(self, link: usize) -> Shift {
+        Shift { lines: if self.is_backward { -CONE[link].lines } else { CONE[link].lines }, ..CONE[link] }
+    }
+}
+
+/// Relaxes the lines after those that are `fresh`, and after those that change. Returns the cells that improved.
+#[inline(always)]
+pub(super) fn sweep<S: Simd, const LINKS: usize>(
+    simd: S,
+    distances: &mut Plane,
+    prices: &mut impl Prices<S>,
+    direction: Direction,
+    fresh: u32,
+) -> Patch {
+    // Lines are counted in the order of the sweep. A line's change reaches as many lines on as the longest step.
+    let in_order = |lines: u32| if direction.is_backward { lines.reverse_bits() } else { lines };
+    let after = |lines: u32| if LINKS == CONE.len() { lines << 1 | lines << 2 } else { lines << 1 };
+    let mut waiting = after(in_order(fresh));
+    let mut changed = Patch::default();
+    let mut count = 0;
+    while waiting != 0 {
+        // A branch, so that the next line's loads need not wait for this one's outcome.
+        while waiting >> count & 1 == 0 {
+            count += 1;
+        }
+        let line = if direction.is_backward { SIDE - 1 - count } else { count };
+        prices.prepare(simd, distances, line);
+        let lanes = relax_line::<S, LINKS>(simd, distances, prices, direction, line);
+        let moved = u32::from(lanes != 0) << count;
+        changed.add(Patch { lines: moved, lanes });
+        waiting = waiting & (waiting - 1) | after(moved);
+        count += 1;
+    }
+    Patch { lines: in_order(changed.lines), ..changed }
+}
+
+/// Returns the lanes that improved.
+#[inline(always)]
+fn relax_line<S: Simd, const LINKS: usize>(
+    simd: S,
+    distances: &mut Plane,
+    prices: &impl Prices<S>,
+    direction: Direction,
+    line: usize,
+) -> u32 {
+    let far = f64x8::splat(simd, f64::INFINITY);
+    let mut improved = 0;
+    for index in 0..VECTORS {
+        let mut least = far;
+        for link in 0..LINKS {
+            let source = direction.source(link);
+            // Read whole and then shifted: an unaligned read of what was just written would stall.
+            let sources = distances.beside(line, Shift { lanes: 0, ..source });
+            let part = |index: usize| if index < VECTORS { vector(simd, sources, index) } else { far };
+            let there = match source.lanes {
+                -1 => part(index.wrapping_sub(1)).slide::<{ WIDTH - 1 }>(part(index)),
+                1 => part(index).slide::<1>(part(index + 1)),
+                _ => part(index),
+            };
+            let through = there + prices.price(simd, line, link, source, index);
+            least = if link == 0 { through } else { least.min(through) };
+        }
+        let known = vector(simd, distances.line(line), index);
+        // By halves, since AVX2 would first pack them into one register.
+        let (low, high) = simd.split_mask64x8(least.simd_lt(known));
+        improved |= ((low.to_bitmask() | high.to_bitmask() << (WIDTH / 2)) as u32) << (index * WIDTH);
+        least.min(known).store_slice(&mut distances.line_mut(line)[index * WIDTH..(index + 1) * WIDTH]);
+    }
+    improved
+}

@@ -1,0 +1,261 @@
+//! How a map is cut into tiles, and how a tile's window is filled from the map and written back.
+
+use std::ops::Range;
+use std::sync::Mutex;
+
+use super::window::{Plane, SIDE, members};
+use crate::base::threads::lock;
+use crate::space::layout::{At, Layout};
+use crate::space::terrain::traits::Sweepable;
+
+/// A tile's place among the tiles. Its *band* is its row of them.
+#[derive(Clone, Copy)]
+pub(super) struct Tile {
+    pub band: usize,
+    pub across: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Tiling {
+    pub layout: Layout,
+    /// How many cells of its neighbours a window has on each side.
+    pub rim: usize,
+    /// The cells along a tile's side.
+    pub core: usize,
+    pub bands: usize,
+    pub across: usize,
+}
+
+impl Tiling {
+    pub fn new(layout: Layout, form: Sweepable) -> Self {
+        let rim = form.reach();
+        let core = SIDE - 2 * rim;
+        Self {
+            layout,
+            rim,
+            core,
+            bands: layout.shape.rows().div_ceil(core),
+            across: layout.shape.cols().div_ceil(core),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.bands * self.across
+    }
+
+    #[inline(always)]
+    pub fn number(&self, tile: Tile) -> usize {
+        tile.band * self.across + tile.across
+    }
+
+    #[inline(always)]
+    pub fn numbered(&self, number: usize) -> Tile {
+        Tile { band: number / self.across, across: number % self.across }
+    }
+
+    pub fn tile_of(&self, at: At) -> Tile {
+        let [band, across] = self.layout.place(at).map(|axis| axis as usize / self.core);
+        Tile { band, across }
+    }
+
+    /// The map's rows that a band has.
+    #[inline(always)]
+    pub fn rows(&self, band: usize) -> Range<usize> {
+        band * self.core..((band + 1) * self.core).min(self.layout.shape.rows())
+    }
+
+    #[inline(always)]
+    pub fn cols(&self, across: usize) -> Range<usize> {
+        across * self.core..((across + 1) * self.core).min(self.layout.shape.cols())
+    }
+
+    /// The cells of a band in a row-major slice.
+    pub fn band_len(&self) -> usize {
+        self.core * self.layout.shape.cols()
+    }
+
+    /// Where a tile's window lies on the map.
+    #[inline(always)]
+    pub fn frame(&self, tile: Tile) -> Frame {
+        let shape = self.layout.shape;
+        let span = |tile: usize, len: usize| {
+            let origin = (tile * self.core) as isize - self.rim as isize;
+            Span { origin, on_map: origin.max(0) as usize..((origin + SIDE as isize) as usize).min(len) }
+        };
+        Frame { rows: span(tile.band, shape.rows()), cols: span(tile.across, shape.cols()) }
+    }
+
+    /// Those of some sorted items that lie in a tile, each with its line and lane in the window.
+    pub fn within<'a, T>(
+        &self,
+        tile: Tile,
+        items: &'a [T],
+        at: impl Fn(&T) -> At + Copy,
+    ) -> impl Iterator<Item = (&'a T, [usize; 2])> {
+        let Self { layout, rim, .. } = *self;
+        let cols = self.cols(tile.across);
+        self.rows(tile.band).zip(rim..).flat_map(move |(row, line)| {
+            let first = (layout.first + row * layout.stride + cols.start) as At;
+            let end = first + cols.len() as At;
+            let onward = items[items.partition_point(|item| at(item) < first)..].iter();
+            onward
+                .take_while(move |item| at(item) < end)
+                .map(move |item| (item, [line, rim + (at(item) - first) as usize]))
+        })
+    }
+}
+
+pub(super) struct Frame {
+    pub rows: Span,
+    pub cols: Span,
+}
+
+/// A window along one axis of the map.
+pub(super) struct Span {
+    /// Where its first line or lane lies, which may be off the map.
+    pub origin: isize,
+    pub on_map: Range<usize>,
+}
+
+impl Span {
+    /// The line or lane of a row or column.
+    #[inline(always)]
+    pub fn inside(&self, place: usize) -> usize {
+        (place as isize - self.origin) as usize
+    }
+
+    /// The part of some rows or columns that it shows.
+    #[inline(always)]
+    fn shown(&self, places: Range<usize>) -> Range<usize> {
+        places.start.max(self.on_map.start)..places.end.min(self.on_map.end)
+    }
+}
+
+impl Frame {
+    /// Fills a plane from values whose rows are `stride` apart, and with infinity where it is off the map.
+    #[inline(always)]
+    pub fn load<T: Copy>(&self, plane: &mut Plane, values: &[T], stride: usize, number: impl Fn(T) -> f64) {
+        if self.rows.on_map.len() < SIDE || self.cols.on_map.len() < SIDE {
+            plane.fill(f64::INFINITY);
+        }
+        self.copy(plane, self.rows.on_map.clone(), self.cols.on_map.clone(), |row| &values[row * stride..], number);
+    }
+
+    #[inline(always)]
+    fn copy<'a, T: Copy + 'a>(
+        &self,
+        plane: &mut Plane,
+        rows: Range<usize>,
+        cols: Range<usize>,
+        values_of: impl Fn(usize) -> &'a [T],
+        number: impl Fn(T) -> f64,
+    ) {
+        let lane = self.cols.inside(cols.start);
+        for row in rows {
+            convert(
+                &mut plane.line_mut(self.rows.inside(row))[lane..][..cols.len()],
+                &values_of(row)[cols.clone()],
+                &number,
+            );
+        }
+    }
+}
+
+/// The usual lengths are known to the compiler, which then needs no loop.
+#[inline(always)]
+fn convert<T: Copy>(targets: &mut [f64], values: &[T], number: impl Fn(T) -> f64) {
+    #[inline(always)]
+    fn exactly<T: Copy, const LEN: usize>(targets: &mut [f64], values: &[T], number: impl Fn(T) -> f64) {
+        let mut converted = [0.0; LEN];
+        for (slot, &value) in converted.iter_mut().zip(&values[..LEN]) {
+            *slot = number(value);
+        }
+        targets[..LEN].copy_from_slice(&converted);
+    }
+    match targets.len() {
+        SIDE => exactly::<T, SIDE>(targets, values, number),
+        30 => exactly::<T, 30>(targets, values, number),
+        1 => exactly::<T, 1>(targets, values, number),
+        _ => targets.iter_mut().zip(values).for_each(|(target, &value)| *target = number(value)),
+    }
+}
+
+/// The map's distances in row-major order. Those of a tile mean nothing until it has been written.
+pub(super) enum Sheet<'a, 'b> {
+    Own(Band<'b>),
+    /// A lock is held just while a window is copied.
+    Shared(&'a [Mutex<Band<'b>>]),
+}
+
+/// One band, or all.
+pub(super) struct Band<'a> {
+    pub distances: &'a mut [f64],
+    pub is_written: &'a mut [bool],
+}
+
+impl Sheet<'_, '_> {
+    #[inline(always)]
+    fn with_band(&mut self, tiling: &Tiling, band: usize, work: impl FnOnce(&mut [f64], &mut [bool])) {
+        let mut guard;
+        let (distances, is_written) = match self {
+            Self::Own(all) => {
+                (&mut all.distances[band * tiling.band_len()..], &mut all.is_written[band * tiling.across..])
+            }
+            Self::Shared(bands) => {
+                guard = lock(&bands[band]);
+                let Band { distances, is_written } = &mut *guard;
+                (&mut **distances, &mut **is_written)
+            }
+        };
+        work(distances, is_written);
+    }
+
+    /// No distance in the plane is above `ceiling`, which thus stands for all that is out of reach.
+    #[inline(always)]
+    pub fn load(&mut self, tiling: &Tiling, tile: Tile, plane: &mut Plane, ceiling: f64) {
+        let frame = tiling.frame(tile);
+        let stride = tiling.layout.shape.cols();
+        let around = |middle: usize, len: usize| middle.saturating_sub(1)..(middle + 2).min(len);
+        plane.fill(ceiling);
+        for band in around(tile.band, tiling.bands) {
+            let rows = tiling.rows(band);
+            self.with_band(
+                tiling,
+                band,
+                #[inline(always)]
+                |distances, is_written| {
+                    for across in around(tile.across, tiling.across).filter(|&across| is_written[across]) {
+                        frame.copy(
+                            plane,
+                            frame.rows.shown(rows.clone()),
+                            frame.cols.shown(tiling.cols(across)),
+                            |row| &distances[(row - rows.start) * stride..],
+                            |distance| if distance < ceiling { distance } else { ceiling },
+                        );
+                    }
+                },
+            );
+        }
+    }
+
+    /// Writes those of a tile's own rows that are among some lines, or all of them the first time.
+    #[inline(always)]
+    pub fn store(&mut self, tiling: &Tiling, tile: Tile, plane: &Plane, lines: u32, ceiling: f64) {
+        let cols = tiling.cols(tile.across);
+        let stride = tiling.layout.shape.cols();
+        let own_rows = (1 << tiling.rows(tile.band).len()) - 1;
+        self.with_band(
+            tiling,
+            tile.band,
+            #[inline(always)]
+            |distances, is_written| {
+                let was_written = std::mem::replace(&mut is_written[tile.across], true);
+                for row in members(if was_written { lines >> tiling.rim & own_rows } else { own_rows }) {
+                    let values = &plane.line(row + tiling.rim)[tiling.rim..][..cols.len()];
+                    let targets = &mut distances[row * stride..][cols.clone()];
+                    convert(targets, values, |distance| if distance < ceiling { distance } else { f64::INFINITY });
+                }
+            },
+        );
+    }
+}

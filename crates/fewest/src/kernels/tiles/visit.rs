@@ -1,0 +1,203 @@
+//! A visit to a tile: its window is loaded, swept until nothing changes, and written back.
+
+use fearless_simd::{Simd, f64x8, prelude::*};
+
+use super::prices::{ByLine, Fused, Ground, Link, Payer, Tariff};
+use super::sweep::{CONE, Direction, sweep};
+use super::tiling::{Sheet, Tile, Tiling};
+use super::window::{Lines, Patch, Planes, SIDE, VECTORS, members};
+use crate::base::memory::{self, Allocated};
+use crate::base::vectors::vectorized;
+use crate::kernels::Seed;
+use crate::space::moves::Corners;
+use crate::space::terrain::traits::Sweepable;
+use crate::space::terrain::{Terrain, Way};
+
+/// The lines of a rim: up to two on either side.
+const MOST_RIM: usize = 4;
+
+/// What is the same for every visit of a search.
+pub(super) struct Course<'a> {
+    terrain: &'a Terrain,
+    pub tiling: Tiling,
+    tariff: Tariff,
+    /// For each direction, the first `cone` are its links.
+    links: [[Link; CONE.len()]; 4],
+    cone: usize,
+    is_sloped: bool,
+    /// The least distance that is out of reach.
+    pub ceiling: f64,
+}
+
+impl<'a> Course<'a> {
+    pub fn new(terrain: &'a Terrain, form: Sweepable, way: Way, ceiling: f64) -> Self {
+        let cone = form.links_a_sweep();
+        let link = |direction: Direction, index: usize| {
+            let mut links =
+                terrain.steps().iter().enumerate().map(|(number, step)| Link::new(number, step, direction.lines, way));
+            links.find(|link| link.source == direction.source(index.min(cone - 1))).expect("the moves fill their cone")
+        };
+        Self {
+            terrain,
+            tiling: Tiling::new(*terrain.layout(), form),
+            tariff: Tariff::new(terrain, way),
+            links: Direction::ALL.map(|direction| std::array::from_fn(|index| link(direction, index))),
+            cone,
+            is_sloped: terrain.slopes().is_some(),
+            ceiling,
+        }
+    }
+
+    /// The lines of a window that are its neighbours'.
+    #[inline(always)]
+    fn rim_lines(&self) -> u32 {
+        let one_side = (1 << self.tiling.rim) - 1;
+        one_side | u32::reverse_bits(one_side)
+    }
+}
+
+/// One thread's memory.
+pub(super) struct Window {
+    ground: Ground,
+    pub distances: Planes,
+    /// The distances of the rim before the sweeps, in each orientation.
+    rim: [[[f64; SIDE]; MOST_RIM]; 2],
+}
+
+impl Window {
+    /// Makes sure of one, in a list so that it is never on the stack.
+    pub fn fit<'w>(kept: &'w mut Vec<Self>, course: &Course) -> Allocated<&'w mut Self> {
+        if kept.is_empty() {
+            *kept = memory::with_capacity(1)?;
+            kept.push(const {
+                Self { ground: Ground::EMPTY, distances: Planes::INFINITE, rim: [[[0.0; SIDE]; MOST_RIM]; 2] }
+            });
+        }
+        let this = &mut kept[0];
+        this.ground.fit(course.terrain)?;
+        Ok(this)
+    }
+
+    /// `first` is the way that the search is mostly going here. `seeds` may be any that hold those of the tile.
+    pub fn visit(&mut self, course: &Course, sheet: &mut Sheet, tile: Tile, seeds: &[Seed], first: Direction) {
+        vectorized!(simd => {
+            let fresh = self.load(simd, course, sheet, tile, seeds);
+            let changed_rows = self.settle(simd, course, fresh, first);
+            let rows = if seeds.is_empty() { changed_rows } else { u32::MAX };
+            sheet.store(&course.tiling, tile, self.distances.of(Lines::Rows), rows, course.ceiling);
+        });
+    }
+
+    /// Returns the lines, in either orientation, from which steps may improve others.
+    #[inline(always)]
+    fn load<S: Simd>(&mut self, simd: S, course: &Course, sheet: &mut Sheet, tile: Tile, seeds: &[Seed]) -> u32 {
+        let rows = self.distances.of_mut(Lines::Rows);
+        sheet.load(&course.tiling, tile, rows, course.ceiling);
+        if !seeds.is_empty() {
+            for (seed, [line, lane]) in course.tiling.within(tile, seeds, |seed| seed.at) {
+                rows.line_mut(line)[lane] = rows.line(line)[lane].min(seed.cost);
+            }
+        }
+        self.ground.load(course.terrain, &course.tiling.frame(tile));
+        self.ground.costs.mirror(simd, Lines::Rows, Patch::WHOLE);
+        self.distances.mirror(simd, Lines::Rows, Patch::WHOLE);
+        for (lines, rim) in Lines::BOTH.into_iter().zip(&mut self.rim) {
+            for (line, before) in members(course.rim_lines()).zip(rim) {
+                *before = *self.distances.of(lines).line(line);
+            }
+        }
+        // A step from the rim inward lies in the sweep from that side, unless it is a long one.
+        if seeds.is_empty() && course.cone < CONE.len() { course.rim_lines() } else { u32::MAX }
+    }
+
+    /// Returns the rows that changed.
+    #[inline(always)]
+    fn settle<S: Simd>(&mut self, simd: S, course: &Course, fresh: u32, mut direction: Direction) -> u32 {
+        let corners = if self.ground.has_walls { course.terrain.movement().corners } else { Corners::Both };
+        let mut fresh = [fresh; Direction::ALL.len()];
+        let mut changed_rows = 0;
+        while fresh != [0; 4] {
+            let mut changed = Patch::default();
+            for along in [direction, direction.reversed()] {
+                let lines = std::mem::take(&mut fresh[along.index()]);
+                let improved =
+                    if lines == 0 { Patch::default() } else { self.sweep(simd, course, corners, along, lines) };
+                fresh[along.reversed().index()] |= improved.lines;
+                changed.add(improved);
+            }
+            self.distances.mirror(simd, direction.lines, changed);
+            let [rows, _] = direction.lines.orient([changed.lines, changed.lanes]);
+            changed_rows |= rows;
+            direction.lines = direction.lines.other();
+            fresh[direction.index()] |= changed.lanes;
+            fresh[direction.reversed().index()] |= changed.lanes;
+        }
+        changed_rows
+    }
+
+    #[inline(always)]
+    fn sweep<S: Simd>(
+        &mut self,
+        simd: S,
+        course: &Course,
+        corners: Corners,
+        direction: Direction,
+        fresh: u32,
+    ) -> Patch {
+        let links = &course.links[direction.index()];
+        let distances = self.distances.of_mut(direction.lines);
+        // Each form is a function of its own, so that its loop keeps its registers.
+        macro_rules! with {
+            ($links:literal, $prices:expr) => {
+                simd.vectorize(
+                    #[inline(always)]
+                    || sweep::<S, $links>(simd, distances, &mut $prices, direction, fresh),
+                )
+            };
+        }
+        macro_rules! by_line {
+            ($links:literal) => {{
+                let prices = [[f64x8::splat(simd, 0.0); VECTORS]; $links];
+                with!($links, ByLine { ground: &mut self.ground, links, tariff: course.tariff, prices })
+            }};
+        }
+        match course.cone {
+            1 if course.is_sloped => return by_line!(1),
+            3 if course.is_sloped => return by_line!(3),
+            5 => return by_line!(5),
+            _ => {}
+        }
+        let costs = self.ground.costs.of(direction.lines);
+        let [straight, diagonal, ..] = links.map(|link| link.length);
+        macro_rules! fused {
+            ($links:literal, $payer:expr, $corners:expr) => {
+                with!($links, Fused::<{ $payer as u8 }, { $corners as u8 }> { costs, straight, diagonal })
+            };
+            ($payer:expr) => {
+                match corners {
+                    _ if course.cone == 1 => fused!(1, $payer, Corners::Both),
+                    Corners::Both => fused!(3, $payer, Corners::Both),
+                    Corners::One => fused!(3, $payer, Corners::One),
+                    Corners::Never => fused!(3, $payer, Corners::Never),
+                }
+            };
+        }
+        match course.tariff.payer {
+            Payer::Target => fused!(Payer::Target),
+            Payer::Source => fused!(Payer::Source),
+            Payer::Both => fused!(Payer::Both),
+        }
+    }
+
+    /// Reports each cell of the rim that the last visit improved, by its row and column in the window.
+    #[inline(always)]
+    pub fn improved_rim(&self, course: &Course, mut report: impl FnMut([usize; 2], f64)) {
+        for (lines, rim) in Lines::BOTH.into_iter().zip(&self.rim) {
+            for (line, before) in members(course.rim_lines()).zip(rim) {
+                let now = self.distances.of(lines).line(line);
+                let improved = (0..SIDE).fold(0, |lanes, lane| lanes | u32::from(now[lane] < before[lane]) << lane);
+                members(improved).for_each(|lane| report(lines.orient([line, lane]), now[lane]));
+            }
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! A tile with a rim of its neighbours' cells, small enough for the first-level cache, in both orientations.
+
+use fearless_simd::{Simd, f64x4, f64x8, prelude::*};
+
+/// The cells along a window's side. A set of its lines, or of a line's lanes, is the bits of a `u32`.
+pub(super) const SIDE: usize = 32;
+/// A line is this many vectors of `WIDTH`. The processor's own may be narrower.
+pub(super) const WIDTH: usize = 8;
+pub(super) const VECTORS: usize = SIDE / WIDTH;
+/// Spare lines before and after a plane, so that a cell's neighbours can be read without a test.
+const MARGIN: usize = 3 * SIDE;
+const LEN: usize = SIDE * SIDE + 2 * MARGIN;
+
+/// A number for each cell of a window, line by line.
+#[derive(Clone)]
+#[repr(align(64))]
+pub(super) struct Plane([f64; LEN]);
+
+impl Plane {
+    pub const INFINITE: Self = Self([f64::INFINITY; LEN]);
+
+    #[inline(always)]
+    pub fn line(&self, line: usize) -> &[f64; SIDE] {
+        self.beside(line, Shift::NONE)
+    }
+
+    #[inline(always)]
+    pub fn line_mut(&mut self, line: usize) -> &mut [f64; SIDE] {
+        self.0[MARGIN + line % SIDE * SIDE..].first_chunk_mut().expect("within the plane")
+    }
+
+    /// For each cell of a line, the number of the cell that is a shift away. Past the window's edge it is some other.
+    #[inline(always)]
+    pub fn beside(&self, line: usize, shift: Shift) -> &[f64; SIDE] {
+        let start = (MARGIN + line % SIDE * SIDE).wrapping_add_signed(shift.lines * SIDE as isize + shift.lanes);
+        self.0[start..].first_chunk().expect("within the margin")
+    }
+
+    #[inline(always)]
+    pub fn fill(&mut self, value: f64) {
+        self.0[MARGIN..LEN - MARGIN].fill(value);
+    }
+
+    #[inline(always)]
+    pub fn holds(&self, value: f64) -> bool {
+        self.0[MARGIN..LEN - MARGIN].iter().fold(0u64, |any, &each| any | u64::from(each == value)) != 0
+    }
+
+    /// Copies the cells in some lines and lanes of another plane to their places in the other orientation.
+    #[inline(always)]
+    pub fn transpose_from<S: Simd>(&mut self, simd: S, other: &Self, Patch { lines, lanes }: Patch) {
+        let blocks_in = |set: u32| (0..SIDE).step_by(4).filter(move |first| set >> first & 0b1111 != 0);
+        for line in blocks_in(lines) {
+            for lane in blocks_in(lanes) {
+                let load = |index: usize| f64x4::from_slice(simd, &other.line(line + index)[lane..lane + 4]);
+                let (ac_low, ac_high) = load(0).interleave(load(2));
+                let (bd_low, bd_high) = load(1).interleave(load(3));
+                let (first, second) = ac_low.interleave(bd_low);
+                let (third, fourth) = ac_high.interleave(bd_high);
+                for (index, vector) in [first, second, third, fourth].into_iter().enumerate() {
+                    vector.store_slice(&mut self.line_mut(lane + index)[line..line + 4]);
+                }
+            }
+        }
+    }
+}
+
+/// One of a line's vectors.
+#[inline(always)]
+pub(super) fn vector<S: Simd>(simd: S, line: &[f64; SIDE], index: usize) -> f64x8<S> {
+    f64x8::from_slice(simd, &line[index * WIDTH..(index + 1) * WIDTH])
+}
+
+/// From one cell of a window to another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Shift {
+    pub lines: isize,
+    pub lanes: isize,
+}
+
+impl Shift {
+    pub const NONE: Self = Self { lines: 0, lanes: 0 };
+
+    /// The same in the other orientation.
+    pub fn transposed(self) -> Self {
+        Self { lines: self.lanes, lanes: self.lines }
+    }
+}
+
+/// The cells that lie both in some lines and in some lanes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Patch {
+    pub lines: u32,
+    pub lanes: u32,
+}
+
+impl Patch {
+    pub const WHOLE: Self = Self { lines: u32::MAX, lanes: u32::MAX };
+
+    #[inline(always)]
+    pub fn add(&mut self, other: Self) {
+        self.lines |= other.lines;
+        self.lanes |= other.lanes;
+    }
+}
+
+/// What a plane's lines are on the map.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Lines {
+    #[default]
+    Rows = 0,
+    Columns = 1,
+}
+
+impl Lines {
+    pub const BOTH: [Self; 2] = [Self::Rows, Self::Columns];
+
+    #[inline(always)]
+    pub fn other(self) -> Self {
+        Self::BOTH[1 - self as usize]
+    }
+
+    /// A line and a lane as a row and a column, or the other way round.
+    #[inline(always)]
+    pub fn orient<T>(self, [first, second]: [T; 2]) -> [T; 2] {
+        if self == Self::Rows { [first, second] } else { [second, first] }
+    }
+}
+
+/// A plane in each orientation.
+#[derive(Clone)]
+pub(super) struct Planes([Plane; 2]);
+
+impl Planes {
+    pub const INFINITE: Self = Self([Plane::INFINITE; 2]);
+
+    #[inline(always)]
+    pub fn of(&self, lines: Lines) -> &Plane {
+        &self.0[lines as usize]
+    }
+
+    #[inline(always)]
+    pub fn of_mut(&mut self, lines: Lines) -> &mut Plane {
+        &mut self.0[lines as usize]
+    }
+
+    /// Brings the other orientation up to date with a patch of this one.
+    #[inline(always)]
+    pub fn mirror<S: Simd>(&mut self, simd: S, lines: Lines, patch: Patch) {
+        let [rows, columns] = &mut self.0;
+        let [source, target] = lines.orient([rows, columns]);
+        target.transpose_from(simd, source, patch);
+    }
+}
+
+/// The places of the bits that are set, from the lowest.
+#[inline(always)]
+pub(super) fn members(mut set: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}
