@@ -34,13 +34,12 @@ def against_dijkstra3d() -> Iterator[list[str]]:
     for name, costs, options in [*cases, ("smooth; inward, `enter`, `never`", maps.smooth(2048), inward)]:
         theirs = partial(dijkstra3d.distance_field, np.asfortranarray(costs), (1024, 1024), connectivity=8)
         ours = partial(distances, costs, **options)
-        # Ours takes two turns to their one, being short enough for noise to matter more.
-        *our_times, their_time = race([ours, ours, theirs], 5)
-        yield [name, duration(min(our_times)), versus(their_time, min(our_times))]
+        our_time, their_time = race([ours, theirs], 9)
+        yield [name, duration(our_time), versus(their_time, our_time)]
 
 
 def against_pyastar2d() -> Iterator[list[str]]:
-    """Its diagonals have length 1 and cut corners, which are fewest's `king` moves."""
+    """It answers the easier question in which a diagonal has length 1, and may cut corners."""
     cases = {"costmap": maps.costmap(2048), "level": maps.level("TheFrozenSea"), "land cover": maps.land_cover(2048)}
     for name, costs in cases.items():
         pairs = maps.joined_pairs(costs, PAIRS)

@@ -14,7 +14,8 @@ pub fn against_textbook(folder: &str, textbook: &str) {
     table(&[
         "map",
         "`textbook`",
-        "no preparation",
+        "no index, costs",
+        "no index, paths",
         "index, costs",
         "index, paths",
         "preparing, in `textbook` queries",
@@ -29,9 +30,12 @@ pub fn against_textbook(folder: &str, textbook: &str) {
         assert_agree(&costs(&plain, &queries), &answers);
         let ours = race(
             3,
-            [&mut || costs(&plain, &queries), &mut || costs(&prepared, &queries), &mut || {
-                path_costs(&prepared, &queries)
-            }],
+            [
+                &mut || costs(&plain, &queries),
+                &mut || path_costs(&plain, &queries),
+                &mut || costs(&prepared, &queries),
+                &mut || path_costs(&prepared, &queries),
+            ],
         );
         let ours = ours.map(|seconds| seconds / queries.len() as f64);
         let free = scenario.board.costs.iter().filter(|&&cost| cost < WALL).count();
@@ -46,7 +50,7 @@ pub fn against_textbook(folder: &str, textbook: &str) {
         );
         ratios.push(ours.map(|ours| theirs / ours));
     }
-    let means = [0, 1, 2].map(|column| format!("**{:.1}×**", geometric_mean(ratios.iter().map(|row| row[column]))));
+    let means = [0, 1, 2, 3].map(|column| format!("**{:.1}×**", geometric_mean(ratios.iter().map(|row| row[column]))));
     println!("| geometric mean | | {} | | |", means.join(" | "));
 }
 

@@ -1,9 +1,9 @@
-//! A field. Its distances go to NumPy without a copy, and are copied back only if the field is asked more.
+//! A field. Its distances go to NumPy without a copy, and are copied back only if the field is asked about cells.
 
 use std::path::PathBuf;
 use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 
-use fewest::internal::{Receipt, memory};
+use fewest::internal::{FieldView, Receipt, memory};
 use fewest::{Cell, Query};
 use fewest_io::scene::{FieldPart, Scene, SceneField, Tell};
 use fewest_io::{Error, FieldFile};
@@ -71,6 +71,24 @@ impl Field {
         }
     }
 
+    /// Reads the distances where they are. Only if NumPy's have been changed does the field need its own again.
+    fn view<T: Send>(
+        &self,
+        py: Python,
+        work: impl Fn(&SceneField, FieldView) -> Result<T, Error> + Sync,
+    ) -> PyResult<T> {
+        let with_its_own = |field: &SceneField| detached(py, |_| work(field, FieldView::of(&field.field)));
+        let held = self.held.read_py_attached(py).unwrap_or_else(PoisonError::into_inner);
+        let field = &held.field;
+        let Some(Loan { receipt, distances }) = &held.loan else { return with_its_own(field) };
+        let lent = distances.bind(py).try_readonly()?;
+        let distances = lent.as_slice()?;
+        let done = detached(py, |_| receipt.view(&field.field, distances).map(|view| work(field, view)).transpose())?;
+        drop(lent);
+        drop(held);
+        done.map_or_else(|| self.read(py, with_its_own), Ok)
+    }
+
     fn with_map<T: Send>(
         &self,
         py: Python,
@@ -109,15 +127,17 @@ impl Field {
     }
 
     fn labels<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, i32>> {
-        let labels = |field: &SceneField| Ok((memory::copy(&field.labels()?)?, sides(field.field.shape())));
-        let (labels, sides) = self.read(py, |field| detached(py, |_| labels(field)))?;
+        let (labels, sides) =
+            self.view(py, |field, view| Ok((field.named(view.labels()?), sides(field.field.shape()))))?;
         shaped(py, labels, &sides)
     }
 
     /// For each cell, the offset of its next step along each axis.
     fn flow<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, i8>> {
-        let flow = |field: &fewest::Field| Ok((offsets(field.flow()?, field.shape())?, sides(field.shape())));
-        let (offsets, mut sides) = self.read(py, |field| detached(py, |_| flow(&field.field)))?;
+        let (offsets, mut sides) = self.view(py, |field, view| {
+            let shape = field.field.shape();
+            Ok((offsets(&view.flow()?, shape)?, sides(shape)))
+        })?;
         sides.push(sides.len());
         shaped(py, offsets, &sides)
     }

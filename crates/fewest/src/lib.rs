@@ -58,7 +58,7 @@ pub use states::rules::{Direction, Rules};
 /// For this project's other crates, its tests and its benchmarks. Nothing here is promised to stay.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::api::handover::Receipt;
+    pub use crate::api::handover::{FieldView, Receipt};
     pub use crate::base::vectors::LEVEL;
 
     /// Allocations that fail with an error.

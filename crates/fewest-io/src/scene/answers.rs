@@ -37,9 +37,15 @@ impl SceneField {
     /// Each cell's nearest source: its value, if all come from rasters of positive integers, or else its number.
     pub fn labels(&self) -> Result<Cow<'_, [i32]>> {
         let numbers = self.field.try_labels()?;
-        let Some(ids) = &self.ids else { return Ok(numbers.into()) };
-        let id = |&number: &i32| usize::try_from(number).map_or(number, |source| ids[source]);
-        Ok(memory::collect(numbers.iter().map(id))?.into())
+        Ok(if self.ids.is_some() { self.named(memory::copy(numbers)?).into() } else { numbers.into() })
+    }
+
+    /// Turns the engine's labels into [these](Self::labels).
+    pub fn named(&self, mut labels: Vec<i32>) -> Vec<i32> {
+        if let Some(ids) = &self.ids {
+            labels.iter_mut().filter(|label| **label >= 0).for_each(|label| *label = ids[*label as usize]);
+        }
+        labels
     }
 
     /// The field of [fleeing](Field::flee) from the same sources.

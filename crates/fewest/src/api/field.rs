@@ -54,7 +54,7 @@ pub struct Field {
 /// What is read out of the distances when it is first asked for.
 #[derive(Clone, Default)]
 pub(super) struct Derived {
-    labels: OnceLock<Vec<i32>>,
+    pub labels: OnceLock<Vec<i32>>,
     pub flow: OnceLock<Vec<i32>>,
     /// How many cells have been labelled for single paths.
     labelled_locally: Arc<AtomicUsize>,

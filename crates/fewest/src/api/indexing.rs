@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use super::map::Map;
 use crate::base::error::{Result, or_panic};
-use crate::index::file;
+use crate::index::{Index, file};
+use crate::plan::head_starts;
 use crate::plan::run::{Conduct, Kernels, Runner};
 
 impl Map {
@@ -35,8 +36,8 @@ impl Map {
         callback: impl Fn(u64) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> Result<()> {
         let conduct = Conduct { progress: Some(&callback), ..Conduct::default() };
-        self.index = Some(Runner::new(self.world(), &mut Kernels::default(), conduct).prepare()?);
-        Ok(())
+        let index = Runner::new(self.world(), &mut Kernels::default(), conduct).prepare()?;
+        self.adopt(index)
     }
 
     /// Whether the map has an index.
@@ -59,7 +60,12 @@ impl Map {
 
     /// Takes an index that was saved for an equal map. Anything else is an [`Error::BadIndex`](crate::Error::BadIndex).
     pub fn load_index(&mut self, bytes: &[u8]) -> Result<()> {
-        self.index = Some(file::read(&self.terrain, &self.views, bytes)?);
+        self.adopt(file::read(&self.terrain, &self.views, bytes)?)
+    }
+
+    fn adopt(&mut self, mut index: Index) -> Result<()> {
+        head_starts::fit(&mut index, &self.terrain, &self.views)?;
+        self.index = Some(index);
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! Steering by a field: toward its sources, or away from them.
 
 use super::field::Field;
+use super::handover::FieldView;
 use crate::base::cell::Cell;
 use crate::base::costs::MAX_COST;
 use crate::base::error::{Result, require};
@@ -42,11 +43,7 @@ impl Field {
         if let Some(flow) = self.derived.flow.get() {
             return Ok(flow);
         }
-        let flow = if self.leads_inward() {
-            self.solved().flow()?
-        } else {
-            self.inward_from(memory::copy(&self.sources.given)?, self.sources.limit)?.solved().flow()?
-        };
+        let flow = FieldView::of(self).flow()?;
         Ok(self.derived.flow.get_or_init(|| flow))
     }
 
@@ -63,13 +60,13 @@ impl Field {
         self.inward_from(memory::collect(refuges)?, Limit::NONE)
     }
 
-    fn inward_from(&self, seeds: Vec<Seed>, limit: Limit) -> Result<Self> {
+    pub(super) fn inward_from(&self, seeds: Vec<Seed>, limit: Limit) -> Result<Self> {
         let sources = self.sources.with(seeds, limit, Way::Inward)?;
         self.sources
             .search(&self.terrain, &Views::default(), |runner| Self::new(self.terrain.clone(), None, sources, runner))
     }
 
-    fn leads_inward(&self) -> bool {
+    pub(super) fn leads_inward(&self) -> bool {
         self.sources.rules.is_none() && (self.sources.way == Way::Inward || self.terrain.traits().is_symmetric)
     }
 }

@@ -155,3 +155,15 @@ fn advise_huge_pages<T>(values: &Vec<T>) {
 fn advise_huge_pages<T>(_: &Vec<T>) {
     let _ = WORTH_ADVISING;
 }
+
+/// Asks for the cache line at an address, which need not be one that may be read.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn prefetch(address: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads a value nor faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(std::ptr::without_provenance(address))
+    };
+    let _ = address;
+}

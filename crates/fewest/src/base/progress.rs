@@ -33,6 +33,27 @@ impl<'a> Progress<'a> {
         self.next_call = self.next_call.min(self.allowed.saturating_add(1));
     }
 
+    /// Makes a search; `None` if it was given up for taking more than so many cells.
+    #[inline(always)]
+    pub fn with_patience<T>(
+        &mut self,
+        cells: Option<usize>,
+        search: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let Self { done, allowed, next_call, .. } = *self;
+        let patience = cells.map(|cells| cells as u64).filter(|&cells| cells < allowed.saturating_sub(done));
+        if let Some(cells) = patience {
+            self.allow(cells);
+        }
+        let outcome = search(self);
+        let gave_up = self.is_spent() && self.done <= allowed;
+        if patience.is_some() {
+            self.allowed = allowed;
+            self.next_call = next_call;
+        }
+        if gave_up { Ok(None) } else { outcome.map(Some) }
+    }
+
     pub fn is_spent(&self) -> bool {
         self.done > self.allowed
     }

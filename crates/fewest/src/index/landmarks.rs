@@ -5,7 +5,9 @@
 
 use crate::base::error::Result;
 use crate::base::memory::{self, Allocated};
-use crate::base::tolerance::BOUND_SLACK;
+use crate::kernels::Ends;
+use crate::kernels::tiles::guide::Sharpened;
+use crate::space::bound::Bound;
 use crate::space::layout::At;
 use crate::space::terrain::Terrain;
 
@@ -56,8 +58,13 @@ impl Landmarks {
         Ok(this)
     }
 
+    pub fn guide<'a>(&'a self, terrain: &'a Terrain, ends: Ends) -> Sharpened<'a, Lanes, impl Fn(At) -> f64 + use<'a>> {
+        let over_open_ground = Bound::new(terrain, ends.goal_cells());
+        Sharpened { over_open_ground, table: &self.distances, by_table: self.bound(terrain, ends.goals) }
+    }
+
     /// A lower bound on the cost from any cell to the nearest of these goals.
-    pub fn bound<'a>(&'a self, terrain: &'a Terrain, goals: &[At]) -> impl Fn(At) -> f64 + use<'a> {
+    fn bound<'a>(&'a self, terrain: &'a Terrain, goals: &[At]) -> impl Fn(At) -> f64 + use<'a> {
         let mut least = [f32::NAN; COUNT + 1];
         let mut greatest = [f32::NAN; COUNT + 1];
         let mut cheapest_goal = f64::INFINITY;
@@ -68,29 +75,33 @@ impl Landmarks {
             }
             cheapest_goal = cheapest_goal.min(terrain.cost(goal));
         }
+        // Where a path's reverse costs the same but for its end cells, distances to a landmark are known too.
         let end_weight = terrain.traits().end_weight;
+        let greatest = if end_weight.is_some() { greatest } else { [f32::NAN; COUNT + 1] };
+        let weight = end_weight.unwrap_or(0.0) / self.scale;
+        let goal_end = (weight * cheapest_goal).min(1.0) * f64::from(1.0 - MARGIN);
+        let start_weight = weight * f64::from(1.0 + MARGIN);
+        #[inline(always)]
         move |at| {
             let here = &self.distances[at as usize];
-            let ahead = self.widest(std::array::from_fn(|lane| least[lane] - here[lane]));
-            // Where a path's reverse costs the same but for its end cells, distances to a landmark are known too.
-            let behind = end_weight.map_or(0.0, |weight| {
-                let ends = weight * (cheapest_goal * (2.0 - BOUND_SLACK) - terrain.cost(at) * BOUND_SLACK);
-                self.widest(std::array::from_fn(|lane| here[lane] * (1.0 - MARGIN) - greatest[lane])) + ends
-            });
-            ahead.max(behind)
+            let ends = (goal_end - start_weight * terrain.cost(at)) as f32;
+            let mut gaps = [0.0; COUNT + 1];
+            for lane in 0..gaps.len() {
+                let ahead = least[lane] - here[lane];
+                let behind = here[lane] * (1.0 - MARGIN) - greatest[lane] + ends;
+                gaps[lane] = greater(behind, greater(ahead, 0.0));
+            }
+            // By halves, which the processor can do at once.
+            let [a, b, c, d] = [0, 1, 2, 3].map(|lane| greater(gaps[lane], gaps[lane + 4]));
+            f64::from(greater(greater(a, c), greater(b, d))) * self.scale
         }
     }
+}
 
-    /// The greatest gap that is not NaN, as a cost.
-    #[inline(always)]
-    fn widest(&self, gaps: Lanes) -> f64 {
-        // By halves, which the processor can do at once.
-        let greater = |gap: f32, most: f32| if gap > most { gap } else { most };
-        let gaps = gaps.map(|gap| greater(gap, f32::NEG_INFINITY));
-        let [a, b, c, d] = [0, 1, 2, 3].map(|lane| greater(gaps[lane], gaps[lane + 4]));
-        let widest = greater(greater(a, c), greater(b, d));
-        f64::from(widest) * self.scale
-    }
+/// Passes over a gap that is NaN.
+#[inline(always)]
+fn greater(gap: f32, most: f32) -> f32 {
+    if gap > most { gap } else { most }
 }
 
 /// Of equals, the last.

@@ -1,6 +1,7 @@
 //! What [`Map::prepare`](crate::Map::prepare) builds, and its file.
 
 pub(crate) mod file;
+pub(crate) mod head_starts;
 pub(crate) mod hierarchy;
 pub(crate) mod landmarks;
 

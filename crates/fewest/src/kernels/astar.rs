@@ -30,19 +30,10 @@ pub(crate) struct AStar {
     queue: Buckets,
 }
 
-/// How a search is steered, and for how long.
 pub(crate) struct Steering<R> {
     /// Bounds the cost from a cell, given also as its layer, row and column, to the nearest goal.
     pub remaining: R,
     pub step_costs: Spread,
-    /// The search gives up once it has touched more cells than this.
-    pub patience: usize,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Ending {
-    Finished,
-    GaveUp,
 }
 
 impl AStar {
@@ -53,7 +44,7 @@ impl AStar {
         steering: Steering<impl Fn(At, Axes) -> f64>,
         aim: &mut impl Aim<At>,
         progress: &mut Progress,
-    ) -> Result<Ending> {
+    ) -> Result<()> {
         for at in self.touched.drain(..) {
             self.marks[at as usize] = 0;
         }
@@ -86,15 +77,12 @@ struct Search<'a, C, R> {
 }
 
 impl<C: Stored, R: Fn(At, Axes) -> f64> Search<'_, C, R> {
-    fn run(mut self, aim: &mut impl Aim<At>, progress: &mut Progress) -> Result<Ending> {
+    fn run(mut self, aim: &mut impl Aim<At>, progress: &mut Progress) -> Result<()> {
         for seed in self.ends.starts {
             self.offer(seed.at, self.terrain.layout().cell(seed.at).axes(), seed.cost)?;
         }
         while !self.kept.queue.is_past(aim.horizon()) && self.kept.queue.next_batch(&mut self.kept.batch)? {
             progress.tick(self.kept.batch.len())?;
-            if self.kept.touched.len() > self.steering.patience {
-                return Ok(Ending::GaveUp);
-            }
             for index in 0..self.kept.batch.len() {
                 let entry = self.kept.batch[index];
                 let at = entry.item;
@@ -112,7 +100,7 @@ impl<C: Stored, R: Fn(At, Axes) -> f64> Search<'_, C, R> {
                 }
             }
         }
-        Ok(Ending::Finished)
+        Ok(())
     }
 
     #[inline(always)]

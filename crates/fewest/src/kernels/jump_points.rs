@@ -34,7 +34,9 @@ const SLACK: u64 = 32;
 /// Past this many cells, huge pages would take far more memory than a search touches.
 const MOST_CELLS_ON_HUGE_PAGES: usize = 1 << 21;
 /// Expanding a node counts as this many cells of progress.
-const CELLS_A_NODE: usize = 8;
+const CELLS_A_NODE: usize = 7;
+/// And so many steps of its sweeps count as one more.
+const STEPS_A_CELL: usize = 2;
 
 /// A map as this kernel and the hierarchy see it.
 #[derive(Clone, Copy)]
@@ -123,6 +125,12 @@ impl JumpPoints {
     /// The nearest goal, which may be a little past the limit.
     pub fn search(&mut self, floor: Floor, ends: Ends, progress: &mut Progress) -> Result<Option<Arrival>> {
         self.begin(floor.layout.len)?;
+        if let (&[start], &[goal]) = (ends.starts, ends.goals)
+            && floor.is_clear(start.at, goal)
+        {
+            progress.tick(1)?;
+            return Ok(Some(self.go_straight(floor, start.at, goal)));
+        }
         let Self { nodes, searches, open, positions } = self;
         let position = |heading: Heading, goal: At| floor.tables.rays.position(heading, floor.layout.place(goal));
         if let [at] = *ends.goals {
@@ -149,6 +157,15 @@ impl JumpPoints {
         }
         self.searches += 1;
         Ok(())
+    }
+
+    /// Leaves what a search would, where the way over open ground is clear.
+    fn go_straight(&mut self, floor: Floor, start: At, goal: At) -> Arrival {
+        let length = floor.between(start, goal);
+        let node = |length| Node { length, parent: start, stamp: Stamp::new(self.searches, Heading::NORTH) };
+        self.nodes[start as usize] = node(0);
+        self.nodes[goal as usize] = node(length);
+        Arrival { at: goal, length }
     }
 
     /// Fills `trail` with the cells from the goal that was just found back to its start.
@@ -234,11 +251,13 @@ struct Search<'a, G> {
     /// Only what is shorter is of interest.
     best: u64,
     found: Option<At>,
+    /// The steps of the sweeps from the node being expanded.
+    swept: usize,
 }
 
 impl<'a, G: Goals> Search<'a, G> {
     fn new(floor: Floor<'a>, goals: G, nodes: &'a mut [Node], number: u32, open: &'a mut Stacks) -> Self {
-        Self { floor, goals, nodes, number, open, parent: 0, best: u64::MAX, found: None }
+        Self { floor, goals, nodes, number, open, parent: 0, best: u64::MAX, found: None, swept: 0 }
     }
 
     fn run(mut self, ends: Ends, progress: &mut Progress) -> Result<Option<Arrival>> {
@@ -260,8 +279,8 @@ impl<'a, G: Goals> Search<'a, G> {
                 continue;
             }
             self.nodes[at as usize].stamp = Stamp(stamp.0 | Stamp::EXPANDED);
-            progress.tick(CELLS_A_NODE)?;
             self.expand(spot, stamp.heading())?;
+            progress.tick(CELLS_A_NODE + std::mem::take(&mut self.swept) / STEPS_A_CELL)?;
         }
         Ok(self.found.map(|at| Arrival { at, length: self.best }))
     }
@@ -337,6 +356,7 @@ impl<'a, G: Goals> Search<'a, G> {
         let [mut along_a, mut along_b] = [a, b].map(|branch| tables.rays.position(branch, spot.place));
         let [pitch_a, pitch_b] = [a, b].map(|branch| tables.rays.pitch(branch, heading));
         for steps in 1.. {
+            self.swept += 1;
             spot = self.ahead(spot, heading, 1);
             along_a = along_a.wrapping_add_signed(pitch_a);
             along_b = along_b.wrapping_add_signed(pitch_b);

@@ -4,6 +4,7 @@
 //! request, and then takes the one that is fastest for its kind.
 
 pub(crate) mod explanation;
+pub(crate) mod head_starts;
 pub(crate) mod matrix;
 pub(crate) mod method;
 pub(crate) mod request;
@@ -46,6 +47,12 @@ pub(crate) struct Plan {
     pub exact: Option<WholeSteps>,
 }
 
+impl Plan {
+    fn patience(&self) -> Option<usize> {
+        self.handover.map(|handover| handover.patience)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Choice {
     pub method: Method,
@@ -53,7 +60,7 @@ pub(crate) struct Choice {
     pub reason: &'static str,
 }
 
-/// The kernel that begins anew if the first has touched more than so many cells.
+/// The kernel that begins anew if the first has counted more than so many cells of progress.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Handover {
     pub patience: usize,
@@ -150,7 +157,7 @@ impl Planner<'_> {
     fn by_index(&self) -> Option<Choice> {
         let has_few_pairs = self.request.starts.saturating_mul(self.request.goals) <= MOST_PAIRS;
         let hierarchy = self.offer(Method::Hierarchy, "the map is prepared, and all its cells cost the same");
-        hierarchy.filter(|_| has_few_pairs).or_else(|| {
+        hierarchy.filter(|_| has_few_pairs && self.request.head_start.is_none()).or_else(|| {
             let landmarks = self.offer(Method::Landmarks, "the map is prepared")?;
             Some(self.by_tiles().filter(|_| !self.may_end_soon()).unwrap_or(landmarks))
         })
@@ -159,7 +166,7 @@ impl Planner<'_> {
     fn by_jumps(&self) -> Option<Choice> {
         let Self { traits, request } = *self;
         let jumps = self.offer(Method::JumpPoints, "all cells cost the same, so a path turns only at corners")?;
-        let has_no_rival = request.index.is_some() || Method::Bfs.kernel(traits, request).is_none();
+        let has_no_rival = Method::Bfs.kernel(traits, request).is_none();
         // A cost alone is the same from any kernel, so a map that is asked just once keeps to the leaner one.
         let repays_tables = traits.cells > MOST_CELLS_UNSURVEYED && (request.want == Want::Path || request.is_warm);
         (has_no_rival || (repays_tables && request.survey.has_few_corners())).then_some(jumps)
@@ -178,7 +185,14 @@ impl Planner<'_> {
             .or_else(|| self.offer(Method::BidirectionalBfs, "a cost alone is wanted, and 4 moves cost 1 or 2"))
             .filter(|_| has_room)
             .or_else(|| self.offer(Method::Bfs, "4 moves cost 1 or 2, so 64 cells can take a step at once"))
+            .or_else(|| self.across_patches().filter(|_| !self.may_end_soon()))
             .or_else(|| self.offer(Method::Dial, "moves through sides cost small integers"))
+    }
+
+    /// Where few sweeps settle a tile, they beat even Dial's algorithm.
+    fn across_patches(&self) -> Option<Choice> {
+        let is_large = self.traits.cells > MOST_CELLS_UNSURVEYED;
+        is_large.then(|| self.by_tiles()).flatten().filter(|_| self.request.survey.is_patchy())
     }
 
     fn whole_map(&self) -> Option<Choice> {
@@ -186,6 +200,7 @@ impl Planner<'_> {
         let bfs = self.offer(Method::Bfs, "4 moves cost 1 or 2, so 64 cells can take a step at once");
         // In a corridor a tile has one cell to settle at a time.
         bfs.filter(|_| dial.is_none() || !self.request.survey.is_mostly_corridors())
+            .or_else(|| self.across_patches())
             .or(dial)
             .or_else(|| self.by_tiles())
             .or_else(|| self.offer(Method::Dijkstra, "every cell is wanted, and steps differ in cost"))
@@ -217,6 +232,11 @@ impl Planner<'_> {
     fn handover(&self, first: Method) -> Option<Handover> {
         const SPREADS: &str = "the search spread over much of the map";
         let Self { traits, request } = *self;
+        if let Some(effort) = request.head_start
+            && let Some(to) = self.offer(Method::Hierarchy, "the map is prepared, and the way was not plain")
+        {
+            return Some(Handover { patience: (effort / first.pace()) as usize, to });
+        }
         if !matches!(first, Method::AStar | Method::Landmarks) {
             return None;
         }

@@ -70,7 +70,7 @@ impl Metric {
             Moves::King if spacing[1] == spacing[2] => octile(),
             _ => {
                 let stretches =
-                    terrain.steps().iter().map(|step| step.length / norm(step.delta.map(i64::from), spacing));
+                    terrain.steps().iter().map(|step| step.length / norm(step.delta.map(f64::from), spacing));
                 let stretch = stretches.fold(f64::INFINITY, f64::min);
                 // A lower cost is still a bound, and keeps its square within the range of a double.
                 let least = if least < 1e-100 { 0.0 } else { least.min(1e100) };
@@ -86,12 +86,17 @@ impl Metric {
 
     #[inline(always)]
     pub fn across(self, gap: Axes) -> f64 {
+        self.across_doubles(gap.map(|axis| axis as f64))
+    }
+
+    #[inline(always)]
+    fn across_doubles(self, gap: [f64; 3]) -> f64 {
         let [layers, rows, cols] = gap;
         match self {
-            Self::Manhattan(step) => layers as f64 * step[0] + rows as f64 * step[1] + cols as f64 * step[2],
+            Self::Manhattan(step) => layers * step[0] + rows * step[1] + cols * step[2],
             Self::Octile { vertical, horizontal, diagonal } => {
-                let both = rows.min(cols);
-                both as f64 * diagonal + (rows - both) as f64 * vertical + (cols - both) as f64 * horizontal
+                let both = lesser(rows, cols);
+                both * diagonal + (rows - both) * vertical + (cols - both) * horizontal
             }
             Self::Euclid(scale) => norm(gap, scale),
         }
@@ -116,17 +121,46 @@ impl Bound {
     /// Infinite if there are no cells.
     #[inline(always)]
     pub fn from(&self, axes: Axes) -> f64 {
-        let mut least = f64::INFINITY;
-        for gap in self.boxes.gaps(axes) {
-            let cost = self.metric.across(gap);
-            // Not `f64::min`, whose care for NaN is slow.
-            least = if cost < least { cost } else { least };
+        self.boxes.gaps(axes).fold(f64::INFINITY, |least, gap| lesser(self.metric.across(gap), least))
+    }
+
+    /// The same for a cell of a plane and those after it along an axis, in a form that vectorizes.
+    #[inline(always)]
+    pub fn from_each<const LEN: usize>(&self, first: Axes, axis: usize) -> [f64; LEN] {
+        let mut least = [f64::INFINITY; LEN];
+        for block in &self.boxes.boxes[..self.boxes.len] {
+            let [_, rows, cols] = block.gap(first).map(|gap| gap as f64);
+            let [low, high] = [block.low[axis], block.high[axis] - 1].map(|side| (side - first[axis]) as f64);
+            let gap_at = |place: f64| {
+                let along = 0.0 - lesser(lesser(place - low, high - place), 0.0);
+                if axis == 1 { [0.0, along, cols] } else { [0.0, rows, along] }
+            };
+            // Matched outside the loop, so that each kind has one of its own.
+            macro_rules! lower_by {
+                ($metric:expr) => {
+                    for place in 0..LEN {
+                        least[place] = lesser($metric.across_doubles(gap_at(place as i32 as f64)), least[place]);
+                    }
+                };
+            }
+            match self.metric {
+                Metric::Manhattan(step) => lower_by!(Metric::Manhattan(step)),
+                Metric::Euclid(scale) => lower_by!(Metric::Euclid(scale)),
+                octile @ Metric::Octile { .. } => lower_by!(octile),
+            }
         }
         least
     }
 }
 
+/// Not `f64::min`, whose care for NaN is slow.
 #[inline(always)]
-fn norm(gap: Axes, scale: [f64; 3]) -> f64 {
-    (0..3).map(|axis| (gap[axis] as f64 * scale[axis]).powi(2)).sum::<f64>().sqrt()
+fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+#[inline(always)]
+fn norm(gap: [f64; 3], scale: [f64; 3]) -> f64 {
+    let [layers, rows, cols] = [gap[0] * scale[0], gap[1] * scale[1], gap[2] * scale[2]];
+    (layers * layers + rows * rows + cols * cols).sqrt()
 }

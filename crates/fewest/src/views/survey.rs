@@ -19,6 +19,7 @@ pub(super) struct Findings {
     has_few_corners: OnceLock<bool>,
     is_mostly_corridors: OnceLock<bool>,
     is_winding: OnceLock<bool>,
+    is_patchy: OnceLock<bool>,
     free_share: OnceLock<f64>,
     cell_costs: OnceLock<CellCosts>,
 }
@@ -26,6 +27,7 @@ pub(super) struct Findings {
 impl Findings {
     pub fn forget_costs(&mut self) {
         self.cell_costs.take();
+        self.is_patchy.take();
     }
 }
 
@@ -85,6 +87,18 @@ impl<'a> Survey<'a> {
         let most = if slips_past_walls { MOSTLY } else { MANY_HEMMED_IN };
         let size = (terrain.shape().cells() / 32).min(256);
         *self.findings.is_winding.get_or_init(|| self.share(size, |at| open_sides(at) <= 2) > most)
+    }
+
+    /// Whether most cells of a plane lie within a patch of one cost, across which paths go straight.
+    pub fn is_patchy(self) -> bool {
+        let terrain = self.terrain;
+        let stride = terrain.layout().stride as At;
+        let is_in_patch = |at: At| {
+            let cost = terrain.cost(at);
+            cost > 0.0 && terrain.cost(at - 1) == cost && terrain.cost(at - stride) == cost
+        };
+        let size = (terrain.shape().cells() / 32).min(256);
+        *self.findings.is_patchy.get_or_init(|| self.share(size, is_in_patch) > MOSTLY)
     }
 
     /// The most that two cells differ by along any axis.

@@ -4,8 +4,11 @@ use fastrand::Rng;
 use fewest::{Cell, Error, Grid, Map, Moves, Query, Rules};
 
 use crate::kernels::check_map;
+use crate::methods::{recorded, take_ran};
 use crate::oracle::{WALL, World, assert_close};
 use crate::worlds::*;
+
+const HIERARCHY: &str = "contraction hierarchy";
 
 fn one_cost_world(rng: &mut Rng) -> World {
     let shape = pick(rng, &[(70, 130), (130, 70), (20, 20), (9, 9), (1, 200), (3, 300)]).into();
@@ -28,10 +31,46 @@ fn maps_of_one_cost_agree_with_the_oracle_with_and_without_an_index() {
                 world.check_path(map.path(start, goal).unwrap().as_ref(), &[(start, 0.0)], &[goal], best, seed);
                 assert_close(map.distance(start, goal).unwrap().unwrap_or(WALL), best, seed);
             }
+            let climbed = Query::from_any([start]).to_any([goal]).force(HIERARCHY).unwrap();
+            world.check_path(
+                prepared.searcher().path(&climbed).unwrap().as_ref(),
+                &[(start, 0.0)],
+                &[goal],
+                best,
+                seed,
+            );
             assert_eq!(plain.distance(start, goal), prepared.distance(start, goal), "seed {seed}");
         }
         check_map(&world, pick(rng, &[&plain, &prepared]), rng, seed);
     });
+}
+
+/// Among many scattered walls a climb is long, however close the ends are.
+#[test]
+fn a_hierarchy_leaves_close_ends_to_a_plain_search_until_that_takes_too_long() {
+    let rng = &mut Rng::with_seed(0);
+    let mut cost = |row: usize, col: usize| match (row, col) {
+        (10.., 100) => WALL,
+        (..10, _) | (_, 99 | 101) | (190.., _) => 1.0,
+        _ if rng.u8(..4) == 0 => WALL,
+        _ => 1.0,
+    };
+    let costs = (0..200 * 200).map(|index| cost(index / 200, index % 200)).collect();
+    let world = World { moves: Moves::Eight, ..World::new((200, 200), costs) };
+    let [mut prepared, mut loaded] = [world.map(), world.map()];
+    prepared.prepare().unwrap();
+    loaded.load_index(&saved(&world)).unwrap();
+    let cases: [((usize, usize), &[&str]); 3] =
+        [((197, 97), &["jump point search"]), ((195, 101), &[HIERARCHY, "jump point search"]), ((0, 0), &[HIERARCHY])];
+    for (goal, expected) in cases {
+        let (start, goal) = (Cell::new(195, 99), Cell::from(goal));
+        let best = world.distances(&from_zero(&[start]))[world.shape.index(goal).unwrap()];
+        for map in [&prepared, &loaded] {
+            let path = map.searcher().path(&recorded(&Query::from_any([start]).to_any([goal]))).unwrap();
+            world.check_path(path.as_ref(), &[(start, 0.0)], &[goal], best, 0);
+            assert_eq!(Vec::from_iter(take_ran()), expected, "to {goal}");
+        }
+    }
 }
 
 fn saved(world: &World) -> Vec<u8> {

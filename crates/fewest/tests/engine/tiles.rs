@@ -103,6 +103,24 @@ fn a_label_is_the_first_of_the_nearest_sources() {
     });
 }
 
+/// Far from where two sources' cells meet, labels are given a block at a time.
+#[test]
+fn labels_of_wide_catchments_name_a_nearest_source() {
+    for_seeds(20, |seed, rng| {
+        let shape = (rng.usize(130..200), rng.usize(130..200)).into();
+        let scattered = scatter(rng, shape, |rng| 1.0 + rng.f64());
+        let world = with_any_steps(rng, scattered);
+        let free = world.free_cells();
+        let sources = [0; 3].map(|_| pick(rng, &free));
+        let each = sources.map(|cell| world.distances(&[(cell, 0.0)]));
+        let found = world.map().searcher().field(&Query::from_any(sources)).unwrap();
+        for (index, &label) in found.labels().iter().enumerate() {
+            let least = each.iter().map(|distances| distances[index]).fold(WALL, f64::min);
+            assert_close(usize::try_from(label).map_or(WALL, |label| each[label][index]), least, seed);
+        }
+    });
+}
+
 /// Large enough for four threads.
 fn large(rng: &mut Rng) -> World {
     let shape: Shape = (rng.usize(700..760), rng.usize(760..800)).into();
@@ -157,6 +175,20 @@ fn the_planner_sweeps_open_ground_and_leaves_corridors_to_a_queue() {
     let open = World::new((201, 201), (0..201 * 201).map(|_| 1.0 + rng.f64()).collect());
     for (world, expected) in [(open, TILES), (spiral(201, || 1.0 + rng.f64()), "Dijkstra's algorithm")] {
         world.map().searcher().field(&recorded(&Query::from_any([(0, 0)]))).unwrap();
+        assert_eq!(take_ran(), [expected.into()].into());
+    }
+}
+
+#[test]
+fn small_integers_are_swept_where_they_lie_in_patches() {
+    let mut rng = Rng::with_seed(0);
+    let patches = (0..200 * 200).map(|index| f64::from(1 + (index / 200 / 25 + index % 200 / 25) % 5)).collect();
+    let noise = (0..200 * 200).map(|_| rng.u8(1..=5).into()).collect();
+    for (costs, expected) in [(patches, TILES), (noise, "Dial's algorithm")] {
+        let map = World::new((200, 200), costs).map();
+        let query = recorded(&Query::from_any([(0, 0)]));
+        map.searcher().field(&query).unwrap();
+        map.searcher().path(&query.to_any([(199, 150)])).unwrap();
         assert_eq!(take_ran(), [expected.into()].into());
     }
 }

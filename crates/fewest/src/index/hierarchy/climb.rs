@@ -9,6 +9,11 @@ use crate::base::memory::{self, Allocated};
 use crate::kernels::jump_points::Floor;
 use crate::space::layout::At;
 
+/// Joining an end to the subgoals in its sight counts as this many cells of progress.
+const CELLS_TO_JOIN: usize = 8;
+/// And so many steps of its sweeps count as one more.
+const STEPS_A_CELL: usize = 6;
+
 /// Where a node was reached from.
 #[derive(Clone, Copy)]
 pub(super) enum Via {
@@ -30,7 +35,7 @@ pub(super) struct Entry {
 #[derive(Clone, Copy)]
 pub(super) struct Meeting {
     pub length: u64,
-    /// Where its two climbs meet, unless it passes no node, or was read from the table.
+    /// Where its two climbs meet, unless it passes no node, or its cost alone is wanted.
     pub summit: Option<u32>,
 }
 
@@ -43,23 +48,21 @@ pub(super) struct Climb {
     waiting: Vec<u64>,
     pub reached: Vec<u32>,
     pub entries: Vec<Entry>,
+    /// The steps that it took to join the ends to the subgoals in their sight.
+    swept: usize,
     open: BinaryHeap<Reverse<(u64, u32)>>,
 }
 
 impl Climb {
-    /// Climbs up to the nodes from `first_of_top` on.
-    pub fn run(
-        &mut self,
-        hierarchy: &Hierarchy,
-        floor: Floor,
-        ends: impl Iterator<Item = At>,
-        first_of_top: usize,
-    ) -> Allocated<()> {
+    /// Climbs up to the top.
+    pub fn run(&mut self, hierarchy: &Hierarchy, floor: Floor, ends: impl Iterator<Item = At>) -> Allocated<()> {
+        let first_of_top = hierarchy.first_of_top;
         let nodes = hierarchy.parts.cells.len();
         self.reset(nodes)?;
         for end in ends {
             let join = |at: At, length: u64| self.relax(hierarchy.nodes[&at] as usize, length, Via::End(end));
-            hierarchy.subgoals.in_sight(floor, end, Origin::End, join);
+            let swept = hierarchy.subgoals.in_sight(floor, end, Origin::End, join);
+            self.swept += swept;
         }
         let mut word = 0;
         while let Some(skipped) = self.waiting[word..nodes.div_ceil(64)].iter().position(|&bits| bits != 0) {
@@ -79,7 +82,13 @@ impl Climb {
         Ok(())
     }
 
+    /// Its work, as cells of progress.
+    pub fn cells(&self) -> usize {
+        CELLS_TO_JOIN + self.swept / STEPS_A_CELL + self.reached.len()
+    }
+
     fn reset(&mut self, nodes: usize) -> Allocated<()> {
+        self.swept = 0;
         self.reached.drain(..).for_each(|node| self.lengths[node as usize] = FAR);
         self.entries.clear();
         memory::grow(&mut self.lengths, nodes, FAR)?;

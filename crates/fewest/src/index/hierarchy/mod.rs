@@ -11,10 +11,12 @@ mod climb;
 mod contraction;
 mod query;
 mod subgoals;
+mod table;
 
 use rustc_hash::FxHashMap;
 
 use super::file::damaged;
+use super::head_starts::HeadStarts;
 use crate::base::error::Result;
 use crate::base::memory::{self, Allocated};
 use crate::base::progress::Progress;
@@ -24,6 +26,7 @@ use crate::space::terrain::Terrain;
 use contraction::Contraction;
 pub(crate) use query::Climbs;
 use subgoals::{Origin, Subgoals};
+use table::Table;
 
 /// Longer than any path. Three of these add up without overflow.
 const FAR: u64 = 1 << 62;
@@ -59,11 +62,11 @@ pub(crate) struct Hierarchy {
     /// The lowest node of the top.
     first_of_top: usize,
     top: Top,
+    pub head_starts: HeadStarts,
 }
 
 enum Top {
-    /// The lengths between all its nodes, row by row.
-    Table(Vec<u64>),
+    Table(Table),
     /// Its nodes were not contracted, and have links down too.
     Core,
 }
@@ -128,23 +131,6 @@ impl Parts {
         let down_from = |node: usize| self.up(node).iter().map(|link| link.to as usize).filter(move |&to| to < node);
         (0..self.cells.len()).flat_map(down_from).min()
     }
-
-    /// Row by row from the highest node down: the way to any higher node begins with an upward link.
-    fn table_from(&self, first: usize) -> Allocated<Vec<u64>> {
-        let side = self.cells.len() - first;
-        let mut table = memory::filled(side * side, FAR)?;
-        for row in (0..side).rev() {
-            table[row * side + row] = 0;
-            for link in self.up(first + row) {
-                for col in row + 1..side {
-                    let through = link.length + table[(link.to as usize - first) * side + col];
-                    table[row * side + col] = table[row * side + col].min(through);
-                }
-            }
-            (row + 1..side).for_each(|col| table[col * side + row] = table[row * side + col]);
-        }
-        Ok(table)
-    }
 }
 
 impl Hierarchy {
@@ -180,10 +166,11 @@ impl Hierarchy {
                 // The table takes at most 8 bytes a free cell.
                 let free = terrain.layout().cells().filter(|&at| terrain.is_free(at)).count();
                 let first = parts.cells.len().saturating_sub(free.isqrt().min(MOST_IN_TABLE));
-                (first, Top::Table(parts.table_from(first)?))
+                (first, Top::Table(Table::new(&parts, first)?))
             }
         };
-        Ok(Self { parts, subgoals: Subgoals::new(terrain, floor)?, nodes, first_of_top, top })
+        let subgoals = Subgoals::new(terrain, floor)?;
+        Ok(Self { parts, subgoals, nodes, first_of_top, top, head_starts: HeadStarts::default() })
     }
 
     pub(super) fn parts(&self) -> &Parts {

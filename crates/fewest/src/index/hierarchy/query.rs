@@ -1,7 +1,8 @@
 //! A point query: the clear way, the two climbs, where they meet, and the path's cells.
 
 use super::climb::{Climb, Meeting, Via};
-use super::{FAR, Hierarchy, NO_MIDDLE, Top};
+use super::table::{Crossing, Table};
+use super::{FAR, Hierarchy, Link, NO_MIDDLE, Top};
 use crate::base::error::Result;
 use crate::base::memory::{self, Allocated};
 use crate::base::progress::Progress;
@@ -9,9 +10,6 @@ use crate::kernels::Ends;
 use crate::kernels::jump_points::Floor;
 use crate::space::layout::At;
 use crate::views::jump_tables::Along;
-
-/// Joining the ends to the subgoals in their sight counts as this many cells of progress.
-const CELLS_TO_JOIN: usize = 32;
 
 /// The memory of a query.
 #[derive(Default)]
@@ -62,7 +60,7 @@ impl Hierarchy {
         progress.tick(ends.starts.len() * ends.goals.len())?;
         if beelines.shortest < best.length {
             self.climb_and_meet(floor, ends, climbs, trail.is_some(), &mut best)?;
-            progress.tick(CELLS_TO_JOIN + climbs.forward.reached.len() + climbs.backward.reached.len())?;
+            progress.tick(climbs.forward.cells() + climbs.backward.cells())?;
         }
         if best.length >= FAR {
             return Ok(None);
@@ -90,15 +88,11 @@ impl Hierarchy {
         best: &mut Meeting,
     ) -> Allocated<()> {
         let Climbs { forward, backward, .. } = climbs;
-        // The table has no paths, so for one the climbs go all the way up.
-        let first_of_top = match self.top {
-            Top::Table(_) if wants_path => self.parts.cells.len(),
-            _ => self.first_of_top,
-        };
+        let first_of_top = self.first_of_top;
         forward.keeps_parents = wants_path;
         backward.keeps_parents = wants_path;
-        forward.run(self, floor, ends.start_cells(), first_of_top)?;
-        backward.run(self, floor, ends.goal_cells(), first_of_top)?;
+        forward.run(self, floor, ends.start_cells())?;
+        backward.run(self, floor, ends.goal_cells())?;
         for &node in &forward.reached {
             let length = forward.lengths[node as usize] + backward.lengths[node as usize];
             if length < best.length {
@@ -111,11 +105,30 @@ impl Hierarchy {
             Top::Table(table) => {
                 forward.rank_entries(|place| to_goal(first_of_top + place));
                 backward.rank_entries(|place| self.bound(floor, first_of_top + place, ends.start_cells()));
-                best.length = look_up(table, self.parts.cells.len() - first_of_top, forward, backward, best.length);
+                if let Some(crossing) = table.best_crossing(&forward.entries, &backward.entries, best.length) {
+                    let summit = wants_path.then(|| self.climb_over_top(table, crossing, [forward, backward]));
+                    *best = Meeting { length: crossing.length, summit };
+                }
                 Ok(())
             }
             Top::Core => forward.cross_core(self, backward, to_goal, best),
         }
+    }
+
+    /// Leads both climbs on to the summit of a crossing. The lower of the two always has a link up that is on the way.
+    fn climb_over_top(&self, table: &Table, crossing: Crossing, climbs: [&mut Climb; 2]) -> u32 {
+        let mut places = crossing.places;
+        while places[0] != places[1] {
+            let lower = usize::from(places[1] < places[0]);
+            let node = self.first_of_top + places[lower];
+            let lengths = table.row(places[1 - lower]);
+            let is_on_the_way =
+                |link: &&Link| link.length + lengths[link.to as usize - self.first_of_top] == lengths[places[lower]];
+            let link = self.parts.up(node).iter().find(is_on_the_way).expect("the table is made of these links");
+            climbs[lower].parents[link.to as usize] = Via::Node(node as u32);
+            places[lower] = link.to as usize - self.first_of_top;
+        }
+        (self.first_of_top + places[0]) as u32
     }
 
     #[inline(always)]
@@ -166,17 +179,4 @@ impl Hierarchy {
         }
         Ok(())
     }
-}
-
-/// The least of `best` and the lengths by way of the table.
-fn look_up(table: &[u64], side: usize, forward: &Climb, backward: &Climb, mut best: u64) -> u64 {
-    for up in &forward.entries {
-        if up.estimate >= best {
-            break;
-        }
-        let row = &table[up.place * side..];
-        let promising = &backward.entries[..backward.entries.partition_point(|down| down.estimate < best)];
-        best = promising.iter().fold(best, |best, down| best.min(up.length + row[down.place] + down.length));
-    }
-    best
 }

@@ -37,11 +37,12 @@ impl Subgoals {
     }
 
     /// Reports, with their lengths, the subgoals in sight of a cell that a taut path may go to first.
+    /// Returns the steps that it swept.
     #[inline(always)]
-    pub fn in_sight(&self, floor: Floor, from: At, origin: Origin, report: impl FnMut(At, u64)) {
+    pub fn in_sight(&self, floor: Floor, from: At, origin: Origin, report: impl FnMut(At, u64)) -> usize {
         let cuts_corners = floor.compass.diagonals.cut_corners();
         let place = floor.layout.place(from);
-        let mut lookout = Lookout { rays: &self.rays, floor, cuts_corners, from, place, origin, report };
+        let mut lookout = Lookout { rays: &self.rays, floor, cuts_corners, from, place, origin, report, swept: 0 };
         for heading in Heading::STRAIGHT {
             lookout.look_straight(heading);
         }
@@ -56,6 +57,7 @@ impl Subgoals {
                 lookout.sweep_vertically(quadrant);
             }
         }
+        lookout.swept
     }
 }
 
@@ -67,6 +69,7 @@ struct Lookout<'a, R> {
     place: Place,
     origin: Origin,
     report: R,
+    swept: usize,
 }
 
 /// A walk away from the origin.
@@ -183,9 +186,10 @@ impl<R: FnMut(At, u64)> Lookout<'_, R> {
 
     /// Takes a step, if it is legal.
     #[inline(always)]
-    fn advance(&self, sweep: &mut Sweep) -> bool {
+    fn advance(&mut self, sweep: &mut Sweep) -> bool {
         let may_step = self.floor.tables.may_step(sweep.at, sweep.heading);
         if may_step {
+            self.swept += 1;
             sweep.at = self.floor.tables.ahead(sweep.at, sweep.heading, 1);
             sweep.length += self.floor.compass.step(sweep.heading);
         }

@@ -1,10 +1,8 @@
 //! Each cell's next step toward the sources, in a field that measures the way to them.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
 use super::{NONE, Solved};
 use crate::base::memory::{self, Allocated};
-use crate::kernels::tiles::tight::{Reading, read_tight_steps};
+use crate::kernels::tiles::tight::{Reading, Readout, read_tight_steps};
 use crate::space::layout::At;
 use crate::space::terrain::{Hop, Way};
 
@@ -44,20 +42,17 @@ impl Solved<'_> {
     /// What [`downhill`](Self::downhill) gives for every cell, and whether any step is level.
     fn downhill_by_tiles(&self, reading: Reading) -> Allocated<(Vec<i32>, bool)> {
         let offsets = self.offset_table(Way::Outward);
-        let has_plateaus = AtomicBool::new(false);
-        let mut flow = read_tight_steps(self.terrain, reading, Way::Inward, self.distances, |index, tight| {
-            let steps = tight.descending();
-            if tight.has_level() && !has_plateaus.load(Relaxed) {
-                has_plateaus.store(true, Relaxed);
-            }
+        let next = |index: usize, steps: u16| {
             let next = index.wrapping_add_signed(offsets[steps.trailing_zeros() as usize]) as i32;
             std::hint::select_unpredictable(steps == 0, NONE, next)
-        })?;
+        };
+        let Readout { numbers: mut flow, has_level_steps } =
+            read_tight_steps(self.terrain, reading, Way::Inward, self.distances, next)?;
         for source in self.ends.starts.iter().filter(|source| self.distance(source.at) == source.cost) {
             let index = self.terrain.layout().unpadded(source.at);
             flow[index] = index as i32;
         }
-        Ok((flow, has_plateaus.into_inner()))
+        Ok((flow, has_level_steps))
     }
 
     /// Breadth first from their exits, so that no walker goes in circles.

@@ -1,11 +1,12 @@
 //! The labels of a field in which every step adds to the distance. A cell's is then simply the least of those that
 //! are a tight step before it.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::ops::Range;
 
 use super::{NONE, Solved};
 use crate::base::memory::{self, Allocated};
-use crate::kernels::tiles::tight::{Reading, read_tight_steps};
+use crate::base::vectors::vectorized;
+use crate::kernels::tiles::tight::{Reading, Readout, read_tight_steps};
 
 /// Cells are labelled in blocks of this side, nearest first, so that those before a cell mostly have their labels.
 const BLOCK: usize = 32;
@@ -24,14 +25,9 @@ fn steps_of(pending: i32) -> u16 {
 impl Solved<'_> {
     /// `None` if some step adds nothing, so that a cell may come before itself.
     pub(super) fn inherited_labels(&self, reading: Reading) -> Allocated<Option<Vec<i32>>> {
-        let has_level_steps = AtomicBool::new(false);
-        let mut labels = read_tight_steps(self.terrain, reading, self.ends.way, self.distances, |_, tight| {
-            if tight.has_level() && !has_level_steps.load(Relaxed) {
-                has_level_steps.store(true, Relaxed);
-            }
-            pending(tight.descending())
-        })?;
-        if has_level_steps.into_inner() {
+        let Readout { numbers: mut labels, has_level_steps } =
+            read_tight_steps(self.terrain, reading, self.ends.way, self.distances, |_, steps| pending(steps))?;
+        if has_level_steps {
             return Ok(None);
         }
         for (label, source) in self.sources.iter().enumerate().rev() {
@@ -41,30 +37,86 @@ impl Solved<'_> {
         }
         let mut heirs =
             Heirs { labels: &mut labels, offsets: self.offset_table(self.ends.way.reversed()), waiting: Vec::new() };
-        let (rows, cols) = (self.terrain.shape().rows(), self.terrain.shape().cols());
-        for [top, left] in self.blocks_by_distance()? {
-            let (height, width) = (BLOCK.min(rows - top), BLOCK.min(cols - left));
-            let first = top * cols + left;
-            let goes_up = self.distances[first] > self.distances[first + (height - 1) * cols];
-            let goes_left = self.distances[first] > self.distances[first + width - 1];
-            for row in (0..height).map(|row| if goes_up { height - 1 - row } else { row }) {
-                for col in (0..width).map(|col| if goes_left { width - 1 - col } else { col }) {
-                    heirs.settle(first + row * cols + col)?;
-                }
+        let exits = Exits::new(self);
+        for block in self.blocks_by_distance()? {
+            match heirs.sole_heritage(block, &exits)? {
+                Some(label) => heirs.fill(block, label),
+                None => heirs.settle_each(block, self.distances)?,
             }
         }
         Ok(Some(labels))
     }
 
-    /// Their top left corners.
-    fn blocks_by_distance(&self) -> Allocated<Vec<[usize; 2]>> {
+    fn blocks_by_distance(&self) -> Allocated<Vec<Block>> {
         let (rows, cols) = (self.terrain.shape().rows(), self.terrain.shape().cols());
-        let corners = (0..rows).step_by(BLOCK).flat_map(|top| (0..cols).step_by(BLOCK).map(move |left| [top, left]));
-        let middle =
-            |[top, left]: [usize; 2]| (top + BLOCK / 2).min(rows - 1) * cols + (left + BLOCK / 2).min(cols - 1);
-        let mut blocks = memory::collect(corners.map(|corner| (self.distances[middle(corner)].to_bits(), corner)))?;
-        blocks.sort_unstable();
-        memory::collect(blocks.into_iter().map(|(_, corner)| corner))
+        let block = move |top: usize, left: usize| Block {
+            first: top * cols + left,
+            height: BLOCK.min(rows - top),
+            width: BLOCK.min(cols - left),
+            stride: cols,
+        };
+        let band = |top: usize| (0..cols).step_by(BLOCK).map(move |left| block(top, left));
+        let blocks = (0..rows).step_by(BLOCK).flat_map(band);
+        let middle = |block: &Block| self.distances[block.cell(block.height / 2, block.width / 2)];
+        let mut keyed = memory::collect(blocks.map(|block| (middle(&block).to_bits(), block)))?;
+        keyed.sort_unstable_by_key(|(key, _)| *key);
+        memory::collect(keyed.into_iter().map(|(_, block)| block))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Block {
+    first: usize,
+    height: usize,
+    width: usize,
+    stride: usize,
+}
+
+impl Block {
+    #[inline(always)]
+    fn cell(self, row: usize, col: usize) -> usize {
+        self.first + row * self.stride + col
+    }
+
+    #[inline(always)]
+    fn row(self, row: usize) -> Range<usize> {
+        self.cell(row, 0)..self.cell(row, self.width)
+    }
+}
+
+/// The steps back that leave a block: for its top, bottom, left and right, from the outermost cells and the next.
+struct Exits([[u16; 2]; 4]);
+
+impl Exits {
+    fn new(solved: &Solved) -> Self {
+        let sign = solved.ends.way.reversed().sign() as i32;
+        let past = |axis: usize, toward: i32, depth: i32| {
+            let steps = solved.terrain.steps().iter().enumerate();
+            steps.fold(0, |set, (number, step)| set | u16::from(step.delta[axis] * sign * toward > depth) << number)
+        };
+        Self([(1, -1), (1, 1), (2, -1), (2, 1)].map(|(axis, toward)| [0, 1].map(|depth| past(axis, toward, depth))))
+    }
+}
+
+/// The least and the greatest of some labels.
+#[derive(Clone, Copy)]
+struct Span {
+    least: u32,
+    greatest: i32,
+}
+
+impl Span {
+    const EMPTY: Self = Self { least: u32::MAX, greatest: NONE };
+
+    /// What is no label is negative, and so changes neither.
+    #[inline(always)]
+    fn including(self, label: i32) -> Self {
+        Self { least: self.least.min(label as u32), greatest: self.greatest.max(label) }
+    }
+
+    #[inline(always)]
+    fn is_mixed(self) -> bool {
+        self.greatest != NONE && self.least != self.greatest as u32
     }
 }
 
@@ -77,6 +129,69 @@ struct Heirs<'a> {
 }
 
 impl Heirs<'_> {
+    /// A block's pending cells inherit from its labelled ones, or from outside. This is their label if all those have
+    /// the same, as they do away from where two sources' cells meet.
+    fn sole_heritage(&mut self, block: Block, exits: &Exits) -> Allocated<Option<i32>> {
+        let Block { height, width, stride, .. } = block;
+        let mut span = Span::EMPTY;
+        for depth in 0..2 {
+            let (row, col) = (depth.min(height - 1), depth.min(width - 1));
+            let sides = [
+                (block.cell(row, 0), width, 1),
+                (block.cell(height - 1 - row, 0), width, 1),
+                (block.cell(0, col), height, stride),
+                (block.cell(0, width - 1 - col), height, stride),
+            ];
+            for ((first, len, pitch), exits) in sides.into_iter().zip(exits.0).filter(|(_, exits)| exits[depth] != 0) {
+                for cell in (first..).step_by(pitch).take(len) {
+                    span = self.with_those_before(span, cell, exits[depth])?;
+                }
+                if span.is_mixed() {
+                    return Ok(None);
+                }
+            }
+        }
+        let labels = &*self.labels;
+        vectorized!(_ => for row in 0..height {
+            span = labels[block.row(row)].iter().fold(span, |span, &label| span.including(label));
+        });
+        Ok((!span.is_mixed()).then_some(span.greatest))
+    }
+
+    /// Takes in the labels that a pending cell inherits by some of the steps.
+    #[inline(always)]
+    fn with_those_before(&mut self, mut span: Span, cell: usize, among: u16) -> Allocated<Span> {
+        let mut steps = steps_of(self.labels[cell].min(NONE)) & among;
+        while steps != 0 {
+            let before = cell.wrapping_add_signed(self.offsets[steps.trailing_zeros() as usize]);
+            self.settle(before)?;
+            span = span.including(self.labels[before]);
+            steps &= steps - 1;
+        }
+        Ok(span)
+    }
+
+    fn fill(&mut self, block: Block, label: i32) {
+        vectorized!(_ => for row in 0..block.height {
+            for slot in &mut self.labels[block.row(row)] {
+                *slot = if *slot < NONE { label } else { *slot };
+            }
+        });
+    }
+
+    /// From the nearest corner on.
+    fn settle_each(&mut self, block: Block, distances: &[f64]) -> Allocated<()> {
+        let Block { first, height, width, .. } = block;
+        let goes_up = distances[first] > distances[block.cell(height - 1, 0)];
+        let goes_left = distances[first] > distances[block.cell(0, width - 1)];
+        for row in (0..height).map(|row| if goes_up { height - 1 - row } else { row }) {
+            for col in (0..width).map(|col| if goes_left { width - 1 - col } else { col }) {
+                self.settle(block.cell(row, col))?;
+            }
+        }
+        Ok(())
+    }
+
     /// Labels a cell, and first those before it.
     #[inline(always)]
     fn settle(&mut self, mut cell: usize) -> Allocated<()> {

@@ -37,6 +37,8 @@ pub(super) struct Task {
     pub tile: usize,
     pub direction: Direction,
     pub state: State,
+    /// The tile that is likely to come after it.
+    pub next: Option<usize>,
 }
 
 #[derive(Default)]
@@ -98,7 +100,8 @@ impl Agenda {
                 self.states[tile] =
                     State { is_waiting: false, is_busy: true, has_seeds: false, was_visited: true, ..state };
                 self.busy += 1;
-                return Some(Task { tile, direction: Direction::ALL[usize::from(state.direction)], state });
+                let next = self.heap.peek().map(|Reverse(next)| next.item as usize);
+                return Some(Task { tile, direction: Direction::ALL[usize::from(state.direction)], state, next });
             }
         }
         None

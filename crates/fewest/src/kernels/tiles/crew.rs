@@ -7,6 +7,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::Visits;
 use super::agenda::{Agenda, Task};
+use super::guide::Unguided;
 use super::tiling::{Band, Sheet};
 use super::visit::Window;
 use crate::base::error::{Error, Result};
@@ -92,7 +93,7 @@ impl Crew<'_, '_> {
             }
             drop(board);
 
-            let offers = self.visits.make(window, &mut Sheet::Shared(self.bands), &task, |_, _| 0.0);
+            let offers = self.visits.make(window, &mut Sheet::Shared(self.bands), &task, &Unguided);
             if let Some(progress) = &mut progress {
                 progress.tick(done)?;
             }

@@ -6,10 +6,14 @@
 //! Memory is the field itself, of which a path touches just its tiles.
 //! Chacon and Vladimirsky, "Fast two-scale methods for Eikonal equations", 2012.
 //!
-//! Profile: see `docs/performance.md` for where the queue kernels win.
+//! Profile: smooth terrain takes one visit and 6 sweeps a tile, and then waits on memory, hence the forecast of the
+//! next tile. Patches and noise take two visits and 20 sweeps, which are most of their time. Each turn of a corridor
+//! takes another sweep, so the plan leaves those to a queue.
 
 mod agenda;
 mod crew;
+mod forecast;
+pub(crate) mod guide;
 mod prices;
 mod sweep;
 pub(crate) mod tight;
@@ -18,19 +22,20 @@ mod visit;
 mod window;
 
 use super::{Ends, Found, Seed};
-use crate::base::cell::Axes;
 use crate::base::error::Result;
 use crate::base::memory::{self, Allocated};
 use crate::base::progress::Progress;
 use crate::base::tolerance::BOUND_SLACK;
+use crate::base::vectors::vectorized;
 use crate::space::layout::At;
 use crate::space::terrain::Terrain;
 use crate::space::terrain::traits::Sweepable;
 use agenda::{Agenda, Offer, Task};
+use guide::{Guide, Run, Unguided};
 use sweep::Direction;
-use tiling::{Band, Sheet, Tiling};
+use tiling::{Band, Frame, Sheet, Tiling};
 use visit::{Course, Window};
-use window::{Lines, SIDE};
+use window::{Lines, SIDE, members};
 
 /// Past this many cells, huge pages would take far more memory than a path touches.
 const MOST_CELLS_ON_HUGE_PAGES: usize = 1 << 23;
@@ -55,10 +60,10 @@ impl Tiles {
         threads: usize,
         progress: &mut Progress,
     ) -> Result<Vec<f64>> {
-        let visits = Visits::new(terrain, form, ends);
-        let tiling = &visits.course.tiling;
         let mut distances = memory::zeros(terrain.shape().cells())?;
-        self.begin(tiling, ends, |_, _| 0.0)?;
+        let visits = Visits::new(terrain, form, ends, &distances);
+        let tiling = &visits.course.tiling;
+        self.begin(tiling, ends, &Unguided)?;
         let window = Window::fit(&mut self.window, &visits.course)?;
         let all = Band { distances: &mut distances, is_written: &mut self.is_written };
         crew::run(&visits, &mut self.agenda, all, window, threads, progress)?;
@@ -76,19 +81,18 @@ impl Tiles {
     }
 
     /// Finds the nearest goal. [`distance`](Self::distance) works afterwards.
-    /// `remaining` bounds the cost from a cell, given also as its layer, row and column, to the nearest goal.
     pub fn search(
         &mut self,
         terrain: &Terrain,
         form: Sweepable,
         ends: Ends,
-        remaining: impl Fn(At, Axes) -> f64,
+        guide: &impl Guide,
         progress: &mut Progress,
     ) -> Result<Option<Found>> {
-        let visits = Visits::new(terrain, form, ends);
-        let tiling = &visits.course.tiling;
         self.make_room(terrain.shape().cells())?;
-        self.begin(tiling, ends, &remaining)?;
+        let visits = Visits::new(terrain, form, ends, &self.distances);
+        let tiling = &visits.course.tiling;
+        self.begin(tiling, ends, guide)?;
         let window = Window::fit(&mut self.window, &visits.course)?;
         let mut sheet = Sheet::Own(Band { distances: &mut self.distances, is_written: &mut self.is_written });
 
@@ -96,7 +100,7 @@ impl Tiles {
         while let Some(task) = self.agenda.take(best.map_or(ends.limit.for_estimates(), |best| best.cost * BOUND_SLACK))
         {
             progress.tick(visits.cells_done_by(&task))?;
-            let offers = visits.make(window, &mut sheet, &task, &remaining);
+            let offers = visits.make(window, &mut sheet, &task, guide);
             self.agenda.finish(task.tile, offers)?;
             if task.state.has_goals {
                 for (&at, [line, lane]) in tiling.within(tiling.numbered(task.tile), ends.goals, |&at| at) {
@@ -128,13 +132,14 @@ impl Tiles {
         Ok(())
     }
 
-    fn begin(&mut self, tiling: &Tiling, ends: Ends, remaining: impl Fn(At, Axes) -> f64) -> Allocated<()> {
+    fn begin(&mut self, tiling: &Tiling, ends: Ends, guide: &impl Guide) -> Allocated<()> {
         self.agenda.listed().for_each(|tile| self.is_written[tile] = false);
         self.agenda.reset(tiling.len())?;
         memory::ensure_zeros(&mut self.is_written, tiling.len())?;
         for &Seed { at, cost } in ends.starts.iter().filter(|seed| ends.limit.admits(seed.cost)) {
             let tile = tiling.number(tiling.tile_of(at));
-            let key = cost + remaining(at, tiling.layout.cell(at).axes());
+            let run = Run { first: tiling.layout.cell(at).axes(), first_at: at, axis: 2, pitch: 1 };
+            let key = cost + guide.along(run, 1)[0];
             self.agenda.state(tile)?.has_seeds = true;
             self.agenda.offer(Offer { tile, key, direction: Direction::default() })?;
         }
@@ -152,8 +157,9 @@ struct Visits<'a> {
 }
 
 impl<'a> Visits<'a> {
-    fn new(terrain: &'a Terrain, form: Sweepable, ends: Ends<'a>) -> Self {
-        Self { course: Course::new(terrain, form, ends.way, ends.limit.reach().next_up()), seeds: ends.starts }
+    fn new(terrain: &'a Terrain, form: Sweepable, ends: Ends<'a>, distances: &[f64]) -> Self {
+        let ceiling = ends.limit.reach().next_up();
+        Self { course: Course::new(terrain, form, ends.way, ceiling, distances), seeds: ends.starts }
     }
 
     fn cells_done_by(&self, task: &Task) -> usize {
@@ -162,29 +168,23 @@ impl<'a> Visits<'a> {
 
     /// Visits a tile, and returns an offer for each neighbour that has a cell which it improved.
     #[inline(always)]
-    fn make<R: Fn(At, Axes) -> f64>(
+    fn make<G: Guide>(
         &self,
         window: &mut Window,
         sheet: &mut Sheet,
         task: &Task,
-        remaining: R,
-    ) -> impl Iterator<Item = Offer> + use<R> {
+        guide: &G,
+    ) -> impl Iterator<Item = Offer> + use<G> {
         let tiling = self.course.tiling;
-        let tile = tiling.numbered(task.tile);
-        window.visit(&self.course, sheet, tile, if task.state.has_seeds { self.seeds } else { &[] }, task.direction);
-
-        let frame = tiling.frame(tile);
-        // 0 in the rim before the tile, 1 beside it, and 2 in the rim after it.
-        let side = |place: usize| usize::from(place >= tiling.rim) + usize::from(place >= SIDE - tiling.rim);
-        let mut keys = [[f64::INFINITY; 3]; 3];
-        window.improved_rim(&self.course, |[line, lane], distance| {
-            let row = frame.rows.origin + line as isize;
-            let col = frame.cols.origin + lane as isize;
-            let at = (tiling.layout.first + row as usize * tiling.layout.stride + col as usize) as At;
-            let key = distance + remaining(at, [0, row as i64, col as i64]);
-            let least = &mut keys[side(line)][side(lane)];
-            *least = if key < *least { key } else { *least };
-        });
+        let frame = tiling.frame(tiling.numbered(task.tile));
+        if !task.state.was_visited {
+            for lines in Lines::BOTH {
+                members(self.course.rim_lines())
+                    .for_each(|line| guide.expect(tiling.run(&frame, lines, line), u32::MAX));
+            }
+        }
+        window.visit(&self.course, sheet, task, if task.state.has_seeds { self.seeds } else { &[] });
+        let keys = vectorized!(_ => self.keys_around(window, &frame, guide));
         let own = task.tile;
         (0..9).filter_map(move |index| {
             let (down, right) = (index / 3, index % 3);
@@ -196,4 +196,37 @@ impl<'a> Visits<'a> {
             Some(Offer { tile: own + down * tiling.across + right - tiling.across - 1, key, direction })
         })
     }
+
+    /// For the 3×3 tiles around a window, the least key of a cell that it improved.
+    #[inline(always)]
+    fn keys_around(&self, window: &Window, frame: &Frame, guide: &impl Guide) -> [[f64; 3]; 3] {
+        let tiling = &self.course.tiling;
+        // The lanes in the rim before the tile, beside it, and in the rim after it.
+        let first: u32 = (1 << tiling.rim) - 1;
+        let parts = [first, !self.course.rim_lines(), first.reverse_bits()];
+        let mut keys = [[f64::INFINITY; 3]; 3];
+        window.improved_rim(
+            &self.course,
+            #[inline(always)]
+            |lines, line, improved, distances| {
+                let bounds = guide.along(tiling.run(frame, lines, line), improved);
+                for (part, lanes) in parts.into_iter().enumerate().filter(|(_, lanes)| lanes & improved != 0) {
+                    let [down, right] = lines.orient([if line < tiling.rim { 0 } else { 2 }, part]);
+                    keys[down][right] = keys[down][right].min(least_sum(distances, &bounds, lanes & improved));
+                }
+            },
+        );
+        keys
+    }
+}
+
+/// Over some lanes, none of which is negative. Such doubles order as their bits do, and those vectorize.
+#[inline(always)]
+fn least_sum(distances: &[f64; SIDE], bounds: &[f64; SIDE], lanes: u32) -> f64 {
+    let mut least = u64::MAX;
+    for lane in 0..SIDE {
+        let sum = (distances[lane] + bounds[lane]).to_bits();
+        least = least.min(if lanes >> lane & 1 == 1 { sum } else { u64::MAX });
+    }
+    f64::from_bits(least)
 }

@@ -10,7 +10,7 @@
 use fearless_simd::{Simd, f64x8, prelude::*};
 
 use super::tiling::Frame;
-use super::window::{Lines, Plane, Planes, SIDE, Shift, VECTORS, WIDTH, members, vector};
+use super::window::{Line, Lines, Plane, Planes, SIDE, Shift, VECTORS, WIDTH, members, vector, vectors};
 use crate::base::costs::{Stored, with_costs};
 use crate::base::memory::{self, Allocated};
 use crate::space::moves::{Corners, Model};
@@ -93,6 +93,11 @@ impl Ground {
         memory::grow(&mut self.steepness, steps, Plane::INFINITE)
     }
 
+    #[inline(always)]
+    pub fn is_sloped(&self) -> bool {
+        !self.steepness.is_empty()
+    }
+
     /// By rows alone.
     #[inline(always)]
     pub fn load(&mut self, terrain: &Terrain, frame: &Frame) {
@@ -132,9 +137,6 @@ impl Ground {
     }
 }
 
-/// A line's vectors.
-pub(super) type Line<S> = [f64x8<S>; VECTORS];
-
 /// How the steps of one search are priced.
 #[derive(Clone, Copy)]
 pub(super) struct Tariff {
@@ -162,6 +164,19 @@ impl Tariff {
         link: &Link,
         line: usize,
     ) -> Line<S> {
+        let level = self.price_level_line(simd, ground, link, line);
+        if !ground.is_sloped() {
+            return level;
+        }
+        let mut each = [0.0; SIDE];
+        level.iter().zip(each.chunks_mut(WIDTH)).for_each(|(price, lanes)| price.store_slice(lanes));
+        ground.apply_slopes(distances, link, self.way, line, &mut each);
+        vectors(simd, &each)
+    }
+
+    /// The same with no heed of slopes.
+    #[inline(always)]
+    pub fn price_level_line<S: Simd>(self, simd: S, ground: &Ground, link: &Link, line: usize) -> Line<S> {
         let costs = ground.costs.of(link.lines);
         let target = costs.line(line);
         let source = costs.beside(line, link.source);
@@ -193,13 +208,6 @@ impl Tariff {
             Passing::Nothing => {}
             Passing::OneFree => pass!(|a, b; price| a.min(b).simd_eq(wall).select(wall, price)),
             Passing::BothFree | Passing::Crossing => pass!(|a, b; price| a.max(b).simd_eq(wall).select(wall, price)),
-        }
-        if !ground.steepness.is_empty() {
-            let mut each = [0.0; SIDE];
-            prices.iter().zip(each.chunks_mut(WIDTH)).for_each(|(price, lanes)| price.store_slice(lanes));
-            ground.apply_slopes(distances, link, self.way, line, &mut each);
-            let sloped = &each;
-            pass!(|sloped; _| sloped);
         }
         prices
     }

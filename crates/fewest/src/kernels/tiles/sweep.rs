@@ -5,7 +5,7 @@
 use fearless_simd::{Simd, f64x8, prelude::*};
 
 use super::prices::Prices;
-use super::window::{Lines, Patch, Plane, SIDE, Shift, VECTORS, WIDTH, vector};
+use super::window::{Line, Lines, Patch, Plane, SIDE, Shift, VECTORS, WIDTH, vector, vectors};
 
 /// The sources of a cell in a forward sweep. With 4 moves it has the first, with 8 three, and with 16 all.
 pub(super) const CONE: [Shift; 5] = [
@@ -61,24 +61,29 @@ pub(super) fn sweep<S: Simd, const LINKS: usize>(
     let after = |lines: u32| if LINKS == CONE.len() { lines << 1 | lines << 2 } else { lines << 1 };
     let mut waiting = after(in_order(fresh));
     let mut changed = Patch::default();
-    let mut count = 0;
+    let line_at = |count: usize| if direction.is_backward { SIDE - 1 - count } else { count };
     while waiting != 0 {
+        let mut count = waiting.trailing_zeros() as usize;
+        // Handed on in registers, which is quicker than by way of the plane.
+        let mut previous = vectors(simd, distances.line(line_at(count - 1)));
         // A branch, so that the next line's loads need not wait for this one's outcome.
-        while waiting >> count & 1 == 0 {
+        loop {
+            let line = line_at(count);
+            prices.prepare(simd, distances, line);
+            let lanes = relax_line::<S, LINKS>(simd, distances, prices, direction, line, &mut previous);
+            let moved = u32::from(lanes != 0) << count;
+            changed.add(Patch { lines: moved, lanes });
+            waiting = waiting & (waiting - 1) | after(moved);
+            if waiting >> count & 0b10 == 0 {
+                break;
+            }
             count += 1;
         }
-        let line = if direction.is_backward { SIDE - 1 - count } else { count };
-        prices.prepare(simd, distances, line);
-        let lanes = relax_line::<S, LINKS>(simd, distances, prices, direction, line);
-        let moved = u32::from(lanes != 0) << count;
-        changed.add(Patch { lines: moved, lanes });
-        waiting = waiting & (waiting - 1) | after(moved);
-        count += 1;
     }
     Patch { lines: in_order(changed.lines), ..changed }
 }
 
-/// Returns the lanes that improved.
+/// Returns the lanes that improved, and leaves this line in `previous`.
 #[inline(always)]
 fn relax_line<S: Simd, const LINKS: usize>(
     simd: S,
@@ -86,29 +91,31 @@ fn relax_line<S: Simd, const LINKS: usize>(
     prices: &impl Prices<S>,
     direction: Direction,
     line: usize,
+    previous: &mut Line<S>,
 ) -> u32 {
     let far = f64x8::splat(simd, f64::INFINITY);
+    let before = [*previous, vectors(simd, distances.beside(line, Shift { lanes: 0, ..direction.source(3) }))];
     let mut improved = 0;
     for index in 0..VECTORS {
-        let mut least = far;
+        let known = vector(simd, distances.line(line), index);
+        let mut least = known;
         for link in 0..LINKS {
             let source = direction.source(link);
-            // Read whole and then shifted: an unaligned read of what was just written would stall.
-            let sources = distances.beside(line, Shift { lanes: 0, ..source });
-            let part = |index: usize| if index < VECTORS { vector(simd, sources, index) } else { far };
+            // Whole vectors are shifted: an unaligned read of what was just written would stall.
+            let sources = &before[CONE[link].lines.unsigned_abs() - 1];
+            let part = |index: usize| if index < VECTORS { sources[index] } else { far };
             let there = match source.lanes {
                 -1 => part(index.wrapping_sub(1)).slide::<{ WIDTH - 1 }>(part(index)),
                 1 => part(index).slide::<1>(part(index + 1)),
                 _ => part(index),
             };
-            let through = there + prices.price(simd, line, link, source, index);
-            least = if link == 0 { through } else { least.min(through) };
+            least = least.min(there + prices.price(simd, line, link, source, index));
         }
-        let known = vector(simd, distances.line(line), index);
         // By halves, since AVX2 would first pack them into one register.
         let (low, high) = simd.split_mask64x8(least.simd_lt(known));
         improved |= ((low.to_bitmask() | high.to_bitmask() << (WIDTH / 2)) as u32) << (index * WIDTH);
-        least.min(known).store_slice(&mut distances.line_mut(line)[index * WIDTH..(index + 1) * WIDTH]);
+        least.store_slice(&mut distances.line_mut(line)[index * WIDTH..(index + 1) * WIDTH]);
+        previous[index] = least;
     }
     improved
 }

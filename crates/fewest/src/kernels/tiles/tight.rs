@@ -1,34 +1,26 @@
 //! Which steps lie on best paths, for all the cells of a finished field at once.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use fearless_simd::{Simd, prelude::*, u64x8};
 
+use super::forecast::{Forecast, Placing};
 use super::prices::{Ground, Link, Tariff};
 use super::tiling::{Tile, Tiling};
-use super::window::{Lines, Plane, SIDE, VECTORS, WIDTH, vector};
+use super::window::{Lines, Plane, SIDE, VECTORS, WIDTH, vectors};
 use crate::base::memory::{self, Allocated};
 use crate::base::threads::try_each;
 use crate::base::vectors::vectorized;
 use crate::space::terrain::traits::Sweepable;
 use crate::space::terrain::{Terrain, Way};
 
-/// The steps that account for a cell's whole distance, as bits by their numbers.
-#[derive(Clone, Copy)]
-pub(crate) struct TightSteps(u32);
+/// Beside the bits of the steps that descend: that a step from a cell at the same distance is tight.
+const HAS_LEVEL: u64 = 1 << 16;
 
-impl TightSteps {
-    /// Those from cells at the same distance are not listed.
-    const HAS_LEVEL: u32 = 1 << 16;
-
-    /// Those whose other end is nearer.
-    #[inline(always)]
-    pub fn descending(self) -> u16 {
-        self.0 as u16
-    }
-
-    #[inline(always)]
-    pub fn has_level(self) -> bool {
-        self.0 & Self::HAS_LEVEL != 0
-    }
+pub(crate) struct Readout {
+    pub numbers: Vec<i32>,
+    /// Whether some tight step adds nothing to the distance.
+    pub has_level_steps: bool,
 }
 
 /// How a field is read by tiles.
@@ -43,65 +35,84 @@ struct Reader {
     distances: Plane,
 }
 
-/// A number for each cell, which `read` makes of its row-major index and its tight steps.
+/// A number for each cell, which `read` makes of its row-major index and its *tight* steps: those from nearer cells that
+/// account for its whole distance, as bits by their numbers.
 pub(crate) fn read_tight_steps(
     terrain: &Terrain,
     reading: Reading,
     way: Way,
     distances: &[f64],
-    read: impl Fn(usize, TightSteps) -> i32 + Sync,
-) -> Allocated<Vec<i32>> {
+    read: impl Fn(usize, u16) -> i32 + Sync,
+) -> Allocated<Readout> {
     let tiling = Tiling::new(*terrain.layout(), reading.form);
     let stride = terrain.shape().cols();
     let links: Vec<Link> =
         terrain.steps().iter().enumerate().map(|(number, step)| Link::new(number, step, Lines::Rows, way)).collect();
     let tariff = Tariff::new(terrain, way);
+    let placings = [Placing::of_costs(terrain), Placing::of(distances, stride)];
     let begin = || {
         let mut reader = memory::with_capacity(1)?;
         reader.push(const { Reader { ground: Ground::EMPTY, distances: Plane::INFINITE } });
         reader[0].ground.fit(terrain).map(|()| reader)
     };
     let mut numbers = memory::zeros(distances.len())?;
+    let has_level_steps = AtomicBool::new(false);
     try_each(reading.threads, numbers.chunks_mut(tiling.band_len()).enumerate(), begin, |reader, (band, numbers)| {
         let reader = &mut reader[0];
+        let mut all_bits = 0;
         vectorized!(simd => for across in 0..tiling.across {
             let frame = tiling.frame(Tile { band, across });
             reader.ground.load(terrain, &frame);
             frame.load(&mut reader.distances, distances, stride, |distance| distance);
             let cols = tiling.cols(across);
+            let mut forecast = Forecast::of(&tiling, Tile { band, across: (across + 1) % tiling.across });
             for (row, numbers) in tiling.rows(band).zip(numbers.chunks_mut(stride)) {
+                forecast.fetch_some(&placings, 2);
                 let tight = reader.line(simd, &links, tariff, frame.rows.inside(row));
-                let indexes = row * stride + cols.start..;
-                for ((number, &bits), index) in numbers[cols.clone()].iter_mut().zip(&tight[tiling.rim..]).zip(indexes) {
-                    *number = read(index, TightSteps(bits as u32));
+                let first = row * stride + cols.start;
+                let tight = &tight[tiling.rim..][..cols.len()];
+                for (lane, (number, &bits)) in numbers[cols.clone()].iter_mut().zip(tight).enumerate() {
+                    *number = read(first + lane, bits as u16);
+                    all_bits |= bits;
                 }
             }
         });
+        has_level_steps.fetch_or(all_bits & HAS_LEVEL != 0, Relaxed);
         Ok(())
     })?;
-    Ok(numbers)
+    Ok(Readout { numbers, has_level_steps: has_level_steps.into_inner() })
 }
 
 impl Reader {
     /// The bits are as wide as the distances, so that both fill a vector alike.
     #[inline(always)]
     fn line<S: Simd>(&mut self, simd: S, links: &[Link], tariff: Tariff, line: usize) -> [u64; SIDE] {
+        let Self { ground, distances } = self;
+        let here = vectors(simd, distances.line(line));
         let none = u64x8::splat(simd, 0);
-        let level = u64x8::splat(simd, TightSteps::HAS_LEVEL.into());
-        let here = self.distances.line(line);
+        let level = u64x8::splat(simd, HAS_LEVEL);
         let mut tight = [none; VECTORS];
-        for (number, link) in links.iter().enumerate() {
-            let prices = tariff.price_line(simd, &mut self.ground, &self.distances, link, line);
-            let there = self.distances.beside(line, link.source);
-            for index in 0..VECTORS {
-                let (here, there) = (vector(simd, here, index), vector(simd, there, index));
-                let bit = there.simd_lt(here).select(u64x8::splat(simd, 1 << number), level);
-                tight[index] |= (there + prices[index]).simd_eq(here).select(bit, none);
-            }
+        // Level ground has a loop of its own, which then stays in registers.
+        macro_rules! test_each {
+            (|$link:ident| $prices:expr) => {
+                for (number, $link) in links.iter().enumerate() {
+                    let prices = $prices;
+                    let there = vectors(simd, distances.beside(line, $link.source));
+                    for index in 0..VECTORS {
+                        let bit = there[index].simd_lt(here[index]).select(u64x8::splat(simd, 1 << number), level);
+                        tight[index] |= (there[index] + prices[index]).simd_eq(here[index]).select(bit, none);
+                    }
+                }
+            };
+        }
+        if ground.is_sloped() {
+            test_each!(|link| tariff.price_line(simd, ground, distances, link, line));
+        } else {
+            test_each!(|link| tariff.price_level_line(simd, ground, link, line));
         }
         let mut each = [0; SIDE];
         for (index, lanes) in each.chunks_mut(WIDTH).enumerate() {
-            vector(simd, here, index).simd_lt(f64::INFINITY).select(tight[index], none).store_slice(lanes);
+            here[index].simd_lt(f64::INFINITY).select(tight[index], none).store_slice(lanes);
         }
         each
     }

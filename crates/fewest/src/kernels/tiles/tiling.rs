@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::window::{Plane, SIDE, members};
+use super::guide::Run;
+use super::window::{Lines, Plane, SIDE, members};
 use crate::base::threads::lock;
 use crate::space::layout::{At, Layout};
 use crate::space::terrain::traits::Sweepable;
@@ -83,6 +84,16 @@ impl Tiling {
             Span { origin, on_map: origin.max(0) as usize..((origin + SIDE as isize) as usize).min(len) }
         };
         Frame { rows: span(tile.band, shape.rows()), cols: span(tile.across, shape.cols()) }
+    }
+
+    /// Where one of a window's lines lies on the map.
+    #[inline(always)]
+    pub fn run(&self, frame: &Frame, lines: Lines, line: usize) -> Run {
+        let [down, right] = lines.orient([line as isize, 0]);
+        let (row, col) = (frame.rows.origin + down, frame.cols.origin + right);
+        let first_at = self.layout.first.wrapping_add_signed(row * self.layout.stride as isize + col) as At;
+        let (axis, pitch) = if lines == Lines::Rows { (2, 1) } else { (1, self.layout.stride as At) };
+        Run { first: [0, row as i64, col as i64], first_at, axis, pitch }
     }
 
     /// Those of some sorted items that lie in a tile, each with its line and lane in the window.

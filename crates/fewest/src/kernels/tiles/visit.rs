@@ -2,6 +2,8 @@
 
 use fearless_simd::{Simd, f64x8, prelude::*};
 
+use super::agenda::Task;
+use super::forecast::{Forecast, Placing};
 use super::prices::{ByLine, Fused, Ground, Link, Payer, Tariff};
 use super::sweep::{CONE, Direction, sweep};
 use super::tiling::{Sheet, Tile, Tiling};
@@ -15,6 +17,8 @@ use crate::space::terrain::{Terrain, Way};
 
 /// The lines of a rim: up to two on either side.
 const MOST_RIM: usize = 4;
+/// So that the next tile is there after one sweep each way.
+const ROWS_FETCHED_A_SWEEP: usize = SIDE / 4;
 
 /// What is the same for every visit of a search.
 pub(super) struct Course<'a> {
@@ -27,10 +31,12 @@ pub(super) struct Course<'a> {
     is_sloped: bool,
     /// The least distance that is out of reach.
     pub ceiling: f64,
+    /// Those of the costs and the distances.
+    placings: [Placing; 2],
 }
 
 impl<'a> Course<'a> {
-    pub fn new(terrain: &'a Terrain, form: Sweepable, way: Way, ceiling: f64) -> Self {
+    pub fn new(terrain: &'a Terrain, form: Sweepable, way: Way, ceiling: f64, distances: &[f64]) -> Self {
         let cone = form.links_a_sweep();
         let link = |direction: Direction, index: usize| {
             let mut links =
@@ -45,12 +51,13 @@ impl<'a> Course<'a> {
             cone,
             is_sloped: terrain.slopes().is_some(),
             ceiling,
+            placings: [Placing::of_costs(terrain), Placing::of(distances, terrain.shape().cols())],
         }
     }
 
     /// The lines of a window that are its neighbours'.
     #[inline(always)]
-    fn rim_lines(&self) -> u32 {
+    pub fn rim_lines(&self) -> u32 {
         let one_side = (1 << self.tiling.rim) - 1;
         one_side | u32::reverse_bits(one_side)
     }
@@ -78,11 +85,14 @@ impl Window {
         Ok(this)
     }
 
-    /// `first` is the way that the search is mostly going here. `seeds` may be any that hold those of the tile.
-    pub fn visit(&mut self, course: &Course, sheet: &mut Sheet, tile: Tile, seeds: &[Seed], first: Direction) {
+    /// `seeds` may be any that hold those of the tile.
+    pub fn visit(&mut self, course: &Course, sheet: &mut Sheet, task: &Task, seeds: &[Seed]) {
+        let tiling = &course.tiling;
+        let tile = tiling.numbered(task.tile);
+        let forecast = task.next.map(|next| Forecast::of(tiling, tiling.numbered(next))).unwrap_or_default();
         vectorized!(simd => {
             let fresh = self.load(simd, course, sheet, tile, seeds);
-            let changed_rows = self.settle(simd, course, fresh, first);
+            let changed_rows = self.settle(simd, course, fresh, task.direction, forecast);
             let rows = if seeds.is_empty() { changed_rows } else { u32::MAX };
             sheet.store(&course.tiling, tile, self.distances.of(Lines::Rows), rows, course.ceiling);
         });
@@ -112,13 +122,21 @@ impl Window {
 
     /// Returns the rows that changed.
     #[inline(always)]
-    fn settle<S: Simd>(&mut self, simd: S, course: &Course, fresh: u32, mut direction: Direction) -> u32 {
+    fn settle<S: Simd>(
+        &mut self,
+        simd: S,
+        course: &Course,
+        fresh: u32,
+        mut direction: Direction,
+        mut forecast: Forecast,
+    ) -> u32 {
         let corners = if self.ground.has_walls { course.terrain.movement().corners } else { Corners::Both };
         let mut fresh = [fresh; Direction::ALL.len()];
         let mut changed_rows = 0;
         while fresh != [0; 4] {
             let mut changed = Patch::default();
             for along in [direction, direction.reversed()] {
+                forecast.fetch_some(&course.placings, ROWS_FETCHED_A_SWEEP);
                 let lines = std::mem::take(&mut fresh[along.index()]);
                 let improved =
                     if lines == 0 { Patch::default() } else { self.sweep(simd, course, corners, along, lines) };
@@ -189,14 +207,16 @@ impl Window {
         }
     }
 
-    /// Reports each cell of the rim that the last visit improved, by its row and column in the window.
+    /// Reports each line of the rim that the last visit improved, with the lanes that it did, and their distances.
     #[inline(always)]
-    pub fn improved_rim(&self, course: &Course, mut report: impl FnMut([usize; 2], f64)) {
+    pub fn improved_rim(&self, course: &Course, mut report: impl FnMut(Lines, usize, u32, &[f64; SIDE])) {
         for (lines, rim) in Lines::BOTH.into_iter().zip(&self.rim) {
             for (line, before) in members(course.rim_lines()).zip(rim) {
                 let now = self.distances.of(lines).line(line);
                 let improved = (0..SIDE).fold(0, |lanes, lane| lanes | u32::from(now[lane] < before[lane]) << lane);
-                members(improved).for_each(|lane| report(lines.orient([line, lane]), now[lane]));
+                if improved != 0 {
+                    report(lines, line, improved, now);
+                }
             }
         }
     }

@@ -71,6 +71,13 @@ pub(super) fn vector<S: Simd>(simd: S, line: &[f64; SIDE], index: usize) -> f64x
     f64x8::from_slice(simd, &line[index * WIDTH..(index + 1) * WIDTH])
 }
 
+pub(super) type Line<S> = [f64x8<S>; VECTORS];
+
+#[inline(always)]
+pub(super) fn vectors<S: Simd>(simd: S, line: &[f64; SIDE]) -> Line<S> {
+    [vector(simd, line, 0), vector(simd, line, 1), vector(simd, line, 2), vector(simd, line, 3)]
+}
+
 /// From one cell of a window to another.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Shift {

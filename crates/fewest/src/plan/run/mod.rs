@@ -177,6 +177,7 @@ impl<'a> Runner<'a> {
     fn request(&self, want: Want, ends: Ends) -> Request<'a> {
         let World { terrain, views, index } = self.world;
         let has_free_starts = ends.starts.iter().all(|seed| seed.cost == 0.0);
+        let survey = views.survey(terrain);
         Request {
             want,
             way: ends.way,
@@ -192,8 +193,14 @@ impl<'a> Runner<'a> {
                 Index::Hierarchy(_) => IndexKind::Hierarchy,
                 Index::Landmarks(_) => IndexKind::Landmarks,
             }),
-            is_warm: views.is_warm(),
-            survey: views.survey(terrain),
+            head_start: match (index, ends.starts, ends.goals) {
+                (Some(Index::Hierarchy(hierarchy)), &[start], &[goal]) => {
+                    hierarchy.head_starts.between(survey.steps_between([start.at, goal]))
+                }
+                _ => None,
+            },
+            is_warm: index.is_some() || views.is_warm(),
+            survey,
             states: None,
             is_short_of_memory: self.is_short_of_memory,
             force: self.force,

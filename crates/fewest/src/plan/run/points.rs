@@ -8,11 +8,13 @@ use crate::base::progress::Progress;
 use crate::base::tolerance::EXACT_BELOW;
 use crate::index::Index;
 use crate::kernels::aims::NearestCell;
-use crate::kernels::astar::{Ending, Steering};
+use crate::kernels::astar::{AStar, Steering};
 use crate::kernels::bfs::Board;
 use crate::kernels::dijkstra::Hints;
 use crate::kernels::jump_points::Floor;
 use crate::kernels::straighten::straighten;
+use crate::kernels::tiles::Tiles;
+use crate::kernels::tiles::guide::Guide;
 use crate::kernels::trace::trace;
 use crate::kernels::{Ends, Found, dijkstra128};
 use crate::plan::Choice;
@@ -20,7 +22,7 @@ use crate::plan::method::{Kernel, Method};
 use crate::plan::request::Want;
 use crate::space::bound::Bound;
 use crate::space::layout::At;
-use crate::space::terrain::traits::{OneOrTwo, Uniform};
+use crate::space::terrain::traits::{OneOrTwo, Sweepable, Uniform};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Cost {
@@ -61,20 +63,22 @@ impl Runner<'_> {
             return Ok(self.route_under(rules, ends, trail)?.map(Cost::Double));
         }
         let plan = self.plan(if trail.is_some() { Want::Path } else { Want::Cost }, ends)?;
-        let mut run = |choice: Choice, patience: usize| {
+        let mut run = |choice: Choice, patience: Option<usize>| {
             self.meter.watch(choice, |progress| {
-                let trail = trail.as_deref_mut();
-                Search { world: self.world, ends, trail, patience, progress }.run(choice.kernel, self.kernels)
+                let outcome = progress.with_patience(patience, |progress| {
+                    let trail = trail.as_deref_mut();
+                    Search { world: self.world, ends, trail, progress }.run(choice.kernel, self.kernels)
+                })?;
+                Ok(outcome.unwrap_or(Outcome::GaveUp))
             })
         };
-        let mut outcome = run(plan.first, plan.handover.map_or(usize::MAX, |handover| handover.patience))?;
+        let mut outcome = run(plan.first, plan.patience())?;
         if let (Outcome::GaveUp, Some(handover)) = (&outcome, plan.handover) {
-            outcome = run(handover.to, usize::MAX)?;
+            outcome = run(handover.to, None)?;
         }
         if let (Outcome::Found(Cost::Double(EXACT_BELOW..)), Some(whole)) = (&outcome, plan.exact) {
             let reason = "a double would round the sum";
-            outcome =
-                run(Choice { method: Method::Dijkstra128, kernel: Kernel::Dijkstra128(whole), reason }, usize::MAX)?;
+            outcome = run(Choice { method: Method::Dijkstra128, kernel: Kernel::Dijkstra128(whole), reason }, None)?;
         }
         Ok(if let Outcome::Found(cost) = outcome { Some(cost) } else { None })
     }
@@ -100,7 +104,6 @@ struct Search<'a, 'b> {
     world: World<'a>,
     ends: Ends<'a>,
     trail: Option<&'a mut Vec<At>>,
-    patience: usize,
     progress: &'a mut Progress<'b>,
 }
 
@@ -148,14 +151,17 @@ impl Search<'_, '_> {
                 let found = kept.dijkstra.search(terrain, hints, ends, self.progress)?;
                 self.traced(found, |at, _| kept.dijkstra.distance(at, ends))
             }
-            (Kernel::AStar | Kernel::Tiles(_), _) => {
+            (Kernel::AStar, _) => {
                 let bound = Bound::new(terrain, ends.goal_cells());
-                self.steered(kernel, kept, |_, axes| bound.from(axes))
+                self.by_cells(&mut kept.astar, |_, axes| bound.from(axes))
             }
-            (Kernel::Landmarks | Kernel::TilesWithLandmarks(_), Some(Index::Landmarks(landmarks))) => {
-                let over_open_ground = Bound::new(terrain, ends.goal_cells());
-                let by_landmarks = landmarks.bound(terrain, ends.goals);
-                self.steered(kernel, kept, |at, axes| over_open_ground.from(axes).max(by_landmarks(at)))
+            (Kernel::Landmarks, Some(Index::Landmarks(landmarks))) => {
+                let guide = landmarks.guide(terrain, ends);
+                self.by_cells(&mut kept.astar, |at, axes| guide.over_open_ground.from(axes).max((guide.by_table)(at)))
+            }
+            (Kernel::Tiles(form), _) => self.by_tiles(&mut kept.tiles, form, &Bound::new(terrain, ends.goal_cells())),
+            (Kernel::TilesWithLandmarks(form), Some(Index::Landmarks(landmarks))) => {
+                self.by_tiles(&mut kept.tiles, form, &landmarks.guide(terrain, ends))
             }
             (Kernel::AnyAngle(plane), _) => {
                 let cost = kept.any_angle.search(terrain, world.views.sight(terrain)?, plane, ends, self.progress)?;
@@ -183,23 +189,24 @@ impl Search<'_, '_> {
         }
     }
 
-    fn steered(mut self, kernel: Kernel, kept: &mut Kernels, remaining: impl Fn(At, Axes) -> f64) -> Result<Outcome> {
+    fn by_cells(self, astar: &mut AStar, remaining: impl Fn(At, Axes) -> f64) -> Result<Outcome> {
         let World { terrain, views, .. } = self.world;
-        let outcome = if let Kernel::Tiles(form) | Kernel::TilesWithLandmarks(form) = kernel {
-            let found = kept.tiles.search(terrain, form, self.ends, remaining, self.progress)?;
-            let distance = kept.tiles.distances(terrain, form);
-            self.traced(found, |at, _| distance(at))?
-        } else {
-            let steering =
-                Steering { remaining, step_costs: views.survey(terrain).step_costs(), patience: self.patience };
-            let mut aim = NearestCell::of(self.ends.goals);
-            match kept.astar.search(terrain, self.ends, steering, &mut aim, self.progress)? {
-                Ending::Finished => self.traced(aim.found, |at, _| kept.astar.distance(at))?,
-                Ending::GaveUp => Outcome::GaveUp,
-            }
-        };
-        if let (Outcome::Found(_), Some(trail)) = (&outcome, self.trail) {
-            straighten(terrain, trail);
+        let steering = Steering { remaining, step_costs: views.survey(terrain).step_costs() };
+        let mut aim = NearestCell::of(self.ends.goals);
+        astar.search(terrain, self.ends, steering, &mut aim, self.progress)?;
+        self.straightened(aim.found, |at| astar.distance(at))
+    }
+
+    fn by_tiles(self, tiles: &mut Tiles, form: Sweepable, guide: &impl Guide) -> Result<Outcome> {
+        let terrain = self.world.terrain;
+        let found = tiles.search(terrain, form, self.ends, guide, self.progress)?;
+        self.straightened(found, tiles.distances(terrain, form))
+    }
+
+    fn straightened(mut self, found: Option<Found>, distance: impl Fn(At) -> f64) -> Result<Outcome> {
+        let outcome = self.traced(found, |at, _| distance(at))?;
+        if let (Some(_), Some(trail)) = (found, self.trail) {
+            straighten(self.world.terrain, trail);
         }
         Ok(outcome)
     }

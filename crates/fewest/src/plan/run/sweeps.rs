@@ -5,7 +5,7 @@ use crate::base::cell::Axes;
 use crate::base::error::Result;
 use crate::base::{memory, threads};
 use crate::kernels::aims::{Aim, EachCell, Everywhere};
-use crate::kernels::astar::{Ending, Steering};
+use crate::kernels::astar::Steering;
 use crate::kernels::dijkstra::Hints;
 use crate::kernels::{Ends, Seed};
 use crate::plan::Choice;
@@ -99,14 +99,13 @@ impl Runner<'_> {
         if plan.first.kernel != Kernel::AStar {
             return self.run_field(plan.first, ends).map(Some);
         }
-        let steering = Steering {
-            remaining: |_, axes| remaining(axes),
-            step_costs: views.survey(terrain).step_costs(),
-            patience: plan.handover.map_or(usize::MAX, |handover| handover.patience),
-        };
+        let steering =
+            Steering { remaining: |_, axes| remaining(axes), step_costs: views.survey(terrain).step_costs() };
         let astar = &mut self.kernels.astar;
-        let ending = self.meter.watch(plan.first, |progress| astar.search(terrain, ends, steering, aim, progress))?;
-        let handover = plan.handover.filter(|_| ending == Ending::GaveUp);
+        let finished = self.meter.watch(plan.first, |progress| {
+            progress.with_patience(plan.patience(), |progress| astar.search(terrain, ends, steering, aim, progress))
+        })?;
+        let handover = plan.handover.filter(|_| finished.is_none());
         handover.map(|handover| self.run_field(handover.to, ends)).transpose()
     }
 
