@@ -19,8 +19,8 @@ PAIRS = 100
 
 
 def field(costs: Any, sources: Any = None, **options: Any) -> fewest.Field:
-    options = {"moves": 8, "corners": "both", "model": "mean", "threads": 1} | options
-    return fewest.field(costs, (len(costs) // 2,) * 2 if sources is None else sources, **options)
+    usual: dict[str, Any] = {"moves": 8, "corners": "both", "model": "mean", "threads": 1}
+    return fewest.field(costs, (len(costs) // 2,) * 2 if sources is None else sources, **(usual | options))
 
 
 def distances(costs: Any, **options: Any) -> Any:

@@ -126,7 +126,7 @@ impl Bound {
 
     /// The same for a cell of a plane and those after it along an axis, in a form that vectorizes.
     #[inline(always)]
-    pub fn from_each<const LEN: usize>(&self, first: Axes, axis: usize) -> [f64; LEN] {
+    pub fn along_line<const LEN: usize>(&self, first: Axes, axis: usize) -> [f64; LEN] {
         let mut least = [f64::INFINITY; LEN];
         for block in &self.boxes.boxes[..self.boxes.len] {
             let [_, rows, cols] = block.gap(first).map(|gap| gap as f64);

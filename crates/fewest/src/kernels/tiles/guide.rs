@@ -44,7 +44,7 @@ impl Guide for Unguided {
 impl Guide for Bound {
     #[inline(always)]
     fn along(&self, run: Run, _: u32) -> [f64; SIDE] {
-        self.from_each(run.first, run.axis)
+        self.along_line(run.first, run.axis)
     }
 }
 

@@ -96,7 +96,7 @@ fn relax_line<S: Simd, const LINKS: usize>(
     let far = f64x8::splat(simd, f64::INFINITY);
     let before = [*previous, vectors(simd, distances.beside(line, Shift { lanes: 0, ..direction.source(3) }))];
     let mut improved = 0;
-    for index in 0..VECTORS {
+    for (index, previous) in previous.iter_mut().enumerate() {
         let known = vector(simd, distances.line(line), index);
         let mut least = known;
         for link in 0..LINKS {
@@ -115,7 +115,7 @@ fn relax_line<S: Simd, const LINKS: usize>(
         let (low, high) = simd.split_mask64x8(least.simd_lt(known));
         improved |= ((low.to_bitmask() | high.to_bitmask() << (WIDTH / 2)) as u32) << (index * WIDTH);
         least.store_slice(&mut distances.line_mut(line)[index * WIDTH..(index + 1) * WIDTH]);
-        previous[index] = least;
+        *previous = least;
     }
     improved
 }
