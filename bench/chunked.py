@@ -1,6 +1,6 @@
 """Chunked fields: memory, time against the call in memory, and against xarray-spatial.
 
-xarray-spatial needs Python 3.12. XRSPATIAL_PYTHON names an interpreter that has it, with Dask and Zarr.
+XRSPATIAL_PYTHON may name another interpreter that has xarray-spatial, with Dask and Zarr.
 """
 
 import os
@@ -66,7 +66,7 @@ def against_memory(side: int, chunk: int) -> Iterator[list[str]]:
     work = f"{side:,}² in chunks of {chunk:,}²"
     yield [work, duration(ours), f"in memory {duration(whole)}: **{ours / whole:.2f}** times as long; {solves}"]
     if side <= 4000:
-        command = [os.environ["XRSPATIAL_PYTHON"], "-c", XRSPATIAL, str(COSTS), str(chunk)]
+        command = [os.environ.get("XRSPATIAL_PYTHON", sys.executable), "-c", XRSPATIAL, str(COSTS), str(chunk)]
         theirs, farthest = map(float, output(command).split())
         assert abs(farthest / expected.max() - 1) < 1e-4
         yield [work, duration(ours), f"xarray-spatial {versus(theirs, ours)}"]

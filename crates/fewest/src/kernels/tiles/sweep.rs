@@ -2,7 +2,7 @@
 //!
 //! [`relax_line`] is the whole of what a step offers, and so the place for an Eikonal step.
 
-use fearless_simd::{Simd, f64x8, prelude::*};
+use fearless_simd::{Simd, f64x8, prelude::*, u64x8};
 
 use super::prices::Prices;
 use super::window::{Line, Lines, Patch, Plane, SIDE, Shift, VECTORS, WIDTH, vector, vectors};
@@ -15,6 +15,16 @@ pub(super) const CONE: [Shift; 5] = [
     Shift { lines: -2, lanes: -1 },
     Shift { lines: -2, lanes: 1 },
 ];
+
+const LANE_BITS: [u64; SIDE] = {
+    let mut bits = [0; SIDE];
+    let mut lane = 0;
+    while lane < SIDE {
+        bits[lane] = 1 << lane;
+        lane += 1;
+    }
+    bits
+};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Direction {
@@ -60,7 +70,8 @@ pub(super) fn sweep<S: Simd, const LINKS: usize>(
     let in_order = |lines: u32| if direction.is_backward { lines.reverse_bits() } else { lines };
     let after = |lines: u32| if LINKS == CONE.len() { lines << 1 | lines << 2 } else { lines << 1 };
     let mut waiting = after(in_order(fresh));
-    let mut changed = Patch::default();
+    let mut changed_lines = 0;
+    let mut changed_lanes = u64x8::splat(simd, 0);
     let line_at = |count: usize| if direction.is_backward { SIDE - 1 - count } else { count };
     while waiting != 0 {
         let mut count = waiting.trailing_zeros() as usize;
@@ -71,8 +82,9 @@ pub(super) fn sweep<S: Simd, const LINKS: usize>(
             let line = line_at(count);
             prices.prepare(simd, distances, line);
             let lanes = relax_line::<S, LINKS>(simd, distances, prices, direction, line, &mut previous);
-            let moved = u32::from(lanes != 0) << count;
-            changed.add(Patch { lines: moved, lanes });
+            let moved = u32::from(lanes.simd_eq(0).any_false()) << count;
+            changed_lines |= moved;
+            changed_lanes |= lanes;
             waiting = waiting & (waiting - 1) | after(moved);
             if waiting >> count & 0b10 == 0 {
                 break;
@@ -80,10 +92,11 @@ pub(super) fn sweep<S: Simd, const LINKS: usize>(
             count += 1;
         }
     }
-    Patch { lines: in_order(changed.lines), ..changed }
+    let lanes = changed_lanes.as_array().iter().fold(0, |all, &bits| all | bits);
+    Patch { lines: in_order(changed_lines), lanes: lanes as u32 }
 }
 
-/// Returns the lanes that improved, and leaves this line in `previous`.
+/// Returns the bits of the lanes that improved, spread over a vector, and leaves this line in `previous`.
 #[inline(always)]
 fn relax_line<S: Simd, const LINKS: usize>(
     simd: S,
@@ -92,30 +105,35 @@ fn relax_line<S: Simd, const LINKS: usize>(
     direction: Direction,
     line: usize,
     previous: &mut Line<S>,
-) -> u32 {
+) -> u64x8<S> {
     let far = f64x8::splat(simd, f64::INFINITY);
     let before = [*previous, vectors(simd, distances.beside(line, Shift { lanes: 0, ..direction.source(3) }))];
-    let mut improved = 0;
-    for (index, previous) in previous.iter_mut().enumerate() {
-        let known = vector(simd, distances.line(line), index);
-        let mut least = known;
-        for link in 0..LINKS {
-            let source = direction.source(link);
-            // Whole vectors are shifted: an unaligned read of what was just written would stall.
-            let sources = &before[CONE[link].lines.unsigned_abs() - 1];
-            let part = |index: usize| if index < VECTORS { sources[index] } else { far };
-            let there = match source.lanes {
-                -1 => part(index.wrapping_sub(1)).slide::<{ WIDTH - 1 }>(part(index)),
-                1 => part(index).slide::<1>(part(index + 1)),
-                _ => part(index),
-            };
-            least = least.min(there + prices.price(simd, line, link, source, index));
-        }
-        // By halves, since AVX2 would first pack them into one register.
-        let (low, high) = simd.split_mask64x8(least.simd_lt(known));
-        improved |= ((low.to_bitmask() | high.to_bitmask() << (WIDTH / 2)) as u32) << (index * WIDTH);
-        least.store_slice(&mut distances.line_mut(line)[index * WIDTH..(index + 1) * WIDTH]);
-        *previous = least;
+    // Each lane that improves sets its own bit, which is quicker than a bit mask from each comparison.
+    let mut improved = u64x8::splat(simd, 0);
+    // Written out, since the compiler leaves a loop of this size rolled on AVX2, with its vectors on the stack.
+    macro_rules! relax_vectors {
+        ($($index:literal)*) => {$({
+            const INDEX: usize = $index;
+            let known = vector(simd, distances.line(line), INDEX);
+            let mut least = known;
+            for link in 0..LINKS {
+                let source = direction.source(link);
+                // Whole vectors are shifted: an unaligned read of what was just written would stall.
+                let sources = &before[CONE[link].lines.unsigned_abs() - 1];
+                let part = |index: usize| if index < VECTORS { sources[index] } else { far };
+                let there = match source.lanes {
+                    -1 => part(INDEX.wrapping_sub(1)).slide::<{ WIDTH - 1 }>(part(INDEX)),
+                    1 => part(INDEX).slide::<1>(part(INDEX + 1)),
+                    _ => part(INDEX),
+                };
+                least = least.min(there + prices.price(simd, line, link, source, INDEX));
+            }
+            let bits = u64x8::from_slice(simd, &LANE_BITS[INDEX * WIDTH..][..WIDTH]);
+            improved |= least.simd_lt(known).select(bits, u64x8::splat(simd, 0));
+            least.store_slice(&mut distances.line_mut(line)[INDEX * WIDTH..][..WIDTH]);
+            previous[INDEX] = least;
+        })*};
     }
+    relax_vectors!(0 1 2 3);
     improved
 }

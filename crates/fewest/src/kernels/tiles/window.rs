@@ -1,6 +1,6 @@
 //! A tile with a rim of its neighbours' cells, small enough for the first-level cache, in both orientations.
 
-use fearless_simd::{Simd, f64x4, f64x8, prelude::*};
+use fearless_simd::{Simd, f64x2, f64x8, prelude::*};
 
 /// The cells along a window's side. A set of its lines, or of a line's lanes, is the bits of a `u32`.
 pub(super) const SIDE: usize = 32;
@@ -52,13 +52,13 @@ impl Plane {
         let blocks_in = |set: u32| (0..SIDE).step_by(4).filter(move |first| set >> first & 0b1111 != 0);
         for line in blocks_in(lines) {
             for lane in blocks_in(lanes) {
-                let load = |index: usize| f64x4::from_slice(simd, &other.line(line + index)[lane..lane + 4]);
-                let (ac_low, ac_high) = load(0).interleave(load(2));
-                let (bd_low, bd_high) = load(1).interleave(load(3));
-                let (first, second) = ac_low.interleave(bd_low);
-                let (third, fourth) = ac_high.interleave(bd_high);
-                for (index, vector) in [first, second, third, fourth].into_iter().enumerate() {
-                    vector.store_slice(&mut self.line_mut(lane + index)[line..line + 4]);
+                // By pairs, since shuffles across the halves of a register are slow.
+                for lane in [lane, lane + 2] {
+                    let load = |index: usize| f64x2::from_slice(simd, &other.line(line + index)[lane..lane + 2]);
+                    let (ab_first, ab_second) = load(0).interleave(load(1));
+                    let (cd_first, cd_second) = load(2).interleave(load(3));
+                    ab_first.combine(cd_first).store_slice(&mut self.line_mut(lane)[line..line + 4]);
+                    ab_second.combine(cd_second).store_slice(&mut self.line_mut(lane + 1)[line..line + 4]);
                 }
             }
         }
