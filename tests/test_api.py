@@ -66,7 +66,7 @@ def test_ends_in_every_form():
         ([[1, 0]], (0, 0), {}, ValueError, "cell 0,1 holds 0.*wall=0 or wall=None"),
         (np.ones((0, 3)), (0, 0), {}, ValueError, "empty"),
         ([1, 2], (0, 0), {}, ValueError, "2 or 3 axes"),
-        ([["a"]], (0, 0), {}, TypeError, "bools, integers or floats"),
+        ([[1j]], (0, 0), {}, TypeError, "bools, integers or floats"),
         (np.broadcast_to(1.0, (10**5, 10**5)), (0, 0), {}, ValueError, "past the limit"),
         ([[1, 1]], (0, -1), {}, IndexError, "0,-1"),
         ([[1, 1]], (0, 2), {}, IndexError, "cell 0,2 is off the map"),

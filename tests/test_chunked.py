@@ -101,7 +101,7 @@ def test_errors_name_the_cell_of_the_whole_raster():
         costs[3, 2] = value
         with pytest.raises(ValueError, match=cause):
             fewest.field(da.ma.masked_equal(da.from_array(costs, 2), 9), source)
-    with pytest.raises(IndexError, match="cell -1,0"):
+    with pytest.raises(IndexError, match="-1,0 is not a cell"):
         fewest.field(da.ones((4, 4)), (-1, 0))
     with pytest.raises(TypeError, match="'turn'"):
         fewest.field(da.ones((4, 4)), (0, 0), turn=1)

@@ -28,6 +28,9 @@ def test_page(page, tmp_path, monkeypatch):
             if RELEASED and (refusal := re.search("^error: ", expected, re.MULTILINE)):
                 # A refusal may be lifted or reworded, but what came before it stays.
                 assert done.stdout.startswith(expected[: refusal.start()]) and done.returncode in (0, 1, 2), command
+            elif RELEASED and command.startswith("fewest info"):
+                # It may tell more, after what it told.
+                assert done.stdout.startswith(expected), command
             else:
                 assert done.stdout == expected, command
     examples = "\n".join(re.findall(r"```pycon\n(.*?)```", text, re.DOTALL))

@@ -14,7 +14,7 @@ MAZE = np.array([[1, 0, 1], [1, 1, 1]], bool)
 FIELD = "0,inf,4\n1,2,3\n"
 
 
-@pytest.mark.parametrize("name", ["1.png", "L.png", "LA.png", "P.png", "RGB.png", "RGBA.png", "1.pbm", "L.pgm"])
+@pytest.mark.parametrize("name", ["1.png", "L.png", "LA.png", "P.png", "RGB.png", "RGBA.png", "1.pbm", "L.pgm", "1.bmp", "RGB.bmp"])
 def test_pictures(cli, tmp_path, name):
     Image.fromarray(MAZE).convert("L").convert(name.split(".")[0]).save(tmp_path / name)
     (tmp_path / name).rename(tmp_path / "maze")
@@ -77,6 +77,15 @@ def test_ros_modes(cli, tmp_path):
     cli("info m.yaml", status=2, says="m.yaml:6:1: mode must be trinary, scale or raw")
     ros(tmp_path, [254], image="gone.pgm")
     cli("info m.yaml", status=2, says="gone.pgm")
+
+
+def test_ros_thresholds_are_inclusive_and_colours_weighed(cli, tmp_path):
+    ros(tmp_path, [255, 255, 0], free_thresh=0, occupied_thresh=1)
+    assert cli("field m.yaml --from 0,0 --unknown free") == "0,0.5,inf\n"
+    Image.fromarray(np.array([[[255, 255, 255], [255, 255, 0], [0, 255, 255]]], "uint8")).save(tmp_path / "m.png")
+    ros(tmp_path, [0], image="m.png")
+    (tmp_path / "m.yaml").write_text("map:\n  " + (tmp_path / "m.yaml").read_text().replace("\n", "\n  "))
+    assert cli("field m.yaml --from 0,0") == "0,0.5,inf\n"
 
 
 TILES = [1, 2 | 1 << 31, 1, 0, 3 | 1 << 29, 1]
@@ -157,7 +166,7 @@ NPY = b"\x93NUMPY\x01\x00\x46\x00{'descr': '<f8', 'fortran_order': False, 'shape
         (NPY % (30_000, 30_000) + b"  ", "too short"),
         (b"II*\0\x08\0\0\0\x09", "cut off"),
         (b"\xff\xd8\xff\xe0", "JPEG files are not supported"),
-        (b'<map orientation="staggered"/>', "'staggered' is not supported"),
+        (b'<map orientation="oblique"/>', "'oblique' is not supported"),
         (b"<map>" * 9999, "nested past the limit"),
     ],
 )

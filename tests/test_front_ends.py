@@ -25,7 +25,7 @@ FILES = {
     "far.csv": "x,y\n999,55\n",
 }
 READ_OPTIONS = {"legend", "wall", "moves", "corners", "model", "spacing", "elevation", "size", "radius", "clearance"}
-READ_OPTIONS |= {"world", "band", "unknown"}
+READ_OPTIONS |= {"world", "band", "unknown", "format", "level", "height_unit", "elevation_band"}
 KEYS = {"legend": "b=1,B=1,<=1"}
 INF = np.inf
 
@@ -37,7 +37,17 @@ CASES = [
     ("path", "maze.txt", {"legend": "x=wall"}, None, ""),
     ("path", "maze.txt", {"legend": "x=wall", "closest": True}, 1, ""),
     ("path", "maze.txt", {"from": (0, 2)}, "on_wall", ""),
-    ("path", "maze.txt", {"from": (0, 2), "snap": True}, 5, ""),
+    ("path", "maze.txt", {"from": (0, 2), "snap": True}, 5, "0,2 was snapped to 0,1, 1 cell away"),
+    ("path", "maze.txt", {"from": (-2, 0), "snap_within": 2}, 6, "-2,0 was snapped to 0,0, 2 cells away"),
+    ("path", "maze.txt", {"from": (-2, 0), "snap_within": 1.9}, "off_map", ""),
+    ("path", "maze.txt", {"from": (0, 2), "skip_walls": True}, "on_wall", "skipped 1 of 1 start"),
+    ("path", "maze.txt", {"from": (0, 1), "radius": 1}, "on_wall", ""),
+    ("path", "maze.txt", {"format": "csv"}, "bad_file", ""),
+    ("path", "maze.txt", {"level": "a"}, "invalid", ""),
+    ("path", "maze.txt", {"height_unit": "ft"}, 6, "has no effect"),
+    ("path", "maze.txt", {"elevation_band": 1}, 6, "has no effect"),
+    ("path", "maze.txt", {"places_band": 1}, 6, "has no effect"),
+    ("path", "maze.txt", {"legend": "u-z=1,q=2"}, 5, "no cell holds: 'q'"),
     ("path", "maze.txt", {"from": (7, 0)}, "off_map", ""),
     ("path", "maze.txt", {"from": (0.5, 0)}, "invalid", ""),
     ("path", "maze.txt", {"turn": 10, "facing": "south"}, 26, ""),
@@ -70,10 +80,10 @@ CASES = [
     ("field", "maze.txt", {"limit": 3}, [[0, 1, INF, INF], [1, 3, INF, INF]], ""),
     ("field", "maze.txt", {"inward": True}, [[0, 1, INF, 6], [1, 2, 4, 5]], ""),
     ("field", "maze.txt", {"inward": True, "turn": 1}, "invalid", ""),
-    ("field", "long.csv", {"from": (0, 9), "snap": True, "start_costs": [2]}, [[3, 2, INF]], ""),
+    ("field", "long.csv", {"from": (0, 9), "snap": True, "start_costs": [2]}, [[3, 2, INF]], "snapped"),
     ("field", "land.asc", {"from": (0, 0), "elevation": Path("land.asc"), "limit": 0}, [[0, INF, INF], [INF] * 3], ""),
     ("labels", "land.asc", {"from": Path("zones.asc")}, [[7, 7, 42], [7, -1, 42]], ""),
-    ("corridor", "maze.txt", {"from": (0, 2), "to": (0, 9), "snap": True}, [[7, 5, INF, 5], [7, 5, 5, 5]], ""),
+    ("corridor", "maze.txt", {"from": (0, 1), "to": (0, 9), "snap": True}, [[7, 5, INF, 5], [7, 5, 5, 5]], "snapped"),
 ]
 
 
@@ -91,7 +101,7 @@ def by_command(call, file, options):
     line = [COMMAND, "field" if call == "labels" else call, file, *flags(options), *outputs]
     done = subprocess.run(line, capture_output=True, text=True)
     told = [text.split(": ", 1) for text in done.stderr.splitlines()]
-    warned = [text for level, text in told if level == "warning"]
+    warned = [text for level, text in told if level in ("warning", "note") and not text.startswith(("the path goes", "no goal can"))]
     if done.returncode == 2:
         return told[-1][1], warned
     return json.loads(done.stdout)["cost"] if call == "path" else np.load("out.npy").tolist(), warned

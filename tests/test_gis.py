@@ -7,17 +7,10 @@ import numpy as np
 import pytest
 import rasterio
 from affine import Affine
+from conftest import NORTH_UP, save
 from skimage.graph import MCP_Geometric
 
-NORTH_UP = Affine(30, 0, 500_000, 0, -20, 4_000_000)
 TILED = {"tiled": True, "blockxsize": 16, "blockysize": 16}
-
-
-def save(path, bands, **options):
-    options = {"driver": "GTiff", "crs": "EPSG:32633", "transform": NORTH_UP, **options}
-    count, height, width = bands.shape
-    with rasterio.open(path, "w", count=count, height=height, width=width, dtype=bands.dtype, **options) as file:
-        file.write(bands)
 
 
 def reference(costs, start, spacing):
@@ -53,6 +46,8 @@ def check_field(cli, tmp_path, source, *options, band=1, outputs=("tif", "asc"))
         {"compress": "packbits", "endianness": "big"},
         {"bigtiff": "yes", "compress": "lzw", **TILED},
         {"sparse_ok": True, **TILED},
+        {"compress": "zstd", "predictor": 2, **TILED},
+        {"compress": "lzma", "blockysize": 8},
     ],
 )
 def test_every_sample_type_and_layout(cli, tmp_path, dtype, options):
@@ -95,7 +90,7 @@ def test_a_tie_point_in_the_middle_of_a_cell(cli, tmp_path):
 
 @pytest.mark.parametrize(
     "dtype, options, cause",
-    [("uint8", {"compress": "jpeg"}, "JPEG"), ("uint8", {"compress": "zstd"}, "ZSTD"), ("complex64", {}, "supported")],
+    [("uint8", {"compress": "jpeg"}, "JPEG"), ("complex64", {}, "supported")],
 )
 def test_unsupported_features_are_named(cli, tmp_path, dtype, options, cause):
     save(tmp_path / "in.tif", np.ones((1, 16, 16), dtype), **options)

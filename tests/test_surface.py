@@ -17,6 +17,7 @@ SAMPLES = {
     **{"radius": 1, "clearance": (1, 1), "world": False, "limit": 9, "snap": True, "explain": True, "threads": 1},
     **{"start_costs": [1], "turn": 1, "facing": "east", "run": (1, 2), "door": [], "collect": (1, 1), "jump": True},
     **{"break_walls": 1, "one_way": {}, "portal": [], "fewest_turns": True, "closest": True, "inward": True},
+    **{"snap_within": 1, "skip_walls": True, "legend": "1=2", "transform": (0, 1, 0, 0, 0, -1)},
 }
 LEVEL = fewest.Map(ONES)
 PAIR = ((0, 0), (2, 2))
@@ -47,7 +48,7 @@ def test_a_signature_shows_just_the_options_that_its_call_heeds(call, ends):
     assert all(parameter.kind != parameter.VAR_KEYWORD for parameter in parameters.values())
     call(*ends, **{name: each.default for name, each in parameters.items() if each.kind == each.KEYWORD_ONLY})
     for name, value in SAMPLES.items():
-        options = {name: value, **({"turn": 1} if name == "facing" else {})}
+        options = {name: value, **{"facing": {"turn": 1}, "transform": {"moves": 4}}.get(name, {})}
         if name in parameters:
             call(*ends, **options)
         elif name not in ("door", "one_way", "portal"):

@@ -7,6 +7,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut options = ReadOptions::default();
     options.wall = Some(Wall::None);
     let _ = std::str::from_utf8(bytes).map(str::parse::<fewest_io::Legend>);
+    let _ = fewest_io::Legend::parse_table("legend", bytes);
+    let placed = fewest_io::MapInfo::of_array((9, 9).into()).placed([5e5, 1e4, 0.0, 4e6, 0.0, -1e4], Some(32633)).unwrap();
+    let nothing = |_: &std::path::Path| Err(std::io::ErrorKind::NotFound.into());
+    let _ = placed.parse_places("places", bytes, Default::default(), &nothing);
     let _ = fewest_io::ScenarioQuery::parse_all("scen", bytes);
     if let Ok(records) = fewest_io::Records::parse("csv", bytes, &[&["x"], &["y"]])
         && let Ok(sums) = records.convert(|pair| Ok::<_, String>(pair[0] + pair[1]))

@@ -6,8 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._errors import InvalidError, TooLargeError
-from ._options import UNSAID, Floats
+from ._errors import TooLargeError
+
+UNSAID: Any = ...
+"""Stands for no `wall=` at all, which differs from `wall=None`."""
 
 MOST_CELLS = 10**9
 """The engine's limit, which must be looked at before an array is copied."""
@@ -20,33 +22,6 @@ def is_labelled(array: object) -> bool:
 
 def is_chunked(array: Any) -> bool:
     return hasattr(array.data if is_labelled(array) else array, "to_delayed")
-
-
-def unlabel(array: Any, options: dict[str, Any]) -> tuple[Any, Any]:
-    """A `DataArray`'s values, and a template for results. Its spacing and NoData go into the options."""
-    if array.ndim == 3 and array.sizes.get("band") == 1:
-        array = array.squeeze("band")
-    if options.get("spacing") is None:
-        options["spacing"] = tuple(_step(array, axis) for axis in array.dims)
-    for name in ("_FillValue", "nodata"):
-        if array.attrs.get(name) is not None:
-            options.setdefault("wall", array.attrs[name])
-    return array.data, (type(array), array.coords.to_dataset().coords, array.dims)
-
-
-def relabel(values: Any, template: Any, name: str) -> Any:
-    return values if template is None else template[0](values, coords=template[1], dims=template[2], name=name)
-
-
-def _step(array: Any, axis: str) -> float:
-    places = np.asarray(array[axis])
-    if len(places) < 2 or places.dtype.kind not in "iuf":
-        return 1.0
-    steps = np.diff(places.astype(float))
-    step = (float(places[-1]) - float(places[0])) / len(steps)
-    if not np.allclose(steps, step, rtol=0.01, atol=0):
-        raise InvalidError(f"the coordinates along {axis!r} are not evenly spaced; give spacing=")
-    return abs(step)
 
 
 def wall_number(wall: Any) -> float | None:
@@ -83,13 +58,13 @@ def _unmask(array: Any, wall: Any) -> tuple[NDArray[Any], Any]:
     wide = array.astype(np.uint64 if array.dtype.kind == "u" else np.int64)
     if wall is UNSAID:
         if (wide == 0).filled(False).any():
-            _core.refuse_zero(np.argwhere((wide == 0).filled(False))[0].tolist())
+            _core.refuse_zero(np.argwhere((wide == 0).filled(False))[0].tolist(), bool(wide.max() == 1))
     elif wall is not None:
         wide = np.ma.masked_where(wide.data == wall, wide)
     spare = np.iinfo(wide.dtype).max
     return wide.filled(spare), spare
 
 
-def floats(values: Any) -> Floats:
+def floats(values: Any) -> NDArray[np.float64]:
     """In C order, with NaN where masked."""
     return np.require(np.ma.filled(np.ma.array(values, dtype=np.float64), np.nan), requirements=["C", "A", "E"])

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+import os
+from collections.abc import Sequence
+from typing import IO, TYPE_CHECKING, Any, Literal
 
 from numpy.typing import ArrayLike
 
-from . import _arrays
+from . import _arrays, _loading
 from ._errors import InvalidError
 from ._map import Map
 from ._options import (
     ARRAY_DEFAULTS,
     MAP_OPTIONS,
-    UNSAID,
     File,
     MapAndFieldOptions,
     MapAndPathOptions,
@@ -33,19 +33,21 @@ def _take_map_options(options: Any) -> Any:
 
 @takes(MapAndPathOptions, **ARRAY_DEFAULTS)
 def path(
-    costs: ArrayLike, start: Places, goal: Places | None = None, **options: Unpack[MapAndPathOptions]
+    costs: ArrayLike, start: Places | None = None, goal: Places | None = None, **options: Unpack[MapAndPathOptions]
 ) -> Path | None:
     """A best path from any start to any goal, or `None`. It takes the options of `Map` and of `Map.path`.
 
     >>> path([[1, 1], [0, 1]], (0, 0), (1, 1), wall=0).cells.tolist()
     [[0, 0], [0, 1], [1, 1]]
+    >>> path(["S~E", "..."], legend={"~": 5}).cost
+    4.0
     """
     rest: Any = options
     return Map(costs, **_take_map_options(rest)).path(start, goal, **rest)
 
 
 @takes(MapAndFieldOptions, **ARRAY_DEFAULTS)
-def field(costs: ArrayLike, sources: Places, **options: Unpack[MapAndFieldOptions]) -> Field:
+def field(costs: ArrayLike, sources: Places | None = None, **options: Unpack[MapAndFieldOptions]) -> Field:
     """The distance of every cell from its nearest source. It takes the options of `Map` and of `Map.field`.
 
     A Dask array, or a `DataArray` over one, is solved chunk by chunk, and gives chunked results.
@@ -63,10 +65,10 @@ def field(costs: ArrayLike, sources: Places, **options: Unpack[MapAndFieldOption
 
 @takes(MapOptions)
 def read(
-    file: File,
+    file: File | IO[Any] | ArrayLike,
     *,
-    legend: str | Mapping[Any, float | str] = "",
-    band: int | None = None,
+    format: str | None = None,
+    level: str | None = None,
     layer: str | Sequence[str] = (),
     unknown: Literal["wall", "free"] = "wall",
     index: File | None = None,
@@ -74,19 +76,31 @@ def read(
 ) -> Map:
     """The map in a file of any format, with that format's default rules. It takes the options of `Map` too.
 
+    The file may be an open one, or an xarray `DataArray`, which then has the defaults of its GeoTIFF.
+
     >>> read("examples/maze.txt").path().cost
     29.0
     """
     if unknown not in ("wall", "free"):
         raise InvalidError(f"unknown must be 'wall' or 'free', not {unknown!r}")
     rest: Any = options
-    wall = rest.pop("wall", UNSAID)
-    reading = {
-        "legend": legend if isinstance(legend, str) else ",".join(f"{key}={value}" for key, value in legend.items()),
-        "wall": None if wall is UNSAID else str(wall),
-        "band": band,
+    reading = rest | {
+        "level": level,
         "layer": [layer] if isinstance(layer, str) else list(layer),
         "unknown_is_free": unknown == "free",
         "index": index,
     }
-    return Map._open(file, rest, reading)
+    result = Map.__new__(Map)
+    if _arrays.is_labelled(file):
+        if format is not None:
+            raise InvalidError("format= is for files")
+        return result._take(*_loading.of_costs(file, reading, is_geotiff=True), rest)
+    return result._take(_loading.of_file(*_name_and_content(file), reading | {"format": format}), None, rest)
+
+
+def _name_and_content(file: Any) -> tuple[Any, bytes | None]:
+    if isinstance(file, str | os.PathLike) or not hasattr(file, "read"):
+        return file, None
+    name = getattr(file, "name", None)
+    content = file.read()
+    return name if isinstance(name, str) else "<file>", content.encode() if isinstance(content, str) else content

@@ -11,14 +11,16 @@ import dask
 import dask.array as da
 import numpy as np
 
-from . import _arrays, _chunks, _places
-from ._errors import InvalidError, OffMapError
+from . import _arrays, _chunks, _core, _layers, _places, _plot
+from ._errors import InvalidError, MissingEndError, OffMapError, TooLargeError
+from ._labelled import relabel
+from ._loading import Costs
 from ._map import Map
-from ._options import Places
+from ._options import File, Places
 from ._results import Field, Path
 from ._seams import Seams
 
-MAP_OPTIONS = {"moves", "corners", "model", "wall", "spacing"}
+MAP_OPTIONS = {"moves", "corners", "model", "wall", "spacing", "world"}
 QUERY_OPTIONS = {"limit", "inward", "start_costs"}
 PATIENCE = 2.0
 """Seconds before progress is shown."""
@@ -31,23 +33,60 @@ def _reach(moves: Any) -> int:
     return int(np.abs(moves).max()) if np.ndim(moves) else 2 if str(moves).strip().lower() in ("16", "knight") else 1
 
 
+def _as_stated(costs: Any, facts: _layers.Facts, options: dict[str, Any]) -> Any:
+    """With its NoData, its wall and its scale applied, if it has more than a wall."""
+    is_scaled = facts.scale not in (None, 1) or facts.offset not in (None, 0)
+    if costs.dtype.kind not in "iuf" or not (facts.nodata or is_scaled or facts.crs):
+        return costs
+    facts = facts.with_wall(_arrays.wall_number(options.get("wall")))
+    options["wall"] = None
+    dtype = np.float64 if is_scaled else np.result_type(costs.dtype, np.float32)
+    return costs.map_blocks(_layers.numbers, facts=facts, meta=np.empty((0,) * costs.ndim)).astype(dtype)
+
+
+class ChunkedPath(Path):
+    """A path that knows where its map lies, but not its costs."""
+
+    def __init__(self, found: Path, shape: tuple[int, ...], facts: _layers.Facts) -> None:
+        vars(self).update(vars(found))
+        self._shape = shape
+        self._facts = facts
+
+    def save(self, file: File) -> None:
+        _core.Geography(self._shape, self._facts, True, True).save_path(self.cells.astype(np.uintp), self.cost, file)
+
+    def plot(self, ax: Any = None) -> Any:
+        return _plot.path(ax, self._line(), None, self._facts.transform)
+
+    def _transform(self) -> _layers.Transform | None:
+        return self._facts.transform
+
+
 class ChunkedField(Field):
     """A field whose rims are solved. Its arrays are lazy: each chunk is filled in when it is computed."""
 
     def __init__(self, costs: Any, sources: Any, options: dict[str, Any]) -> None:
-        self._template = None
-        if _arrays.is_labelled(costs):
-            costs, self._template = _arrays.unlabel(costs, options)
+        given = Costs.of(costs, options)
+        costs = given.values
+        self._template = given.template
+        self._facts = given.facts
         if unknown := set(options) - MAP_OPTIONS - QUERY_OPTIONS:
-            raise TypeError(f"there is no option {min(unknown)!r} for a chunked field")
+            raise TypeError(f"there is no option {min(unknown)!r} for a chunked field, whose chunks are solved apart")
         if np.isnan(costs.size) or not costs.size or max(costs.shape, default=0) >= 2**31 - 64:
             raise InvalidError(f"each side of a chunked map must be known, and from 1 to 2^31 cells, not {costs.shape}")
-        self._costs = costs.rechunk(tuple(tuple(filter(None, sizes)) for sizes in costs.chunks))
+        self._world = bool(options.pop("world", False))
+        self._geography = _core.Geography(
+            costs.shape, given.facts, options.get("spacing") is not None, options.get("moves") is not None
+        )
+        if options.get("spacing") is None:
+            options["spacing"] = self._geography.spacing()
+        costs = costs.rechunk(tuple(tuple(filter(None, sizes)) for sizes in costs.chunks))
+        self._costs = _as_stated(costs, given.facts, options)
         self._blocks = self._costs.to_delayed().ravel()
-        cells = self._cells(sources)
+        cells, ids = self._locate(sources)
         start_costs = options.pop("start_costs", None)
         known = _chunks.records(cells)
-        known["label"] = np.arange(len(cells))
+        known["label"] = np.arange(len(cells)) if ids is None else ids
         known["distance"] = 0 if start_costs is None else start_costs
         if not (np.isfinite(known["distance"]) & (known["distance"] >= 0)).all():
             raise InvalidError("a starting cost must be from 0 to 1e290")
@@ -59,30 +98,15 @@ class ChunkedField(Field):
         self._solves = 0
         self._settle()
 
-    def _cells(self, places: Any) -> Any:
+    def _locate(self, places: Any) -> tuple[Any, list[int] | None]:
         shape = self._costs.shape
-        if _arrays.is_chunked(places) and places.dtype == bool and places.shape == shape:
-            mask = places.data if _arrays.is_labelled(places) else places
-            corners = [np.cumsum((0, *sizes)) for sizes in mask.chunks]
-            parts = dask.compute(*map(dask.delayed(np.argwhere), mask.to_delayed().ravel()))
-            offsets = (
-                [cuts[i] for cuts, i in zip(corners, place, strict=True)] for place in np.ndindex(mask.numblocks)
-            )
-            cells = np.concatenate([part + offset for part, offset in zip(parts, offsets, strict=True)])
-            return cells[np.lexsort(cells.T[::-1])]
-        given = _places.rows(places, shape)
-        if given.world:
-            raise InvalidError("this map has no world coordinates; use rows and columns")
-        rows = given.numbers
-        fractional = rows[(rows != np.floor(rows)).any(axis=1)]
-        if len(fractional):
-            written = ",".join(map(str, fractional[0]))
-            raise InvalidError(f"{written} is not a cell of the map: its numbers must be whole")
-        outside = rows[((rows < 0) | (rows >= shape)).any(axis=1)]
+        if places is None:
+            raise MissingEndError("a chunked field needs sources")
+        cells, ids = self._geography.locate(_places.typed(places, shape, self._template), self._world)
+        outside = cells[(cells >= shape).any(axis=1)]
         if len(outside):
-            written = ",".join(f"{axis:.0f}" for axis in outside[0])
-            raise OffMapError(f"cell {written} is off the map, whose shape is {shape}")
-        return rows.astype(np.int64)
+            raise OffMapError(f"cell {','.join(map(str, outside[0]))} is off the map, whose shape is {shape}")
+        return cells, ids
 
     def _task(self, work: Any, chunk: int, window: _chunks.Window, *more: Any) -> Any:
         # Wrapped, so that Dask does not search the window for tasks of its own.
@@ -117,7 +141,7 @@ class ChunkedField(Field):
             blocks[chunk] = da.from_delayed(
                 task, shape, unreached.dtype, meta=np.empty((0,) * len(shape), unreached.dtype)
             )
-        return _arrays.relabel(da.block(blocks.reshape(self._seams.grid).tolist()), self._template, name)
+        return relabel(da.block(blocks.reshape(self._seams.grid).tolist()), self._template, name)
 
     @cached_property
     def distance(self) -> Any:
@@ -128,7 +152,7 @@ class ChunkedField(Field):
         return self._array(_chunks.labels, "label", np.int32(-1))
 
     def path_to(self, cell: Places) -> Path | None:
-        cells = self._cells(cell)
+        cells, _ = self._locate(cell)
         seams = self._seams
         if len(cells) != 1:
             raise InvalidError(f"one cell is needed here, not {len(cells)}")
@@ -154,17 +178,23 @@ class ChunkedField(Field):
             chunk = int(end["solver"])
         back = np.concatenate([legs[0].cells[::-order], *(leg.cells[::-order][1:] for leg in legs[1:])])
         legs[0].cells = back[::-order].copy()
-        return legs[0]
+        return ChunkedPath(legs[0], self._costs.shape, self._facts)
+
+    def save(self, file: File, *, labels: bool = False, compress: bool = False, float32: bool = False) -> None:
+        if self._costs.size > _arrays.MOST_CELLS:
+            raise TooLargeError("one file is written from memory, up to 10^9 cells; store this field with to_zarr")
+        values = np.ascontiguousarray(self.label if labels else self.distance)
+        self._geography.save_field(values, file, compress, float32)
 
     def plot(self, ax: Any = None) -> Any:
-        from . import _plot
-
         step = math.ceil(max(self._costs.shape) / 2000)
-        return _plot.field(ax, np.asarray(self.distance[::step, ::step]))
+        transform = self._facts.transform
+        coarse = transform and tuple(term * (step if index % 3 else 1) for index, term in enumerate(transform))
+        return _plot.field(ax, np.asarray(self.distance[::step, ::step]), coarse)
 
     def __getattr__(self, name: str) -> NoReturn:
         if name in ("_core", "_map"):
-            raise TypeError("a chunked field has distance, label, path_to and plot; store it with to_zarr")
+            raise TypeError("a chunked field has distance, label, path_to, save and plot")
         raise AttributeError(name)
 
     def __repr__(self) -> str:

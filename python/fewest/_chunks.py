@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from . import _arrays, _core
 from ._errors import InvalidError, OnWallError
 from ._map import Map
-from ._options import UNSAID, Cells
+from ._arrays import UNSAID
+from ._options import Cells
 from ._results import Field, Path
 
 Records = NDArray[Any]
@@ -74,7 +75,7 @@ class Window:
         if least < 0 or (least == 0 and values.dtype.kind in "iu" and wall is UNSAID):
             cell = np.argwhere(inside == least)[0] + self.low
             if least == 0:
-                _core.refuse_zero(cell.tolist())
+                _core.refuse_zero(cell.tolist(), bool(values.max() == 1))
             raise InvalidError(
                 f"cell {','.join(map(str, cell))} has cost {least:g}, but a cost must be from 0 to 1e290"
             )

@@ -63,14 +63,22 @@ class BadFileError(Error, ValueError):
     kind = "bad_file"
 
 
-def warn(text: str) -> None:
+class Note(Warning):
+    """The category of the warnings that say what an option did, such as where `snap=True` moved a place."""
+
+
+def warn(text: str, category: type[Warning] = UserWarning) -> None:
     """Warns at the line that called into this package."""
     level = 1
     frame: FrameType | None = sys._getframe()
     while frame is not None and os.path.dirname(frame.f_code.co_filename) == os.path.dirname(__file__):
         frame = frame.f_back
         level += 1
-    warnings.warn(text, stacklevel=level)
+    warnings.warn(text, category, stacklevel=level)
+
+
+def note(text: str) -> None:
+    warn(text, Note)
 
 
 def explain(text: str) -> None:

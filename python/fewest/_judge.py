@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._errors import InvalidError, OffMapError
-from ._options import Floats
+from ._loading import legend_text
+from ._options import Floats, Legend
 
 
 @overload
@@ -46,13 +47,15 @@ def lift(
     return int(cost) if cost is not None and cost.is_integer() else cost
 
 
-def rescue(rows: str | Iterable[Iterable[str]]) -> int | None:
+def rescue(rows: str | Iterable[Iterable[str]], *, legend: Legend | None = None) -> int | None:
     """The least time for any friend `r` to reach the prisoner `a`, or `None`.
 
-    A move onto a road `.` takes 1, onto a guard `x` 2, and `#` is a wall.
+    A move onto a road `.` takes 1, onto a guard `x` 2, and `#` is a wall. A legend gives other letters.
 
     >>> rescue(["r.x", "#.a"])
     3
+    >>> rescue(["M@Y"], legend="M=start,Y=goal,@=4")
+    5
     """
     lines = ["".join("".join(row).split()) for row in (rows.splitlines() if isinstance(rows, str) else rows)]
     lines = [line for line in lines if line]
@@ -61,7 +64,7 @@ def rescue(rows: str | Iterable[Iterable[str]]) -> int | None:
     for number, line in enumerate(lines):
         if len(line) != len(lines[0]):
             raise InvalidError(f"row 0 has {len(lines[0])} cells, but row {number} has {len(line)}")
-        if unknown := set(line) - set(".#xra"):
+        if not legend and (unknown := set(line) - set(".#xra")):
             letter = min(unknown)
             raise InvalidError(f"cell {number},{line.index(letter)} holds {letter!r}, which is none of . # x r a")
-    return _core.rescue("\n".join([f"{len(lines)} {len(lines[0])}", *lines]).encode())
+    return _core.rescue("\n".join([f"{len(lines)} {len(lines[0])}", *lines]).encode(), legend_text(legend) or "")

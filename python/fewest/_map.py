@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _arrays, _core, _places
-from ._errors import InvalidError
+from . import _arrays, _core, _loading, _places
+from ._labelled import Template, relabel
 from ._options import (
     ARRAY_DEFAULTS,
-    UNSAID,
     BatchOptions,
     BestPathsOptions,
     Cells,
@@ -36,12 +34,16 @@ if TYPE_CHECKING:
 EXACT_BELOW = 2**53
 """A float holds every integer below this. A path has the exact sum of larger ones."""
 
+PLAIN_OPTIONS = frozenset(["moves", "corners", "model", "wall", "spacing", "size", "radius", "clearance", "world"])
+"""Those that say nothing of what an array's numbers mean, or of where it lies."""
+
 
 class Map:
     """Costs in 2 or 3 axes, and the rules for moving over them. Any number of threads may use one.
 
     Walls are `inf`, NaN, masked cells, `False`, and the number given as `wall=`. Integers that hold 0 need
     `wall=0` or `wall=None`. The defaults are `moves=4`, `corners="never"` and `model="enter"`.
+    The costs may be rows of text too, or an xarray `DataArray`, which brings its NoData and its place in the world.
 
     >>> level = Map([[1, 1, 1], [1, 0, 1]], wall=0, moves=8)
     >>> level.distances([(1, 0), (0, 0)], [(1, 2), (0, 2)])
@@ -53,8 +55,7 @@ class Map:
     <Map of 2×3 cells, moves=8, corners=never, model=enter, prepared>
     """
 
-    _template: Any = None
-    _has_heights = False
+    _template: Template | None = None
     _shape: tuple[int, ...]
     _shown: dict[str, Any]
     """The options that were given, for `repr`."""
@@ -62,34 +63,25 @@ class Map:
     @takes(MapOptions, **ARRAY_DEFAULTS)
     def __init__(self, costs: ArrayLike, **options: Unpack[MapOptions]) -> None:
         rest: Any = options
-        if type(costs) is not np.ndarray and _arrays.is_labelled(costs):
-            costs, self._template = _arrays.unlabel(costs, rest)
-        array, wall = _arrays.native(costs, rest.pop("wall", UNSAID))
-        self._shape = array.shape
-        self._shown = rest
-        if rest.get("elevation") is None:
+        if type(costs) is np.ndarray and costs.dtype.kind in "biuf" and PLAIN_OPTIONS.issuperset(rest):
+            # The usual array is not copied, and a small one's time is mostly Python's calls.
+            array, wall = _arrays.native(costs, rest.pop("wall", _arrays.UNSAID))
             self._core = _core.Map(array, wall, rest)
+            self._shape = array.shape
+            self._shown = rest
         else:
-            self._build_with_heights(partial(_core.Map, array, wall))
+            self._take(*_loading.of_costs(costs, rest), rest)
 
-    @classmethod
-    def _open(cls, file: File, options: dict[str, Any], reading: dict[str, Any]) -> Map:
-        result = cls.__new__(cls)
-        result._shown = options
-        result._build_with_heights(lambda options: _core.Map.open(file, {**options, **reading}))
-        if result.transform is not None and options.get("spacing") is None:
-            result._shown = {"spacing": list(result.spacing), **options}
-        return result
-
-    def _build_with_heights(self, build: Callable[[dict[str, Any]], _core.Map]) -> None:
-        heights = self._shown.pop("elevation", None)
-        if heights is not None and not isinstance(heights, str | os.PathLike):
-            heights = _arrays.floats(heights)
-        self._core = build({**self._shown, "elevation": heights})
-        self._shape = tuple(self._core.shape())
-        self._has_heights = heights is not None
-        if isinstance(heights, np.ndarray) and heights.ndim > 1 and heights.shape != self.shape:
-            raise InvalidError(f"elevation must have the map's shape {self.shape}, not {heights.shape}")
+    def _take(self, core: _core.Map, template: Template | None, options: dict[str, Any]) -> Map:
+        self._core = core
+        self._template = template
+        self._shape = tuple(core.shape())
+        self._shown = {name: value for name, value in options.items() if name in PLAIN_OPTIONS - {"wall"}}
+        if options.get("spacing") is None and (self.transform is not None or template is not None):
+            self._shown = {"spacing": self.spacing if template else list(self.spacing), **self._shown}
+        if options.get("elevation") is not None:
+            self._shown["elevation"] = True
+        return self
 
     @cached_property
     def _settings(self) -> dict[str, Any]:
@@ -107,9 +99,20 @@ class Map:
 
     @property
     def transform(self) -> tuple[float, ...] | None:
-        """Where a file puts the map in the world, as GDAL's six numbers."""
+        """Where the map lies in the world, as GDAL's six numbers."""
         transform = self._settings["transform"]
         return None if transform is None else tuple(transform)
+
+    @property
+    def _axes(self) -> tuple[float, ...] | None:
+        """The transform of a plot. A game's level keeps its rows and columns."""
+        return None if self._settings["format"] in ("Tiled", "LDtk") else self.transform
+
+    @property
+    def crs(self) -> str | None:
+        """Its reference system, as an EPSG code like `"EPSG:32633"`, or else as WKT."""
+        crs: str | None = self._settings["crs"]
+        return crs
 
     @property
     def moves(self) -> int | str:
@@ -233,7 +236,7 @@ class Map:
         array([[2., 2., 2., 4.]])
         """
         costs = self._core.corridor(self._places(starts), self._places(goals), self._tidy(options))
-        return _arrays.relabel(costs, self._template, "corridor")
+        return relabel(costs, self._template, "corridor")
 
     @takes(BestPathsOptions)
     def best_paths(
@@ -286,7 +289,7 @@ class Map:
         # The usual place needs no more, and a small query's time is mostly such calls.
         if type(places) is tuple and len(places) > 1 and type(places[0]) is int:
             return places
-        return _places.typed(places, self._shape)
+        return _places.typed(places, self._shape, self._template)
 
     def _tidy(self, options: Any) -> dict[str, Any]:
         tidy: dict[str, Any] = options
@@ -315,9 +318,7 @@ class Map:
     def __repr__(self) -> str:
         given = {name: value for name, value in self._shown.items() if value is not None}
         options = {"moves": self.moves, "corners": self.corners, "model": self.model, **given}
-        parts = [f"{name}={value}" for name, value in options.items()]
-        if self._has_heights:
-            parts.append("elevation")
+        parts = [name if name == "elevation" else f"{name}={value}" for name, value in options.items()]
         if self.is_prepared:
             parts.append("prepared")
         return f"<Map of {'×'.join(map(str, self.shape))} cells, {', '.join(parts)}>"

@@ -8,13 +8,15 @@ from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._arrays import UNSAID
 from ._places import Rows
 
 File: TypeAlias = str | os.PathLike[str]
 Floats: TypeAlias = NDArray[np.float64]
 Cells: TypeAlias = NDArray[np.int64]
 Places: TypeAlias = ArrayLike | File | Rows | Sequence[Rows]
-"""One cell, a list or n×2 array of cells, a bool mask, letters of a text map, or the `pathlib.Path` of a file."""
+"""One cell, a list or n×2 array of cells, a mask or zones, letters or a name, or the `pathlib.Path` of a file."""
+Legend: TypeAlias = File | Mapping[Any, float | str]
 Direction: TypeAlias = Literal["north", "east", "south", "west"]
 
 
@@ -24,7 +26,13 @@ class MapOptions(TypedDict, total=False):
     model: Literal["enter", "mean"]
     wall: float | Literal["none"] | None
     spacing: float | Sequence[float]
+    legend: Legend | None
+    band: int | None
+    transform: Any
+    crs: Any
     elevation: ArrayLike | File | None
+    elevation_band: int | None
+    height_unit: str | None
     size: int
     radius: float
     clearance: tuple[float, float]
@@ -34,6 +42,9 @@ class MapOptions(TypedDict, total=False):
 class _Search(TypedDict, total=False):
     limit: float | None
     snap: bool
+    snap_within: float | None
+    skip_walls: bool
+    places_band: int | None
     world: bool
     explain: bool
 
@@ -85,11 +96,8 @@ class MapAndFieldOptions(MapOptions, FieldOptions, total=False):
 
 MAP_OPTIONS = frozenset(MapOptions.__annotations__)
 
-UNSAID: Any = ...
-"""Stands for no `wall=` at all, which differs from `wall=None`."""
-
 ARRAY_DEFAULTS = {"moves": 4, "corners": "never", "model": "enter"}
-_SWITCHES = ("snap", "explain", "jump", "fewest_turns", "closest", "inward")
+_SWITCHES = ("snap", "skip_walls", "explain", "jump", "fewest_turns", "closest", "inward")
 _DEFAULTS = {"wall": UNSAID, "size": 1, "radius": 0, "break_walls": 0, **dict.fromkeys(_SWITCHES, False)}
 
 _Call = TypeVar("_Call", bound=Callable[..., Any])

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import _arrays, _layers
 from ._errors import InvalidError
+from ._labelled import Labelled, Template
 
 
 class Cell(tuple[int, ...]):
@@ -24,6 +26,17 @@ class Rows:
     """A row for each."""
     world: bool | None
     """`None` if that is for the question or the map to say."""
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """The cells of an array that are neither 0 nor NoData, in row-major order, and where that array lies."""
+
+    shape: tuple[int, ...]
+    facts: _layers.Facts
+    cells: NDArray[np.uintp]
+    values: NDArray[np.float64]
+    """None of a mask's, since they are no ids."""
 
 
 def cells(*places: ArrayLike) -> Rows:
@@ -49,13 +62,53 @@ def _numbers(arguments: tuple[ArrayLike, ...]) -> NDArray[np.float64]:
     return np.array(array, np.float64, order="C")
 
 
-def typed(places: Any, shape: tuple[int, ...]) -> Any:
-    """A `Cell`, letters, a path, `Rows`, or a list of those."""
+def typed(places: Any, shape: tuple[int, ...], template: Template | None = None) -> Any:
+    """A `Cell`, letters, a path, `Rows`, `Marks`, or a list of those."""
     if places is None or isinstance(places, Cell | str | os.PathLike):
         return places
-    if isinstance(places, list | tuple) and not {Cell, Rows}.isdisjoint(map(type, places)):
-        return [rows(place, shape) for place in places]
+    if isinstance(places, list | tuple):
+        if any(isinstance(place, Cell | Rows | str | os.PathLike) for place in places):
+            return [typed(place, shape, template) for place in places]
+    elif _arrays.is_labelled(places):
+        labelled = Labelled(places if template is None else template.arrange(places), None, ".sel(band=…)")
+        facts = labelled.facts(template)
+        is_placed = facts.transform is not None and (not facts.has_bare_coordinates or _has_axes_of(places, template))
+        if is_placed or _covers(labelled.array, shape):
+            return _marks(labelled.array.data, facts)
+    elif _covers(places, shape) and (places.dtype != bool or _arrays.is_chunked(places)):
+        return _marks(places, _layers.Facts())
     return rows(places, shape)
+
+
+def _has_axes_of(array: Any, template: Template | None) -> bool:
+    return set(array.dims) >= set(("y", "x") if template is None else template.dims)
+
+
+def _covers(array: Any, shape: tuple[int, ...]) -> bool:
+    """Whether it has a value for each cell. Numbers that could be a list of cells are that."""
+    return getattr(array, "shape", None) == shape and (array.dtype == bool or shape != (shape[0], 2))
+
+
+def _marks(array: Any, facts: _layers.Facts) -> Marks:
+    if not _arrays.is_chunked(array):
+        return Marks(array.shape, facts, *_marked(array, facts))
+    import dask
+
+    corners = [np.cumsum((0, *sizes), dtype=np.uintp) for sizes in array.chunks]
+    offsets = ([cuts[i] for cuts, i in zip(corners, place, strict=True)] for place in np.ndindex(array.numblocks))
+    parts = dask.compute(*(dask.delayed(_marked)(block, facts) for block in array.to_delayed().ravel()))
+    found = np.concatenate([part + offset for (part, _), offset in zip(parts, offsets, strict=True)])
+    values = np.concatenate([values for _, values in parts])
+    order = np.lexsort(found.T[::-1])
+    return Marks(array.shape, facts, found[order], values[order] if len(values) else values)
+
+
+def _marked(array: Any, facts: _layers.Facts) -> tuple[NDArray[np.uintp], NDArray[np.float64]]:
+    if array.dtype == bool:
+        return np.argwhere(np.ma.filled(array, False)).astype(np.uintp, order="C"), np.empty(0)
+    values = _layers.numbers(array, facts)
+    is_marked = np.isfinite(values) & (values != 0)
+    return np.argwhere(is_marked).astype(np.uintp, order="C"), values[is_marked]
 
 
 def rows(places: Any, shape: tuple[int, ...]) -> Rows:
@@ -68,7 +121,7 @@ def rows(places: Any, shape: tuple[int, ...]) -> Rows:
             raise InvalidError(f"a mask must have the map's shape {shape}, not {array.shape}")
         return Rows(np.argwhere(array).astype(np.float64, order="C"), world=False)
     if array.dtype.kind not in "iuf":
-        raise TypeError(f"a place is a cell, a list of cells or a bool mask, not {places!r:.80}")
+        raise TypeError(f"a place is a cell, a list of cells, a mask or zones, not {places!r:.80}")
     if array.size and (array.ndim not in (1, 2) or array.shape[-1] != len(shape)):
         raise InvalidError(f"a cell of this map is {len(shape)} numbers, but these places have the shape {array.shape}")
     return Rows(np.ascontiguousarray(array.reshape(-1, len(shape)), np.float64), world)

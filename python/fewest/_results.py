@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import _arrays, _core, _plot
+from . import _core, _plot
 from ._errors import InvalidError
+from ._labelled import relabel
+from ._layers import Transform
 from ._options import Cells, File, Floats, Places
 from ._places import Cell
 
@@ -55,12 +57,11 @@ class Path:
 
     @property
     def xy(self) -> Floats:
-        """The cells, or the points, in the world coordinates of the map's file."""
-        transform = self._attached()[1].transform
+        """The cells, or the points, in the map's world coordinates."""
+        transform = self._transform()
         if transform is None:
             raise InvalidError("this map has no world coordinates")
-        terms = np.reshape(transform, (2, 3))
-        return np.asarray(terms[:, 0] + (self._line()[:, ::-1] + 0.5) @ terms[:, 1:].T)
+        return _plot.world_points(transform, self._line())
 
     def save(self, file: File) -> None:
         """Writes `.geojson`, `.csv` or `.png`."""
@@ -69,14 +70,20 @@ class Path:
 
     def plot(self, ax: Any = None) -> Any:
         """Draws it over its map with matplotlib, and returns the axes."""
-        return _plot.path(ax, self._line(), None if self._origin is None else self._origin[1].costs)
+        if self._origin is None:
+            return _plot.path(ax, self._line(), None, None)
+        source = self._origin[1]
+        return _plot.path(ax, self._line(), source.costs, source._axes)
+
+    def _transform(self) -> Transform | None:
+        return self._attached()[1].transform
 
     def _line(self) -> Floats:
         return np.array(self.cells if self._points is None else self._points, np.float64)
 
     def _attached(self) -> tuple[_core.Path, Map]:
         if self._origin is None:
-            raise InvalidError("this path has no map: it was pickled, or runs over chunks")
+            raise InvalidError("this path has no map: it was pickled")
         return self._origin
 
     def __getstate__(self) -> dict[str, Any]:
@@ -119,15 +126,15 @@ class Field:
     @cached_property
     def distance(self) -> Any:
         """float64, with `inf` for walls and cells that were not reached."""
-        return _arrays.relabel(self._core.distances(), self._map._template, "distance")
+        return relabel(self._core.distances(), self._map._template, "distance")
 
     @cached_property
     def label(self) -> Any:
         """int32: the place of each cell's nearest source among those given, or -1.
 
-        Sources from a raster file of positive integers are labelled by their values.
+        Sources from zones, a raster or an array of positive integers, are labelled by their values.
         """
-        return _arrays.relabel(self._core.labels(), self._map._template, "label")
+        return relabel(self._core.labels(), self._map._template, "label")
 
     @cached_property
     def flow(self) -> Any:
@@ -167,7 +174,7 @@ class Field:
 
     def plot(self, ax: Any = None) -> Any:
         """Draws the distances with matplotlib, and returns the axes."""
-        return _plot.field(ax, np.asarray(self.distance))
+        return _plot.field(ax, np.asarray(self.distance), self._map._axes)
 
     def __repr__(self) -> str:
         reached = np.asarray(self.distance)[np.isfinite(np.asarray(self.distance))]

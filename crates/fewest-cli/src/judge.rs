@@ -41,6 +41,9 @@ impl Input {
 
 pub trait Problem: Sync {
     type Case;
+    fn prepare(&self, cases: Cases<'static>) -> Result<Cases<'static>, fewest_io::Error> {
+        Ok(cases)
+    }
     fn read(cases: &mut Cases) -> Result<Option<Self::Case>, fewest_io::Error>;
     fn bytes(case: &Self::Case) -> usize;
     fn solve(&self, case: Self::Case, answers: &mut Vec<u8>) -> Result<()>;
@@ -65,7 +68,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 pub fn run<P: Problem>(problem: &P, input: &Input, threads: usize) -> Result<Outcome> {
-    let reading = Mutex::new(Reading { cases: input.open()?, batches: 0, ended: false });
+    let reading = Mutex::new(Reading { cases: problem.prepare(input.open()?)?, batches: 0, ended: false });
     let writing = Mutex::new(Writing::default());
     let progressed = Condvar::new();
     let work = || {

@@ -3,6 +3,7 @@
 mod commands;
 mod draw;
 mod files;
+mod json;
 mod judge;
 mod options;
 mod output;

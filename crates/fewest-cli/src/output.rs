@@ -26,9 +26,3 @@ pub fn print_distances(shape: Shape, distances: &[f64]) -> io::Result<()> {
     fewest_io::print_csv(&mut out, shape, Layer::Distances(distances))?;
     out.flush()
 }
-
-/// Each value is JSON already.
-pub fn json_object<'a>(members: impl IntoIterator<Item = (&'a str, String)>) -> String {
-    let members: Vec<String> = members.into_iter().map(|(name, value)| format!("\"{name}\": {value}")).collect();
-    format!("{{{}}}", members.join(", "))
-}

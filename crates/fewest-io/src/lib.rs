@@ -7,7 +7,7 @@ mod costs;
 mod error;
 mod files;
 mod formats;
-mod georeference;
+mod geo;
 mod info;
 mod judge;
 mod legend;
@@ -20,12 +20,14 @@ mod scenario;
 #[doc(hidden)]
 pub mod scene;
 mod sheet;
+mod stated;
 mod text;
 mod writers;
 
 pub use error::Error;
 pub use files::reading::{Disk, Resolver};
-pub use georeference::Georeference;
+pub use formats::MapFormat;
+pub use geo::georeference::Georeference;
 pub use info::MapInfo;
 pub use judge::{Cases, LiftCase, RescueCase};
 pub use legend::{Legend, Wall};
@@ -40,6 +42,7 @@ pub use {
     files::clean_up_on_signals,
     files::reading::{read_stream, read_whole},
     files::writing::{check_writable, write_whole},
+    message::harmless,
     records::Records,
     text::{push_number, show_number},
     writers::print_csv,

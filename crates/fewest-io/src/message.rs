@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+pub(crate) const MOST_LISTED: usize = 12;
+
 /// An option, by the name of its flag, and what to set it to.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hint {
@@ -64,6 +66,11 @@ impl Message {
         self
     }
 
+    /// As an error about what the caller asked for.
+    pub(crate) fn refusal(self) -> crate::Error {
+        crate::Error::from(self).of_kind(fewest::ErrorKind::Invalid)
+    }
+
     pub(crate) fn after(mut self, words: impl fmt::Display) -> Self {
         self.0.insert(0, Piece::Words(words.to_string()));
         self
@@ -91,7 +98,7 @@ impl fmt::Display for Message {
 }
 
 /// Text from a file, with nothing in it that a terminal would act on.
-pub(crate) fn harmless(text: &str) -> String {
+pub fn harmless(text: &str) -> String {
     let unsafe_to_show =
         |letter: char| letter.is_control() || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     text.chars()
@@ -103,4 +110,52 @@ pub(crate) fn harmless(text: &str) -> String {
 pub(crate) fn quoted(word: &str) -> String {
     let shown: String = word.chars().take(40).collect();
     format!("'{shown}{}'", if shown.len() < word.len() { "…" } else { "" })
+}
+
+/// The first few of some words, with commas.
+pub(crate) fn listed(words: impl IntoIterator<Item = impl fmt::Display>) -> String {
+    let mut words = words.into_iter().map(|word| word.to_string());
+    let shown = words.by_ref().take(MOST_LISTED).collect::<Vec<_>>().join(", ");
+    if words.next().is_some() { shown + " and more" } else { shown }
+}
+
+/// As in "1 cell" and "2 cells".
+pub(crate) fn counted(count: impl fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// How much a [`Notice`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    /// The answer may not be to the question that was meant.
+    Warning,
+    /// What an option did.
+    Note,
+    /// How the answer was found, since that was asked.
+    Explanation,
+}
+
+/// Something to tell the user that is no part of the result.
+#[derive(Clone, Debug)]
+pub struct Notice {
+    /// How much it matters.
+    pub level: Level,
+    /// The words.
+    pub message: Message,
+}
+
+/// Takes notices as they arise, so that those before an error are not lost.
+pub type Tell<'a> = &'a mut dyn FnMut(Notice);
+
+impl Level {
+    pub(crate) fn notice(self, message: Message) -> Notice {
+        Notice { level: self, message }
+    }
+
+    /// One that names a file. An array has no name.
+    pub(crate) fn about(self, file: impl fmt::Display, message: Message) -> Notice {
+        let name = file.to_string();
+        self.notice(if name.is_empty() { message } else { message.after(format_args!("{name}: ")) })
+    }
 }

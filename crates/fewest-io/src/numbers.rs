@@ -28,13 +28,51 @@ pub(crate) use with_numbers;
 /// A double holds every integer below this.
 pub(crate) const EXACT_BELOW: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
-pub(crate) trait Number: fewest::CellCost + bytemuck::Zeroable + std::str::FromStr + Send + Sync {
+/// A number that names cells by their value, and that may be an integer which a double would round.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stored {
+    /// An integer.
+    Whole(i128),
+    /// Any other.
+    Real(f64),
+}
+
+impl Stored {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        text.parse().map(Self::Whole).or_else(|_| text.parse().map(Self::Real)).ok()
+    }
+
+    pub(crate) fn to_f64(self) -> f64 {
+        match self {
+            Self::Whole(number) => number as f64,
+            Self::Real(number) => number,
+        }
+    }
+
+    /// `None` for NaN.
+    fn rounded(self, round: fn(f64) -> f64) -> Option<i128> {
+        match self {
+            Self::Whole(number) => Some(number),
+            Self::Real(number) => (!number.is_nan()).then(|| round(number) as i128),
+        }
+    }
+}
+
+pub(crate) trait Number:
+    fewest::CellCost + bytemuck::Zeroable + std::str::FromStr + PartialOrd + Send + Sync
+{
     const IS_INTEGER: bool;
 
     fn to_f64(self) -> f64;
 
     /// The value that stands for `number` in this type, if any does.
     fn from_f64(number: f64) -> Option<Self>;
+
+    /// The same, without rounding an integer.
+    fn from_stored(number: Stored) -> Option<Self>;
+
+    /// The first and the last value of this type from one number to another, if it has any there.
+    fn span(low: Stored, high: Stored) -> Option<[Self; 2]>;
 
     /// Equal for equal numbers, 0 and -0 too. That of an integer from 0 is the integer.
     fn key(self) -> u64;
@@ -51,6 +89,19 @@ macro_rules! integers {
 
             fn from_f64(number: f64) -> Option<Self> {
                 (number as Self as f64 == number).then_some(number as Self)
+            }
+
+            fn from_stored(number: Stored) -> Option<Self> {
+                match number {
+                    Stored::Whole(number) => number.try_into().ok(),
+                    Stored::Real(number) => Self::from_f64(number),
+                }
+            }
+
+            fn span(low: Stored, high: Stored) -> Option<[Self; 2]> {
+                let first = low.rounded(f64::ceil)?.max(Self::MIN.into());
+                let last = high.rounded(f64::floor)?.min(Self::MAX.into());
+                Some([first.try_into().ok()?, last.try_into().ok()?])
             }
 
             fn key(self) -> u64 {
@@ -72,6 +123,14 @@ macro_rules! floats {
 
             fn from_f64(number: f64) -> Option<Self> {
                 Some(number as Self)
+            }
+
+            fn from_stored(number: Stored) -> Option<Self> {
+                Self::from_f64(number.to_f64())
+            }
+
+            fn span(low: Stored, high: Stored) -> Option<[Self; 2]> {
+                Some([low, high].map(|end| end.to_f64() as Self))
             }
 
             fn key(self) -> u64 {

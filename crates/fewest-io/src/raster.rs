@@ -8,9 +8,9 @@ use fewest::{Cell, Shape};
 
 use crate::error::{Error, Position, Result};
 use crate::formats::{self, Format};
-use crate::legend::{Meaning, WALL};
-use crate::numbers::{Number, Numbers, with_numbers};
-use crate::{Disk, Legend, MapInfo, Resolver, Wall};
+use crate::legend::Meaning;
+use crate::numbers::{Number, Numbers, Stored, with_numbers};
+use crate::{Disk, Legend, MapFormat, MapInfo, Resolver, Wall};
 
 /// How to read a map. Set the fields that you need on the default.
 ///
@@ -28,12 +28,40 @@ pub struct ReadOptions {
     pub wall: Option<Wall>,
     /// The band of a GeoTIFF, from 1. Needed when there are several.
     pub band: Option<usize>,
-    /// The tile layers of a Tiled map to use; none means all.
+    /// The layers of a Tiled or LDtk map to use; none means all.
     pub layers: Vec<String>,
     /// Whether the unknown cells of a ROS map are free, and not walls.
     pub unknown_is_free: bool,
     /// The most threads that decode a GeoTIFF; `None` for all cores.
     pub threads: Option<usize>,
+    /// The format to read it as, in place of recognising it.
+    pub format: Option<MapFormat>,
+    /// The level of an LDtk project. Needed when there are several.
+    pub level: Option<String>,
+    pub(crate) role: Role,
+}
+
+/// What a raster is read for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Role {
+    #[default]
+    Costs,
+    /// A picture then gives its greys.
+    Heights,
+    /// Heights, in the file that is the map too.
+    OwnHeights,
+    Places,
+}
+
+impl Role {
+    /// The one that chooses its band.
+    pub fn band_option(self) -> &'static str {
+        match self {
+            Self::Costs | Self::OwnHeights => "band",
+            Self::Heights => "elevation-band",
+            Self::Places => "places-band",
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -102,14 +130,27 @@ pub struct Raster {
     pub(crate) values: Values,
     pub(crate) options: ReadOptions,
     pub(crate) positions: RowPositions,
-    /// The integer that the reader put where the file has a word for a wall.
-    pub(crate) gap: Option<f64>,
+    /// The numbers that stand for no data: those declared, and any that the reader put for a word.
+    pub(crate) missing: Vec<Stored>,
+    /// For each cell, whether a mask hides it.
+    pub(crate) gaps: Option<Vec<bool>>,
+    /// Whether a cell costs 1 unless it is named, since its number is a height.
+    pub(crate) is_bare: bool,
 }
 
 impl Raster {
     pub(crate) fn new(format: Format, shape: Shape, values: Values) -> Self {
         let info = MapInfo { format, ..MapInfo::of_array(shape) };
-        Self { info, values, options: ReadOptions::default(), positions: RowPositions::default(), gap: None }
+        let positions = RowPositions::default();
+        Self {
+            info,
+            values,
+            positions,
+            options: ReadOptions::default(),
+            missing: Vec::new(),
+            gaps: None,
+            is_bare: false,
+        }
     }
 
     /// Reads a file of any format, which is recognised by its content.
@@ -143,22 +184,24 @@ impl Raster {
     }
 
     /// Makes every cell that has data cost 1, as suits a raster of heights, and returns the numbers that it held.
+    /// The wall and the legend still apply.
     pub fn take_numbers(&mut self) -> Result<Vec<f64>> {
         let numbers = self.numbers()?;
-        let codes = memory::collect(numbers.iter().map(|number| number.is_finite().into()))?;
-        self.values = Values::Classes { codes, meanings: vec![WALL, Meaning::Cost(1.0)] };
+        if let Values::Classes { meanings, .. } = &mut self.values {
+            meanings
+                .iter_mut()
+                .filter(|meaning| meaning.cost().is_finite())
+                .for_each(|meaning| *meaning = Meaning::Cost(1.0));
+        }
+        self.is_bare = true;
         Ok(numbers)
     }
 
-    /// NaN where there is no data.
+    /// Scaled, and NaN where there is no data.
     pub(crate) fn numbers(&self) -> Result<Vec<f64>> {
-        fn widen<T: Number>(values: &[T], no_data: Option<f64>) -> Allocated<Vec<f64>> {
-            let no_data = no_data.and_then(T::from_f64);
-            memory::collect(values.iter().map(|&value| if Some(value) == no_data { f64::NAN } else { value.to_f64() }))
-        }
         let or_missing = |number: f64| if number.is_finite() { number } else { f64::NAN };
         let numbers = match &self.values {
-            Values::Numbers(numbers) => with_numbers!(numbers, values => widen(values, self.info.no_data.or(self.gap))),
+            Values::Numbers(numbers) => with_numbers!(numbers, values => self.widened(values)),
             Values::Classes { codes, meanings } => {
                 memory::collect(codes.iter().map(|&code| or_missing(meanings[usize::from(code)].cost())))
             }
@@ -169,9 +212,45 @@ impl Raster {
         numbers.map_err(|refusal| Error::from(refusal).in_file(&self.info.name))
     }
 
+    fn widened<T: Number>(&self, values: &[T]) -> Allocated<Vec<f64>> {
+        let missing: Vec<T> = self.missing.iter().filter_map(|&number| T::from_stored(number)).collect();
+        memory::collect(values.iter().enumerate().map(|(index, value)| {
+            if missing.contains(value) || self.is_gap(index) {
+                f64::NAN
+            } else {
+                self.info.scaling.apply(value.to_f64())
+            }
+        }))
+    }
+
+    pub(crate) fn is_gap(&self, index: usize) -> bool {
+        self.gaps.as_ref().is_some_and(|gaps| gaps[index])
+    }
+
+    /// Takes away the data of the cells that a mask hides, beside those that have none already.
+    pub(crate) fn hide(&mut self, mut gaps: Vec<bool>) {
+        fn overwrite<T: Copy>(values: &mut [T], gaps: &[bool], nothing: T) {
+            values.iter_mut().zip(gaps).filter(|(_, is_gap)| **is_gap).for_each(|(value, _)| *value = nothing);
+        }
+        match &mut self.values {
+            Values::Numbers(Numbers::Singles(values)) => overwrite(values, &gaps, f32::NAN),
+            Values::Numbers(Numbers::Doubles(values)) => overwrite(values, &gaps, f64::NAN),
+            Values::Classes { codes, meanings } => {
+                overwrite(codes, &gaps, meanings.len() as u16);
+                meanings.push(crate::legend::WALL);
+            }
+            _ => {
+                if let Some(earlier) = &self.gaps {
+                    overwrite(&mut gaps, earlier, true);
+                }
+                self.gaps = Some(gaps);
+            }
+        }
+    }
+
     /// Gives an error about one cell its position in the file, where that is known.
     pub(crate) fn locate(&self, cell: Cell, error: Error) -> Error {
-        match self.positions.starts.get(cell.row()) {
+        match self.positions.starts.get(cell.layer().unwrap_or(0) * self.shape().rows() + cell.row()) {
             Some(start) => error.at(start.right(cell.col() * self.positions.pitch)),
             None => error,
         }

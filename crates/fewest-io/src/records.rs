@@ -10,6 +10,9 @@ use crate::message::quoted;
 use crate::sheet::{self, Row, SPACES};
 use crate::text::{self, push_number, trim};
 
+/// Titles stand within so many rows of the top.
+const ROWS_OF_HEAD: usize = 50;
+
 /// A CSV file with some columns of numbers that are wanted, and any others.
 ///
 /// ```
@@ -30,7 +33,7 @@ pub struct Records {
     columns: Vec<usize>,
 }
 
-fn is_title(field: &str, names: &[&str]) -> bool {
+pub(crate) fn is_title(field: &str, names: &[&str]) -> bool {
     let plain = |name: &str| name.chars().filter(|letter| letter.is_alphanumeric()).collect::<String>().to_lowercase();
     names.iter().any(|name| plain(name) == plain(field))
 }
@@ -42,11 +45,10 @@ impl Records {
         Self::read(name.clone(), &text::decode(bytes), wanted).map_err(|error| error.in_file(name))
     }
 
-    /// Whether the start of a file has a title of the first wanted column.
+    /// Whether a row at the start of a file has a title for each of some columns.
     pub(crate) fn are_titled(text: &str, wanted: &[&[&str]]) -> bool {
-        sheet::rows(text, sheet::delimiter(text))
-            .flatten()
-            .any(|row| row.fields.iter().any(|field| is_title(field, wanted[0])))
+        let has_all = |row: Row| wanted.iter().all(|names| row.fields.iter().any(|field| is_title(field, names)));
+        sheet::rows(text, sheet::delimiter(text)).flatten().take(ROWS_OF_HEAD).any(has_all)
     }
 
     fn read(name: String, text: &str, wanted: &[&[&str]]) -> Result<Self> {
@@ -57,7 +59,8 @@ impl Records {
         }
         let Some(first) = rows.first() else { fail!("the file is empty") };
         let find = |row: &Row, names: &[&str]| row.fields.iter().position(|field| is_title(field, names));
-        let Some(index) = rows.iter().take(50).position(|row| wanted.iter().any(|names| find(row, names).is_some()))
+        let Some(index) =
+            rows.iter().take(ROWS_OF_HEAD).position(|row| wanted.iter().any(|names| find(row, names).is_some()))
         else {
             if first.filled() != wanted.len()
                 || sheet::plain_number(&first.fields[0], delimiter).parse::<f64>().is_err()
@@ -87,11 +90,11 @@ impl Records {
         &self,
         convert: impl Fn(&[f64]) -> std::result::Result<T, E>,
     ) -> Result<Vec<T>> {
-        self.read_each(|numbers| convert(numbers).map_err(Error::new))
+        self.read_each(|numbers, _| convert(numbers).map_err(Error::new))
     }
 
-    /// The same, and an error keeps its kind.
-    pub(crate) fn read_each<T>(&self, convert: impl Fn(&[f64]) -> Result<T>) -> Result<Vec<T>> {
+    /// The same with each row's line, and an error keeps its kind.
+    pub(crate) fn read_each<T>(&self, mut convert: impl FnMut(&[f64], usize) -> Result<T>) -> Result<Vec<T>> {
         let each = |row: &Row| {
             let number = |&column: &usize| match row.fields.get(column).map(trim).unwrap_or_default() {
                 "" => fail!(at row.position(column), "this row has no number in column {}", column + 1),
@@ -101,7 +104,7 @@ impl Records {
                 },
             };
             let numbers: Vec<f64> = self.columns.iter().map(number).collect::<Result<_>>()?;
-            convert(&numbers).map_err(|error| error.at(row.position(self.columns[0])))
+            convert(&numbers, row.line).map_err(|error| error.at(row.position(self.columns[0])))
         };
         self.rows.iter().map(each).collect::<Result<_>>().map_err(|error| error.in_file(&self.name))
     }

@@ -34,7 +34,6 @@ fn declared_delimiter(text: &str) -> Option<u8> {
     }
 }
 
-/// One row that holds something.
 #[derive(Debug)]
 pub(crate) struct Row {
     pub line: usize,
@@ -54,14 +53,19 @@ impl Row {
     }
 }
 
+/// Those that hold something.
 pub(crate) fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row>> {
+    all_rows(text, delimiter).filter(|row| !row.as_ref().is_ok_and(|row| row.filled() == 0))
+}
+
+pub(crate) fn all_rows(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row>> {
     let rows: Box<dyn Iterator<Item = Result<Row>>> = if delimiter == SPACES {
         Box::new(spaced_rows(text).map(Ok))
     } else {
         Box::new(delimited_rows(text, delimiter))
     };
     let declarations = usize::from(declared_delimiter(text).is_some());
-    rows.skip(declarations).filter(|row| !row.as_ref().is_ok_and(|row| row.filled() == 0))
+    rows.skip(declarations)
 }
 
 fn spaced_rows(text: &str) -> impl Iterator<Item = Row> {

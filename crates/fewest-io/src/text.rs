@@ -1,26 +1,41 @@
 //! Bytes as text, however they were saved.
 
 use std::borrow::Cow;
+use std::io::{Cursor, Read};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::Position;
 
-/// The byte order of UTF-16, by its mark or by the zero half of a first ASCII letter.
-pub(crate) fn utf16(start: &[u8]) -> Option<&'static Encoding> {
+/// The detector is slow outside ASCII, and this much tells it enough.
+const BYTES_TO_DETECT: usize = 64 << 10;
+
+/// That of a text that begins so. A byte-order mark overrides it, in the decoder.
+fn encoding(start: &[u8], is_whole: bool) -> &'static Encoding {
     match start {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => Some(UTF_16LE),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => Some(UTF_16BE),
-        _ => None,
+        // UTF-16 with no mark has always been read, and the detector does not know it.
+        [1..=0x7F, 0, ..] => UTF_16LE,
+        [0, 1..=0x7F, ..] => UTF_16BE,
+        _ => {
+            let end = start.len().min(Encoding::ascii_valid_up_to(start) + BYTES_TO_DETECT);
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(&start[..end], is_whole && end == start.len());
+            detector.guess(None, Utf8Detection::Allow)
+        }
     }
 }
 
-/// UTF-8, UTF-16 or else Windows-1252, without a byte-order mark or a Markdown fence, and with `\n` in every line end.
+/// A stream as UTF-8. Its `start` has been read already.
+pub(crate) fn decode_stream(start: Vec<u8>, rest: impl Read) -> impl Read {
+    let encoding = encoding(&start, false);
+    DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_override(true).build(Cursor::new(start).chain(rest))
+}
+
+/// Without a byte-order mark or a Markdown fence, and with `\n` in every line end.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let text = match (utf16(bytes), std::str::from_utf8(bytes)) {
-        (None, Ok(text)) => Cow::Borrowed(text.trim_start_matches('\u{FEFF}')),
-        (encoding, _) => encoding.unwrap_or(WINDOWS_1252).decode(bytes).0,
-    };
+    let (text, ..) = encoding(bytes, true).decode(bytes);
     let lone_return = memchr::memchr_iter(b'\r', text.as_bytes()).any(|at| text.as_bytes().get(at + 1) != Some(&b'\n'));
     let text = if lone_return { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text };
     unfenced(&text).map_or(text, Cow::Owned)

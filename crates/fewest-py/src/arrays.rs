@@ -2,10 +2,10 @@
 
 use fewest::internal::memory;
 use fewest::{Cell, Shape};
-use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods};
+use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, invalid};
 
 pub type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
 
@@ -15,6 +15,23 @@ pub fn sides(shape: Shape) -> Vec<usize> {
 
 pub fn axes(cell: Cell) -> impl Iterator<Item = usize> {
     cell.layer().into_iter().chain([cell.row(), cell.col()])
+}
+
+pub fn cell_of(axes: &[usize]) -> PyResult<Cell> {
+    match *axes {
+        [layer, row, col] => Ok(Cell::in_volume(layer, row, col)),
+        [row, col] => Ok(Cell::new(row, col)),
+        _ => Err(invalid(format!("a cell has 2 or 3 axes, not {}", axes.len()))),
+    }
+}
+
+/// From a row for each.
+pub fn cells_of(array: &PyReadonlyArray2<usize>) -> PyResult<Vec<Cell>> {
+    let mut cells = memory::with_capacity(array.shape()[0]).or_raise()?;
+    for axes in array.as_slice()?.chunks(array.shape()[1].max(1)) {
+        cells.push(cell_of(axes)?);
+    }
+    Ok(cells)
 }
 
 /// Without a copy.

@@ -69,13 +69,12 @@ fn as_keyword(hint: &Hint) -> String {
     }
 }
 
-/// Notes are left out, since a result's attributes tell the same.
 pub fn show_notices(py: Python, notices: Vec<Notice>) -> PyResult<()> {
     for Notice { level, message } in notices {
         let function = match level {
             Level::Warning => "warn",
             Level::Explanation => "explain",
-            Level::Note => continue,
+            Level::Note => "note",
         };
         py.import(ERRORS)?.call_method1(function, (message.spelled(as_keyword),))?;
     }

@@ -106,8 +106,18 @@ impl Field {
         ask: fn(&fewest::Field, Cell) -> Result<T, fewest::Error>,
     ) -> PyResult<T> {
         let given = places(place)?;
-        self.with_map(place.py(), map, |field, scene, _| Ok(ask(&field.field, scene.cell(&given, field.world)?)?))
+        self.with_map(place.py(), map, |field, scene, tell| {
+            Ok(ask(&field.field, scene.cell(&given, field.frame, tell)?)?)
+        })
     }
+}
+
+pub fn field_file(path: &std::path::Path, compress: bool, float32: bool) -> PyResult<FieldFile<'_>> {
+    let mut file = FieldFile::new(path).or_raise()?;
+    if compress {
+        file = file.compressed().or_raise()?;
+    }
+    if float32 { file.float32().or_raise() } else { Ok(file) }
 }
 
 #[pymethods]
@@ -143,7 +153,7 @@ impl Field {
     }
 
     fn path_to(&self, map: &Map, cell: &Bound<PyAny>) -> PyResult<Option<Path>> {
-        Ok(self.at(map, cell, fewest::Field::path_to)?.map(Path))
+        Ok(self.at(map, cell, fewest::Field::path_to)?.map(|path| Path::new(path, false)))
     }
 
     fn next_step(&self, map: &Map, cell: &Bound<PyAny>) -> PyResult<Option<Vec<usize>>> {
@@ -162,16 +172,7 @@ impl Field {
     }
 
     fn save(&self, py: Python, map: &Map, path: PathBuf, labels: bool, compress: bool, float32: bool) -> PyResult<()> {
-        let mut file = FieldFile::new(&path).or_raise()?;
-        if let Some(threads) = self.threads {
-            file = file.threads(threads);
-        }
-        if compress {
-            file = file.compressed().or_raise()?;
-        }
-        if float32 {
-            file = file.float32().or_raise()?;
-        }
+        let file = field_file(&path, compress, float32)?.threads(self.threads.unwrap_or(0));
         let part = if labels { FieldPart::Labels } else { FieldPart::Distances };
         self.with_map(py, map, |field, scene, tell| scene.save_field(file, field, part, tell))
     }

@@ -1,36 +1,113 @@
 //! An array's costs, checked and packed.
 
-use fewest::{Cell, Grid, Shape};
-use fewest_io::scene::{ArrayWall, Element, ambiguous_zero, array_grid};
-use numpy::{PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
+use fewest::{Grid, Shape};
+use fewest_io::Raster;
+use fewest_io::scene::{
+    ArrayFacts, ArrayWall, Element, Stored, ambiguous_zero, array_grid, array_numbers, array_raster,
+};
+use numpy::{
+    PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArray, PyUntypedArrayMethods,
+};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
+use crate::arrays::{Array, cell_of, shaped, sides};
 use crate::errors::{OrRaise, invalid};
 
-/// The array is in C order, aligned, and of a native type. The wall is a number, `None`, or `...` if it is unsaid.
+/// Calls a function with the array's own type. The array is in C order, aligned, and of a native type.
+macro_rules! by_type {
+    ($array:expr, $function:ident($($argument:expr),*)) => {{
+        let dtype = $array.dtype();
+        match (dtype.kind(), dtype.itemsize()) {
+            (b'b', _) => $function::<bool>($($argument),*),
+            (b'u', 1) => $function::<u8>($($argument),*),
+            (b'u', 2) => $function::<u16>($($argument),*),
+            (b'u', 4) => $function::<u32>($($argument),*),
+            (b'u', 8) => $function::<u64>($($argument),*),
+            (b'i', 1) => $function::<i8>($($argument),*),
+            (b'i', 2) => $function::<i16>($($argument),*),
+            (b'i', 4) => $function::<i32>($($argument),*),
+            (b'i', 8) => $function::<i64>($($argument),*),
+            (b'f', 4) => $function::<f32>($($argument),*),
+            (b'f', 8) => $function::<f64>($($argument),*),
+            _ => Err(PyTypeError::new_err(format!("costs must be bools, integers or floats, not {dtype}"))),
+        }
+    }};
+}
+
+pub fn shape_of(sides: &[usize]) -> PyResult<Shape> {
+    match *sides {
+        [rows, cols] => Ok((rows, cols).into()),
+        [layers, rows, cols] => Ok((layers, rows, cols).into()),
+        _ => Err(invalid(format!("a map has 2 or 3 axes, but this array has {}", sides.len()))),
+    }
+}
+
+/// The wall is a number, `None`, or `...` if it is unsaid.
 pub fn grid<'py>(array: &Bound<'py, PyUntypedArray>, wall: &Bound<'py, PyAny>) -> PyResult<Grid> {
-    let shape = match *array.shape() {
-        [rows, cols] => Shape::from((rows, cols)),
-        [layers, rows, cols] => Shape::from((layers, rows, cols)),
-        ref sides => return Err(invalid(format!("a map has 2 or 3 axes, but this array has {}", sides.len()))),
-    };
-    let dtype = array.dtype();
-    let pack = match (dtype.kind(), dtype.itemsize()) {
-        (b'b', _) => pack::<bool>,
-        (b'u', 1) => pack::<u8>,
-        (b'u', 2) => pack::<u16>,
-        (b'u', 4) => pack::<u32>,
-        (b'u', 8) => pack::<u64>,
-        (b'i', 1) => pack::<i8>,
-        (b'i', 2) => pack::<i16>,
-        (b'i', 4) => pack::<i32>,
-        (b'i', 8) => pack::<i64>,
-        (b'f', 4) => pack::<f32>,
-        (b'f', 8) => pack::<f64>,
-        _ => return Err(PyTypeError::new_err(format!("costs must be bools, integers or floats, not {dtype}"))),
-    };
-    pack(array, shape, wall)
+    let shape = shape_of(array.shape())?;
+    by_type!(array, pack(array, shape, wall))
+}
+
+/// As `_layers.Facts` has them.
+#[derive(FromPyObject)]
+pub struct Facts {
+    transform: Option<[f64; 6]>,
+    crs: Option<String>,
+    nodata: Vec<Number>,
+    scale: Option<f64>,
+    offset: Option<f64>,
+    unit: Option<String>,
+    has_bare_coordinates: bool,
+    is_geotiff: bool,
+}
+
+#[derive(FromPyObject)]
+enum Number {
+    Whole(i128),
+    Real(f64),
+}
+
+impl From<Facts> for ArrayFacts {
+    fn from(Facts { transform, crs, nodata, scale, offset, unit, has_bare_coordinates, is_geotiff }: Facts) -> Self {
+        let stored = |number| match number {
+            Number::Whole(number) => Stored::Whole(number),
+            Number::Real(number) => Stored::Real(number),
+        };
+        let no_data = nodata.into_iter().map(stored).collect();
+        Self { transform, crs, no_data, scale, offset, unit, has_bare_coordinates, is_geotiff }
+    }
+}
+
+/// As `_layers.Layer` has it.
+#[derive(FromPyObject)]
+pub struct Layer<'py> {
+    values: Bound<'py, PyUntypedArray>,
+    mask: Option<PyReadonlyArrayDyn<'py, bool>>,
+    facts: Facts,
+}
+
+impl Layer<'_> {
+    pub fn into_raster(self) -> PyResult<(Raster, ArrayFacts)> {
+        fn copy<T: Element + numpy::Element>(
+            array: &Bound<PyUntypedArray>,
+            mask: Option<&[bool]>,
+            facts: &ArrayFacts,
+        ) -> PyResult<Raster> {
+            let values = array.as_any().cast::<PyArrayDyn<T>>()?.try_readonly()?;
+            array_raster(shape_of(array.shape())?, values.as_slice()?, mask, facts).or_raise()
+        }
+        let mask = self.mask.as_ref().map(|mask| mask.as_slice()).transpose()?;
+        let facts = self.facts.into();
+        Ok((by_type!(self.values, copy(&self.values, mask, &facts))?, facts))
+    }
+}
+
+/// Scaled, and NaN where there is no data.
+#[pyfunction]
+pub fn numbers<'py>(py: Python<'py>, layer: Layer) -> PyResult<Array<'py, f64>> {
+    let (raster, _) = layer.into_raster()?;
+    shaped(py, py.detach(|| array_numbers(&raster)).or_raise()?, &sides(raster.shape()))
 }
 
 fn pack<'py, T: Element + numpy::Element + FromPyObjectOwned<'py>>(
@@ -52,11 +129,6 @@ fn pack<'py, T: Element + numpy::Element + FromPyObjectOwned<'py>>(
 
 /// For a chunk, which alone does not know where in the map its cells are.
 #[pyfunction]
-pub fn refuse_zero(axes: Vec<usize>) -> PyResult<()> {
-    let cell = match axes[..] {
-        [layer, row, col] => Cell::in_volume(layer, row, col),
-        [row, col] => Cell::new(row, col),
-        _ => return Err(invalid(format!("a cell has 2 or 3 axes, not {}", axes.len()))),
-    };
-    Err(ambiguous_zero(cell)).or_raise()
+pub fn refuse_zero(axes: Vec<usize>, is_binary: bool) -> PyResult<()> {
+    Err(ambiguous_zero(cell_of(&axes)?, is_binary)).or_raise()
 }

@@ -4,6 +4,7 @@ mod arrays;
 mod errors;
 mod field;
 mod flow;
+mod geography;
 mod grid;
 mod judge;
 mod map;
@@ -22,7 +23,8 @@ mod core {
     #[pymodule_export]
     use crate::{
         field::Field,
-        grid::refuse_zero,
+        geography::Geography,
+        grid::{numbers, refuse_zero},
         judge::{lift, lift_field, rescue},
         map::Map,
         path::Path,

@@ -14,7 +14,7 @@ use pyo3::types::PyDict;
 use crate::arrays::{Array, cell_array, shaped, sides};
 use crate::errors::OrRaise;
 use crate::field::Field;
-use crate::grid::grid;
+use crate::grid::{Layer, grid};
 use crate::options::{file_spec, map_spec, query_spec};
 use crate::path::Path;
 use crate::pickling::State;
@@ -45,6 +45,8 @@ struct Settings {
     clearance: (f64, f64),
     world: bool,
     transform: Option<[f64; 6]>,
+    crs: Option<String>,
+    format: &'static str,
 }
 
 impl From<Scene> for Map {
@@ -58,8 +60,12 @@ impl Map {
         detached(py, |tell| work(&self.scene.read().unwrap_or_else(PoisonError::into_inner), tell))
     }
 
-    fn write<T: Send>(&self, py: Python, work: impl FnOnce(&mut Scene) -> Result<T, Error> + Send) -> PyResult<T> {
-        detached(py, |_| work(&mut self.scene.write().unwrap_or_else(PoisonError::into_inner)))
+    fn write<T: Send>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&mut Scene, Tell) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        detached(py, |tell| work(&mut self.scene.write().unwrap_or_else(PoisonError::into_inner), tell))
     }
 
     /// On the calling thread.
@@ -68,11 +74,11 @@ impl Map {
         py: Python,
         spec: QuerySpec,
         asked: Asked,
-        search: impl FnOnce(&mut Searcher, &Query) -> Result<T, fewest::Error> + Send,
+        search: impl FnOnce(&mut Searcher, &Question) -> Result<T, fewest::Error> + Send,
     ) -> PyResult<T> {
         self.read(py, |scene, tell| {
             let question = scene.question(&spec, asked, tell)?.watched(heed_signals);
-            scene.ask(&question, tell, |map, query| search(&mut map.searcher(), query))
+            scene.ask(&question, tell, |map, _| search(&mut map.searcher(), &question))
         })
     }
 
@@ -82,14 +88,15 @@ impl Map {
         py: Python,
         spec: QuerySpec,
         threads: Option<usize>,
-        search: fn(&fewest::Map, &Query) -> Result<T, fewest::Error>,
-    ) -> PyResult<(T, Question)> {
+        asked: Asked,
+        search: impl FnOnce(&fewest::Map, &Query) -> Result<Vec<Option<T>>, fewest::Error> + Send,
+    ) -> PyResult<(Vec<Option<T>>, Question)> {
         // With a number it gets threads of its own, which unlike the global pool's survive a fork.
         let spec = QuerySpec { threads: threads.or(Some(ALL_CORES)), ..spec };
         self.read(py, |scene, tell| {
-            let question = scene.question(&spec, Asked::Batch, tell)?;
+            let question = scene.question(&spec, asked, tell)?;
             let answers = scene.ask(&question, tell, |map, query| aside(query, |query| search(map, query)))?;
-            Ok((answers, question))
+            Ok((question.spread(answers)?, question))
         })
     }
 
@@ -112,10 +119,25 @@ impl Map {
     }
 
     #[staticmethod]
-    fn open(file: PathBuf, options: &Options) -> PyResult<Self> {
+    fn of_layer(layer: Layer, options: &Options, prefers_cells: bool) -> PyResult<Self> {
+        let (raster, facts) = layer.into_raster()?;
         let spec = file_spec(options)?;
-        detached(options.py(), |tell| Scene::parse(&file, Disk.read(&file)?, spec, Arc::new(Disk), tell))
-            .map(Self::from)
+        let mut scene = detached(options.py(), |tell| {
+            facts.defaults_warning().filter(|_| spec.moves.is_none()).into_iter().for_each(&mut *tell);
+            Scene::of_array(raster, spec, Arc::new(Disk), tell)
+        })?;
+        if prefers_cells {
+            scene.prefer_cells();
+        }
+        Ok(scene.into())
+    }
+
+    /// With `content`, the file is not opened.
+    #[staticmethod]
+    fn open(file: PathBuf, content: Option<&[u8]>, options: &Options) -> PyResult<Self> {
+        let spec = file_spec(options)?;
+        let bytes = || content.map_or_else(|| Disk.read(&file), |bytes| Ok(memory::copy(bytes)?));
+        detached(options.py(), |tell| Scene::parse(&file, bytes()?, spec, Arc::new(Disk), tell)).map(Self::from)
     }
 
     #[staticmethod]
@@ -144,6 +166,10 @@ impl Map {
                 clearance: map.clearance(),
                 world: map.world_units(),
                 transform: scene.info().georeference().map(|world| world.transform()),
+                crs: scene.info().georeference().and_then(|world| {
+                    world.epsg().map(|code| format!("EPSG:{code}")).or(world.wkt().map(String::from))
+                }),
+                format: scene.info().format(),
             })
         })
     }
@@ -164,12 +190,18 @@ impl Map {
 
     fn path(&self, starts: Option<&Any>, goals: Option<&Any>, options: &Options) -> PyResult<Option<Path>> {
         let spec = query_spec(starts, goals, options)?;
-        Ok(self.ask(options.py(), spec, Asked::Path, |searcher, query| searcher.path(query))?.map(Path))
+        self.ask(options.py(), spec, Asked::Path, |searcher, question| {
+            let with_its_fate = |path| {
+                let is_snapped = question.is_snapped(&path);
+                Path::new(path, is_snapped)
+            };
+            Ok(searcher.path(&question.query)?.map(with_its_fate))
+        })
     }
 
     fn distance(&self, starts: Option<&Any>, goals: Option<&Any>, options: &Options) -> PyResult<Option<f64>> {
-        self.ask(options.py(), query_spec(starts, goals, options)?, Asked::Path, |searcher, query| {
-            searcher.distance(query)
+        self.ask(options.py(), query_spec(starts, goals, options)?, Asked::Path, |searcher, question| {
+            searcher.distance(&question.query)
         })
     }
 
@@ -188,8 +220,8 @@ impl Map {
         options: &Options<'py>,
     ) -> PyResult<Array<'py, f64>> {
         let py = options.py();
-        let costs = self.ask(py, query_spec(starts, goals, options)?, Asked::Corridor, |searcher, query| {
-            searcher.corridor(query)
+        let costs = self.ask(py, query_spec(starts, goals, options)?, Asked::Corridor, |searcher, question| {
+            searcher.corridor(&question.query)
         })?;
         shaped(py, costs, &self.shape())
     }
@@ -203,7 +235,8 @@ impl Map {
     ) -> PyResult<Option<Any<'py>>> {
         let py = options.py();
         let spec = query_spec(starts, goals, options)?;
-        let Some(best) = self.ask(py, spec, Asked::Path, |searcher, query| searcher.best_paths(query))? else {
+        let Some(best) = self.ask(py, spec, Asked::Path, |searcher, question| searcher.best_paths(&question.query))?
+        else {
             return Ok(None);
         };
         let cells = cell_array(py, best.cells().iter().copied(), self.axes())?;
@@ -213,7 +246,7 @@ impl Map {
     fn in_range<'py>(&self, sources: &Any, options: &Options<'py>) -> PyResult<(Array<'py, i64>, Array<'py, f64>)> {
         let py = options.py();
         let spec = query_spec(Some(sources), None, options)?;
-        let within = self.ask(py, spec, Asked::Field, |searcher, query| searcher.in_range(query))?;
+        let within = self.ask(py, spec, Asked::Field, |searcher, question| searcher.in_range(&question.query))?;
         let distances = memory::collect(within.iter().map(|&(_, distance)| distance)).or_raise()?;
         Ok((
             cell_array(py, within.iter().map(|&(cell, _)| cell), self.axes())?,
@@ -229,8 +262,8 @@ impl Map {
         threads: Option<usize>,
     ) -> PyResult<Array<'py, f64>> {
         let spec = query_spec(Some(starts), Some(goals), options)?;
-        let (costs, question) = self.ask_batch(options.py(), spec, threads, fewest::Map::distances)?;
-        shaped(options.py(), or_infinity(costs)?, &[question.starts.len()])
+        let (costs, question) = self.ask_batch(options.py(), spec, threads, Asked::Pairs, fewest::Map::distances)?;
+        shaped(options.py(), or_infinity(costs)?, &question.given()[..1])
     }
 
     fn matrix<'py>(
@@ -241,8 +274,8 @@ impl Map {
         threads: Option<usize>,
     ) -> PyResult<Array<'py, f64>> {
         let spec = query_spec(Some(starts), Some(goals), options)?;
-        let (costs, question) = self.ask_batch(options.py(), spec, threads, fewest::Map::matrix)?;
-        shaped(options.py(), or_infinity(costs)?, &[question.starts.len(), question.goals.len()])
+        let (costs, question) = self.ask_batch(options.py(), spec, threads, Asked::Matrix, fewest::Map::matrix)?;
+        shaped(options.py(), or_infinity(costs)?, &question.given())
     }
 
     fn paths(
@@ -253,22 +286,26 @@ impl Map {
         threads: Option<usize>,
     ) -> PyResult<Vec<Option<Path>>> {
         let spec = query_spec(Some(starts), Some(goals), options)?;
-        let (paths, _) = self.ask_batch(options.py(), spec, threads, fewest::Map::paths)?;
-        Ok(paths.into_iter().map(|path| path.map(Path)).collect())
+        let (paths, question) = self.ask_batch(options.py(), spec, threads, Asked::Pairs, fewest::Map::paths)?;
+        Ok(paths
+            .into_iter()
+            .enumerate()
+            .map(|(pair, path)| Some(Path::new(path?, question.is_pair_snapped(pair))))
+            .collect())
     }
 
     fn set(&self, py: Python, cells: &Any, cost: f64) -> PyResult<()> {
         let cells = places(cells)?;
-        self.write(py, |scene| scene.set(&cells, cost))
+        self.write(py, |scene, tell| scene.set(&cells, cost, tell))
     }
 
     fn fill(&self, py: Python, corner: &Any, opposite: &Any, cost: f64) -> PyResult<()> {
         let (corner, opposite) = (places(corner)?, places(opposite)?);
-        self.write(py, |scene| scene.fill(&corner, &opposite, cost))
+        self.write(py, |scene, tell| scene.fill(&corner, &opposite, cost, tell))
     }
 
     fn prepare(&self, py: Python) -> PyResult<()> {
-        self.write(py, |scene| Ok(scene.map.prepare_with_progress(heed_signals)?))
+        self.write(py, |scene, _| Ok(scene.map.prepare_with_progress(heed_signals)?))
     }
 
     fn is_prepared(&self, py: Python) -> PyResult<bool> {
@@ -276,7 +313,7 @@ impl Map {
     }
 
     fn load_index(&self, py: Python, file: PathBuf) -> PyResult<()> {
-        self.write(py, |scene| scene.load_index(&file))
+        self.write(py, |scene, _| scene.load_index(&file))
     }
 
     fn save_index(&self, py: Python, file: PathBuf) -> PyResult<()> {
@@ -284,6 +321,6 @@ impl Map {
     }
 
     fn save_path(&self, py: Python, path: &Path, file: PathBuf) -> PyResult<()> {
-        self.read(py, |scene, _| PathFile::new(&file)?.write(&path.0, &scene.map, scene.info()))
+        self.read(py, |scene, tell| scene.save_path(&PathFile::new(&file)?, &path.path, tell))
     }
 }

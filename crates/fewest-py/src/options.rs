@@ -4,12 +4,14 @@ use std::str::FromStr;
 
 use fewest::Moves;
 use fewest::internal::memory;
-use fewest_io::scene::{Door, Elevation, MapSpec, Portal, QuerySpec};
+use fewest_io::Disk;
+use fewest_io::scene::{Door, Elevation, MapSpec, Portal, QuerySpec, legend_named};
 use numpy::PyReadonlyArrayDyn;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::errors::{OrRaise, naming_option, unknown_option};
+use crate::grid::Layer;
 use crate::places::{places, places_if_any};
 
 type Any<'py> = Bound<'py, PyAny>;
@@ -45,6 +47,8 @@ fn set_map_option(spec: &mut MapSpec, name: &str, value: &Any) -> PyResult<bool>
         "model" => spec.model = Some(parsed(value)?),
         "spacing" => spec.spacing = Some(value.extract::<f64>().map(|size| vec![size]).or_else(|_| value.extract())?),
         "elevation" => spec.elevation = Some(elevation(value)?),
+        "elevation_band" => spec.elevation_band = Some(value.extract()?),
+        "height_unit" => spec.height_unit = Some(parsed(value)?),
         "size" => spec.size = Some(value.extract()?),
         "radius" => spec.radius = Some(value.extract()?),
         "clearance" => spec.clearance = Some(value.extract::<[f64; 2]>()?.into()),
@@ -54,11 +58,13 @@ fn set_map_option(spec: &mut MapSpec, name: &str, value: &Any) -> PyResult<bool>
     Ok(true)
 }
 
-/// Those of a file's map: a map's own, and how to read it.
+/// A map's own, and how to read its file or its array.
 pub fn file_spec(options: &Bound<PyDict>) -> PyResult<MapSpec> {
     fill(MapSpec::default(), options, |spec, name, value| {
         match name {
-            "legend" => spec.reading.legend = parsed(value)?,
+            "legend" => spec.reading.legend = legend_named(&value.extract::<String>()?, &Disk).or_raise()?,
+            "format" => spec.reading.format = Some(parsed(value)?),
+            "level" => spec.reading.level = Some(value.extract()?),
             "wall" => spec.reading.wall = Some(parsed(value)?),
             "band" => spec.reading.band = Some(value.extract()?),
             "layer" => spec.reading.layers = value.extract()?,
@@ -77,7 +83,13 @@ fn moves(value: &Any) -> PyResult<Moves> {
     }
 }
 
+/// `...` stands for the map's own numbers.
 fn elevation(value: &Any) -> PyResult<Elevation> {
+    if value.is(value.py().Ellipsis()) {
+        return Ok(Elevation::Own);
+    } else if value.hasattr("facts")? {
+        return Ok(Elevation::Raster(value.extract::<Layer>()?.into_raster()?.0.into()));
+    }
     match value.extract::<PyReadonlyArrayDyn<f64>>() {
         Ok(heights) => memory::copy(heights.as_slice()?).map(Elevation::Heights).or_raise(),
         Err(_) => value.extract().map(Elevation::File),
@@ -91,6 +103,9 @@ fn set_query_option(spec: &mut QuerySpec, name: &str, value: &Any) -> PyResult<b
         "start_costs" => spec.start_costs = value.extract()?,
         "inward" => spec.inward = value.is_truthy()?,
         "snap" => spec.snap = value.is_truthy()?,
+        "snap_within" => spec.snap_within = Some(value.extract()?),
+        "skip_walls" => spec.skip_walls = value.is_truthy()?,
+        "places_band" => spec.places_band = Some(value.extract()?),
         "closest" => spec.closest = value.is_truthy()?,
         "world" => spec.world = Some(value.is_truthy()?),
         "explain" => spec.explain = value.is_truthy()?,

@@ -1,14 +1,17 @@
 //! Places as Python gives them.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use fewest::internal::memory;
-use fewest_io::scene::{Frame, Place};
-use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
+use fewest_io::scene::{self, ArrayFacts, Frame, Place};
+use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple};
 
+use crate::arrays::cells_of;
 use crate::errors::OrRaise;
+use crate::grid::{Facts, shape_of};
 
 /// Rows of numbers, and what they are measured in.
 #[derive(FromPyObject)]
@@ -18,7 +21,16 @@ struct Rows<'py> {
     world: Option<bool>,
 }
 
-/// Takes a tuple of numbers, or what `_places.typed` makes: a `Cell`, letters, `Rows`, a path, or a list of those.
+/// As `_places.Marks` has them.
+#[derive(FromPyObject)]
+struct Marks<'py> {
+    shape: Vec<usize>,
+    facts: Facts,
+    cells: PyReadonlyArray2<'py, usize>,
+    values: PyReadonlyArray1<'py, f64>,
+}
+
+/// Takes a tuple of numbers, or what `_places.typed` makes: a `Cell`, letters, `Rows`, `Marks`, a path, or a list of those.
 pub fn places(given: &Bound<PyAny>) -> PyResult<Vec<Place>> {
     match given.cast::<PyList>() {
         Ok(list) => list.iter().map(|item| place(&item)).collect(),
@@ -41,6 +53,12 @@ fn place(given: &Bound<PyAny>) -> PyResult<Place> {
     }
     if given.hasattr("__fspath__")? {
         return Ok(Place::File(given.extract::<PathBuf>()?));
+    }
+    if given.hasattr("facts")? {
+        let Marks { shape, facts, cells, values } = given.extract()?;
+        let grid = ArrayFacts::from(facts).info(shape_of(&shape)?).or_raise()?;
+        let values = memory::copy(values.as_slice()?).or_raise()?;
+        return Ok(Place::Marks(Arc::new(scene::Marks { grid, cells: cells_of(&cells)?, values })));
     }
     let Rows { numbers, world } = given.extract()?;
     let frame = world.map_or(Frame::Usual, |world| if world { Frame::World } else { Frame::Cells });

@@ -53,6 +53,7 @@ pub use base::shape::Shape;
 pub use plan::explanation::Explanation;
 pub use space::grid::{CellCost, Grid};
 pub use space::moves::{Corners, Model, Moves};
+pub use space::stagger::Stagger;
 pub use states::rules::{Direction, Rules};
 
 /// For this project's other crates, its tests and its benchmarks. Nothing here is promised to stay.

@@ -10,6 +10,7 @@ use crate::Outcome;
 use crate::files::{check_outputs, read_input};
 use crate::options::map::MapOptions;
 use crate::options::rules::RuleOptions;
+use crate::options::search::SearchOptions;
 use crate::output::show_notice;
 use crate::progress::Progress;
 
@@ -25,12 +26,8 @@ pub struct Batch {
     /// Use this index, made by 'fewest prepare'
     #[arg(long, value_name = "FILE")]
     index: Option<PathBuf>,
-    /// Move an end that is on a wall or off the map to the nearest free cell
-    #[arg(long)]
-    snap: bool,
-    /// Tell which method ran, why, the cells that it touched, and the time
-    #[arg(long)]
-    explain: bool,
+    #[command(flatten)]
+    search: SearchOptions,
     #[command(flatten)]
     options: MapOptions,
     #[command(flatten)]
@@ -48,16 +45,15 @@ impl Batch {
         let spec = QuerySpec {
             limit: self.options.limit,
             threads: Some(self.options.threads),
-            snap: self.snap,
-            explain: self.explain,
             rules: self.rules.spec(),
-            ..QuerySpec::default()
+            ..self.search.spec()
         };
         let scene = self.options.load(&self.map, self.index.as_deref(), &spec.rules)?;
         let (name, bytes) = read_input(&self.queries)?;
         let (records, question) = scene.table_of_pairs(&name, &bytes, &spec, &mut show_notice)?;
         let progress = Progress::new(question.starts.len(), "queries");
-        let costs = scene.ask(&question.watched(progress.callback()), &mut show_notice, Map::distances)?;
+        let question = question.watched(progress.callback());
+        let costs = question.spread(scene.ask(&question, &mut show_notice, Map::distances)?)?;
         let costs: Vec<f64> = costs.into_iter().map(|cost| cost.unwrap_or(f64::INFINITY)).collect();
         match &self.out {
             Some(path) => fewest_io::write_whole(path, |file| records.write_with(file, "cost", &costs))?,

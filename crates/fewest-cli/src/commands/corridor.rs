@@ -11,6 +11,7 @@ use crate::files::check_outputs;
 use crate::options::encoding::Encoding;
 use crate::options::ends::{Ends, require_ends};
 use crate::options::map::MapOptions;
+use crate::options::search::SearchOptions;
 use crate::output::{print_distances, show_notice};
 use crate::progress::Progress;
 
@@ -23,12 +24,8 @@ pub struct Corridor {
     /// Write the costs here: .csv, .npy, .tif, .asc or .png [default: print CSV]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Move an end that is on a wall or off the map to the nearest free cell
-    #[arg(long)]
-    snap: bool,
-    /// Tell which method ran, why, the cells that it touched, and the time
-    #[arg(long)]
-    explain: bool,
+    #[command(flatten)]
+    search: SearchOptions,
     #[command(flatten)]
     encoding: Encoding,
     #[command(flatten)]
@@ -44,9 +41,7 @@ impl Corridor {
         let spec = QuerySpec {
             limit: self.options.limit,
             threads: Some(self.options.threads),
-            snap: self.snap,
-            explain: self.explain,
-            ..self.ends.spec()?
+            ..self.ends.fill(self.search.spec())
         };
         let scene = self.options.load(&self.map, None, &spec.rules)?;
         let question = scene.question(&spec, Asked::Corridor, &mut show_notice)?;

@@ -11,6 +11,7 @@ use crate::options::encoding::Encoding;
 use crate::options::ends::{places, require_ends};
 use crate::options::map::MapOptions;
 use crate::options::rules::RuleOptions;
+use crate::options::search::SearchOptions;
 use crate::output::{print_distances, show_notice};
 use crate::progress::Progress;
 
@@ -39,12 +40,8 @@ pub struct FieldCommand {
     /// Measure the way from each cell to the sources, and not from them
     #[arg(long)]
     inward: bool,
-    /// Move an end that is on a wall or off the map to the nearest free cell
-    #[arg(long)]
-    snap: bool,
-    /// Tell which method ran, why, the cells that it touched, and the time
-    #[arg(long)]
-    explain: bool,
+    #[command(flatten)]
+    search: SearchOptions,
     #[command(flatten)]
     encoding: Encoding,
     #[command(flatten)]
@@ -70,7 +67,7 @@ impl FieldCommand {
         };
         let files: Vec<_> = outputs.map(|(path, part)| Ok((file(path, part)?, part))).collect::<Result<_>>()?;
 
-        let spec = self.spec()?;
+        let spec = self.spec();
         let scene = self.options.load(&self.map, None, &spec.rules)?;
         let question = scene.question(&spec, Asked::Field, &mut show_notice)?;
         require_ends(&question, &spec)?;
@@ -89,17 +86,15 @@ impl FieldCommand {
         Ok(Outcome::Answered)
     }
 
-    fn spec(&self) -> Result<QuerySpec> {
-        Ok(QuerySpec {
-            starts: places(&self.from)?,
+    fn spec(&self) -> QuerySpec {
+        QuerySpec {
+            starts: places(&self.from),
             start_costs: self.start_costs.clone(),
             limit: self.options.limit,
             threads: Some(self.options.threads),
             inward: self.inward,
-            snap: self.snap,
-            explain: self.explain,
             rules: self.rules.spec(),
-            ..QuerySpec::default()
-        })
+            ..self.search.spec()
+        }
     }
 }

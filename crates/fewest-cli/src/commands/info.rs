@@ -1,16 +1,18 @@
 //! `fewest info`
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use fewest::{Map, Shape};
 use fewest_io::scene::Scene;
-use fewest_io::show_number;
+use fewest_io::{harmless, show_number};
+use serde::{Serialize, Serializer};
+use serde_json::Value;
 
-use crate::Outcome;
 use crate::options::map::MapOptions;
-use crate::output::json_object;
+use crate::{Outcome, json};
 
 #[derive(clap::Args)]
 pub struct Info {
@@ -29,9 +31,11 @@ impl Info {
         let facts = facts(&self.options.load_alone(&self.map, "info")?)?;
         let mut out = std::io::stdout().lock();
         if self.json {
-            writeln!(out, "{}", json_object(facts.into_iter().map(|fact| (fact.name, fact.json))))?;
+            json::write_line(&mut out, &InOrder(facts))?;
         } else {
-            facts.iter().try_for_each(|fact| writeln!(out, "{:9}{}", format!("{}: ", fact.name), fact.text))?;
+            facts
+                .iter()
+                .try_for_each(|fact| writeln!(out, "{:9}{}", format!("{}: ", fact.name), harmless(&fact.text)))?;
         }
         Ok(Outcome::Answered)
     }
@@ -57,7 +61,18 @@ fn facts(scene: &Scene) -> Result<Vec<Fact>> {
     if let Some(world) = info.georeference() {
         facts.push(Fact::list("spacing", &world.spacing()));
         facts.push(Fact::list("transform", &world.transform()));
-        facts.extend(world.epsg().map(|code| Fact::word("crs", format!("EPSG:{code}"))));
+        facts.extend(world.system_name().map(|name| Fact::word("crs", name)));
+        facts.extend(world.unit().map(|unit| Fact::word("units", unit)));
+    }
+    facts.extend(info.no_data().map(|value| Fact::number("nodata", value)));
+    if let Some((scale, offset)) = info.scale_and_offset() {
+        facts.extend([Fact::number("scale", scale), Fact::number("offset", offset)]);
+    }
+    facts.extend(info.value_unit().map(|unit| Fact::word("values", unit)));
+    let names: BTreeSet<&str> = info.named_places().map(|(name, _)| name).collect();
+    if !names.is_empty() {
+        let names = Vec::from_iter(names);
+        facts.push(Fact { name: "places", text: names.join(", "), json: names.into() });
     }
     Ok(facts)
 }
@@ -69,21 +84,35 @@ fn free_costs(map: &Map) -> impl Iterator<Item = f64> {
 struct Fact {
     name: &'static str,
     text: String,
-    json: String,
+    json: Value,
+}
+
+struct InOrder(Vec<Fact>);
+
+impl Serialize for InOrder {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.0.iter().map(|fact| (fact.name, &fact.json)))
+    }
 }
 
 impl Fact {
     fn count(name: &'static str, count: usize) -> Self {
-        Self { name, text: count.to_string(), json: count.to_string() }
+        Self { name, text: count.to_string(), json: count.into() }
+    }
+
+    /// JSON has no number for NaN or infinity.
+    fn number(name: &'static str, number: f64) -> Self {
+        let text = show_number(number);
+        Self { name, json: if number.is_finite() { number.into() } else { text.as_str().into() }, text }
     }
 
     fn word(name: &'static str, word: impl std::fmt::Display) -> Self {
-        Self { name, text: word.to_string(), json: format!("\"{word}\"") }
+        Self { name, text: word.to_string(), json: word.to_string().into() }
     }
 
     fn list(name: &'static str, numbers: &[f64]) -> Self {
         let text = numbers.iter().copied().map(show_number).collect::<Vec<_>>().join(", ");
-        Self { name, json: format!("[{text}]"), text }
+        Self { name, json: numbers.into(), text }
     }
 
     fn size(shape: Shape) -> Self {
@@ -92,7 +121,7 @@ impl Fact {
         Self {
             name: "size",
             text: format!("{layers}{} rows × {} columns", shape.rows(), shape.cols()),
-            json: format!("{sides:?}"),
+            json: sides.into(),
         }
     }
 
@@ -101,10 +130,12 @@ impl Fact {
             .map(|cost| [cost; 2])
             .reduce(|[least, greatest], [cost, _]| [least.min(cost), greatest.max(cost)]);
         match range.map(|range| range.map(show_number)) {
-            Some([least, greatest]) => {
-                Self { name: "costs", text: format!("{least} to {greatest}"), json: format!("[{least}, {greatest}]") }
-            }
-            None => Self { name: "costs", text: "none".into(), json: "null".into() },
+            Some([least, greatest]) => Self {
+                name: "costs",
+                text: format!("{least} to {greatest}"),
+                json: range.as_ref().map(|range| &range[..]).into(),
+            },
+            None => Self { name: "costs", text: "none".into(), json: Value::Null },
         }
     }
 }

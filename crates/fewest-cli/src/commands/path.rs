@@ -7,15 +7,18 @@ use anyhow::Result;
 use fewest::{BestPaths, Cell, Path};
 use fewest_io::scene::{Asked, QuerySpec, Scene};
 use fewest_io::{PathFile, show_number};
+use serde::Serialize;
+use serde_json::value::RawValue;
 
-use crate::Outcome;
 use crate::draw::{cost_letter, draw, stdout_takes_colour};
 use crate::files::check_outputs;
 use crate::options::ends::{Ends, require_ends};
 use crate::options::map::MapOptions;
 use crate::options::rules::RuleOptions;
-use crate::output::{json_object, show_notice};
+use crate::options::search::SearchOptions;
+use crate::output::show_notice;
 use crate::progress::Progress;
+use crate::{Outcome, json};
 
 #[derive(clap::Args)]
 pub struct PathCommand {
@@ -44,12 +47,8 @@ pub struct PathCommand {
     /// Use this index, made by 'fewest prepare'
     #[arg(long, value_name = "FILE")]
     index: Option<PathBuf>,
-    /// Move an end that is on a wall or off the map to the nearest free cell
-    #[arg(long)]
-    snap: bool,
-    /// Tell which method ran, why, the cells that it touched, and the time
-    #[arg(long)]
-    explain: bool,
+    #[command(flatten)]
+    search: SearchOptions,
     #[command(flatten)]
     options: MapOptions,
     #[command(flatten)]
@@ -58,8 +57,26 @@ pub struct PathCommand {
 
 struct Answer {
     path: Path,
+    is_snapped: bool,
     /// With `--count`.
     all: Option<BestPaths>,
+}
+
+type Points = Vec<Vec<f64>>;
+
+/// Costs and counts may have any number of digits.
+#[derive(Default, Serialize)]
+struct JsonAnswer {
+    cost: Option<Box<RawValue>>,
+    path: Option<Points>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    snapped: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reached: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    count: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cells: Option<Points>,
 }
 
 impl PathCommand {
@@ -70,26 +87,28 @@ impl PathCommand {
         let file = self.out.as_deref().map(PathFile::new).transpose()?;
         let spec = QuerySpec {
             limit: self.options.limit,
-            snap: self.snap,
             closest: self.closest,
-            explain: self.explain,
             rules: self.rules.spec(),
-            ..self.ends.spec()?
+            ..self.ends.fill(self.search.spec())
         };
         let scene = self.options.load(&self.map, self.index.as_deref(), &spec.rules)?;
         let answer = self.search(&scene, &spec)?;
 
         let mut out = BufWriter::new(std::io::stdout().lock());
         let Some(answer) = answer else {
-            writeln!(out, "{}", if self.json { r#"{"cost": null, "path": null}"# } else { "no path" })?;
+            if self.json { json::write_line(&mut out, &JsonAnswer::default()) } else { writeln!(out, "no path") }?;
             out.flush()?;
             return Ok(Outcome::Negative);
         };
         let path = &answer.path;
         if let Some(file) = file {
-            file.write(path, &scene.map, scene.info())?;
+            scene.save_path(&file, path, &mut show_notice)?;
         }
-        writeln!(out, "{}", if self.json { self.as_json(&answer, &scene) } else { self.as_text(&answer, &scene) })?;
+        if self.json {
+            json::write_line(&mut out, &self.as_json(&answer, &scene, &spec)?)?;
+        } else {
+            writeln!(out, "{}", self.as_text(&answer, &scene))?;
+        }
         if self.draw {
             let letter = |cell: Cell| scene.info().letter(cell).unwrap_or_else(|| cost_letter(scene.map.cost(cell)));
             let marked = answer.all.as_ref().map_or(path.cells(), BestPaths::cells);
@@ -108,43 +127,45 @@ impl PathCommand {
         if self.count {
             all = scene.ask(&question, &mut show_notice, |map, query| map.searcher().best_paths(query))?;
         }
-        Ok(path.map(|path| Answer { path, all }))
+        Ok(path.map(|path| Answer { is_snapped: question.is_snapped(&path), path, all }))
     }
 
     /// The points that are printed of a path.
-    fn points(&self, path: &Path, scene: &Scene) -> Vec<String> {
+    fn points(&self, path: &Path, scene: &Scene) -> Points {
         match path.points() {
-            Some(points) => points.iter().map(|&point| scene.show_point(point)).collect(),
+            Some(points) => points.iter().map(|&point| scene.numbers_of_point(point).into()).collect(),
             None if self.waypoints => shown(&path.waypoints(), scene),
             None => shown(path.cells(), scene),
         }
     }
 
-    fn as_text(&self, Answer { path, all }: &Answer, scene: &Scene) -> String {
+    fn as_text(&self, Answer { path, all, .. }: &Answer, scene: &Scene) -> String {
         let mut lines = vec![exact_cost(path)];
         if let Some(all) = all {
             lines.push(format!("best paths: {}, over {} cells", all.count().unwrap_or("endless"), all.cells().len()));
         }
         if self.waypoints {
-            lines.push(self.points(path, scene).join(" "));
+            let written = |point: Vec<f64>| point.into_iter().map(show_number).collect::<Vec<_>>().join(",");
+            lines.push(self.points(path, scene).into_iter().map(written).collect::<Vec<_>>().join(" "));
         }
         lines.join("\n")
     }
 
-    fn as_json(&self, Answer { path, all }: &Answer, scene: &Scene) -> String {
-        let list = |points: Vec<String>| format!("[[{}]]", points.join("], ["));
-        let mut members = vec![("cost", exact_cost(path)), ("path", list(self.points(path, scene)))];
-        if self.snap {
-            members.push(("snapped", path.snapped().to_string()));
-        }
-        if self.closest {
-            members.push(("reached", path.reached().to_string()));
-        }
-        if let Some(all) = all {
-            members.push(("count", all.count().unwrap_or("null").into()));
-            members.push(("cells", list(shown(all.cells(), scene))));
-        }
-        json_object(members)
+    fn as_json(
+        &self,
+        Answer { path, is_snapped, all }: &Answer,
+        scene: &Scene,
+        spec: &QuerySpec,
+    ) -> Result<JsonAnswer> {
+        let count = all.as_ref().map(|all| RawValue::from_string(all.count().unwrap_or("null").into()));
+        Ok(JsonAnswer {
+            cost: Some(RawValue::from_string(exact_cost(path))?),
+            path: Some(self.points(path, scene)),
+            snapped: spec.snaps().then_some(*is_snapped),
+            reached: self.closest.then(|| path.reached()),
+            count: count.transpose()?,
+            cells: all.as_ref().map(|all| shown(all.cells(), scene)),
+        })
     }
 }
 
@@ -152,6 +173,6 @@ fn exact_cost(path: &Path) -> String {
     path.whole_cost().map_or_else(|| show_number(path.cost()), |cost| cost.to_string())
 }
 
-fn shown(cells: &[Cell], scene: &Scene) -> Vec<String> {
-    cells.iter().map(|&cell| scene.show(cell)).collect()
+fn shown(cells: &[Cell], scene: &Scene) -> Points {
+    cells.iter().map(|&cell| scene.numbers_of(cell)).collect()
 }

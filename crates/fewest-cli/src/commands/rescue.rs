@@ -4,10 +4,11 @@ use std::io::Write;
 
 use anyhow::Result;
 use fewest::{Cell, Map, Query};
-use fewest_io::{Cases, RescueCase};
+use fewest_io::{Cases, Legend, RescueCase};
 
 use crate::draw::{cost_letter, draw, stdout_takes_colour};
 use crate::judge::{Input, Problem};
+use crate::options::map::parse_legend;
 
 const NO_RESCUE: &str = "Poor ANGEL has to stay in the prison all his life.";
 
@@ -18,10 +19,20 @@ pub struct Rescue {
     /// Draw the route under each answer
     #[arg(long)]
     explain: bool,
+    /// Another judge's letters, as in '@=1,M=start,Y=goal'
+    #[arg(long, allow_hyphen_values = true, value_parser = parse_legend)]
+    legend: Option<Legend>,
+    /// The line for a case with no rescue
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, default_value = NO_RESCUE)]
+    impossible: String,
 }
 
 impl Problem for Rescue {
     type Case = RescueCase;
+
+    fn prepare(&self, cases: Cases<'static>) -> Result<Cases<'static>, fewest_io::Error> {
+        cases.with_legend(&self.legend.clone().unwrap_or_default())
+    }
 
     fn read(cases: &mut Cases) -> Result<Option<RescueCase>, fewest_io::Error> {
         cases.next_rescue()
@@ -36,12 +47,12 @@ impl Problem for Rescue {
         if !self.explain {
             match map.searcher().distance(&Query::from_any(friends).to_any(prisoners))? {
                 Some(time) => writeln!(answers, "{}", time as u64)?,
-                None => writeln!(answers, "{NO_RESCUE}")?,
+                None => writeln!(answers, "{}", self.impossible)?,
             }
             return Ok(());
         }
         let Some(path) = map.searcher().path(&Query::from_any(&friends).to_any(&prisoners))? else {
-            return Ok(writeln!(answers, "{NO_RESCUE}")?);
+            return Ok(writeln!(answers, "{}", self.impossible)?);
         };
         writeln!(answers, "{}", path.cost())?;
         let letter = |cell: Cell| match map.cost(cell) {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use fewest::Map;
-use fewest_io::scene::{Asked, QuerySpec};
+use fewest_io::scene::QuerySpec;
 use fewest_io::{ScenarioQuery, show_number};
 
 use crate::Outcome;
@@ -103,9 +103,8 @@ impl Scen {
             answers[index] = scene.usable(query.start).and(scene.usable(query.goal)).map(|_| f64::INFINITY);
         }
         group.retain(|&index| answers[index].is_ok());
-        let starts = group.iter().map(|&index| queries[index].start).collect();
-        let goals = group.iter().map(|&index| queries[index].goal).collect();
-        let question = scene.question_between(starts, goals, &spec, Asked::Batch, &mut show_notice)?;
+        let pairs: Vec<_> = group.iter().map(|&index| [queries[index].start, queries[index].goal]).collect();
+        let question = scene.question_of_pairs(&pairs, &spec, &mut show_notice)?;
         let question = question.watched(Progress::new(group.len(), "queries").callback());
         let start = Instant::now();
         let lengths = scene.ask(&question, &mut show_notice, Map::distances)?;

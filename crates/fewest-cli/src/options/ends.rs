@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use fewest_io::scene::{Frame, Place, QuerySpec, Question};
 
 #[derive(clap::Args)]
 pub struct Ends {
-    /// A start, or a CSV, GeoJSON or raster of them; repeat for more [default: the map's r and S]
+    /// A start, an object's name, or a CSV, GeoJSON or raster of starts; repeat for more [default: the map's r and S]
     #[arg(long, value_name = "R,C|FILE", allow_hyphen_values = true)]
     from: Vec<PathBuf>,
     /// A goal, likewise [default: the map's a, E and G]
@@ -20,22 +20,22 @@ impl Ends {
         self.from.iter().chain(&self.to)
     }
 
-    pub fn spec(&self) -> Result<QuerySpec> {
-        Ok(QuerySpec { starts: places(&self.from)?, goals: places(&self.to)?, ..QuerySpec::default() })
+    pub fn fill(&self, spec: QuerySpec) -> QuerySpec {
+        QuerySpec { starts: places(&self.from), goals: places(&self.to), ..spec }
     }
 }
 
 /// `None` if there are none, so that the map's markers serve.
-pub fn places(arguments: &[PathBuf]) -> Result<Option<Vec<Place>>> {
-    (!arguments.is_empty()).then(|| arguments.iter().map(|argument| place(argument)).collect()).transpose()
+pub fn places(arguments: &[PathBuf]) -> Option<Vec<Place>> {
+    (!arguments.is_empty()).then(|| arguments.iter().map(|argument| place(argument)).collect())
 }
 
-pub fn place(argument: &Path) -> Result<Place> {
+pub fn place(argument: &Path) -> Place {
     let text = argument.to_string_lossy();
     match text.split(',').map(|number| number.trim().parse()).collect() {
-        Ok(numbers) => Ok(Place::one(numbers, Frame::Usual)),
-        Err(_) if argument.exists() => Ok(Place::File(argument.into())),
-        Err(_) => bail!("{text:?} is not a cell of the map, nor a file: write ROW,COL, whole numbers from 0"),
+        Ok(numbers) => Place::one(numbers, Frame::Usual),
+        Err(_) if argument.exists() => Place::File(argument.into()),
+        Err(_) => Place::Name(text.into()),
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use fewest::{Corners, Model, Moves};
-use fewest_io::scene::{Elevation, MapSpec, RulesSpec, Scene, unused_option};
-use fewest_io::{Disk, Legend, ReadOptions, Wall};
+use fewest_io::scene::{Elevation, HeightUnit, MapSpec, RulesSpec, Scene, legend_named, unused_option};
+use fewest_io::{Disk, Legend, MapFormat, ReadOptions, Wall};
 
 use crate::files::read_input;
 use crate::output::show_notice;
@@ -23,8 +23,11 @@ pub struct MapOptions {
     /// A step pays for the cell entered (enter) or the cells crossed (mean) [default: by format]
     #[arg(long)]
     model: Option<Model>,
-    /// What letters or values mean, as in 'x=2,~=5,T=wall,@=start,$=goal'
-    #[arg(long, allow_hyphen_values = true)]
+    /// text, csv, json, npy, picture, geotiff, esri, movingai, ros, tiled or ldtk [default: by its content]
+    #[arg(long, value_name = "NAME")]
+    format: Option<MapFormat>,
+    /// What letters or values mean, as in 'x=2,a-z=5,T=wall,@=start,$=goal'; or a CSV of value,cost
+    #[arg(long, allow_hyphen_values = true, value_parser = parse_legend)]
     legend: Option<Legend>,
     /// The number that is a wall, or 'none'; needed when the map holds 0
     #[arg(long, value_name = "V|none", allow_hyphen_values = true)]
@@ -38,9 +41,15 @@ pub struct MapOptions {
     /// The size of a cell: one number, or one for each axis [default: the file's, or 1]
     #[arg(long, value_name = "ROW,COL", value_delimiter = ',')]
     spacing: Vec<f64>,
-    /// Heights in metres: costs become hours of hiking. If this is MAP itself, all cells cost 1
+    /// Heights: costs become hours of hiking. If this is MAP itself, all cells cost 1
     #[arg(long, value_name = "RASTER")]
     pub elevation: Option<PathBuf>,
+    /// The band of that raster, from 1
+    #[arg(long, value_name = "N")]
+    elevation_band: Option<usize>,
+    /// The unit of its heights [default: the raster's, or m]
+    #[arg(long, value_name = "m|ft")]
+    height_unit: Option<HeightUnit>,
     /// An agent of N×N cells, named by its top left one
     #[arg(long, value_name = "N", default_value = "1", hide_default_value = true)]
     size: usize,
@@ -53,7 +62,10 @@ pub struct MapOptions {
     /// The band of a GeoTIFF, from 1
     #[arg(long, value_name = "N")]
     band: Option<usize>,
-    /// A layer of a Tiled map; repeat for more [default: all]
+    /// The level of an LDtk project
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
+    /// A layer of a Tiled or LDtk map; repeat for more. The shapes of an object layer are then walls
     #[arg(long, value_name = "NAME")]
     layer: Vec<String>,
     /// What the unknown cells of a ROS map are
@@ -62,6 +74,10 @@ pub struct MapOptions {
     /// The value of the flag that all commands have.
     #[arg(skip)]
     pub threads: usize,
+}
+
+pub fn parse_legend(text: &str) -> Result<Legend, fewest_io::Error> {
+    legend_named(text, &Disk)
 }
 
 impl MapOptions {
@@ -84,7 +100,9 @@ impl MapOptions {
         let mut reading = ReadOptions::default();
         reading.legend = self.legend.clone().unwrap_or_default();
         reading.wall = self.wall;
+        reading.format = self.format;
         reading.band = self.band;
+        reading.level = self.level.clone();
         reading.layers = self.layer.clone();
         reading.unknown_is_free = self.unknown == "free";
         reading.threads = Some(self.threads);
@@ -100,6 +118,8 @@ impl MapOptions {
             model: self.model,
             spacing: Some(self.spacing.clone()).filter(|spacing| !spacing.is_empty()),
             elevation: self.elevation.clone().map(Elevation::File),
+            elevation_band: self.elevation_band,
+            height_unit: self.height_unit.clone(),
             size: Some(self.size),
             radius: Some(self.radius),
             clearance,

@@ -4,3 +4,4 @@ pub mod encoding;
 pub mod ends;
 pub mod map;
 pub mod rules;
+pub mod search;

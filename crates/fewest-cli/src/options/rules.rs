@@ -60,7 +60,7 @@ fn parse_portal(text: &str) -> Result<Portal> {
         [from, to, cost] => (from, to, cost.parse().context("its cost is not a number")?),
         _ => bail!("write R,C:R,C or R,C:R,C:COST"),
     };
-    Ok(Portal { from: vec![place(from.as_ref())?], to: vec![place(to.as_ref())?], cost })
+    Ok(Portal { from: vec![place(from.as_ref())], to: vec![place(to.as_ref())], cost })
 }
 
 impl RuleOptions {

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use fewest::internal::memory;
 
@@ -46,6 +46,23 @@ impl Resolver for Disk {
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
         read_whole(path)
     }
+}
+
+/// The first of some files that is there, and its bytes. One that is there but cannot be read is an error.
+pub(crate) fn first_present(
+    resolver: &dyn Resolver,
+    paths: impl IntoIterator<Item = PathBuf>,
+) -> Result<Option<(PathBuf, Vec<u8>)>> {
+    use io::ErrorKind::{InvalidFilename, IsADirectory, NotADirectory, NotFound};
+    for path in paths {
+        match resolver.read(&path) {
+            Ok(bytes) => return Ok(Some((path, bytes))),
+            Err(error)
+                if matches!(error.io_kind(), Some(NotFound | InvalidFilename | NotADirectory | IsADirectory)) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(None)
 }
 
 /// Reads a file of up to 16 GiB.

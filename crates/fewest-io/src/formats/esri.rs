@@ -2,20 +2,21 @@
 
 use std::collections::HashMap;
 use std::iter::Peekable;
-use std::path::Path;
 
 use fewest::Shape;
 use fewest::internal::memory;
 
-use super::Format;
+use super::{Format, Source};
+use crate::Raster;
 use crate::error::{Error, Position, Result, fail};
-use crate::georeference::System;
+use crate::files::reading::first_present;
+use crate::geo::system::System;
 use crate::message::quoted;
-use crate::numbers::Numbers;
+use crate::numbers::{Numbers, Stored};
 use crate::raster::Values;
 use crate::sheet::{SPACES, plain_number};
+use crate::stated::{Stated, printed_number};
 use crate::text::{self, position_after, position_of, words};
-use crate::{Georeference, Raster, Resolver};
 
 const KEYS: [&str; 10] =
     ["ncols", "nrows", "xllcorner", "yllcorner", "xllcenter", "yllcenter", "cellsize", "dx", "dy", "nodata_value"];
@@ -31,14 +32,14 @@ pub(super) fn recognises(text: &str) -> bool {
         && words(text).take(20).any(|word| key(word) == Some("ncols") || key(word) == Some("nrows"))
 }
 
-pub(super) fn read(path: &Path, text: &str, resolver: &dyn Resolver) -> Result<Raster> {
+pub(super) fn read(source: Source, text: &str) -> Result<(Raster, Stated)> {
     let mut words = words(text).peekable();
     let header = Header::read(text, &mut words)?;
     let shape = Shape::from((header.count("nrows")?, header.count("ncols")?));
     shape.check().map_err(|error| Error::from(error).at(Position::START))?;
-    let wkt = ["prj", "PRJ"].into_iter().find_map(|extension| resolver.read(&path.with_extension(extension)).ok());
-    let wkt = wkt.map(|bytes| text::trim(&text::decode(&bytes)).to_owned());
-    let georeference = header.georeference(shape, wkt)?;
+    let beside = first_present(source.resolver, ["prj", "PRJ"].map(|extension| source.path.with_extension(extension)))?;
+    let projection = beside.map(|(_, bytes)| text::trim(&text::decode(&bytes)).to_owned());
+    let stated = header.stated(shape, projection.filter(|text| !text.is_empty()))?;
 
     // Each number takes at least a digit and a space.
     let mut values = memory::with_capacity(shape.cells().min(text.len().div_ceil(2)))?;
@@ -46,20 +47,17 @@ pub(super) fn read(path: &Path, text: &str, resolver: &dyn Resolver) -> Result<R
         if values.len() == shape.cells() {
             fail!(at position_of(text, word), "the header promises {shape} numbers, but this is one more");
         }
-        values.push(number(text, word)?);
+        values.push(if Some(word) == header.word_for_no_data { f64::NAN } else { number(text, word)? });
     }
     if values.len() < shape.cells() {
         fail!(at position_after(text, text), "the header promises {shape} numbers, but the file ends after {}", values.len());
     }
-    let mut raster = Raster::new(Format::Esri, shape, Values::Numbers(Numbers::Doubles(values)));
-    raster.info.georeference = Some(georeference);
-    raster.info.no_data = header.entries.get("nodata_value").map(|entry| entry.value);
-    Ok(raster)
+    Ok((Raster::new(Format::Esri, shape, Values::Numbers(Numbers::Doubles(values))), stated))
 }
 
 fn number(text: &str, word: &str) -> Result<f64> {
-    let number = word.parse::<f64>().or_else(|_| plain_number(word, SPACES).parse());
-    number.map_err(|_| Error::new(format_args!("{} is not a number", quoted(word))).at(position_of(text, word)))
+    let number = word.parse().ok().or_else(|| printed_number(&plain_number(word, SPACES)).map(Stored::to_f64));
+    number.ok_or_else(|| Error::new(format_args!("{} is not a number", quoted(word))).at(position_of(text, word)))
 }
 
 #[derive(Clone, Copy)]
@@ -69,28 +67,38 @@ struct Entry {
     position: Position,
 }
 
-struct Header {
+struct Header<'a> {
     entries: HashMap<&'static str, Entry>,
+    /// If NoData is no number, as GRASS's `*` is not.
+    word_for_no_data: Option<&'a str>,
     /// Where the numbers begin.
     end: Position,
 }
 
-impl Header {
-    fn read<'a>(text: &'a str, words: &mut Peekable<impl Iterator<Item = &'a str>>) -> Result<Self> {
+impl<'a> Header<'a> {
+    fn read(text: &'a str, words: &mut Peekable<impl Iterator<Item = &'a str>>) -> Result<Self> {
         let mut entries = HashMap::new();
-        let is_no_number = |word: &&str| word.starts_with(char::is_alphabetic) && word.parse::<f64>().is_err();
-        while let Some(word) = words.next_if(is_no_number) {
+        let mut word_for_no_data = None;
+        let is_no_number = |word: &str| word.starts_with(char::is_alphabetic) && printed_number(word).is_none();
+        while let Some(word) = words.next_if(|&word| is_no_number(word) && Some(word) != word_for_no_data) {
             let Some(key) = key(word) else {
                 fail!(at position_of(text, word), "{} is not a key of an ESRI ASCII header", quoted(word))
             };
             let Some(value) = words.next() else { fail!(at position_after(text, word), "{key} has no value") };
-            let entry = Entry { key, value: number(text, value)?, position: position_of(text, value) };
+            let position = position_of(text, value);
+            let value = if key == "nodata_value" && (value == "*" || is_no_number(value)) {
+                word_for_no_data = Some(value);
+                f64::NAN
+            } else {
+                number(text, value)?
+            };
+            let entry = Entry { key, value, position };
             if entries.insert(key, entry).is_some() {
                 fail!(at position_of(text, word), "{key} is given twice");
             }
         }
         let end = words.peek().map_or_else(|| position_after(text, text), |word| position_of(text, word));
-        Ok(Self { entries, end })
+        Ok(Self { entries, word_for_no_data, end })
     }
 
     /// The first of some keys that is there.
@@ -120,18 +128,19 @@ impl Header {
         Ok(if key == centre { value - cell_size / 2.0 } else { value })
     }
 
-    fn georeference(&self, shape: Shape, wkt: Option<String>) -> Result<Georeference> {
+    fn stated(&self, shape: Shape, projection: Option<String>) -> Result<Stated> {
         let wide = self.cell_size("dx")?;
         let tall = self.cell_size("dy")?;
         let left = self.edge("xllcorner", "xllcenter", wide)?;
         let bottom = self.edge("yllcorner", "yllcenter", tall)?;
-        let in_degrees = match &wkt {
-            Some(wkt) => wkt.starts_with("GEOG") || wkt.contains("GEOGRAPHIC"),
-            None => {
-                wide < LARGEST_IN_DEGREES && left.abs() <= 360.0 && bottom.abs() <= 90.0 && (left, bottom) != (0.0, 0.0)
-            }
-        };
+        let in_degrees =
+            wide < LARGEST_IN_DEGREES && left.abs() <= 360.0 && bottom.abs() <= 90.0 && (left, bottom) != (0.0, 0.0);
         let top = bottom + shape.rows() as f64 * tall;
-        Georeference::new(shape, [left, wide, 0.0, top, 0.0, -tall], System { wkt, in_degrees, ..System::default() })
+        Ok(Stated {
+            transform: Some([left, wide, 0.0, top, 0.0, -tall]),
+            system: Some(projection.map_or(System { in_degrees, ..System::default() }, |text| System::of_text(&text))),
+            no_data: self.entries.get("nodata_value").map(|entry| Stored::Real(entry.value)).into_iter().collect(),
+            ..Stated::default()
+        })
     }
 }

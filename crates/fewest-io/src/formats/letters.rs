@@ -1,4 +1,4 @@
-//! Plain text: a letter a cell, a line a row, and perhaps a first line `ROWS COLS`.
+//! Plain text: a letter a cell, a line a row, and perhaps a first line `ROWS COLS` or `LAYERS ROWS COLS`.
 //!
 //! A space is a free cell, yet pasted text comes with margins. So a margin that all rows share is dropped,
 //! unless the first line says that the map is wider.
@@ -21,7 +21,38 @@ pub(super) fn header(text: &str) -> Option<(&str, Shape)> {
     if let [rows, cols] = sides[..] { Some((line, (rows, cols).into())) } else { None }
 }
 
+/// Whether a first line of sizes counts the letters of the rows, spaces and all.
+pub(super) fn fits_its_sizes(text: &str) -> bool {
+    let Some((_, shape)) = header(text).or_else(|| three_sizes(text)) else { return false };
+    let rows = || rows_under_sizes(text);
+    rows().all(|row| width(row) == shape.cols()) && rows().count().checked_mul(shape.cols()) == Some(shape.cells())
+}
+
+fn three_sizes(text: &str) -> Option<(&str, Shape)> {
+    let line = filled_lines(text).next()?;
+    let sides: Vec<usize> = words(line).take(4).map(|word| word.parse().ok()).collect::<Option<_>>()?;
+    if let [layers, rows, cols] = sides[..] { Some((line, (layers, rows, cols).into())) } else { None }
+}
+
+/// Without the `0 0 0` with which judges end their volumes.
+fn rows_under_sizes(text: &str) -> impl Iterator<Item = &str> {
+    let body = trim(text).strip_suffix("0 0 0").filter(|rest| rest.trim_end_matches(' ').ends_with('\n'));
+    filled_lines(body.filter(|_| three_sizes(text).is_some()).unwrap_or(text)).skip(1).map(trim)
+}
+
+/// Unless the three numbers are as wide as the next row, and so may be cells themselves.
+fn volume_header(text: &str) -> Option<(&str, Shape)> {
+    let (line, shape) = three_sizes(text)?;
+    (width(rows_under_sizes(text).next()?) != width(trim(line)) || fits_its_sizes(text)).then_some((line, shape))
+}
+
 pub(super) fn read(text: &str) -> Result<Raster> {
+    if let Some((line, shape)) = volume_header(text) {
+        let shape = shape.check().map_err(|error| Error::from(error).at(position_of(text, line)))?;
+        let is_spaced = rows_under_sizes(text).all(|row| shape.cols() > 1 && width(row) == 2 * shape.cols() - 1);
+        let spacing = if is_spaced { Spacing::Spaced } else { Spacing::Tight };
+        return assemble(text, Format::Letters, rows_under_sizes(text), Some(shape), spacing);
+    }
     let body = Body::of(text)?;
     let trimmed = |spacing| assemble(text, Format::Letters, body.filled().map(trim), body.declared, spacing);
     if body.is_spaced_out() {

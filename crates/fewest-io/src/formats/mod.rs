@@ -2,22 +2,29 @@
 
 mod esri;
 mod geotiff;
+mod json_tree;
+mod ldtk;
 mod letters;
+mod matrix;
 mod movingai;
 mod npy;
 mod picture;
 mod ros;
 mod rows;
+pub(crate) mod sidecars;
 mod table;
 mod tiled;
+mod xml;
 
 use std::path::Path;
+use std::str::FromStr;
 
-use fewest::{Corners, ErrorKind, Model, Moves};
+use fewest::{Corners, Model, Moves};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result, fail};
-use crate::message::{Message, Setting};
+use crate::error::{Error, Result, fail, refuse};
+use crate::message::{Message, Setting, quoted};
+use crate::stated::Stated;
 use crate::{Raster, ReadOptions, Resolver, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,13 +32,52 @@ pub(crate) enum Format {
     Letters,
     MovingAi,
     Table,
+    Json,
     Npy,
     Picture,
     Esri,
     GeoTiff,
     Ros,
     Tiled,
-    TiledHexagons,
+    Ldtk,
+}
+
+/// Each format's own name, and then the extensions that people call it by.
+const NAMES: [(Format, &[&str]); 11] = [
+    (Format::Letters, &["text", "txt"]),
+    (Format::Table, &["csv", "tsv"]),
+    (Format::Json, &["json"]),
+    (Format::Npy, &["npy"]),
+    (Format::Picture, &["picture", "png", "bmp", "pgm", "pbm", "ppm"]),
+    (Format::GeoTiff, &["geotiff", "tif", "tiff"]),
+    (Format::Esri, &["esri", "asc"]),
+    (Format::MovingAi, &["movingai", "map"]),
+    (Format::Ros, &["ros", "yaml"]),
+    (Format::Tiled, &["tiled", "tmx", "tmj"]),
+    (Format::Ldtk, &["ldtk"]),
+];
+
+/// A format to read a map as.
+///
+/// ```
+/// let mut options = fewest_io::ReadOptions::default();
+/// options.format = Some("text".parse()?);
+/// assert_eq!(fewest_io::Raster::parse("level", b"1 1\n2 2\n3 3", &Default::default())?.shape(), (3, 2).into());
+/// assert_eq!(fewest_io::Raster::parse("level", b"11 1\n1 11", &options)?.shape(), (2, 4).into());
+/// # Ok::<(), fewest_io::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MapFormat(pub(crate) Format);
+
+impl FromStr for MapFormat {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match NAMES.iter().find(|(_, names)| names.iter().any(|known| known.eq_ignore_ascii_case(name))) {
+            Some(&(format, _)) => Ok(Self(format)),
+            None => refuse!("a format is one of {}, not {}", NAMES.map(|(_, names)| names[0]).join(", "), quoted(name)),
+        }
+    }
 }
 
 impl Format {
@@ -40,12 +86,14 @@ impl Format {
             Self::Letters => "plain text",
             Self::MovingAi => "Moving AI",
             Self::Table => "CSV",
+            Self::Json => "JSON",
             Self::Npy => "NumPy",
             Self::Picture => "picture",
             Self::Esri => "ESRI ASCII",
             Self::GeoTiff => "GeoTIFF",
             Self::Ros => "ROS",
-            Self::Tiled | Self::TiledHexagons => "Tiled",
+            Self::Tiled => "Tiled",
+            Self::Ldtk => "LDtk",
         }
     }
 
@@ -53,7 +101,6 @@ impl Format {
         match self {
             Self::MovingAi | Self::Ros => (Moves::Eight, Corners::Never, Model::Enter),
             Self::Esri | Self::GeoTiff => (Moves::Eight, Corners::Both, Model::Mean),
-            Self::TiledHexagons => (Moves::Hex, Corners::Never, Model::Enter),
             _ => (Moves::Four, Corners::Never, Model::Enter),
         }
     }
@@ -73,40 +120,99 @@ const UNSUPPORTED: [(&[u8], &str); 6] = [
     (b"CDF\x01", "NetCDF"),
 ];
 
+/// A map's file, and the way to those that it refers to.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    path: &'a Path,
+    options: &'a ReadOptions,
+    resolver: &'a dyn Resolver,
+}
+
 pub(crate) fn read(path: &Path, bytes: &[u8], options: &ReadOptions, resolver: &dyn Resolver) -> Result<Raster> {
-    if let Some((_, name)) = UNSUPPORTED.iter().find(|(magic, _)| bytes.starts_with(magic)) {
-        fail!("{name} files are not supported; convert or unpack it first");
-    }
-    let raster = match bytes {
-        _ if geotiff::recognises(bytes) => geotiff::read(bytes, options),
-        _ if picture::recognises(bytes) => picture::read(bytes, options),
-        _ if npy::recognises(bytes) => npy::read(bytes),
-        _ => read_text(path, &text::decode(bytes), options, resolver),
-    }?;
-    let format = raster.info.format;
-    for (given, option, owner) in [
-        (options.band.is_some_and(|band| band != 1), "band", Format::GeoTiff),
-        (!options.layers.is_empty(), "layer", Format::Tiled),
-    ] {
-        if given && format.name() != owner.name() {
-            let mismatch = format!(" is for {} files, and this one is {}", owner.name(), format.name());
-            return Err(
-                Error::from(Message::default().hint(option, Setting::Any).then(mismatch)).of_kind(ErrorKind::Invalid)
-            );
+    let source = Source { path, options, resolver };
+    let chosen = options.format.map(|MapFormat(format)| format);
+    let binary = binary_format(bytes);
+    let raster = match chosen.or(binary) {
+        Some(format @ (Format::GeoTiff | Format::Picture | Format::Npy)) if binary != Some(format) => {
+            fail!("this is no {} file", format.name())
         }
-    }
+        Some(Format::GeoTiff) => source.with_sidecars(geotiff::read(bytes, options)?),
+        Some(Format::Picture) => source.with_sidecars((picture::read(bytes, options)?, Stated::default())),
+        Some(Format::Npy) => npy::read(bytes),
+        _ => {
+            if let Some((_, name)) = UNSUPPORTED.iter().find(|(magic, _)| bytes.starts_with(magic)) {
+                fail!("{name} files are not supported; convert or unpack it first");
+            }
+            source.read_text(&text::decode(bytes), chosen)
+        }
+    }?;
+    check_options(options, raster.info.format)?;
     Ok(raster)
 }
 
-fn read_text(path: &Path, text: &str, options: &ReadOptions, resolver: &dyn Resolver) -> Result<Raster> {
-    match text {
-        _ if text::trim(text).is_empty() => fail!("the file is empty"),
-        _ if text.contains('\0') => fail!("this is not text, nor any other format that fewest reads"),
-        _ if movingai::recognises(text) => movingai::read(text),
-        _ if esri::recognises(text) => esri::read(path, text, resolver),
-        _ if tiled::recognises(text) => tiled::read(path, text, options, resolver),
-        _ if ros::recognises(text) => ros::read(path, text, options, resolver),
-        _ if table::recognises(text, &extension(path)) => table::read(text),
-        _ => letters::read(text),
+fn binary_format(bytes: &[u8]) -> Option<Format> {
+    match bytes {
+        _ if geotiff::recognises(bytes) => Some(Format::GeoTiff),
+        _ if picture::recognises(bytes) => Some(Format::Picture),
+        _ if npy::recognises(bytes) => Some(Format::Npy),
+        _ => None,
+    }
+}
+
+pub(crate) fn check_options(options: &ReadOptions, format: Format) -> Result<()> {
+    for (is_given, option, owners) in [
+        (options.band.is_some_and(|band| band != 1), options.role.band_option(), &[Format::GeoTiff][..]),
+        (!options.layers.is_empty(), "layer", &[Format::Tiled, Format::Ldtk]),
+        (options.level.is_some(), "level", &[Format::Ldtk]),
+    ] {
+        if is_given && !owners.contains(&format) {
+            let owners: Vec<&str> = owners.iter().map(|owner| owner.name()).collect();
+            let mismatch = format!(" is for {} files, and this one is {}", owners.join(" and "), format.name());
+            return Err(Message::default().hint(option, Setting::Any).then(mismatch).refusal());
+        }
+    }
+    Ok(())
+}
+
+impl Source<'_> {
+    fn read_text(self, text: &str, chosen: Option<Format>) -> Result<Raster> {
+        if text::trim(text).is_empty() {
+            fail!("the file is empty");
+        } else if text.contains('\0') {
+            fail!("this is not text, nor any other format that fewest reads");
+        }
+        match chosen.unwrap_or_else(|| self.text_format(text)) {
+            Format::MovingAi => movingai::read(text),
+            Format::Esri => self.with_sidecars(esri::read(self, text)?),
+            Format::Tiled => tiled::read(self, text),
+            Format::Ldtk => ldtk::read(self, text),
+            Format::Ros => ros::read(self, text),
+            Format::Json => matrix::read(text),
+            Format::Table => table::read(text),
+            _ => {
+                let mut raster = letters::read(text)?;
+                if chosen.is_none() && table::recognises(text) {
+                    let taken =
+                        "its first line fits the rows as letters, with spaces as free cells; for a table, give ";
+                    raster.info.warnings.push(Message::new(taken).hint("format", Setting::Text("csv".into())));
+                }
+                Ok(raster)
+            }
+        }
+    }
+
+    fn text_format(self, text: &str) -> Format {
+        let brackets_are_cells = self.options.legend.entries.iter().any(|(key, _)| key == "[");
+        match text {
+            _ if movingai::recognises(text) => Format::MovingAi,
+            _ if esri::recognises(text) => Format::Esri,
+            _ if ldtk::recognises(text) => Format::Ldtk,
+            _ if tiled::recognises(text) => Format::Tiled,
+            _ if matrix::recognises(text) && !brackets_are_cells => Format::Json,
+            _ if ros::recognises(text) => Format::Ros,
+            _ if ["csv", "tsv"].contains(&extension(self.path).as_str()) => Format::Table,
+            _ if table::recognises(text) && !letters::fits_its_sizes(text) => Format::Table,
+            _ => Format::Letters,
+        }
     }
 }

@@ -1,18 +1,20 @@
-//! PNG and Netpbm pictures. Dark is a wall, and the legend gives colours other meanings.
+//! PNG, BMP and Netpbm pictures. Dark is a wall, and the legend gives colours other meanings.
 
-use std::collections::HashMap;
 use std::io::Cursor;
+use std::ops::RangeInclusive;
 
 use fewest::Shape;
 use fewest::internal::memory;
-use image::{DynamicImage, GenericImageView, ImageDecoder, ImageReader};
+use image::codecs::pnm::PnmDecoder;
+use image::{DynamicImage, GenericImageView, ImageDecoder, ImageFormat, ImageReader};
 
 use super::Format;
 use crate::error::{Error, Result, fail, refuse};
+use crate::legend::lookup::whole_span;
 use crate::legend::{Classes, Meaning, WALL};
-use crate::message::quoted;
-use crate::numbers::size;
-use crate::raster::Values;
+use crate::message::{Message, quoted};
+use crate::numbers::{Numbers, size};
+use crate::raster::{Role, Values};
 use crate::{Raster, ReadOptions};
 
 /// Deflate packs at most about 1,032 bytes into one, and a byte holds at most 8 pixels.
@@ -32,17 +34,25 @@ const COLOURS: [(&str, u32); 10] = [
     ("magenta", 0xFF00FF),
 ];
 
+fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
+    match bytes {
+        [0x89, b'P', b'N', b'G', ..] => Some(ImageFormat::Png),
+        [b'P', b'1'..=b'6', b'\t'..=b'\r' | b' ', ..] => Some(ImageFormat::Pnm),
+        // The zeros of its header's length tell it from a text that begins so.
+        [b'B', b'M', ..] if bytes.get(15..18) == Some(&[0; 3]) => Some(ImageFormat::Bmp),
+        _ => None,
+    }
+}
+
 pub(super) fn recognises(bytes: &[u8]) -> bool {
-    matches!(bytes, [0x89, b'P', b'N', b'G', ..] | [b'P', b'1'..=b'6', b'\t'..=b'\r' | b' ', ..])
+    format_of(bytes).is_some()
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Result<(Shape, DynamicImage)> {
-    if !recognises(bytes) {
-        fail!("only PNG, PGM, PBM and PPM pictures are supported");
-    }
+    let Some(format) = format_of(bytes) else { fail!("only PNG, BMP, PGM, PBM and PPM pictures are supported") };
     let unreadable = |error: image::ImageError| Error::new(format_args!("the picture is damaged or cut off: {error}"));
     let mut reader = ImageReader::new(Cursor::new(bytes));
-    reader.set_format(if bytes[0] == b'P' { image::ImageFormat::Pnm } else { image::ImageFormat::Png });
+    reader.set_format(format);
     let decoder = reader.into_decoder().map_err(unreadable)?;
     let (width, height) = decoder.dimensions();
     let shape = Shape::from((height as usize, width as usize)).check()?;
@@ -60,7 +70,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Shape, DynamicImage)> {
 }
 
 /// Gives each pixel the meaning of its red, green, blue and opacity, which are 8 bits each.
-pub(super) fn classify(picture: &DynamicImage, meaning: impl Fn([u8; 4]) -> Meaning) -> Result<Values> {
+pub(super) fn classify(picture: &DynamicImage, mut meaning: impl FnMut([u8; 4]) -> Meaning) -> Result<Values> {
     let mut classes = Classes::default();
     let mut codes = memory::with_capacity(picture.width() as usize * picture.height() as usize)?;
     let mut last = None;
@@ -75,28 +85,83 @@ pub(super) fn classify(picture: &DynamicImage, meaning: impl Fn([u8; 4]) -> Mean
     Ok(Values::Classes { codes, meanings: classes.meanings })
 }
 
-fn colour(name: &str) -> Result<[u8; 3]> {
-    let lower = name.to_lowercase();
-    let hex = name.trim_start_matches('#');
-    let named = COLOURS.iter().find(|(known, _)| *known == lower).map(|&(_, value)| value);
-    let written = || u32::from_str_radix(hex, 16).ok().filter(|_| hex.len() == 6);
-    let Some(value) = named.or_else(written).or_else(|| name.parse::<u8>().ok().map(|grey| u32::from(grey) * 0x010101))
-    else {
-        refuse!("the legend of a picture names colours like #ff8000, red or the grey 128, not {}", quoted(name))
-    };
-    Ok([16, 8, 0].map(|shift| (value >> shift) as u8))
+/// The grey of a colour, by the weights of ITU-R BT.601.
+pub(super) fn luma([red, green, blue]: [f64; 3]) -> f64 {
+    (0.299 * red + 0.587 * green + 0.114 * blue).round()
+}
+
+enum Key {
+    Colour([u8; 3]),
+    Greys(RangeInclusive<u32>),
+}
+
+impl Key {
+    fn parse(name: &str) -> Result<Self> {
+        let lower = name.to_lowercase();
+        let hex = name.trim_start_matches('#');
+        let named = COLOURS.iter().find(|(known, _)| *known == lower).map(|&(_, value)| value);
+        let written = || u32::from_str_radix(hex, 16).ok().filter(|_| hex.len() == 6);
+        match (named.or_else(written), whole_span(name)) {
+            (Some(value), _) => Ok(Self::Colour([16, 8, 0].map(|shift| (value >> shift) as u8))),
+            (None, Some(greys)) if *greys.end() <= u8::MAX.into() => Ok(Self::Greys(greys)),
+            _ => {
+                refuse!("the legend of a picture names colours like #ff8000, red or the grey 128, not {}", quoted(name))
+            }
+        }
+    }
+
+    fn matches(&self, pixel @ [red, ..]: [u8; 3]) -> bool {
+        match self {
+            Self::Colour(colour) => *colour == pixel,
+            Self::Greys(greys) => pixel == [red; 3] && greys.contains(&red.into()),
+        }
+    }
 }
 
 pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<Raster> {
-    let entries = options.legend.entries.iter().map(|(name, meaning)| Ok((colour(name)?, *meaning)));
-    let legend = entries.collect::<Result<HashMap<_, _>>>()?;
+    if matches!(options.role, Role::Heights | Role::OwnHeights) {
+        return read_greys(bytes);
+    }
+    let mut legend = options.legend.lookup(Key::parse)?;
     let (shape, picture) = decode(bytes)?;
-    let values = classify(&picture, |[red, green, blue, opacity]| match legend.get(&[red, green, blue]) {
-        _ if opacity < 128 => Meaning::Cost(1.0),
-        Some(&meaning) => meaning,
+    let values = classify(&picture, |[red, green, blue, opacity]| {
+        if opacity < 128 {
+            return Meaning::Cost(1.0);
+        }
         // By the brightest channel, so that a line drawn in pure red or blue is no wall.
-        None if red.max(green).max(blue) < 128 => WALL,
-        None => Meaning::Cost(1.0),
+        let usual = if red.max(green).max(blue) < 128 { WALL } else { Meaning::Cost(1.0) };
+        legend.find(|key| key.matches([red, green, blue])).unwrap_or(usual)
     })?;
-    Ok(Raster::new(Format::Picture, shape, values))
+    let mut raster = Raster::new(Format::Picture, shape, values);
+    raster.info.warnings.extend(legend.unmatched_warning());
+    Ok(raster)
+}
+
+/// As the file has them, in all their bits. Transparent pixels have none.
+fn read_greys(bytes: &[u8]) -> Result<Raster> {
+    let (shape, picture) = decode(bytes)?;
+    let channels = usize::from(picture.color().channel_count());
+    let has_colour = picture.color().has_color();
+    let has_alpha = picture.color().has_alpha();
+    let deep = picture.as_flat_samples_u16();
+    let sample = |index: usize| {
+        deep.as_ref().map_or_else(|| picture.as_bytes()[index].into(), |deep| f64::from(deep.samples[index]))
+    };
+    // The decoder stretches a Netpbm picture to the full range.
+    let full = f64::from(if deep.is_some() { u16::MAX } else { u8::MAX.into() });
+    let greatest = PnmDecoder::new(bytes).map_or(full, |decoder| decoder.header().maximal_sample().into());
+
+    let mut is_coloured = false;
+    let greys = memory::collect((0..shape.cells()).map(|pixel| {
+        let colour = [0, 1, 2].map(|channel| sample(pixel * channels + if has_colour { channel } else { 0 }));
+        is_coloured |= colour != [colour[0]; 3];
+        let is_transparent = has_alpha && sample((pixel + 1) * channels - 1) == 0.0;
+        if is_transparent { f32::NAN } else { (luma(colour) * greatest / full).round() as f32 }
+    }))?;
+    let mut raster = Raster::new(Format::Picture, shape, Values::Numbers(Numbers::Singles(greys)));
+    raster
+        .info
+        .warnings
+        .extend(is_coloured.then(|| Message::new("it has colours, and their brightness was taken as height")));
+    Ok(raster)
 }

@@ -1,21 +1,22 @@
 //! ROS map_server: a YAML file that names a picture, and says how its greys become occupancy.
 
-use std::path::Path;
-
 use fewest::Shape;
 use yaml_rust2::{Yaml, YamlLoader};
 
-use super::{Format, picture};
+use super::{Format, Source, picture};
 use crate::error::{Error, Position, Result, fail, refuse};
-use crate::georeference::System;
+use crate::geo::system::System;
+use crate::legend::lookup::whole_span;
 use crate::legend::{Meaning, WALL};
-use crate::message::quoted;
+use crate::message::{Message, quoted};
 use crate::text::{filled_lines, is_space, position_of, trim};
-use crate::{Georeference, Raster, ReadOptions, Resolver};
+use crate::{Georeference, Raster};
 
 const MOST_BYTES: usize = 1 << 16;
 /// In percent.
-const OCCUPIED: usize = 100;
+const OCCUPIED: u32 = 100;
+/// What map_saver writes for an unknown cell.
+const UNKNOWN_GREY: u8 = 205;
 
 fn line_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     filled_lines(text)
@@ -34,18 +35,31 @@ fn number(value: &Yaml) -> Option<f64> {
 }
 
 fn parse(text: &str) -> Result<Yaml> {
-    if text.len() > MOST_BYTES || text.matches(['[', '{']).count() > 64 {
+    if text.len() > MOST_BYTES
+        || text.matches(['[', '{']).count() > 64
+        || text.lines().any(|line| line.matches(['-', '?']).count() > 200)
+    {
         fail!("the file is too long or too deep to be the YAML of a map");
     } else if text.matches('&').count() > 2 && text.contains('*') {
         fail!("YAML aliases are not supported");
     }
-    // The keys are all at one level, so whatever indentation a paste gave them can go.
-    let flush: Vec<String> = text.lines().map(|line| trim(line).replace(is_space, " ")).collect();
-    let documents = YamlLoader::load_from_str(&flush.join("\n"));
-    let documents = documents.map_err(|error| {
+    let load = |tidy: fn(&str) -> &str| {
+        let lines: Vec<String> = text.lines().map(|line| tidy(line).replace(is_space, " ")).collect();
+        YamlLoader::load_from_str(&lines.join("\n"))
+    };
+    if let Some(keys) = load(str::trim_end).iter().flatten().find_map(keys_of_the_map) {
+        return Ok(keys.clone());
+    }
+    // A paste may have indented the lines in any way.
+    let documents = load(trim).map_err(|error| {
         Error::new(error.info()).at(Position { line: error.marker().line(), column: error.marker().col() + 1 })
     })?;
     Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
+}
+
+/// The outermost block that names a picture.
+fn keys_of_the_map(yaml: &Yaml) -> Option<&Yaml> {
+    if yaml["image"].as_str().is_some() { Some(yaml) } else { yaml.as_hash()?.values().find_map(keys_of_the_map) }
 }
 
 /// The YAML's keys, and the text, for the positions of errors.
@@ -104,7 +118,7 @@ impl Keys<'_> {
         if free > occupied {
             return Err(self.wrong("free_thresh", "at most occupied_thresh"));
         }
-        Ok(Thresholds { negate, free, occupied })
+        Ok(Thresholds { negate, free: free as f32, occupied: occupied as f32 })
     }
 }
 
@@ -129,11 +143,12 @@ impl Pose {
     }
 }
 
+/// In singles, as nav2 compares them.
 #[derive(Clone, Copy)]
 struct Thresholds {
     negate: bool,
-    free: f64,
-    occupied: f64,
+    free: f32,
+    occupied: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -145,48 +160,50 @@ enum Mode {
 
 impl Mode {
     /// In percent; `None` if it is unknown.
-    fn occupancy(self, [red, green, blue, opacity]: [u8; 4]) -> Option<usize> {
-        let grey = (f64::from(red) + f64::from(green) + f64::from(blue)) / 3.0;
+    fn occupancy(self, [red, green, blue, opacity]: [u8; 4]) -> Option<u32> {
+        let grey = picture::luma([red, green, blue].map(f64::from)) as f32;
         let (Self::Trinary(thresholds) | Self::Scale(thresholds)) = self else {
-            return Some(grey.round() as usize).filter(|&percent| percent <= OCCUPIED);
+            return Some(grey as u32).filter(|&percent| percent <= OCCUPIED);
         };
         let Thresholds { negate, free, occupied } = thresholds;
-        let chance = if negate { grey } else { 255.0 - grey } / 255.0;
+        let chance = if negate { grey / 255.0 } else { 1.0 - grey / 255.0 };
         match self {
             _ if opacity < u8::MAX => None,
-            _ if chance > occupied => Some(OCCUPIED),
-            _ if chance < free => Some(0),
-            Self::Scale(_) => Some(((chance - free) / (occupied - free) * 100.0).round_ties_even() as usize),
+            _ if chance <= free => Some(0),
+            _ if chance >= occupied => Some(OCCUPIED),
+            Self::Scale(_) => Some(((chance - free) / (occupied - free) * 100.0).round() as u32),
             _ => None,
         }
     }
 }
 
-/// For each occupancy.
-fn meanings(options: &ReadOptions) -> Result<Vec<Meaning>> {
-    let costs = (0..OCCUPIED).map(|percent| Meaning::Cost((100 + percent) as f64 / 100.0));
-    let mut meanings: Vec<Meaning> = costs.chain([WALL]).collect();
-    for (name, meaning) in &options.legend.entries {
-        let Some(slot) = name.parse().ok().and_then(|percent: usize| meanings.get_mut(percent)) else {
-            refuse!("the legend of a ROS map names occupancies from 0 to 100, not {}", quoted(name))
-        };
-        *slot = *meaning;
-    }
-    Ok(meanings)
-}
-
-pub(super) fn read(path: &Path, text: &str, options: &ReadOptions, resolver: &dyn Resolver) -> Result<Raster> {
+pub(super) fn read(source: Source, text: &str) -> Result<Raster> {
     let keys = Keys { yaml: parse(text)?, text };
-    let image = path.with_file_name(keys.image()?);
+    let image = source.path.with_file_name(keys.image()?);
     let pose = keys.pose()?;
     let mode = keys.mode()?;
-    let meanings = meanings(options)?;
-    let unknown = if options.unknown_is_free { meanings[0] } else { WALL };
+    let mut legend = source.options.legend.lookup(|name| match whole_span(name) {
+        Some(percents) if *percents.end() <= OCCUPIED => Ok(percents),
+        _ => refuse!("the legend of a ROS map names occupancies from 0 to 100, not {}", quoted(name)),
+    })?;
 
-    let (shape, pixels) = picture::decode(&resolver.read(&image)?).map_err(|error| error.in_file(image.display()))?;
-    let values =
-        picture::classify(&pixels, |pixel| mode.occupancy(pixel).map_or(unknown, |percent| meanings[percent]))?;
+    let bytes = source.resolver.read(&image)?;
+    let (shape, pixels) = picture::decode(&bytes).map_err(|error| error.in_file(image.display()))?;
+    let mut frees_the_unknown = false;
+    let values = picture::classify(&pixels, |pixel| {
+        let occupancy = mode.occupancy(pixel);
+        frees_the_unknown |= pixel[..3] == [UNKNOWN_GREY; 3] && occupancy == Some(0);
+        let Some(percent) = occupancy.or(source.options.unknown_is_free.then_some(0)) else { return WALL };
+        let usual = if percent == OCCUPIED { WALL } else { Meaning::Cost(f64::from(100 + percent) / 100.0) };
+        legend.find(|percents| percents.contains(&percent)).unwrap_or(usual)
+    })?;
     let mut raster = Raster::new(Format::Ros, shape, values);
     raster.info.georeference = Some(pose.georeference(shape)?);
+    raster.info.warnings.extend(legend.unmatched_warning());
+    if frees_the_unknown && !source.options.unknown_is_free {
+        raster.info.warnings.push(Message::new(format_args!(
+            "its free_thresh makes the grey {UNKNOWN_GREY} free, which ROS saves for unknown cells; 0.196 keeps them unknown"
+        )));
+    }
     Ok(raster)
 }

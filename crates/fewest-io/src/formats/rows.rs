@@ -34,8 +34,8 @@ pub(super) fn assemble<'a>(
     let mut width = declared.map(Shape::cols);
     for row in rows {
         let position = cursor.advance_to(row);
-        if let Some(shape) = declared.filter(|shape| starts.len() == shape.rows()) {
-            fail!(at position, "the map has {} rows, but this is one more", shape.rows());
+        if let Some(shape) = declared.filter(|&shape| starts.len() == all_rows(shape)) {
+            fail!(at position, "the map has {} rows, but this is one more", all_rows(shape));
         }
         let len = append(&mut letters, row, spacing).map_err(|error| error.at(position))?;
         let cols = *width.get_or_insert(len);
@@ -51,10 +51,15 @@ pub(super) fn assemble<'a>(
         Shape::from((starts.len(), cols)).check()?;
     }
     let shape = declared.unwrap_or((starts.len(), width.unwrap_or(0)).into()).check()?;
-    if starts.len() < shape.rows() {
-        fail!(at position_after(text, text), "the map has {} rows, but the file ends after {}", shape.rows(), starts.len());
+    if starts.len() < all_rows(shape) {
+        fail!(at position_after(text, text), "the map has {} rows, but the file ends after {}", all_rows(shape), starts.len());
     }
     Ok(Raster { positions: RowPositions { starts, pitch }, ..Raster::new(format, shape, Values::Letters(letters)) })
+}
+
+/// Of all layers.
+fn all_rows(shape: Shape) -> usize {
+    shape.layers().unwrap_or(1) * shape.rows()
 }
 
 /// Counts lines from the last row on, so that the text is gone through once.
@@ -73,7 +78,7 @@ impl<'a> Cursor<'a> {
 }
 
 /// Returns how many cells the row has.
-fn append(letters: &mut Letters, row: &str, spacing: Spacing) -> Result<usize> {
+pub(super) fn append(letters: &mut Letters, row: &str, spacing: Spacing) -> Result<usize> {
     let before = letters.codes.len();
     memory::reserve(&mut letters.codes, row.len())?;
     if spacing == Spacing::Tight && row.is_ascii() && !row.contains('\t') {

@@ -25,7 +25,7 @@ pub struct LiftCase {
 
 pub(super) fn read(cases: &mut Cases) -> Result<Option<LiftCase>> {
     let case = cases.case;
-    if cases.scanner.skip_space(true)?.is_none() {
+    if !cases.scanner.find_case()? {
         return Ok(None);
     }
     let floors = cases.peek_number(|| "the number of floors".into())?;

@@ -10,6 +10,7 @@ pub use lift::LiftCase;
 pub use rescue::RescueCase;
 use scanner::Scanner;
 
+use crate::Legend;
 use crate::error::{Result, fail};
 use crate::message::quoted;
 
@@ -32,13 +33,20 @@ pub struct Cases<'a> {
     /// The number of the case being read, from 1.
     case: u64,
     warning: Option<String>,
+    letters: Option<rescue::OtherLetters>,
 }
 
 impl<'a> Cases<'a> {
     /// `name` is for errors. The input's `size` in bytes, if known, lets a false header fail early.
     pub fn new(name: &str, input: impl Read + Send + 'a, size: Option<u64>) -> Result<Self> {
         let scanner = Scanner::new(input, size).map_err(|error| error.in_file(name))?;
-        Ok(Self { name: name.into(), scanner, case: 0, warning: None })
+        Ok(Self { name: name.into(), scanner, case: 0, warning: None, letters: None })
+    }
+
+    /// Reads the rescue's cases with another judge's letters too. Their costs are whole numbers below 255.
+    pub fn with_legend(self, legend: &Legend) -> Result<Self> {
+        let letters = (!legend.entries.is_empty()).then(|| rescue::OtherLetters::of(legend)).transpose()?;
+        Ok(Self { letters, ..self })
     }
 
     /// The next case of the lift problem; `None` at a lone 0 or the end of the input.

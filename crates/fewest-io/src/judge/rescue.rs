@@ -1,5 +1,7 @@
 //! The rescue: `N M`, then N rows of M cells.
 
+use std::ops::RangeInclusive;
+
 use fearless_simd::{Simd, dispatch, prelude::*, u8x64};
 use fewest::internal::LEVEL;
 use fewest::internal::memory::{self, Allocated};
@@ -7,7 +9,10 @@ use fewest::{Cell, Grid, Shape};
 
 use super::Cases;
 use super::scanner::Scanner;
-use crate::error::{Error, Result, fail};
+use crate::Legend;
+use crate::error::{Error, Result, fail, refuse};
+use crate::legend::{Meaning, WALL};
+use crate::message::{Message, Setting};
 use crate::numbers::size;
 
 /// One case of the rescue problem; see [`Cases`].
@@ -29,9 +34,36 @@ struct Prison {
     prisoners: Vec<Cell>,
 }
 
+/// Another judge's letters, and then the usual ones. The first that matches holds.
+pub(super) struct OtherLetters(Vec<(RangeInclusive<char>, Meaning)>);
+
+impl OtherLetters {
+    pub fn of(legend: &Legend) -> Result<Self> {
+        let usual = [
+            ('.', Meaning::Cost(1.0)),
+            ('x', Meaning::Cost(2.0)),
+            ('#', WALL),
+            ('r', Meaning::Start),
+            ('a', Meaning::Goal),
+        ];
+        let own: Vec<_> = legend.of_letters()?.into_entries().rev().collect();
+        let is_byte = |cost: f64| cost.is_infinite() || (cost.fract() == 0.0 && cost < Grid::WALL_BYTE.into());
+        if let Some((_, meaning)) = own.iter().find(|(_, meaning)| !is_byte(meaning.cost())) {
+            refuse!("a move in a rescue takes a whole time below {}, not {}", Grid::WALL_BYTE, meaning.cost());
+        } else if own.iter().any(|(letters, _)| letters.contains(&' ')) {
+            refuse!("in a rescue, spaces only set cells apart");
+        }
+        Ok(Self(own.into_iter().chain(usual.map(|(letter, meaning)| (letter..=letter, meaning))).collect()))
+    }
+
+    fn meaning(&self, letter: char) -> Option<Meaning> {
+        self.0.iter().find(|(letters, _)| letters.contains(&letter)).map(|&(_, meaning)| meaning)
+    }
+}
+
 pub(super) fn read(cases: &mut Cases) -> Result<Option<RescueCase>> {
     let case = cases.case;
-    if cases.scanner.skip_space(true)?.is_none() {
+    if !cases.scanner.find_case()? {
         return Ok(None);
     }
     let rows = cases.peek_number(|| "the number of rows".into())?;
@@ -40,7 +72,7 @@ pub(super) fn read(cases: &mut Cases) -> Result<Option<RescueCase>> {
     if (rows, cols) == (0, 0) {
         // Many judges end their input so.
         cases.scanner.skip_word();
-        if cases.scanner.at_hand().iter().all(u8::is_ascii_whitespace) {
+        if cases.scanner.at_hand().iter().all(|&byte| byte.is_ascii_whitespace() || byte == b'`') {
             return Ok(None);
         }
     }
@@ -55,7 +87,10 @@ pub(super) fn read(cases: &mut Cases) -> Result<Option<RescueCase>> {
     // A small case gets room for the map's border now. A large one grows as its rows arrive.
     prison.costs.reserve(((rows + 3) * (cols + 1) + 128).min(1 << 20));
     let scanner = &mut cases.scanner;
-    dispatch!(*LEVEL, simd => prison.read_rows(simd, scanner, shape, case))?;
+    match &cases.letters {
+        None => dispatch!(*LEVEL, simd => prison.read_rows(simd, scanner, shape, case))?,
+        Some(letters) => prison.read_other_letters(letters, scanner, shape, case)?,
+    }
     Ok(Some(RescueCase {
         grid: Grid::from_bytes(shape, prison.costs)?,
         friends: prison.friends,
@@ -66,35 +101,45 @@ pub(super) fn read(cases: &mut Cases) -> Result<Option<RescueCase>> {
 impl Prison {
     #[inline(always)]
     fn read_rows<S: Simd>(&mut self, simd: S, scanner: &mut Scanner, shape: Shape, case: u64) -> Result<()> {
-        let (rows, cols) = (shape.rows(), shape.cols());
-        for row in 0..rows {
-            if scanner.skip_space(true)?.is_none() {
-                fail!(at scanner.position(), "case {case} has {rows} rows, but the input ends after {row}");
-            }
+        for row in 0..shape.rows() {
+            find_row(scanner, shape, row, case)?;
             let mut col = 0;
-            while col < cols {
-                let wanted = (cols - col).min(64);
+            while col < shape.cols() {
+                let wanted = (shape.cols() - col).min(64);
                 let taken = self.take_cells(simd, scanner, Cell::new(row, col), wanted)?;
                 col += taken;
-                if taken == wanted {
-                    continue;
-                }
-                match scanner.skip_space(false)? {
-                    Some('.' | '#' | 'x' | 'r' | 'a') => {}
-                    None | Some('\n' | '\r') => {
-                        fail!(at scanner.position(), "case {case} has {cols} columns, but this row ends after {col}")
-                    }
-                    Some('0'..='9') if col == 0 => {
-                        fail!(at scanner.position(), "case {case} has {rows} rows, but a number comes after {row}")
-                    }
-                    Some(letter) => {
-                        fail!(at scanner.position(), "case {case} has the unknown letter '{letter}'; a cell is one of . # x r a")
-                    }
+                if taken < wanted && !matches!(scanner.skip_space(false)?, Some('.' | '#' | 'x' | 'r' | 'a')) {
+                    return refuse_cell(scanner, shape, Cell::new(row, col), case);
                 }
             }
-            if !matches!(scanner.skip_space(false)?, None | Some('\n' | '\r')) {
-                fail!(at scanner.position(), "case {case} has {cols} columns, but this row goes on");
+            end_row(scanner, shape, case)?;
+        }
+        Ok(())
+    }
+
+    fn read_other_letters(
+        &mut self,
+        letters: &OtherLetters,
+        scanner: &mut Scanner,
+        shape: Shape,
+        case: u64,
+    ) -> Result<()> {
+        for row in 0..shape.rows() {
+            find_row(scanner, shape, row, case)?;
+            for cell in (0..shape.cols()).map(|col| Cell::new(row, col)) {
+                let letter = scanner.skip_space(false)?.filter(|letter| !letter.is_control());
+                let Some((letter, meaning)) = letter.zip(letter.and_then(|letter| letters.meaning(letter))) else {
+                    return refuse_cell(scanner, shape, cell, case);
+                };
+                scanner.advance(letter.len_utf8());
+                memory::push(&mut self.costs, meaning.cost() as u8)?;
+                match meaning {
+                    Meaning::Start => memory::push(&mut self.friends, cell)?,
+                    Meaning::Goal => memory::push(&mut self.prisoners, cell)?,
+                    Meaning::Cost(_) => {}
+                }
             }
+            end_row(scanner, shape, case)?;
         }
         Ok(())
     }
@@ -126,6 +171,40 @@ impl Prison {
         scanner.advance(taken);
         Ok(taken)
     }
+}
+
+#[inline(always)]
+fn find_row(scanner: &mut Scanner, shape: Shape, row: usize, case: u64) -> Result<()> {
+    if scanner.skip_space(true)?.is_none() {
+        fail!(at scanner.position(), "case {case} has {} rows, but the input ends after {row}", shape.rows());
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn end_row(scanner: &mut Scanner, shape: Shape, case: u64) -> Result<()> {
+    if !matches!(scanner.skip_space(false)?, None | Some('\n' | '\r')) {
+        fail!(at scanner.position(), "case {case} has {} columns, but this row goes on", shape.cols());
+    }
+    Ok(())
+}
+
+/// Says why what comes next is not this cell.
+#[cold]
+fn refuse_cell(scanner: &mut Scanner, shape: Shape, cell: Cell, case: u64) -> Result<()> {
+    let cause = match scanner.skip_space(false)? {
+        None | Some('\n' | '\r') => {
+            Message::new(format_args!("has {} columns, but this row ends after {}", shape.cols(), cell.col()))
+        }
+        Some('0'..='9') if cell.col() == 0 => {
+            Message::new(format_args!("has {} rows, but a number comes after {}", shape.rows(), cell.row()))
+        }
+        Some(letter) => {
+            Message::new(format_args!("has the unknown letter '{letter}'; a cell is one of . # x r a, or give "))
+                .hint("legend", Setting::Text(format!("{letter}=1")))
+        }
+    };
+    Err(Error::from(cause.after(format_args!("case {case} "))).at(scanner.position()))
 }
 
 #[cold]

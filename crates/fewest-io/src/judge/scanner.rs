@@ -2,9 +2,8 @@
 //!
 //! Lines and columns are counted only as text leaves the window, or when an error needs them.
 
-use std::io::{Cursor, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use fearless_simd::{Simd, dispatch, mask8x64, prelude::*, u8x64};
 use fewest::internal::LEVEL;
 
@@ -32,6 +31,8 @@ pub(super) struct Scanner<'a> {
     at: usize,
     end: usize,
     ended: bool,
+    /// Whether the input goes through a decoder. It need not while it is ASCII.
+    is_decoded: bool,
     /// The bytes that have yet to enter the window, if known.
     unread: Option<u64>,
     /// Where the window begins.
@@ -40,31 +41,34 @@ pub(super) struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(mut input: impl Read + Send + 'a, size: Option<u64>) -> Result<Self> {
-        let mut start = Vec::new();
-        input.by_ref().take(2).read_to_end(&mut start)?;
-        let encoding = text::utf16(&start);
-        let whole = Cursor::new(start).chain(input);
-        let input: Box<dyn Read + Send> = match encoding {
-            None => Box::new(whole),
-            Some(_) => Box::new(DecodeReaderBytesBuilder::new().encoding(encoding).build(whole)),
-        };
-        let unread = size.filter(|_| encoding.is_none());
+    pub fn new(input: impl Read + Send + 'a, size: Option<u64>) -> Result<Self> {
         let mut scanner = Self {
-            input,
+            input: Box::new(input),
             window: vec![0; WINDOW + SLACK],
             at: 0,
             end: 0,
             ended: false,
-            unread,
+            is_decoded: false,
+            unread: size,
             origin: Mark { position: Position::START, follows_return: false },
             word_len: 0,
         };
-        if let Some(('\u{FEFF}', len)) = scanner.peek()? {
-            scanner.advance(len);
-            scanner.origin.position.column = 0;
+        while scanner.end < 2 && scanner.fill()? {}
+        if scanner.at_hand().iter().take(2).any(|byte| !(1..0x80).contains(byte)) {
+            scanner.decode_from(0);
         }
         Ok(scanner)
+    }
+
+    /// Sends the window's bytes from here on, and all that follow, through a decoder.
+    fn decode_from(&mut self, start: usize) {
+        let rest = std::mem::replace(&mut self.input, Box::new(io::empty()));
+        let rest = if self.ended { Box::new(io::empty()) } else { rest };
+        self.input = Box::new(text::decode_stream(self.window[start..self.end].to_vec(), rest));
+        self.end = start;
+        self.ended = false;
+        self.is_decoded = true;
+        self.unread = None;
     }
 
     pub fn at_hand(&self) -> &[u8] {
@@ -149,11 +153,22 @@ impl<'a> Scanner<'a> {
     #[inline(never)]
     fn decode_past(&mut self, skipped: usize) -> Result<Option<(char, usize)>> {
         let needed = |bytes: &[u8]| bytes.first().map_or(1, |lead| lead.leading_ones().clamp(1, 4) as usize);
+        while self.at_hand().len() <= skipped && self.fill()? {}
+        if !self.is_decoded && self.at_hand().get(skipped).is_some_and(|byte| !byte.is_ascii()) {
+            self.decode_from(self.at + skipped);
+        }
         while self.at_hand().len() < skipped + needed(&self.at_hand()[skipped..]) && self.fill()? {}
         let bytes = &self.at_hand()[skipped..];
         let letter = bytes.get(..needed(bytes)).and_then(|bytes| std::str::from_utf8(bytes).ok()?.chars().next());
-        // What is not UTF-8 is taken as Latin-1, which has a no-break space too.
-        Ok(letter.map(|letter| (letter, letter.len_utf8())).or(bytes.first().map(|&byte| (byte.into(), 1))))
+        Ok(letter.map(|letter| (letter, letter.len_utf8())))
+    }
+
+    /// Moves past space, and the lines of a Markdown fence, and tells whether anything follows.
+    pub fn find_case(&mut self) -> Result<bool> {
+        while self.skip_space(true)? == Some('`') && self.word()?.starts_with(b"```") {
+            self.skip_word();
+        }
+        Ok(self.peek()?.is_some())
     }
 
     /// Skips space, past line ends or not, and returns the letter that follows.

@@ -7,17 +7,17 @@ use std::time::Instant;
 use fewest::internal::memory;
 use fewest::{Cell, Field, Map, Path, Query};
 
-use super::{Level, Question, Scene, Tell};
+use super::{Frame, Level, Question, Scene, Tell};
 use crate::error::{Result, refuse};
 use crate::message::Message;
-use crate::{FieldFile, Layer, write_whole};
+use crate::{FieldFile, Layer, PathFile, write_whole};
 
 /// A field, and what its question said of its sources.
 pub struct SceneField {
     /// The engine's.
     pub field: Field,
-    /// Whether the places that it is asked about are `x,y`, unless they say otherwise.
-    pub world: bool,
+    /// What the places that it is asked about are measured in, unless they say otherwise.
+    pub frame: Frame,
     sources: Vec<Cell>,
     ids: Option<Vec<i32>>,
 }
@@ -50,8 +50,12 @@ impl SceneField {
 
     /// The field of [fleeing](Field::flee) from the same sources.
     pub fn flee(&self, fear: f64) -> Result<Self> {
-        Ok(Self { field: self.field.flee(fear)?, world: self.world, sources: memory::copy(&self.sources)?, ids: None })
+        Ok(Self { field: self.field.flee(fear)?, frame: self.frame, sources: memory::copy(&self.sources)?, ids: None })
     }
+}
+
+pub(super) fn warn(warnings: impl IntoIterator<Item = String>, tell: Tell) {
+    warnings.into_iter().for_each(|warning| tell(Level::Warning.notice(Message::new(warning))));
 }
 
 impl Scene {
@@ -74,9 +78,9 @@ impl Scene {
     pub fn path(&self, question: &Question, tell: Tell) -> Result<Option<Path>> {
         let Some(path) = self.ask(question, tell, |map, query| map.searcher().path(query))? else { return Ok(None) };
         let mut note = |words: String| tell(Level::Note.notice(Message::new(words)));
-        if path.snapped() {
+        if question.is_snapped(&path) {
             let [start, goal] = [path.start(), path.goal()].map(|end| self.show(end));
-            note(format!("an end was snapped to the nearest free cell; the path goes from {start} to {goal}"));
+            note(format!("the path goes from {start} to {goal}"));
         }
         if !path.reached() {
             note(format!("no goal can be reached; the path ends at the closest cell, {}", self.show(path.goal())));
@@ -87,25 +91,36 @@ impl Scene {
     /// The field, and the query, whose callback serves the field's later searches for as long as it is kept.
     pub fn field(&self, question: Question, tell: Tell) -> Result<(SceneField, Query)> {
         let field = self.ask(&question, tell, |map, query| map.searcher().field(query))?;
-        let Question { query, starts, ids, world, .. } = question;
-        Ok((SceneField { field, world, sources: starts, ids }, query))
+        let Question { query, starts, ids, frame, .. } = question;
+        Ok((SceneField { field, frame, sources: starts, ids }, query))
     }
 
     /// Writes a part of a field. A picture marks the sources.
     pub fn save_field(&self, file: FieldFile, field: &SceneField, part: FieldPart, tell: Tell) -> Result<()> {
+        let flip = file.flip(&self.info);
         let save = |layer: Layer| self.save_layer(file, layer, &field.sources, tell);
         match part {
             FieldPart::Distances => save(Layer::Distances(field.field.distances())),
             FieldPart::Labels => save(Layer::Labels(&field.labels()?)),
-            FieldPart::Flow => save(Layer::Labels(field.field.flow().map_err(|error| self.blame(error))?)),
+            FieldPart::Flow => {
+                let flow = field.field.flow().map_err(|error| self.blame(error))?;
+                let Some(flip) = flip else { return save(Layer::Labels(flow)) };
+                let in_the_file = |&next: &i32| usize::try_from(next).map_or(next, |next| flip.apply(next) as i32);
+                save(Layer::Labels(&memory::collect(flow.iter().map(in_the_file))?))
+            }
         }
     }
 
     /// Writes one number a cell.
     pub fn save_layer(&self, file: FieldFile, layer: Layer, marks: &[Cell], tell: Tell) -> Result<()> {
-        if let Some(warning) = file.marking(marks).write(layer, &self.map, &self.info)? {
-            tell(Level::Warning.notice(Message::new(warning)));
-        }
+        warn(file.marking(marks).save(layer, Some(&self.map), &self.info)?, tell);
+        Ok(())
+    }
+
+    /// Writes a path.
+    pub fn save_path(&self, file: &PathFile, path: &Path, tell: Tell) -> Result<()> {
+        file.write(path, &self.map, &self.info)?;
+        warn(file.warning(&self.info), tell);
         Ok(())
     }
 

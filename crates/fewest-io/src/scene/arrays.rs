@@ -1,9 +1,18 @@
 //! Costs that come as an array, under the same rules as those of a file.
 
+use fewest::internal::memory;
 use fewest::{CellCost, Grid, Shape};
 
 use crate::costs::{ambiguous_zero, with_advice};
 use crate::error::Result;
+use crate::formats::Format;
+use crate::geo::system::System;
+use crate::legend::{Meaning, WALL};
+use crate::message::{Level, Message, Notice, Setting};
+use crate::numbers::{Numbers, Stored};
+use crate::raster::Values;
+use crate::stated::Stated;
+use crate::{Georeference, MapInfo, Raster};
 
 /// Which number of an array is a wall.
 #[derive(Clone, Copy, Debug)]
@@ -20,17 +29,115 @@ pub enum ArrayWall<T> {
 pub trait Element: CellCost {
     /// The value that could be a wall or free of charge.
     const AMBIGUOUS: Option<Self>;
+    /// The other value in a map of floor and walls.
+    const ONE: Self;
+
+    /// A copy.
+    fn raster(shape: Shape, values: &[Self]) -> Result<Raster>;
 }
 
 macro_rules! elements {
-    ($($type:ty)* => $ambiguous:expr) => {$(
+    ($($type:ty: $variant:ident),* => $ambiguous:expr) => {$(
         impl Element for $type {
             const AMBIGUOUS: Option<Self> = $ambiguous;
+            const ONE: Self = 1 as Self;
+
+            fn raster(shape: Shape, values: &[Self]) -> Result<Raster> {
+                let numbers = Numbers::$variant(memory::collect(values.iter().map(|&value| value.into()))?);
+                Ok(Raster::new(Format::Npy, shape, Values::Numbers(numbers)))
+            }
         }
     )*};
 }
-elements!(u8 u16 u32 u64 i8 i16 i32 i64 => Some(0));
-elements!(bool f32 f64 => None);
+elements!(u8: Bytes, u16: Integers, u32: Longs, u64: Unsigned, i8: Integers, i16: Integers, i32: Integers, i64: Longs => Some(0));
+elements!(f32: Singles, f64: Doubles => None);
+
+impl Element for bool {
+    const AMBIGUOUS: Option<Self> = None;
+    const ONE: Self = true;
+
+    fn raster(shape: Shape, values: &[Self]) -> Result<Raster> {
+        let codes = memory::collect(values.iter().map(|&is_free| is_free.into()))?;
+        Ok(Raster::new(Format::Npy, shape, Values::Classes { codes, meanings: vec![WALL, Meaning::Cost(1.0)] }))
+    }
+}
+
+/// What the user, or an array's attributes, say of it. Each is what a GeoTIFF could say.
+#[derive(Clone, Debug, Default)]
+#[expect(missing_docs, reason = "the fields are the options and attributes of the same names")]
+pub struct ArrayFacts {
+    pub transform: Option<[f64; 6]>,
+    /// An EPSG code or WKT.
+    pub crs: Option<String>,
+    pub no_data: Vec<Stored>,
+    pub scale: Option<f64>,
+    pub offset: Option<f64>,
+    pub unit: Option<String>,
+    /// Whether the transform comes from coordinates alone, which any array may have.
+    pub has_bare_coordinates: bool,
+    /// Whether it takes the default rules of a GeoTIFF.
+    pub is_geotiff: bool,
+}
+
+impl ArrayFacts {
+    fn stated(&self, shape: Shape) -> Result<Stated> {
+        let Self { transform, crs, no_data, scale, offset, unit, has_bare_coordinates: _, is_geotiff: _ } =
+            self.clone();
+        if transform.is_some() && shape.layers().is_some() {
+            return Err(Message::default().hint("transform", Setting::Any).then(" is for flat maps").refusal());
+        } else if transform.is_none() && crs.is_some() {
+            return Err(Message::default()
+                .hint("crs", Setting::Any)
+                .then(" needs ")
+                .hint("transform", Setting::Any)
+                .refusal());
+        }
+        Ok(Stated { transform, system: crs.as_deref().map(System::named).transpose()?, no_data, scale, offset, unit })
+    }
+
+    /// For a user who chose no moves: a raster's file would get other rules than its array does.
+    pub fn defaults_warning(&self) -> Option<Notice> {
+        let is_raster = self.transform.is_some() && !self.has_bare_coordinates && !self.is_geotiff;
+        let warning =
+            Message::new("this array has a place in the world, but takes the 4 moves of any array; GIS tools have ")
+                .hint("moves", Setting::Numbers(vec!["8".into()]))
+                .then(", ")
+                .hint("model", Setting::Text("mean".into()))
+                .then(" and ")
+                .hint("corners", Setting::Text("both".into()));
+        is_raster.then(|| Level::Warning.notice(warning))
+    }
+
+    /// For an array whose values are not at hand.
+    pub fn info(&self, shape: Shape) -> Result<MapInfo> {
+        let Stated { transform, system, no_data, .. } = self.stated(shape)?;
+        let place = |transform| Georeference::new(shape, transform, system.unwrap_or_default());
+        let georeference = transform.map(place).transpose().map_err(as_invalid)?;
+        Ok(MapInfo { georeference, no_data: no_data.first().map(|value| value.to_f64()), ..MapInfo::of_array(shape) })
+    }
+}
+
+fn as_invalid(error: crate::Error) -> crate::Error {
+    error.of_kind(fewest::ErrorKind::Invalid)
+}
+
+/// A copy of an array in row-major order, to be read as a file's numbers are. A mask hides cells where it is true.
+pub fn array_raster<T: Element>(
+    shape: Shape,
+    values: &[T],
+    mask: Option<&[bool]>,
+    facts: &ArrayFacts,
+) -> Result<Raster> {
+    let mut raster = T::raster(shape.check()?, values)?;
+    if let Some(mask) = mask {
+        raster.hide(memory::copy(mask)?);
+    }
+    raster.take_stated(facts.stated(shape)?).map_err(as_invalid)?;
+    if facts.is_geotiff {
+        raster.info.format = Format::GeoTiff;
+    }
+    Ok(raster)
+}
 
 /// Checks and packs costs in row-major order.
 pub fn array_grid<T: Element>(shape: Shape, values: &[T], wall: ArrayWall<T>) -> Result<Grid> {
@@ -43,7 +150,12 @@ pub fn array_grid<T: Element>(shape: Shape, values: &[T], wall: ArrayWall<T>) ->
         && grid.least_cost() == 0.0
         && let Some(index) = values.iter().position(|&value| value == zero)
     {
-        return Err(ambiguous_zero(shape.cell(index)));
+        return Err(ambiguous_zero(shape.cell(index), values.iter().all(|&value| value == zero || value == T::ONE)));
     }
     Ok(grid)
+}
+
+/// Scaled, and NaN where there is no data.
+pub fn array_numbers(raster: &Raster) -> Result<Vec<f64>> {
+    raster.numbers()
 }

@@ -1,13 +1,13 @@
 //! Edits, at places as the user gives them.
 
-use super::Scene;
 use super::spec::Place;
+use super::{Scene, Tell};
 use crate::error::Result;
 
 impl Scene {
     /// Gives cells a cost. If one is off the map, none is changed.
-    pub fn set(&mut self, places: &[Place], cost: f64) -> Result<()> {
-        let cells = self.cells(places, self.world)?;
+    pub fn set(&mut self, places: &[Place], cost: f64, tell: Tell) -> Result<()> {
+        let cells = self.locator(self.frame).cells(places, tell)?;
         if let Some(&outside) = cells.iter().find(|&&cell| self.map.shape().index(cell).is_none()) {
             self.usable(outside)?;
         }
@@ -15,7 +15,10 @@ impl Scene {
     }
 
     /// The same for the rectangle with these opposite corners.
-    pub fn fill(&mut self, corner: &[Place], opposite: &[Place], cost: f64) -> Result<()> {
-        Ok(self.map.fill(self.cell(corner, self.world)?, self.cell(opposite, self.world)?, cost)?)
+    pub fn fill(&mut self, corner: &[Place], opposite: &[Place], cost: f64, tell: Tell) -> Result<()> {
+        let locator = self.locator(self.frame);
+        let corner = locator.one_cell(corner, tell)?;
+        let opposite = locator.one_cell(opposite, tell)?;
+        Ok(self.map.fill(corner, opposite, cost)?)
     }
 }

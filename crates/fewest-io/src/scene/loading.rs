@@ -2,49 +2,100 @@
 
 use std::path::Path;
 
-use fewest::{ErrorKind, Grid, MapBuilder};
+use fewest::{Grid, MapBuilder};
 
-use super::spec::{Elevation, MapSpec};
-use super::{Files, Scene, Tell, warning_about};
+use super::heights::{Heights, metres_a_unit};
+use super::spec::{Elevation, Frame, MapSpec};
+use super::{Files, Level, Scene, Tell, unused_option};
 use crate::error::{Error, Result};
+use crate::formats::check_options;
 use crate::message::{Message, Setting};
-use crate::{MapInfo, Raster, ReadOptions};
+use crate::raster::Role;
+use crate::{Legend, MapInfo, Raster, Resolver};
+
+/// A legend that is written out, or else the one in the file of that name.
+pub fn legend_named(text: &str, files: &dyn Resolver) -> Result<Legend> {
+    text.parse().or_else(|error| match files.read(text.as_ref()) {
+        Ok(bytes) => Legend::parse_table(text, &bytes),
+        Err(_) if text.contains('=') => Err(error),
+        Err(_) => Err(error.message().then(", and is no file that can be read").refusal()),
+    })
+}
 
 impl Scene {
     /// The map in a file's bytes, which are freed as soon as they are read.
     pub fn parse(path: &Path, bytes: Vec<u8>, mut spec: MapSpec, files: Files, tell: Tell) -> Result<Self> {
-        let mut raster = Raster::parse_with(path, &bytes, &spec.reading, &*files)?;
+        let is_same_band = spec.elevation_band.is_none() || spec.elevation_band == spec.reading.band.or(Some(1));
+        if is_same_band && matches!(&spec.elevation, Some(Elevation::File(heights)) if is_same_file(heights, path)) {
+            spec.elevation = Some(Elevation::Own);
+            spec.reading.band = spec.elevation_band.take().or(spec.reading.band);
+            spec.reading.role = Role::OwnHeights;
+        }
+        let raster = Raster::parse_with(path, &bytes, &spec.reading, &*files)?;
         drop(bytes);
-        if matches!(&spec.elevation, Some(Elevation::File(heights)) if is_same_file(heights, path)) {
-            spec.elevation = Some(Elevation::Heights(raster.take_numbers()?));
+        if spec.world && !raster.info.name.is_empty() {
+            raster.info.world()?;
+        }
+        Self::of_raster(raster, spec, files, tell)
+    }
+
+    /// The map of an array that has more to it than its costs.
+    pub fn of_array(mut raster: Raster, spec: MapSpec, files: Files, tell: Tell) -> Result<Self> {
+        check_options(&spec.reading, raster.info.format)?;
+        raster.options = spec.reading.clone();
+        Self::of_raster(raster, spec, files, tell)
+    }
+
+    fn of_raster(mut raster: Raster, mut spec: MapSpec, files: Files, tell: Tell) -> Result<Self> {
+        let mut heights = None;
+        if spec.elevation.take_if(|elevation| matches!(elevation, Elevation::Own)).is_some() {
+            heights = Some(Heights { values: raster.take_numbers()?, source: raster.info.clone() });
         }
         let (grid, info) = raster.split()?;
-        if spec.world {
-            info.world()?;
-        }
-        Self::build(grid, info, spec, files, tell)
+        Self::build(grid, info, heights, spec, files, tell)
     }
 
     /// The map of an array's costs. With no place in the world, `world` concerns the agent's size alone.
     pub fn of_grid(grid: Grid, spec: MapSpec, files: Files, tell: Tell) -> Result<Self> {
         let info = MapInfo::of_array(grid.shape());
-        Self::build(grid, info, spec, files, tell)
+        Self::build(grid, info, None, spec, files, tell)
     }
 
-    pub(super) fn build(grid: Grid, info: MapInfo, mut spec: MapSpec, files: Files, tell: Tell) -> Result<Self> {
-        for warning in warnings(&info, &spec) {
-            tell(warning_about(&info, warning));
+    pub(super) fn build(
+        grid: Grid,
+        info: MapInfo,
+        mut heights: Option<Heights>,
+        mut spec: MapSpec,
+        files: Files,
+        tell: Tell,
+    ) -> Result<Self> {
+        warn(&info, &spec, heights.is_some(), tell);
+        let has_heights = heights.is_some() || spec.elevation.is_some();
+        let metres_a_unit = if has_heights { metres_a_unit(&info, &spec)? } else { 1.0 };
+        if let Some(elevation) = spec.elevation.take() {
+            heights = Some(Heights::read(elevation, &info, &spec, &files, tell)?);
+        }
+        if metres_a_unit != 1.0 {
+            convert_lengths(&mut spec, info.world()?.spacing, metres_a_unit);
         }
         let mut builder = configure(info.builder(grid), &spec);
-        if let Some(elevation) = spec.elevation.take() {
-            builder = builder.elevation(heights(elevation, &info, &spec, &files)?);
+        if let Some(heights) = heights {
+            builder = builder.elevation(heights.into_metres(&info, &spec, tell));
         }
         let map = builder.build().map_err(|error| Error::from(error).in_file(&info.name))?;
-        let mut scene = Self { map, world: spec.world && info.georeference().is_some(), info, files };
+        let frame = if spec.world && info.georeference().is_some() { Frame::World } else { Frame::Cells };
+        let mut scene = Self { map, info, frame, metres_a_unit, files };
         if let Some(index) = &spec.index {
             scene.load_index(index)?;
         }
         Ok(scene)
+    }
+
+    /// Where places would be points, takes numbers that can be a cell for one.
+    pub fn prefer_cells(&mut self) {
+        if self.frame == Frame::World {
+            self.frame = Frame::CellsFirst;
+        }
     }
 
     /// Takes the index in a file.
@@ -58,19 +109,49 @@ fn is_same_file(a: &Path, b: &Path) -> bool {
     a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
-fn warnings(info: &MapInfo, spec: &MapSpec) -> Vec<Message> {
+fn warn(info: &MapInfo, spec: &MapSpec, is_own_elevation: bool, tell: Tell) {
     let mut warnings = info.messages(spec.spacing.is_some());
     if !spec.world && spec.radius.is_some_and(|radius| 0.0 < radius && radius < 1.0) {
         let warning = Message::new("a radius below 1 cell closes no cell; with ").hint("world", Setting::On);
         warnings.push(warning.then(" it is in the map's units"));
     }
-    warnings
+    for warning in warnings {
+        tell(Level::Warning.about(&info.name, warning));
+    }
+    if spec.height_unit.is_some() && spec.elevation.is_none() && !is_own_elevation {
+        tell(unused_option("height-unit", "a map with no elevation"));
+    }
+    if spec.elevation_band.is_some() && !matches!(spec.elevation, Some(Elevation::File(_))) {
+        tell(unused_option("elevation-band", "a map with no raster of heights"));
+    }
+}
+
+/// So that an agent covers the same cells in metres as it would in the map's own unit.
+fn convert_lengths(spec: &mut MapSpec, spacing: [f64; 2], metres_a_unit: f64) {
+    spec.spacing = Some(spacing.map(|size| size * metres_a_unit).into());
+    if spec.world {
+        spec.radius = spec.radius.map(|radius| radius * metres_a_unit);
+        spec.clearance = spec.clearance.map(|(cost, distance)| (cost, distance * metres_a_unit));
+    }
 }
 
 fn configure(mut builder: MapBuilder, spec: &MapSpec) -> MapBuilder {
     // Taken apart, so that a new option does not compile until it is used.
-    let MapSpec { moves, corners, model, spacing, size, radius, clearance, world, reading: _, elevation: _, index: _ } =
-        spec;
+    let MapSpec {
+        moves,
+        corners,
+        model,
+        spacing,
+        size,
+        radius,
+        clearance,
+        world,
+        reading: _,
+        elevation: _,
+        elevation_band: _,
+        height_unit: _,
+        index: _,
+    } = spec;
     if let Some(moves) = moves {
         builder = builder.moves(moves.clone());
     }
@@ -93,21 +174,4 @@ fn configure(mut builder: MapBuilder, spec: &MapSpec) -> MapBuilder {
         builder = builder.clearance(cost, distance);
     }
     if *world { builder.world_units() } else { builder }
-}
-
-fn heights(elevation: Elevation, info: &MapInfo, spec: &MapSpec, files: &Files) -> Result<Vec<f64>> {
-    if spec.spacing.is_none() && info.georeference().is_some_and(|world| world.in_degrees()) {
-        let cause =
-            Message::new("slopes need cells in metres, and these are in degrees; give ").hint("spacing", Setting::Any);
-        return Err(Error::from(cause).of_kind(ErrorKind::Invalid).in_file(&info.name));
-    }
-    match elevation {
-        Elevation::Heights(heights) => Ok(heights),
-        Elevation::File(path) => info.overlay_of(&Raster::parse_with(
-            &path,
-            &files.read(&path)?,
-            &ReadOptions { threads: spec.reading.threads, ..ReadOptions::default() },
-            &**files,
-        )?),
-    }
 }

@@ -1,108 +1,160 @@
 //! From places to cells, and from cells back to the user's terms.
 
-use std::path::PathBuf;
-
 use fewest::Cell;
 use fewest::internal::memory;
 
-use super::Scene;
 use super::spec::{Frame, Place};
+use super::{Level, Scene, Tell};
 use crate::error::{Error, Result, refuse};
-use crate::{Naming, show_number};
+use crate::message::{Message, listed, quoted};
+use crate::places::{PlaceReader, Spot, Visit};
+use crate::{MapInfo, Naming, Resolver, show_number};
 
-#[derive(Default)]
-pub(super) struct Located {
-    pub cells: Vec<Cell>,
-    /// The values of those that come from a raster, where they can serve as labels.
-    ids: Vec<i32>,
-    pub empty_files: Vec<PathBuf>,
+#[derive(Clone, Copy)]
+pub(super) struct Locator<'a> {
+    pub reader: PlaceReader<'a>,
+    /// That of numbers which do not say.
+    usual: Frame,
 }
 
-impl Located {
-    pub fn without_ids(cells: Vec<Cell>) -> Self {
-        Self { cells, ..Self::default() }
+impl<'a> Locator<'a> {
+    pub fn new(info: &'a MapInfo, resolver: &'a dyn Resolver, usual: Frame) -> Self {
+        let naming = Naming { world: usual == Frame::World, clamp: false };
+        Self { reader: PlaceReader { info, naming, resolver, band: None }, usual }
     }
 
-    /// Each cell's id, if they all have one.
-    pub fn take_ids(&mut self) -> Option<Vec<i32>> {
-        (self.ids.len() == self.cells.len() && !self.ids.is_empty()).then(|| std::mem::take(&mut self.ids))
-    }
-}
-
-impl Scene {
     /// The cells that places name. They may be off the map, or walls.
-    pub(super) fn cells(&self, places: &[Place], world: bool) -> Result<Vec<Cell>> {
-        Ok(self.locate(places, Naming { world, clamp: false })?.cells)
+    pub fn cells(self, places: &[Place], tell: Tell) -> Result<Vec<Cell>> {
+        let mut cells = Vec::new();
+        self.visit(places, tell, &mut |spot| Ok(memory::push(&mut cells, spot.cell)?))?;
+        Ok(cells)
     }
 
-    /// The one cell that places name.
-    pub fn cell(&self, places: &[Place], world: bool) -> Result<Cell> {
-        self.one_cell(places, Naming { world, clamp: false })
-    }
-
-    pub(super) fn one_cell(&self, places: &[Place], naming: Naming) -> Result<Cell> {
-        match self.locate(places, naming)?.cells[..] {
+    pub fn one_cell(self, places: &[Place], tell: Tell) -> Result<Cell> {
+        match self.cells(places, tell)?[..] {
             [cell] => Ok(cell),
             ref cells => refuse!("one cell is needed here, not {}", cells.len()),
         }
     }
 
-    pub(super) fn locate(&self, places: &[Place], naming: Naming) -> Result<Located> {
-        let mut found = Located::default();
+    pub fn visit(self, places: &[Place], tell: Tell, visit: Visit) -> Result<()> {
+        let info = self.reader.info;
         for place in places {
-            match place {
+            let cells = match place {
                 Place::Numbers { numbers, each, frame } => {
-                    let world = *frame == Frame::World || (*frame == Frame::Usual && naming.world);
-                    for numbers in numbers.chunks((*each).max(1)) {
-                        memory::push(&mut found.cells, self.info.cell(numbers, Naming { world, ..naming })?)?;
-                    }
+                    let mut places = numbers.chunks((*each).max(1));
+                    places.try_for_each(|given| visit(self.reader.spot(given, self.is_point(given, *frame, tell))?))?;
+                    continue;
                 }
-                Place::Letters(letters) => {
-                    let cells = self.lettered(letters)?;
-                    if let Some(letter) = self.first_missing(letters, &cells) {
-                        return Err(self.blame(Error::invalid(format_args!("no cell holds {letter:?}"))));
-                    }
-                    memory::reserve(&mut found.cells, cells.len())?;
-                    found.cells.extend(cells);
+                Place::Marks(marks) => {
+                    marks.visit(info, tell, visit)?;
+                    continue;
                 }
                 Place::File(path) => {
-                    let listed = self.info.parse_places(path, &self.files.read(path)?, naming, &*self.files)?;
-                    if listed.is_empty() {
-                        found.empty_files.push(path.clone());
-                    }
-                    for (cell, value) in listed {
-                        memory::push(&mut found.cells, cell)?;
-                        if let Some(id) = value.filter(|&value| value > 0.0 && f64::from(value as i32) == value) {
-                            memory::push(&mut found.ids, id as i32)?;
-                        }
-                    }
+                    self.visit_file(path, tell, visit)?;
+                    continue;
                 }
+                Place::Letters(name) if info.letters.is_none() && !info.named.is_empty() => self.named(name),
+                Place::Name(name) => self.named(name),
+                Place::Letters(letters) => self.all_lettered(letters),
+            };
+            cells
+                .map_err(|error| error.in_file(&info.name))?
+                .into_iter()
+                .try_for_each(|cell| visit(Spot::of_cell(cell)))?;
+        }
+        Ok(())
+    }
+
+    fn visit_file(self, path: &std::path::Path, tell: Tell, visit: Visit) -> Result<()> {
+        let mut is_empty = true;
+        self.reader.visit_file(path, &self.reader.resolver.read(path)?, tell, &mut |spot| {
+            is_empty = false;
+            visit(spot)
+        })?;
+        if is_empty {
+            tell(Level::Warning.about(path.display(), Message::new("this file marks no cell")));
+        }
+        Ok(())
+    }
+
+    fn is_point(self, given: &[f64], frame: Frame, tell: Tell) -> bool {
+        let info = self.reader.info;
+        match if frame == Frame::Usual { self.usual } else { frame } {
+            Frame::World => true,
+            Frame::Cells | Frame::Usual => false,
+            Frame::CellsFirst => {
+                let [as_cell, as_point] =
+                    [false, true].map(|world| info.cell(given, Naming { world, clamp: false }).ok());
+                let Some(cell) = as_cell.filter(|&cell| info.shape.index(cell).is_some()) else {
+                    return as_point.is_some() || as_cell.is_none();
+                };
+                if as_point.is_some_and(|other| other != cell) {
+                    let words =
+                        format!("{cell} was taken as a cell, but could be a point; say which, with cells() or xy()");
+                    tell(Level::Warning.notice(Message::new(words)));
+                }
+                false
             }
         }
-        Ok(found)
+    }
+
+    fn named(self, name: &str) -> Result<Vec<Cell>> {
+        let all = || self.reader.info.named_places();
+        let cells: Vec<Cell> = all().filter(|&(own, _)| own == name).map(|(_, cell)| cell).collect();
+        if !cells.is_empty() {
+            return Ok(cells);
+        }
+        let names: std::collections::BTreeSet<&str> = all().map(|(name, _)| name).collect();
+        let objects = if names.is_empty() { String::new() } else { format!(", or one of the names {}", listed(names)) };
+        refuse!("{} is not a cell of the map, nor a file: write ROW,COL, whole numbers from 0{objects}", quoted(name))
+    }
+
+    fn all_lettered(self, letters: &str) -> Result<Vec<Cell>> {
+        let cells = self.lettered(letters)?;
+        match self.first_missing(letters, &cells) {
+            Some(letter) => Err(Error::invalid(format_args!("no cell holds {letter:?}"))),
+            None => Ok(cells),
+        }
     }
 
     /// The cells that hold any of some letters, in row-major order.
-    pub(super) fn lettered(&self, wanted: &str) -> Result<Vec<Cell>> {
-        let Some(letters) = &self.info.letters else { return Ok(Vec::new()) };
+    pub fn lettered(self, wanted: &str) -> Result<Vec<Cell>> {
+        let Some(letters) = &self.reader.info.letters else { return Ok(Vec::new()) };
         let is_wanted: [bool; 256] =
             std::array::from_fn(|code| letters.letter(code as u8).is_some_and(|letter| wanted.contains(letter)));
-        Ok(self.info.cells_where(&letters.codes, |code| is_wanted[usize::from(code)])?)
+        Ok(self.reader.info.cells_where(&letters.codes, |code| is_wanted[usize::from(code)])?)
     }
 
     /// The first letter that none of some cells holds.
-    pub(super) fn first_missing(&self, letters: &str, cells: &[Cell]) -> Option<char> {
-        letters.chars().find(|&letter| cells.iter().all(|&cell| self.info.letter(cell) != Some(letter)))
+    pub fn first_missing(self, letters: &str, cells: &[Cell]) -> Option<char> {
+        letters.chars().find(|&letter| cells.iter().all(|&cell| self.reader.info.letter(cell) != Some(letter)))
+    }
+}
+
+impl Scene {
+    pub(super) fn locator(&self, usual: Frame) -> Locator<'_> {
+        Locator::new(&self.info, &*self.files, usual)
     }
 
-    /// Any `[row, col]` as it is printed.
-    pub fn show_point(&self, point: [f64; 2]) -> String {
-        let world = self.info.georeference().filter(|_| self.world);
-        world.map_or(point, |world| world.point_at(point)).map(show_number).join(",")
+    /// The one cell that places name.
+    pub fn cell(&self, places: &[Place], usual: Frame, tell: Tell) -> Result<Cell> {
+        self.locator(usual).one_cell(places, tell)
+    }
+
+    /// Any `[row, col]` in the terms that places are given in.
+    pub fn numbers_of_point(&self, point: [f64; 2]) -> [f64; 2] {
+        self.info.georeference().filter(|_| self.frame == Frame::World).map_or(point, |world| world.point_at(point))
+    }
+
+    /// The same for a cell.
+    pub fn numbers_of(&self, cell: Cell) -> Vec<f64> {
+        let point = self.numbers_of_point([cell.row() as f64, cell.col() as f64]);
+        cell.layer().map(|layer| layer as f64).into_iter().chain(point).collect()
     }
 
     /// A cell as it is printed.
     pub fn show(&self, cell: Cell) -> String {
-        if self.world { self.show_point([cell.row() as f64, cell.col() as f64]) } else { cell.to_string() }
+        self.numbers_of(cell).into_iter().map(show_number).collect::<Vec<_>>().join(",")
     }
 }

@@ -6,10 +6,14 @@
 mod answers;
 mod arrays;
 mod editing;
+mod ends;
 mod explaining;
+mod geography;
+mod heights;
 mod loading;
 mod locating;
 mod question;
+mod rules;
 mod snapshot;
 mod spec;
 
@@ -18,10 +22,15 @@ use std::sync::Arc;
 use fewest::Map;
 
 pub use crate::costs::ambiguous_zero;
-pub use crate::message::{Hint, Message, Setting};
+pub use crate::geo::units::HeightUnit;
+pub use crate::message::{Hint, Level, Message, Notice, Setting, Tell};
+pub use crate::numbers::Stored;
+pub use crate::places::marks::Marks;
 use crate::{Error, MapInfo, Resolver};
 pub use answers::{FieldPart, SceneField};
-pub use arrays::{ArrayWall, Element, array_grid};
+pub use arrays::{ArrayFacts, ArrayWall, Element, array_grid, array_numbers, array_raster};
+pub use geography::Geography;
+pub use loading::legend_named;
 pub use question::{Asked, Question};
 pub use snapshot::{ExactCosts, Snapshot};
 pub use spec::{Door, Elevation, Frame, MapSpec, Place, Portal, QuerySpec, RulesSpec};
@@ -34,38 +43,11 @@ pub struct Scene {
     /// It may be edited and prepared.
     pub map: Map,
     info: MapInfo,
-    /// Whether places are `x,y`, unless they or their question say otherwise.
-    world: bool,
+    /// What places are measured in, unless they or their question say otherwise.
+    frame: Frame,
+    /// What the file's lengths were multiplied by, so that slopes are in metres.
+    metres_a_unit: f64,
     files: Files,
-}
-
-/// How much a [`Notice`] matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Level {
-    /// The answer may not be to the question that was meant.
-    Warning,
-    /// What an option did.
-    Note,
-    /// How the answer was found, since that was asked.
-    Explanation,
-}
-
-/// Something to tell the user that is no part of the result.
-#[derive(Clone, Debug)]
-pub struct Notice {
-    /// How much it matters.
-    pub level: Level,
-    /// The words.
-    pub message: Message,
-}
-
-/// Takes notices as they arise, so that those before an error are not lost.
-pub type Tell<'a> = &'a mut dyn FnMut(Notice);
-
-impl Level {
-    fn notice(self, message: Message) -> Notice {
-        Notice { level: self, message }
-    }
 }
 
 /// The warning for an option that is accepted, but does nothing for some kind of call.
@@ -89,9 +71,4 @@ impl Scene {
     pub fn blame(&self, error: impl Into<Error>) -> Error {
         error.into().in_file(self.name())
     }
-}
-
-/// A warning about a map, which names its file if it has one.
-fn warning_about(info: &MapInfo, message: Message) -> Notice {
-    Level::Warning.notice(if info.name.is_empty() { message } else { message.after(format_args!("{}: ", info.name)) })
 }

@@ -4,19 +4,17 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use fewest::internal::memory;
-use fewest::{Cell, ErrorKind, Query, Rules};
+use fewest::{Cell, ErrorKind, Query};
 
+use super::ends::{Ends, Fate};
 use super::explaining::Log;
-use super::locating::Located;
-use super::spec::{ARROWS, Place, QuerySpec, RulesSpec};
-use super::{Level, Scene, Tell, unused_option, warning_about};
-use crate::error::{Error, Result};
+use super::locating::Locator;
+use super::spec::{Frame, Place, QuerySpec};
+use super::{Scene, Tell, unused_option};
+use crate::error::{Error, Result, refuse};
 use crate::message::{Message, Setting};
-use crate::{Naming, Records};
-
-const CELLS: [&[&str]; 4] = [&["from_row"], &["from_col", "from_column"], &["to_row"], &["to_col", "to_column"]];
-const VOXELS: [&[&str]; 6] = [&["from_layer"], CELLS[0], CELLS[1], &["to_layer"], CELLS[2], CELLS[3]];
-const POINTS: [&[&str]; 4] = [&["from_x"], &["from_y"], &["to_x"], &["to_y"]];
+use crate::places::Spot;
+use crate::{Records, text};
 
 /// The kinds of call, which differ in the ends that they need and the options that they heed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,8 +25,10 @@ pub enum Asked {
     Field,
     /// A corridor.
     Corridor,
-    /// Pairs, or a matrix.
-    Batch,
+    /// Each start with the goal at the same place in its list.
+    Pairs,
+    /// Each start with every goal.
+    Matrix,
 }
 
 impl Asked {
@@ -37,28 +37,26 @@ impl Asked {
             Self::Path => "a path",
             Self::Field => "a field",
             Self::Corridor => "a corridor",
-            Self::Batch => "a batch",
+            Self::Pairs | Self::Matrix => "a batch",
         }
     }
-}
-
-#[derive(Clone, Copy)]
-enum End {
-    Start,
-    Goal,
 }
 
 /// A query whose places have been found.
 pub struct Question {
     /// For the engine.
     pub query: Query,
-    /// As they were given; but those of a field or a corridor have been snapped.
+    /// Once they have been snapped, and without those that were skipped.
     pub starts: Vec<Cell>,
     /// Likewise.
     pub goals: Vec<Cell>,
+    asked: Asked,
+    /// Of each start that was given, and of each goal.
+    fates: [Vec<Fate>; 2],
+    /// The label of each start that is left, if that is not its place among them.
     pub(super) ids: Option<Vec<i32>>,
-    /// Whether the places that its answer is later asked about are `x,y`.
-    pub(super) world: bool,
+    /// Of the places that its answer is later asked about.
+    pub(super) frame: Frame,
     pub(super) log: Option<Log>,
 }
 
@@ -67,26 +65,57 @@ impl Question {
     pub fn watched(self, callback: impl Fn(u64) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
         Self { query: self.query.progress(callback), ..self }
     }
+
+    /// How many starts were given, and how many goals.
+    pub fn given(&self) -> [usize; 2] {
+        self.fates.each_ref().map(Vec::len)
+    }
+
+    /// A batch's answers, with no path in the place of each that was skipped.
+    pub fn spread<T>(&self, answers: Vec<Option<T>>) -> Result<Vec<Option<T>>> {
+        let [starts, goals] = &self.fates;
+        if !starts.contains(&Fate::Skipped) && !goals.contains(&Fate::Skipped) {
+            return Ok(answers);
+        }
+        let of_each_start = if self.asked == Asked::Matrix { goals.as_slice() } else { &[Fate::AsGiven] };
+        let mut answers = answers.into_iter();
+        let pairs = starts.iter().flat_map(|&start| of_each_start.iter().map(move |&goal| [start, goal]));
+        Ok(memory::collect(pairs.map(|ends| if ends.contains(&Fate::Skipped) { None } else { answers.next()? }))?)
+    }
+
+    /// Whether either end of a pair was snapped. It counts among those that were given.
+    pub fn is_pair_snapped(&self, pair: usize) -> bool {
+        self.fates.iter().any(|fates| fates[pair] == Fate::Snapped)
+    }
+
+    /// Whether a path owes one of its ends to snapping.
+    pub fn is_snapped(&self, path: &fewest::Path) -> bool {
+        let is_snapped = |cells: &[Cell], fates: &[Fate], end: Option<Cell>| {
+            let kept = fates.iter().filter(|&&fate| fate != Fate::Skipped);
+            let mut there = cells.iter().zip(kept).filter(|&(&cell, _)| end.is_none_or(|end| cell == end)).peekable();
+            there.peek().is_some() && there.all(|(_, &fate)| fate == Fate::Snapped)
+        };
+        is_snapped(&self.starts, &self.fates[0], Some(path.start()))
+            || is_snapped(&self.goals, &self.fates[1], path.reached().then(|| path.goal()))
+    }
+}
+
+fn without_skipped<T>(mut all: Vec<T>, fates: &[Fate]) -> Vec<T> {
+    let mut fates = fates.iter();
+    all.retain(|_| fates.next() != Some(&Fate::Skipped));
+    all
 }
 
 impl Scene {
     /// Finds the places that a spec names, and warns of the options that this kind of call has no use for.
     pub fn question(&self, spec: &QuerySpec, asked: Asked, tell: Tell) -> Result<Question> {
-        let naming = self.naming(spec);
-        let mut starts = self.ends(spec.starts.as_deref(), End::Start, naming, tell)?;
+        let [mut starts, mut goals] = self.no_ends(spec, asked)?;
+        self.find(&mut starts, spec, spec.starts.as_deref(), "start", tell)?;
         let ends_anywhere = !spec.rules.collect.is_empty() && spec.goals.is_none() && self.info.goals().is_empty();
-        let mut goals = match asked {
-            Asked::Field => Vec::new(),
-            _ if ends_anywhere => Vec::new(),
-            _ => self.ends(spec.goals.as_deref(), End::Goal, naming, tell)?.cells,
-        };
-        // A path tells afterwards where it went, and a batch counts its ends.
-        if spec.snap && matches!(asked, Asked::Field | Asked::Corridor) {
-            self.snap(&mut starts.cells, if asked == Asked::Field { "source" } else { "start" }, tell)?;
-            self.snap(&mut goals, "goal", tell)?;
+        if asked != Asked::Field && !ends_anywhere {
+            self.find(&mut goals, spec, spec.goals.as_deref(), "goal", tell)?;
         }
-        let ids = starts.take_ids();
-        Ok(Question { ids, ..self.question_between(starts.cells, goals, spec, asked, tell)? })
+        self.question_of([starts, goals], spec, asked, tell)
     }
 
     /// The same for a table with a start and a goal in each row. An end that is no use is an error at its row.
@@ -97,60 +126,144 @@ impl Scene {
         spec: &QuerySpec,
         tell: Tell,
     ) -> Result<(Records, Question)> {
-        let naming = self.naming(spec);
-        let columns: &[_] = match self.map.shape().layers() {
-            _ if naming.world => &POINTS,
-            Some(_) => &VOXELS,
-            None => &CELLS,
-        };
-        let records = Records::parse(path, bytes, columns)?;
-        let end = |numbers: &[f64]| {
-            let cell = self.info.cell(numbers, naming)?;
-            if spec.snap { Ok(cell) } else { self.usable(cell).map_err(Error::from) }
-        };
-        let pairs = records.read_each(|numbers| {
-            let (start, goal) = numbers.split_at(columns.len() / 2);
-            Ok([end(start)?, end(goal)?])
-        })?;
-        let moved = pairs.iter().filter(|ends| ends.iter().any(|end| self.map.cost(end).is_none())).count();
-        if moved > 0 {
-            tell(
-                Level::Note
-                    .notice(Message::new(format_args!("{moved} queries had an end snapped to the nearest free cell"))),
-            );
-        }
-        let starts = memory::collect(pairs.iter().map(|&[start, _]| start))?;
-        let goals = memory::collect(pairs.iter().map(|&[_, goal]| goal))?;
-        Ok((records, self.question_between(starts, goals, spec, Asked::Batch, tell)?))
+        let reader = self.locator_of_ends(spec).reader;
+        let mut ends = self.no_ends(spec, Asked::Pairs)?;
+        let mut count = 0;
+        let records =
+            reader.visit_table(path, bytes, reader.columns_of_pairs(&text::decode(bytes)), tell, &mut |spot| {
+                count += 1;
+                ends[(count - 1) % 2].add(&spot)
+            })?;
+        Ok((records, self.question_of(ends, spec, Asked::Pairs, tell)?))
     }
 
-    /// The same for ends that are cells already. Those of the spec are not looked at.
-    pub fn question_between(
-        &self,
-        starts: Vec<Cell>,
-        goals: Vec<Cell>,
-        spec: &QuerySpec,
-        asked: Asked,
-        tell: Tell,
-    ) -> Result<Question> {
-        // Taken apart, so that a new option does not compile until it is used.
-        let QuerySpec {
-            start_costs,
-            limit,
-            inward,
-            snap,
-            closest,
-            world,
-            explain,
-            threads,
-            rules,
-            starts: _,
-            goals: _,
-        } = spec;
+    /// The same for pairs that are cells already.
+    pub fn question_of_pairs(&self, pairs: &[[Cell; 2]], spec: &QuerySpec, tell: Tell) -> Result<Question> {
+        let mut ends = self.no_ends(spec, Asked::Pairs)?;
+        for pair in pairs {
+            ends.iter_mut().zip(pair).try_for_each(|(ends, &cell)| ends.add(&Spot::of_cell(cell)))?;
+        }
+        self.question_of(ends, spec, Asked::Pairs, tell)
+    }
+
+    /// A cell that a path may start or end on.
+    pub fn usable(&self, cell: Cell) -> std::result::Result<Cell, fewest::Error> {
+        if self.map.cost(cell).is_some() { Ok(cell) } else { self.map.distance(cell, cell).map(|_| cell) }
+    }
+
+    fn no_ends<'a>(&'a self, spec: &'a QuerySpec, asked: Asked) -> Result<[Ends<'a>; 2]> {
+        if spec.snap_within.is_some_and(|most| most.is_nan() || most < 0.0) {
+            return Err(Message::default().hint("snap-within", Setting::Any).then(" must be 0 or more").refusal());
+        }
+        let noun = if asked == Asked::Field { "source" } else { "start" };
+        Ok([
+            Ends::new(self, spec, noun, false),
+            Ends::new(self, spec, "goal", spec.closest && asked != Asked::Corridor),
+        ])
+    }
+
+    fn locator_for(&self, spec: &QuerySpec) -> Locator<'_> {
+        let mut locator =
+            self.locator(spec.world.map_or(self.frame, |world| if world { Frame::World } else { Frame::Cells }));
+        locator.reader.band = spec.places_band;
+        locator
+    }
+
+    fn locator_of_ends(&self, spec: &QuerySpec) -> Locator<'_> {
+        let mut locator = self.locator_for(spec);
+        locator.reader.naming.clamp = spec.snaps();
+        locator
+    }
+
+    /// The places given, or else those that the map marks.
+    fn find(&self, ends: &mut Ends, spec: &QuerySpec, given: Option<&[Place]>, marker: &str, tell: Tell) -> Result<()> {
+        let (marked, option) = if marker == "start" { (self.info.starts(), "from") } else { (self.info.goals(), "to") };
+        let found = match given {
+            Some(places) => self.locator_of_ends(spec).visit(places, tell, &mut |spot| ends.add(&spot)),
+            None if marked.is_empty() => Err(Message::new(format_args!("the map marks no {marker}, so give "))
+                .hint(option, Setting::Any)
+                .refusal()),
+            None => marked.iter().try_for_each(|&cell| ends.add(&Spot::of_cell(cell))),
+        };
+        found.map_err(|error| self.blame(error))
+    }
+
+    fn question_of(&self, mut ends: [Ends; 2], spec: &QuerySpec, asked: Asked, tell: Tell) -> Result<Question> {
+        ends.iter_mut().for_each(|ends| ends.report(tell));
+        let mut ids = ends[0].take_ids();
+        let mut start_costs = spec.start_costs.clone();
+        if spec.skip_walls {
+            self.check_skipping(&mut ends, spec, asked)?;
+            let fates = &ends[0].fates;
+            ids = Some(without_skipped(ids.map_or_else(|| memory::collect(0..fates.len() as i32), Ok)?, fates));
+            start_costs = without_skipped(start_costs, fates);
+        }
+        let [(starts, fates_of_starts), (goals, fates_of_goals)] =
+            ends.map(|ends| (without_skipped(ends.cells, &ends.fates), ends.fates));
         // The query copies its ends, and would abort if it could not.
         drop(memory::with_capacity::<Cell>(starts.len() + goals.len())?);
-        let mut query = Query::from_any(&starts).to_any(&goals).start_costs(start_costs.iter().copied());
-        query = query.rules(self.rules(rules, self.naming(spec), tell)?);
+        let log = spec.explain.then(Log::default);
+        let mut query =
+            self.with_options(Query::from_any(&starts).to_any(&goals).start_costs(start_costs), spec, asked, tell)?;
+        if let Some(log) = log.clone() {
+            query = query.explain(move |run| log.add(run));
+        }
+        let frame = if spec.world == Some(false) { Frame::Cells } else { self.frame };
+        Ok(Question { query, starts, goals, asked, fates: [fates_of_starts, fates_of_goals], ids, frame, log })
+    }
+
+    /// The engine checks that lists match only once the skipped ends are gone. A pair goes with either of its ends.
+    fn check_skipping(&self, ends: &mut [Ends; 2], spec: &QuerySpec, asked: Asked) -> Result<()> {
+        let [starts, goals] = ends.each_ref().map(|ends| ends.fates.len());
+        if ![0, starts].contains(&spec.start_costs.len()) {
+            refuse!("there are {starts} starts, but {} starting costs", spec.start_costs.len());
+        }
+        let are_all_skipped = |ends: &Ends| !ends.fates.is_empty() && ends.count(Fate::Skipped) == ends.fates.len();
+        match (asked, ends) {
+            (Asked::Pairs, _) if starts != goals => {
+                refuse!("there are {starts} starts, but {goals} goals to pair them with")
+            }
+            (Asked::Pairs, [starts, goals]) => {
+                for (start, goal) in starts
+                    .fates
+                    .iter_mut()
+                    .zip(&mut goals.fates)
+                    .filter(|(start, goal)| [**start, **goal].contains(&Fate::Skipped))
+                {
+                    [*start, *goal] = [Fate::Skipped; 2];
+                }
+            }
+            (Asked::Matrix, _) => {}
+            (_, ends) => {
+                if let Some((_, noun)) = ends.iter().zip(["start", "goal"]).find(|(ends, _)| are_all_skipped(ends)) {
+                    return Err(
+                        self.blame(Error::new(format_args!("every {noun} was skipped")).of_kind(ErrorKind::OnWall))
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn with_options(&self, mut query: Query, spec: &QuerySpec, asked: Asked, tell: Tell) -> Result<Query> {
+        // Taken apart, so that a new option does not compile until it is used.
+        let QuerySpec {
+            limit,
+            inward,
+            closest,
+            threads,
+            rules,
+            places_band,
+            starts,
+            goals,
+            start_costs: _,
+            snap: _,
+            snap_within: _,
+            skip_walls: _,
+            world: _,
+            explain: _,
+        } = spec;
+        query = query.rules(self.locator_for(spec).rules(rules, tell)?);
         if let Some(limit) = *limit {
             query = query.limit(limit);
         }
@@ -159,9 +272,6 @@ impl Scene {
             (Some(_), Asked::Path) => tell(unused_option("threads", asked.noun())),
             (Some(threads), _) => query = query.threads(threads),
         }
-        if *snap {
-            query = query.snap();
-        }
         match (inward, asked) {
             (false, _) => {}
             (true, Asked::Field) => query = query.inward(),
@@ -169,101 +279,13 @@ impl Scene {
         }
         match (closest, asked) {
             (false, _) => {}
-            (true, Asked::Path | Asked::Batch) => query = query.closest(),
+            (true, Asked::Path | Asked::Pairs | Asked::Matrix) => query = query.closest(),
             (true, _) => tell(unused_option("closest", asked.noun())),
         }
-        let log = explain.then(Log::default);
-        if let Some(log) = log.clone() {
-            query = query.explain(move |run| log.add(run));
+        let names_a_file = || starts.iter().chain(goals).flatten().any(|place| matches!(place, Place::File(_)));
+        if places_band.is_some() && !names_a_file() {
+            tell(unused_option("places-band", "ends that come from no file"));
         }
-        Ok(Question { query, starts, goals, ids: None, world: self.world && *world != Some(false), log })
-    }
-
-    /// A cell that a path may start or end on.
-    pub fn usable(&self, cell: Cell) -> std::result::Result<Cell, fewest::Error> {
-        if self.map.cost(cell).is_some() { Ok(cell) } else { self.map.distance(cell, cell).map(|_| cell) }
-    }
-
-    fn naming(&self, spec: &QuerySpec) -> Naming {
-        Naming { world: spec.world.unwrap_or(self.world), clamp: spec.snap }
-    }
-
-    /// The places given, or else those that the map marks.
-    fn ends(&self, given: Option<&[Place]>, end: End, naming: Naming, tell: Tell) -> Result<Located> {
-        if let Some(places) = given {
-            let located = self.locate(places, naming)?;
-            for file in &located.empty_files {
-                tell(Level::Warning.notice(Message::new(format_args!("{}: this file marks no cell", file.display()))));
-            }
-            return Ok(located);
-        }
-        let (marked, noun, option) = match end {
-            End::Start => (self.info.starts(), "start", "from"),
-            End::Goal => (self.info.goals(), "goal", "to"),
-        };
-        if marked.is_empty() {
-            let cause = Message::new(format_args!("the map marks no {noun}, so give ")).hint(option, Setting::Any);
-            return Err(self.blame(Error::from(cause).of_kind(ErrorKind::Invalid)));
-        }
-        Ok(Located::without_ids(memory::copy(marked)?))
-    }
-
-    fn snap(&self, cells: &mut [Cell], noun: &str, tell: Tell) -> Result<()> {
-        for cell in cells.iter_mut().filter(|cell| self.map.cost(**cell).is_none()) {
-            let free = self.map.snap(*cell).map_err(|error| self.blame(error))?;
-            let note = format!("the {noun} {} was snapped to {}", self.show(*cell), self.show(free));
-            tell(Level::Note.notice(Message::new(note)));
-            *cell = free;
-        }
-        Ok(())
-    }
-
-    fn rules(&self, spec: &RulesSpec, naming: Naming, tell: Tell) -> Result<Rules> {
-        let RulesSpec { turn, facing, fewest_turns, run, doors, collect, break_walls, one_way, arrows, portals, jump } =
-            spec;
-        let mut rules = Rules::new().break_walls(*break_walls).collect(self.locate(collect, naming)?.cells);
-        if let Some(cost) = *turn {
-            rules = rules.turn(cost);
-        }
-        if let Some(direction) = *facing {
-            rules = rules.facing(direction);
-            if turn.is_none() && run.is_none() && !fewest_turns {
-                tell(unused_option("facing", "a question with no rule about turns or runs"));
-            }
-        }
-        if *fewest_turns {
-            rules = rules.fewest_turns();
-        }
-        if let Some((least, most)) = *run {
-            rules = rules.run(least..=most);
-        }
-        if *jump {
-            rules = rules.jump();
-        }
-        for door in doors {
-            let cells = self.part_of_door(&door.cells, "there is no such door", naming, tell)?;
-            rules = rules.door(cells, self.part_of_door(&door.keys, "it opens no door", naming, tell)?);
-        }
-        for (direction, places) in one_way {
-            rules = rules.one_way(self.locate(places, naming)?.cells, *direction);
-        }
-        for (arrow, direction) in ARROWS.into_iter().filter(|_| *arrows) {
-            rules = rules.one_way(self.lettered(&arrow.to_string())?, direction);
-        }
-        for portal in portals {
-            let end = |places| self.one_cell(places, naming).map_err(|error| error.about("a portal"));
-            rules = rules.portal(end(&portal.from)?, end(&portal.to)?, portal.cost);
-        }
-        Ok(rules)
-    }
-
-    /// One set of doors and keys may serve many levels, so a letter that this one lacks is no error.
-    fn part_of_door(&self, places: &[Place], consequence: &str, naming: Naming, tell: Tell) -> Result<Vec<Cell>> {
-        let [Place::Letters(letters)] = places else { return Ok(self.locate(places, naming)?.cells) };
-        let cells = self.lettered(letters)?;
-        if let Some(letter) = self.first_missing(letters, &cells) {
-            tell(warning_about(&self.info, Message::new(format_args!("no cell holds {letter:?}, so {consequence}"))));
-        }
-        Ok(cells)
+        Ok(query)
     }
 }

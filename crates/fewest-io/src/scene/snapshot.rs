@@ -4,12 +4,13 @@ use fewest::internal::memory;
 use fewest::{Cell, Grid, Shape};
 use serde::{Deserialize, Serialize};
 
-use super::spec::{Elevation, MapSpec};
+use super::spec::{Elevation, Frame, MapSpec};
 use super::{Files, Scene};
 use crate::error::{Error, Result};
 use crate::formats::Format;
-use crate::georeference::System;
+use crate::geo::system::System;
 use crate::raster::Letters;
+use crate::stated::Scaling;
 use crate::{Georeference, MapInfo};
 
 /// All of a scene at one moment. What is as large as the map is kept apart, so that it need not be encoded.
@@ -43,10 +44,13 @@ struct Facts {
     cols: usize,
     /// As bits, since it may be NaN.
     no_data: Option<u64>,
+    scaling: Scaling,
+    value_unit: Option<String>,
     placing: Option<Placing>,
     /// As row-major indexes.
     starts: Vec<usize>,
     goals: Vec<usize>,
+    named: Vec<(String, usize)>,
     other_letters: Vec<char>,
     moves: String,
     corners: String,
@@ -56,6 +60,8 @@ struct Facts {
     radius: f64,
     clearance: (f64, f64),
     world: bool,
+    frame: Frame,
+    metres_a_unit: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -93,9 +99,23 @@ impl Scene {
 
     /// Takes it whole.
     pub fn snapshot(&self) -> Result<Snapshot> {
-        let Self { map, info, .. } = self;
+        let Self { map, info, frame, metres_a_unit, files: _ } = self;
         // Taken apart, so that a new fact does not compile until it is kept.
-        let MapInfo { name, format, shape, no_data, georeference, starts, goals, letters, warnings: _ } = info;
+        let MapInfo {
+            name,
+            format,
+            shape,
+            no_data,
+            scaling,
+            value_unit,
+            georeference,
+            starts,
+            goals,
+            named,
+            letters,
+            moves: _,
+            warnings: _,
+        } = info;
         let indexes = |cells: &[Cell]| cells.iter().filter_map(|&cell| shape.index(cell)).collect();
         let placing = |world: &Georeference| Placing {
             transform: world.transform(),
@@ -109,6 +129,11 @@ impl Scene {
             rows: shape.rows(),
             cols: shape.cols(),
             no_data: no_data.map(f64::to_bits),
+            scaling: *scaling,
+            value_unit: value_unit.clone(),
+            named: named.iter().filter_map(|(name, cell)| Some((name.clone(), shape.index(*cell)?))).collect(),
+            frame: *frame,
+            metres_a_unit: *metres_a_unit,
             placing: georeference.as_ref().map(placing),
             starts: indexes(starts),
             goals: indexes(goals),
@@ -146,7 +171,7 @@ impl Scene {
         };
         let cells = |indexes: Vec<usize>| indexes.into_iter().map(|index| shape.cell(index)).collect();
         let georeference = |Placing { transform, spacing, system }| {
-            let mut world = Georeference::new(shape, transform, system)?;
+            let mut world = Georeference::of_any_cells(shape, transform, system)?;
             world.spacing = spacing;
             Ok::<_, Error>(world)
         };
@@ -156,6 +181,10 @@ impl Scene {
             shape,
             no_data: facts.no_data.map(f64::from_bits),
             georeference: facts.placing.map(georeference).transpose()?,
+            scaling: facts.scaling,
+            value_unit: facts.value_unit,
+            named: facts.named.into_iter().map(|(name, index)| (name, shape.cell(index))).collect(),
+            moves: None,
             warnings: Vec::new(),
             starts: cells(facts.starts),
             goals: cells(facts.goals),
@@ -174,7 +203,8 @@ impl Scene {
             ..MapSpec::default()
         };
         // Its warnings were told when it was first read.
-        let mut scene = Self::build(grid, info, spec, files, &mut drop)?;
+        let built = Self::build(grid, info, None, spec, files, &mut drop)?;
+        let mut scene = Self { frame: facts.frame, metres_a_unit: facts.metres_a_unit, ..built };
         if let Some(index) = index {
             scene.map.load_index(&index)?;
         }

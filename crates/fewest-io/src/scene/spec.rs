@@ -2,10 +2,13 @@
 #![expect(missing_docs, reason = "the fields are the options of the same names")]
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use fewest::{Corners, Direction, Model, Moves};
+use serde::{Deserialize, Serialize};
 
-use crate::{ReadOptions, Wall};
+use super::{HeightUnit, Marks};
+use crate::{Raster, ReadOptions, Wall};
 
 pub(super) const ARROWS: [(char, Direction); 4] =
     [('^', Direction::North), ('>', Direction::East), ('v', Direction::South), ('<', Direction::West)];
@@ -19,6 +22,8 @@ pub struct MapSpec {
     pub model: Option<Model>,
     pub spacing: Option<Vec<f64>>,
     pub elevation: Option<Elevation>,
+    pub elevation_band: Option<usize>,
+    pub height_unit: Option<HeightUnit>,
     pub size: Option<usize>,
     pub radius: Option<f64>,
     /// A cost and a distance.
@@ -32,24 +37,36 @@ pub enum Elevation {
     File(PathBuf),
     /// In row-major order.
     Heights(Vec<f64>),
+    Raster(Box<Raster>),
+    /// The map's own numbers.
+    Own,
 }
 
 /// What numbers are measured in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Frame {
     /// Whichever of the others the question, or else the map, says.
     Usual,
     Cells,
     World,
+    /// Cells where the numbers can be, and else points. Programs from before arrays had coordinates rely on it.
+    CellsFirst,
 }
 
 /// Any number of cells.
 #[derive(Clone, Debug)]
 pub enum Place {
     /// So many numbers for each.
-    Numbers { numbers: Vec<f64>, each: usize, frame: Frame },
-    /// All that hold one of these letters.
+    Numbers {
+        numbers: Vec<f64>,
+        each: usize,
+        frame: Frame,
+    },
+    /// All that hold one of these letters; on a level that has none, the objects of this name.
     Letters(String),
+    /// Those of a level's objects.
+    Name(String),
+    Marks(Arc<Marks>),
     /// A list of points, or a raster.
     File(PathBuf),
 }
@@ -69,6 +86,9 @@ pub struct QuerySpec {
     pub limit: Option<f64>,
     pub inward: bool,
     pub snap: bool,
+    pub snap_within: Option<f64>,
+    pub skip_walls: bool,
+    pub places_band: Option<usize>,
     pub closest: bool,
     /// `None` for what the map says.
     pub world: Option<bool>,
@@ -107,6 +127,12 @@ pub struct Portal {
     pub from: Vec<Place>,
     pub to: Vec<Place>,
     pub cost: f64,
+}
+
+impl QuerySpec {
+    pub fn snaps(&self) -> bool {
+        self.snap || self.snap_within.is_some()
+    }
 }
 
 impl MapSpec {

@@ -9,13 +9,19 @@ use super::{Encoding, Layer};
 use crate::text::push_number;
 
 pub(super) fn write_csv(out: &mut impl Write, shape: Shape, layer: Layer) -> io::Result<()> {
-    write_rows(out, shape, layer, b',', if let Layer::Labels(_) = layer { -1.0 } else { f64::INFINITY })
+    write_rows(
+        out,
+        shape,
+        |index| layer.get(index),
+        b',',
+        if let Layer::Labels(_) = layer { -1.0 } else { f64::INFINITY },
+    )
 }
 
 pub(super) fn write_rows(
     out: &mut impl Write,
     shape: Shape,
-    layer: Layer,
+    value_at: impl Fn(usize) -> f64,
     delimiter: u8,
     unreached: f64,
 ) -> io::Result<()> {
@@ -23,7 +29,7 @@ pub(super) fn write_rows(
     for row in 0..shape.cells() / shape.cols() {
         text.clear();
         text.extend((row > 0 && row % shape.rows() == 0).then_some(b'\n'));
-        for value in (0..shape.cols()).map(|col| layer.get(row * shape.cols() + col)) {
+        for value in (0..shape.cols()).map(|col| value_at(row * shape.cols() + col)) {
             push_number(&mut text, if value.is_finite() { value } else { unreached });
             text.push(delimiter);
         }

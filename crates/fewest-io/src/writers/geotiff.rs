@@ -8,7 +8,7 @@ use tiff::tags::Tag;
 use super::tiff_directory::{Directory, Value};
 use super::tiff_strips::{Sample, Strips};
 use super::{Encoding, Layer, USUAL_NO_DATA};
-use crate::georeference::GeoKeys;
+use crate::geo::keys::GeoKeys;
 use crate::{Georeference, MapInfo};
 
 const UNCOMPRESSED: u16 = 1;

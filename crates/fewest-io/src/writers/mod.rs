@@ -12,13 +12,15 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use fewest::internal::memory::NoMemory;
-use fewest::{ErrorKind, Map, Shape};
+use fewest::{Map, Shape};
 
 use crate::MapInfo;
 use crate::error::{Error, Result};
 use crate::files::writing::write_whole;
-use crate::formats::extension;
+use crate::formats::{extension, sidecars};
 use crate::message::{Message, Setting};
+pub(crate) use esri::Flip;
+pub(crate) use lines::Line;
 
 const USUAL_NO_DATA: f64 = -9999.0;
 
@@ -84,6 +86,14 @@ fn choose<T: Copy>(path: &Path, what: &str, formats: &[(&str, T)]) -> Result<T> 
 
 fn out_of_memory(refusal: NoMemory) -> io::Error {
     io::Error::new(io::ErrorKind::OutOfMemory, fewest::Error::from(refusal))
+}
+
+fn left_from_before(file: &Path) -> String {
+    format!("{} is left from before, and does not describe this grid", file.display())
+}
+
+fn needs_map() -> io::Error {
+    io::Error::other("a picture needs the whole map in memory")
 }
 
 fn flat(shape: Shape) -> io::Result<()> {
@@ -161,23 +171,46 @@ impl<'a> FieldFile<'a> {
 
     fn refuse(&self, option: &'static str, why: &str) -> Error {
         let cause = Message::default().hint(option, Setting::Any).then(why);
-        Error::from(cause).of_kind(ErrorKind::Invalid).in_file(self.path.display())
+        cause.refusal().in_file(self.path.display())
     }
 
     /// Writes the file, and returns a warning if its format could not hold all that is known.
     pub fn write(&self, layer: Layer, map: &Map, info: &MapInfo) -> Result<Option<String>> {
+        let warnings = self.save(layer, Some(map), info)?;
+        Ok((!warnings.is_empty()).then(|| warnings.join("; ")))
+    }
+
+    /// A picture needs the map.
+    pub(crate) fn save(&self, layer: Layer, map: Option<&Map>, info: &MapInfo) -> Result<Vec<String>> {
         write_whole(self.path, |file| self.encode(file, layer, map, info))?;
-        if let FieldFormat::Esri = self.format { esri::write_projection(self.path, info) } else { Ok(None) }
+        let mut warnings = Vec::new();
+        if let FieldFormat::Esri = self.format {
+            warnings.extend(esri::write_projection(self.path, info)?);
+        }
+        if let FieldFormat::Esri | FieldFormat::GeoTiff = self.format {
+            warnings.extend(
+                sidecars::overriding(self.path).filter(|file| file.exists()).map(|file| left_from_before(&file)),
+            );
+        }
+        if self.flip(info).is_some() {
+            warnings
+                .push(format!("{} has north at the top, so its cells are not in the map's order", self.path.display()));
+        }
+        Ok(warnings)
+    }
+
+    pub(crate) fn flip(&self, info: &MapInfo) -> Option<Flip> {
+        Flip::of(info).filter(|_| matches!(self.format, FieldFormat::Esri))
     }
 
     /// Writes the file's bytes to any stream, and touches no file system. What would go in the `.prj` beside an
     /// `.asc` is [`Georeference::wkt`](crate::Georeference::wkt).
     pub fn write_to(&self, mut out: impl Write, layer: Layer, map: &Map, info: &MapInfo) -> Result<()> {
-        self.encode(&mut out, layer, map, info).map_err(|error| Error::from(error).in_file(self.path.display()))
+        self.encode(&mut out, layer, Some(map), info).map_err(|error| Error::from(error).in_file(self.path.display()))
     }
 
-    fn encode(&self, out: &mut impl Write, layer: Layer, map: &Map, info: &MapInfo) -> io::Result<()> {
-        let shape = map.shape();
+    fn encode(&self, out: &mut impl Write, layer: Layer, map: Option<&Map>, info: &MapInfo) -> io::Result<()> {
+        let shape = map.map_or(info.shape, Map::shape);
         layer.check(shape)?;
         if self.encoding.is_float32 {
             layer.check_float32()?;
@@ -187,7 +220,9 @@ impl<'a> FieldFile<'a> {
             FieldFormat::Npy => arrays::write_npy(out, shape, layer, self.encoding),
             FieldFormat::GeoTiff => flat(shape).and_then(|()| geotiff::write(out, shape, layer, info, self.encoding)),
             FieldFormat::Esri => flat(shape).and_then(|()| esri::write(out, shape, layer, info)),
-            FieldFormat::Png => flat(shape).and_then(|()| pictures::write_field(out, map, layer, self.marks)),
+            FieldFormat::Png => {
+                flat(shape).and_then(|()| pictures::write_field(out, map.ok_or_else(needs_map)?, layer, self.marks))
+            }
         }
     }
 }
@@ -236,10 +271,34 @@ impl<'a> PathFile<'a> {
 
     fn encode(&self, out: &mut impl Write, path: &fewest::Path, map: &Map, info: &MapInfo) -> io::Result<()> {
         match self.format {
-            PathFormat::Csv => lines::write_csv(out, path, info),
-            PathFormat::GeoJson => flat(map.shape()).and_then(|()| lines::write_geojson(out, path, info)),
             PathFormat::Png => flat(map.shape()).and_then(|()| pictures::write_path(out, map, path)),
+            _ => self.encode_line(out, Line::of(path), info),
         }
+    }
+
+    fn encode_line(&self, out: &mut impl Write, line: Line, info: &MapInfo) -> io::Result<()> {
+        match self.format {
+            PathFormat::Csv => lines::write_csv(out, line, info),
+            PathFormat::GeoJson => flat(info.shape).and_then(|()| lines::write_geojson(out, line, info)),
+            PathFormat::Png => Err(needs_map()),
+        }
+    }
+
+    /// For a path whose map is not at hand.
+    pub(crate) fn write_line(&self, line: Line, info: &MapInfo) -> Result<()> {
+        write_whole(self.path, |file| self.encode_line(file, line, info))
+    }
+
+    /// If the format cannot hold the map's reference system.
+    pub(crate) fn warning(&self, info: &MapInfo) -> Option<String> {
+        let system = &info.georeference()?.system;
+        let is_lost = matches!(self.format, PathFormat::GeoJson)
+            && system.is_stated()
+            && system.epsg.is_none()
+            && system.wkt.is_none();
+        is_lost.then(|| {
+            format!("{} names no reference system, since the map's cannot be put as text", self.path.display())
+        })
     }
 }
 

@@ -8,6 +8,7 @@ use image::codecs::png::PngEncoder;
 use image::{Rgb, RgbImage};
 
 use super::Layer;
+use super::lines::Line;
 
 const WALL: Rgb<u8> = Rgb([20, 20, 24]);
 const UNREACHED: Rgb<u8> = Rgb([205, 205, 205]);
@@ -108,7 +109,7 @@ pub(super) fn write_path(out: &mut impl Write, map: &Map, path: &Path) -> io::Re
     let shape = map.shape();
     let share = range((0..shape.cells()).filter_map(|index| map.cost(shape.cell(index))));
     let mut canvas = Canvas::new(map, |_, cost| Rgb([(250.0 - 140.0 * share(cost)) as u8; 3]))?;
-    for pair in super::lines::line(path).windows(2) {
+    for pair in Line::of(path).positions().windows(2) {
         let (from, to) = (pair[0], pair[1]);
         let dots = ((to[0] - from[0]).hypot(to[1] - from[1]) * canvas.scale as f64).ceil();
         for dot in 0..=dots as usize {

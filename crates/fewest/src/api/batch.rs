@@ -69,11 +69,11 @@ impl<'a> Batch<'a> {
         require!(options.start_costs.is_empty(), "a batch takes no starting costs");
         let mut starts = memory::with_capacity(query.starts.len())?;
         for &cell in &query.starts {
-            starts.push(options.start(&map.terrain, cell)?);
+            starts.push(options.start(map, cell)?);
         }
         let mut goals = memory::with_capacity(query.goals.len())?;
         for &cell in &query.goals {
-            goals.push(options.goal(&map.terrain, cell)?);
+            goals.push(options.goal(map, cell)?);
         }
         Ok(Self { map, query, starts, goals })
     }

@@ -27,7 +27,7 @@ impl Question<'_> {
         );
         let mut centres = memory::with_capacity(goals.len())?;
         for &goal in goals {
-            centres.push(terrain.layout().cell(self.options.goal(terrain, goal)?).axes());
+            centres.push(terrain.layout().cell(self.options.goal(self.map, goal)?).axes());
         }
         if centres.is_empty() {
             return Ok(None);

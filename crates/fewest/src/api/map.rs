@@ -17,9 +17,9 @@ use crate::base::shape::Shape;
 use crate::index::Index;
 use crate::plan::run::World;
 use crate::space::body::{Body, Ground};
-use crate::space::crow;
 use crate::space::grid::Grid;
 use crate::space::moves::{Corners, Model, Moves};
+use crate::space::snap::snap;
 use crate::space::terrain::Terrain;
 use crate::views::Views;
 use crate::views::regions::Regions;
@@ -123,7 +123,13 @@ impl Map {
 
     /// The free cell nearest to one, as [`Query::snap`] finds it.
     pub fn snap(&self, cell: impl Into<Cell>) -> Result<Cell> {
-        crow::snap(&self.terrain, cell.into())
+        snap(&self.terrain, self.ground.as_ref(), cell.into())
+    }
+
+    /// Whether a cell is no wall itself, but leaves the agent no room.
+    #[doc(hidden)]
+    pub fn is_too_tight(&self, cell: Cell) -> bool {
+        self.cost(cell).is_none() && self.ground.as_ref().is_some_and(|ground| ground.is_floor(cell))
     }
 
     /// Counts the groups of free cells that moves connect, taking every move as two-way.

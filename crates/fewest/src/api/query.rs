@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::map::Map;
 use crate::base::cell::Cell;
 use crate::base::error::{Result, require};
 use crate::base::progress::Callback;
@@ -12,9 +13,8 @@ use crate::plan::explanation::{Explanation, Listener};
 use crate::plan::matrix::Form;
 use crate::plan::method::Method;
 use crate::plan::run::Conduct;
-use crate::space::crow::snap;
 use crate::space::layout::At;
-use crate::space::terrain::{Terrain, Way};
+use crate::space::terrain::Way;
 use crate::states::rules::Rules;
 
 const MOST_THREADS: usize = 1024;
@@ -59,13 +59,13 @@ pub(super) struct Options {
 
 impl Options {
     /// Where a path may start for a cell that was given.
-    pub fn start(&self, terrain: &Terrain, cell: Cell) -> Result<At> {
-        terrain.end(if self.snap { snap(terrain, cell)? } else { cell })
+    pub fn start(&self, map: &Map, cell: Cell) -> Result<At> {
+        map.terrain.end(if self.snap { map.snap(cell)? } else { cell })
     }
 
     /// The same for a goal, which may be a wall if the closest cell will do.
-    pub fn goal(&self, terrain: &Terrain, cell: Cell) -> Result<At> {
-        if self.closest && !self.snap { terrain.layout().locate(cell) } else { self.start(terrain, cell) }
+    pub fn goal(&self, map: &Map, cell: Cell) -> Result<At> {
+        if self.closest && !self.snap { map.terrain.layout().locate(cell) } else { self.start(map, cell) }
     }
 
     /// Which way a field is measured.

@@ -54,7 +54,7 @@ impl<'a> Question<'a> {
                 (0.0..=MAX_COST).contains(&cost),
                 "the starting cost of cell {cell} is {cost}, but it must be from 0 to 1e290"
             );
-            lists.starts.push(Seed { at: options.start(&map.terrain, cell)?, cost: cost.abs() });
+            lists.starts.push(Seed { at: options.start(map, cell)?, cost: cost.abs() });
         }
         let limit = Seed::limit(&lists.starts, map.terrain.traits(), limit);
         Ok(Self { map, options, starts, limit, lists, runner: Runner::new(map.world(), kernels, options.conduct()) })
@@ -126,7 +126,7 @@ impl<'a> Question<'a> {
         self.lists.goals.clear();
         memory::reserve(&mut self.lists.goals, goals.len())?;
         for &goal in goals {
-            let at = self.options.goal(terrain, goal)?;
+            let at = self.options.goal(self.map, goal)?;
             if terrain.is_free(at) {
                 self.lists.goals.push(at);
             }

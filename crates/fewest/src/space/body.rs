@@ -80,6 +80,11 @@ impl Ground {
         self.shape.index(cell).expect("the cells of a block are on the map")
     }
 
+    /// Whether a cell is on the map, and no wall of its own.
+    pub fn is_floor(&self, cell: Cell) -> bool {
+        self.shape.index(cell).is_some_and(|index| self.costs[index].is_finite())
+    }
+
     pub fn set(&mut self, cell: Cell, cost: f64) {
         let index = self.index(cell);
         self.costs[index] = cost;

@@ -2,28 +2,12 @@
 
 use super::layout::At;
 use super::terrain::Terrain;
-use crate::base::cell::{Axes, Cell};
-use crate::base::error::{Error, Result};
+use crate::base::cell::Axes;
 use crate::base::memory::{self, Allocated};
 use crate::base::shape::Block;
 
 pub(crate) fn squared_distance(a: Axes, b: Axes, spacing: [f64; 3]) -> f64 {
     (0..3).map(|axis| ((a[axis] - b[axis]) as f64 * spacing[axis]).powi(2)).sum()
-}
-
-/// The free cell nearest to one, which is first moved to the edge if it is off the map. Of equals, the first in
-/// row-major order.
-pub(crate) fn snap(terrain: &Terrain, cell: Cell) -> Result<Cell> {
-    let shape = terrain.shape();
-    let has_the_maps_axes = cell.layer().is_some() == shape.layers().is_some();
-    match terrain.end(cell) {
-        Ok(_) => return Ok(cell),
-        Err(error) if !has_the_maps_axes => return Err(error),
-        Err(_) => {}
-    }
-    let edge = std::array::from_fn(|axis| cell.axes()[axis].min(shape.sides()[axis] as i64 - 1));
-    let found = nearest(terrain, &[edge], i64::MAX, |at| terrain.is_free(at))?;
-    found.first().map(|&at| terrain.layout().cell(at)).ok_or(Error::OnWall(cell))
 }
 
 /// All the wanted cells that are at the least distance from any of some centres, in row-major order for each

@@ -9,6 +9,8 @@ pub(crate) mod heading;
 pub(crate) mod layout;
 pub(crate) mod moves;
 pub(crate) mod slopes;
+pub(crate) mod snap;
+pub(crate) mod stagger;
 pub(crate) mod steps;
 pub(crate) mod terrain;
 pub(crate) mod turns;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::stagger::Stagger;
 use crate::base::error::{Error, Result};
 use crate::base::names::{by_name, name_of, named};
 
@@ -42,6 +43,19 @@ pub enum Moves {
     Eighteen,
     /// In a volume: through faces, edges and corners.
     TwentySix,
+    /// Through the four sides of a diamond, where every other line of them is shifted; all of length 1.
+    Staggered(Stagger),
+}
+
+impl Moves {
+    #[inline(always)]
+    pub(crate) fn stagger(&self) -> Option<Stagger> {
+        match *self {
+            Self::Hex => Some(Stagger::OddRows),
+            Self::Staggered(stagger) => Some(stagger),
+            _ => None,
+        }
+    }
 }
 
 /// How many of the two cells beside a diagonal step may be walls.
@@ -87,6 +101,10 @@ const MOVES: &[(&str, Moves)] = &[
     ("6", Moves::Six),
     ("18", Moves::Eighteen),
     ("26", Moves::TwentySix),
+    ("staggered-odd-rows", Moves::Staggered(Stagger::OddRows)),
+    ("staggered-even-rows", Moves::Staggered(Stagger::EvenRows)),
+    ("staggered-odd-cols", Moves::Staggered(Stagger::OddCols)),
+    ("staggered-even-cols", Moves::Staggered(Stagger::EvenCols)),
 ];
 const CORNERS: &[(&str, Corners)] = &[("never", Corners::Never), ("one", Corners::One), ("both", Corners::Both)];
 const MODELS: &[(&str, Model)] = &[("enter", Model::Enter), ("mean", Model::Mean)];

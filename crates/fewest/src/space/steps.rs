@@ -2,6 +2,7 @@
 
 use super::layout::Layout;
 use super::moves::{Corners, Moves};
+use super::stagger::Stagger;
 use crate::base::error::{Result, require};
 use crate::base::shape::Shape;
 
@@ -27,8 +28,11 @@ pub(crate) enum Needs {
     Crossing([isize; 2]),
     /// All the cells of one of these ways are free.
     SomeWay(Vec<Vec<isize>>),
-    /// The row that it leaves has this remainder by 2.
-    RowParity(usize),
+    /// The line that it leaves is shifted, or is not.
+    Line {
+        stagger: Stagger,
+        is_shifted: bool,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -56,6 +60,12 @@ pub(crate) fn deltas(moves: &Moves, shape: Shape) -> Result<Vec<Delta>> {
         Moves::Eight | Moves::King | Moves::Hex => flat(&[&STRAIGHT, &DIAGONAL]),
         Moves::Sixteen => flat(&[&STRAIGHT, &DIAGONAL, &LONG]),
         Moves::Knight => flat(&[&LONG]),
+        Moves::Staggered(stagger) => {
+            let mut deltas: Vec<Delta> = flat(&[&STRAIGHT, &DIAGONAL]);
+            // Diamonds in one line touch only at their tips.
+            deltas.retain(|delta| delta[stagger.axes().0] != 0);
+            deltas
+        }
         Moves::Offsets(offsets) => {
             require!((1..=MOST_OFFSETS).contains(&offsets.len()), "a list of moves holds 1 to {MOST_OFFSETS} offsets");
             let mut distinct = Vec::new();
@@ -88,15 +98,15 @@ impl Step {
     pub fn new(delta: Delta, moves: &Moves, corners: Corners, spacing: [f64; 3], layout: &Layout) -> Self {
         let length = match moves {
             // "Length 1" on cells that are not square is the longer side that the step goes along.
-            Moves::King | Moves::Knight | Moves::Hex => {
+            Moves::King | Moves::Knight | Moves::Hex | Moves::Staggered(_) => {
                 (0..3).filter(|&axis| delta[axis] != 0).map(|axis| spacing[axis]).fold(0.0, f64::max)
             }
             _ => (0..3).map(|axis| (f64::from(delta[axis]) * spacing[axis]).powi(2)).sum::<f64>().sqrt(),
         };
-        let needs = match moves {
+        let needs = match (moves, moves.stagger()) {
             _ if axes_moved(delta) == 1 => Needs::Nothing,
-            Moves::Hex => Needs::RowParity(usize::from(delta[2] > 0)),
-            Moves::Sixteen if reach(delta) == 2 => {
+            (_, Some(stagger)) => Needs::Line { stagger, is_shifted: delta[stagger.axes().1] > 0 },
+            (Moves::Sixteen, _) if reach(delta) == 2 => {
                 Needs::Crossing([delta.map(|axis| axis / 2), delta.map(i32::signum)].map(|cell| layout.offset(cell)))
             }
             _ if reach(delta) > 1 => Needs::Nothing,

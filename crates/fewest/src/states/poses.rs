@@ -2,6 +2,7 @@
 
 use super::rules::{Rules, Run};
 use crate::space::moves::Moves;
+use crate::space::stagger::Stagger;
 use crate::space::steps::Step;
 use crate::space::terrain::Terrain;
 
@@ -30,7 +31,7 @@ struct Pose {
 type Vector = [f64; 3];
 
 pub(super) struct Poses {
-    /// For each parity of the row, each step's heading. Only hexagons tell the parities apart.
+    /// For each parity of the line, each step's heading. Only shifted lines tell the parities apart.
     headings: [Vec<usize>; 2],
     vectors: Vec<Vector>,
     facing: Option<Vector>,
@@ -50,14 +51,18 @@ fn quarter_turns(a: Vector, b: Vector) -> f64 {
     (if is_whole { degrees.round() } else { degrees }) / 90.0
 }
 
-/// Where a step leads on the ground, from a row of this parity.
+/// Where a step leads on the ground. A line's parity is 1 if it is shifted.
 fn vector_of(terrain: &Terrain, step: &Step, parity: usize) -> Vector {
-    let [layers, rows, cols] = step.delta.map(f64::from);
-    if terrain.movement().moves != Moves::Hex || rows == 0.0 {
-        return [layers, rows, cols];
+    let moves = &terrain.movement().moves;
+    let mut vector = step.delta.map(f64::from);
+    if let Some((across, along)) = moves.stagger().map(Stagger::axes)
+        && step.delta[across] != 0
+    {
+        let shift = if parity == 0 { 0.5 } else { -0.5 };
+        vector[across] *= if *moves == Moves::Hex { 0.75f64.sqrt() } else { 0.5 };
+        vector[along] = (vector[along] + shift).clamp(-0.5, 0.5);
     }
-    let shift = if parity == 0 { 0.5 } else { -0.5 };
-    [0.0, rows * 0.75f64.sqrt(), (cols + shift).clamp(-0.5, 0.5)]
+    vector
 }
 
 impl Poses {
@@ -108,7 +113,7 @@ impl Poses {
         self.run.least == 1 || self.split(pose).is_none_or(|pose| pose.steps >= self.run.least)
     }
 
-    /// Every turn: by pose, parity of the row, and step.
+    /// Every turn: by pose, parity of the line, and step.
     pub fn turns(&self) -> impl Iterator<Item = Turn> {
         let angles_from = |from: Option<Vector>| -> Vec<f64> {
             self.vectors.iter().map(|&to| from.map_or(0.0, |from| quarter_turns(from, to))).collect()

@@ -7,7 +7,6 @@ use crate::base::costs::MAX_COST;
 use crate::base::error::{Result, require};
 use crate::base::names::named;
 use crate::kernels::graph::dial::MOST_REACHED;
-use crate::space::moves::Moves;
 use crate::space::steps::Delta;
 use crate::space::terrain::Terrain;
 
@@ -192,7 +191,10 @@ impl Rules {
             "a run's greatest length must be 1 or more, and not below its least"
         );
         require!(!self.jump || terrain.range().whole, "the numbers of a jump grid must be whole");
-        require!(!self.jump || terrain.movement().moves != Moves::Hex, "a jump grid takes any moves but hex");
+        require!(
+            !self.jump || terrain.movement().moves.stagger().is_none(),
+            "a jump grid takes any moves but hex and staggered ones"
+        );
         Ok(())
     }
 }

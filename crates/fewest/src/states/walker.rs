@@ -61,7 +61,7 @@ pub(crate) struct Walker<'a> {
     pub(super) features: &'a Features,
     pub(super) size: Size,
     poses: Poses,
-    /// By pose, parity of the row, and step.
+    /// By pose, parity of the line, and step.
     turns: Vec<Turn>,
     all_collected: u64,
     /// The steps that each pose allows, if steps need no check away from features.
@@ -174,7 +174,8 @@ impl<'a> Walker<'a> {
         let terrain = self.terrain;
         let here = self.features.at(parts.at);
         let arrow = here.and_then(|here| here.one_way);
-        let parity = if terrain.movement().moves == Moves::Hex { terrain.layout().cell(parts.at).row() % 2 } else { 0 };
+        let stagger = terrain.movement().moves.stagger();
+        let parity = usize::from(stagger.is_some_and(|stagger| stagger.shifts(terrain.layout().cell(parts.at))));
         let turns = &self.turns[(2 * parts.pose as usize + parity) * terrain.steps().len()..];
         for (step, turn) in terrain.steps().iter().zip(turns) {
             if arrow.is_none_or(|arrow| arrow.delta() == step.delta.map(i32::signum))

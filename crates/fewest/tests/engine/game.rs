@@ -59,7 +59,9 @@ impl Game {
         let kind = pick(rng, &kinds);
         let longest = pick(rng, &[5, 5, 9, 9, 16]);
         let shape = (rng.usize(1..=longest), rng.usize(2..=longest)).into();
-        let moves = pick(rng, &[Moves::Four, Moves::Four, Moves::Four, Moves::Eight, Moves::King, Moves::Hex]);
+        let staggered = any_staggered(rng);
+        let moves =
+            pick(rng, &[Moves::Four, Moves::Four, Moves::Four, Moves::Eight, Moves::King, Moves::Hex, staggered]);
         let world = World { moves, corners: any_corners(rng), ..scatter(rng, shape, kind) };
         let free = world.free_cells();
         let is_whole = free.iter().all(|&cell| world.cost(point(cell)).fract() == 0.0);
@@ -73,7 +75,7 @@ impl Game {
             breaks: pick(rng, &[0, 0, 0, 1, 2]),
             east_only: some(rng, |rng| pick(rng, &free)),
             portals: some(rng, |rng| (pick(rng, &free), pick(rng, &free), pick(rng, &[0.0, 0.5, 1.0, 2.0]))),
-            jump: world.moves != Moves::Hex && is_whole && rng.u8(..5) == 0,
+            jump: !world.has_shifted_lines() && is_whole && rng.u8(..5) == 0,
             world,
         }
     }
@@ -146,12 +148,8 @@ impl Game {
                 seen.costs[self.world.index(end).unwrap()] = or_broken(self.world.cost(end));
             }
             let cost = seen.step(state.at, plus(state.at, offset));
-            let shift = |at: Point| {
-                if self.world.moves == Moves::Hex { at[2] as f64 + 0.5 * (at[1] % 2) as f64 } else { at[2] as f64 }
-            };
-            let height = if self.world.moves == Moves::Hex { 0.75f64.sqrt() } else { 1.0 };
-            let heading =
-                ((to[1] - state.at[1]) as f64 * height).atan2(shift(to) - shift(state.at)).to_degrees().round() as i64;
+            let [here, there] = [state.at, to].map(|at| self.world.centre(at));
+            let heading = (there[0] - here[0]).atan2(there[1] - here[1]).to_degrees().round() as i64;
             let angle = state.heading.map_or(0, |before| 180 - ((heading - before).abs() - 180).abs());
             let (run, broken) =
                 (if angle == 0 { state.run + 1 } else { 1 }, state.broken + usize::from(self.world.cost(to) == WALL));

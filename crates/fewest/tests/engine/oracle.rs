@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use fewest::{Cell, Corners, Grid, Map, MapBuilder, Model, Moves, Path, Shape};
+use fewest::{Cell, Corners, Grid, Map, MapBuilder, Model, Moves, Path, Shape, Stagger};
 
 pub const WALL: f64 = f64::INFINITY;
 pub type Point = [i64; 3];
@@ -99,6 +99,24 @@ impl World {
         }
     }
 
+    pub fn has_shifted_lines(&self) -> bool {
+        matches!(self.moves, Moves::Hex | Moves::Staggered(_))
+    }
+
+    /// How far down and to the right a cell lies on the ground.
+    pub fn centre(&self, [_, row, col]: Point) -> [f64; 2] {
+        let half_if_odd = |line: i64| 0.5 * line.rem_euclid(2) as f64;
+        let (down, right) = (row as f64, col as f64);
+        match self.moves {
+            Moves::Hex => [down * 0.75f64.sqrt(), right + half_if_odd(row)],
+            Moves::Staggered(Stagger::OddRows) => [down / 2.0, right + half_if_odd(row)],
+            Moves::Staggered(Stagger::EvenRows) => [down / 2.0, right + half_if_odd(row + 1)],
+            Moves::Staggered(Stagger::OddCols) => [down + half_if_odd(col), right / 2.0],
+            Moves::Staggered(Stagger::EvenCols) => [down + half_if_odd(col + 1), right / 2.0],
+            _ => [down, right],
+        }
+    }
+
     /// The cost of one move, straight from the rules; `WALL` if it is not one.
     pub fn step(&self, from: Point, to: Point) -> f64 {
         let delta = minus(to, from);
@@ -113,13 +131,17 @@ impl World {
                 let half_cells_across = (2 * to[2] + to[1].rem_euclid(2) - 2 * from[2] - from[1] % 2).abs();
                 [(0, 2), (1, 1)].contains(&(delta[1].abs(), half_cells_across))
             }
+            Moves::Staggered(_) => {
+                let [from, to] = [from, to].map(|at| self.centre(at));
+                (to[0] - from[0]).abs() == 0.5 && (to[1] - from[1]).abs() == 0.5
+            }
             Moves::Offsets(offsets) => offsets.contains(&(delta[1] as i32, delta[2] as i32)),
             other => panic!("the oracle does not know moves {other}"),
         };
         if !is_move || self.cost(from) == WALL || self.cost(to) == WALL {
             return WALL;
         }
-        if (square == 2 || square == 3) && self.moves != Moves::Hex && !self.turns_corner(from, to) {
+        if (square == 2 || square == 3) && !self.has_shifted_lines() && !self.turns_corner(from, to) {
             return WALL;
         }
         let mut crossed = vec![from, to];
@@ -130,7 +152,9 @@ impl World {
         let mean = crossed.iter().map(|&at| self.cost(at)).sum::<f64>() / crossed.len() as f64;
         let sides = (0..3).filter(|&axis| delta[axis] != 0);
         let length = match self.moves {
-            Moves::King | Moves::Knight | Moves::Hex => sides.map(|axis| self.spacing[axis]).fold(0.0, f64::max),
+            Moves::King | Moves::Knight | Moves::Hex | Moves::Staggered(_) => {
+                sides.map(|axis| self.spacing[axis]).fold(0.0, f64::max)
+            }
             _ => sides.map(|axis| delta[axis] as f64 * self.spacing[axis]).fold(0.0, f64::hypot),
         };
         let hours_a_metre = self.heights.as_ref().map_or(1.0, |heights| {

@@ -66,9 +66,13 @@ pub fn any_world(rng: &mut Rng) -> World {
     use Moves::*;
     let offsets =
         Offsets((0..rng.usize(1..7)).map(|_| (rng.i32(-3..=3), rng.i32(1..=2) * pick(rng, &[-1, 1]))).collect());
+    let staggered = any_staggered(rng);
     let moves = pick(
         rng,
-        &[Four, Four, Four, Four, Eight, Eight, King, Sixteen, Knight, Hex, offsets, Six, Eighteen, TwentySix],
+        &[
+            Four, Four, Four, Four, Eight, Eight, King, Sixteen, Knight, Hex, staggered, offsets, Six, Eighteen,
+            TwentySix,
+        ],
     );
     let shape = match moves {
         Six | Eighteen | TwentySix => (rng.usize(1..7), rng.usize(1..10), rng.usize(1..10)).into(),
@@ -107,4 +111,9 @@ pub fn spiral(side: usize, mut cost: impl FnMut() -> f64) -> World {
         heading = [heading[1], -heading[0]];
     }
     world
+}
+
+pub fn any_staggered(rng: &mut Rng) -> Moves {
+    use fewest::Stagger::*;
+    Moves::Staggered(pick(rng, &[OddRows, EvenRows, OddCols, EvenCols]))
 }

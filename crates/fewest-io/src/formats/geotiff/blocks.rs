@@ -8,13 +8,17 @@ use fewest::internal::{memory, threads};
 use tiff::decoder::ChunkType;
 use tiff::tags::Tag;
 
-use super::codecs::{Codec, MOST_RATIO};
+use super::codecs::{BlockSize, Codec};
 use super::{Tiff, damaged, number};
-use crate::error::{Result, fail};
-use crate::numbers::{Number, size};
+use crate::error::{Error, Result, fail};
+use crate::numbers::{Number, Stored, size};
 
 const YCBCR: usize = 6;
 const SEPARATE_PLANES: usize = 2;
+/// A block may unpack to this, or to what a map's own cells could need, but never to more than the last.
+const BYTES_OF_ANY_BLOCK: usize = 256 << 20;
+const MOST_BYTES_A_CELL: usize = 64;
+const MOST_BYTES_OF_A_BLOCK: u64 = 8 << 30;
 
 /// The samples of a pixel.
 #[derive(Clone, Copy)]
@@ -39,6 +43,8 @@ pub(super) struct Blocks<'a> {
     /// The rows and columns of a whole block.
     tall: usize,
     wide: usize,
+    /// A tile's rows, with those below a low map.
+    stored_rows: usize,
     /// Each block as it is stored; empty if it is sparse.
     stored: Vec<&'a [u8]>,
     /// Those that a block holds.
@@ -57,14 +63,14 @@ impl<'a> Blocks<'a> {
         file: &'a [u8],
         threads: Option<usize>,
     ) -> Result<Self> {
-        let codec = Codec::numbered(number(tiff, Tag::Compression, 1)?)?;
+        let codec = Codec::of(tiff)?;
         let predictor = number(tiff, Tag::Predictor, 1)?;
         let has_reversed_bits = number(tiff, Tag::FillOrder, 1)? != 1;
         if number(tiff, Tag::PhotometricInterpretation, 1)? == YCBCR
             || has_reversed_bits
-            || (predictor > 1 && samples.bits < 8)
+            || (predictor > 1 && ![8, 16, 32, 64].contains(&samples.bits))
         {
-            fail!("YCbCr, reversed bits and predicted samples of under 8 bits are not supported");
+            fail!("YCbCr, reversed bits and predicted samples of odd sizes are not supported");
         }
         let predictor = match predictor {
             2 if codec.takes_predictor() => Predictor::Samples,
@@ -80,14 +86,29 @@ impl<'a> Blocks<'a> {
             _ => (0, samples),
         };
         let stored = stored_blocks(tiff, file, first, count)?;
+        let stored_rows = if tiff.get_chunk_type() == ChunkType::Tile { size(height).max(tall) } else { tall };
+        let is_little_endian = file[0] == b'I';
         let this =
-            Self { shape, tall, wide, stored, samples, codec, predictor, is_little_endian: file[0] == b'I', threads };
-        let is_short =
-            |(index, block): (usize, &&[u8])| !block.is_empty() && this.unpacked_len(index) / MOST_RATIO > block.len();
-        if this.stored.iter().enumerate().any(is_short) {
-            fail!("the header promises {shape} cells, but the file is too short for them");
+            Self { shape, tall, wide, stored_rows, stored, samples, codec, predictor, is_little_endian, threads };
+        this.check_sizes().map(|()| this)
+    }
+
+    fn check_sizes(&self) -> Result<()> {
+        let is_short = |(index, block): (usize, &&[u8])| {
+            !block.is_empty() && self.size_of(index).len() / self.codec.most_ratio() > block.len()
+        };
+        if self.stored.iter().enumerate().any(is_short) {
+            fail!("the header promises {} cells, but the file is too short for them", self.shape);
         }
-        Ok(this)
+        let len = self.size_of(0).row_len().saturating_mul(self.stored_rows);
+        let most =
+            self.shape.cells().saturating_mul(MOST_BYTES_A_CELL).clamp(BYTES_OF_ANY_BLOCK, size(MOST_BYTES_OF_A_BLOCK));
+        if len > most {
+            return Err(Error::too_large(format_args!(
+                "a block of {len} bytes is past the limit of {most} for this map"
+            )));
+        }
+        Ok(())
     }
 
     /// The row and the column of a block's first cell.
@@ -96,20 +117,17 @@ impl<'a> Blocks<'a> {
         (index / across * self.tall, index % across * self.wide)
     }
 
-    fn row_len(&self) -> usize {
-        self.wide.saturating_mul(self.samples.count).saturating_mul(self.samples.bits).div_ceil(8)
-    }
-
-    /// Without the rows below the map.
-    fn unpacked_len(&self, index: usize) -> usize {
+    fn size_of(&self, index: usize) -> BlockSize {
         let (top, _) = self.corner(index);
-        self.row_len().saturating_mul(self.tall.min(self.shape.rows() - top))
+        let Samples { count, bits, .. } = self.samples;
+        let rows = self.tall.min(self.shape.rows() - top);
+        BlockSize { rows, stored_rows: self.stored_rows, cols: self.wide, count, bits }
     }
 
     /// `value` makes a number of a sample's bits.
-    pub fn read<T: Number>(&self, no_data: Option<f64>, value: impl Fn(u64) -> T + Sync) -> Result<Vec<T>> {
+    pub fn read<T: Number>(&self, no_data: Option<Stored>, value: impl Fn(u64) -> T + Sync) -> Result<Vec<T>> {
         let mut values = memory::zeros(self.shape.cells())?;
-        let missing = no_data.and_then(T::from_f64).unwrap_or(T::zeroed());
+        let missing = no_data.and_then(T::from_stored).unwrap_or(T::zeroed());
         let across = self.shape.cols().div_ceil(self.wide);
         let bands = values.chunks_mut(self.tall * self.shape.cols()).enumerate();
         let threads = threads::worth_starting(self.threads, self.shape.cells());
@@ -134,16 +152,21 @@ impl<'a> Blocks<'a> {
             lines.for_each(|line| line.fill(missing));
             return Ok(());
         }
-        let Some(bytes) = self.codec.unpack(self.stored[index], self.unpacked_len(index))? else {
+        let size = self.size_of(index);
+        let Some(bytes) = self.codec.unpack(self.stored[index], size)? else {
             fail!("the TIFF is damaged: the block at cell {top},{left} cannot be unpacked")
         };
-        for (line, row) in lines.zip(bytes.chunks(self.row_len())) {
+        for (line, row) in lines.zip(bytes.chunks(size.row_len())) {
             match self.samples.bits {
                 8 => self.read_row::<1, T>(row, line, &value),
                 16 => self.read_row::<2, T>(row, line, &value),
                 32 => self.read_row::<4, T>(row, line, &value),
                 64 => self.read_row::<8, T>(row, line, &value),
-                bits => read_packed_row(row, bits, line, &value),
+                // GDAL packs these highest bit first, and libtiff then turns them round for a big-endian file.
+                24 if !self.is_little_endian => {
+                    read_packed_row(row, self.samples, line, |word| value(word.swap_bytes() >> 40))
+                }
+                _ => read_packed_row(row, self.samples, line, &value),
             }
         }
         Ok(())
@@ -198,10 +221,11 @@ fn stored_blocks<'a>(tiff: &mut Tiff, file: &'a [u8], first: usize, count: usize
     Ok(blocks)
 }
 
-/// Samples of less than a byte, with the highest bit first.
-fn read_packed_row<T>(row: &[u8], bits: usize, line: &mut [T], value: impl Fn(u64) -> T) {
+/// Samples of odd sizes, with the highest bit first.
+fn read_packed_row<T>(row: &[u8], samples: Samples, line: &mut [T], value: impl Fn(u64) -> T) {
     let bit = |place: usize| u64::from(row[place / 8] >> (7 - place % 8) & 1);
     for (col, cell) in line.iter_mut().enumerate() {
-        *cell = value((col * bits..(col + 1) * bits).fold(0, |word, place| 2 * word + bit(place)));
+        let first = (col * samples.count + samples.chosen) * samples.bits;
+        *cell = value((first..first + samples.bits).fold(0, |word, place| 2 * word + bit(place)));
     }
 }

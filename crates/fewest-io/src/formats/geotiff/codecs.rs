@@ -5,10 +5,14 @@ use std::io::Read;
 
 use fewest::internal::memory::{self, Allocated};
 
+use tiff::tags::Tag;
+
+use super::{Tiff, lerc, number};
 use crate::error::{Result, fail};
 
-/// No codec here unpacks a byte into more.
-pub(super) const MOST_RATIO: usize = 4096;
+const LERC_PARAMETERS: Tag = Tag::Unknown(50674);
+/// LZMA's dearest preset takes 65 MiB.
+const MOST_KIB_FOR_LZMA: u32 = 256 << 10;
 
 #[derive(Clone, Copy)]
 pub(super) enum Codec {
@@ -16,41 +20,81 @@ pub(super) enum Codec {
     Lzw,
     Deflate,
     PackBits,
+    Zstd,
+    Lzma,
+    Lerc { outer: usize },
+}
+
+/// What a block is to hold once it is unpacked.
+#[derive(Clone, Copy)]
+pub(super) struct BlockSize {
+    /// Those that are on the map, and those that it may hold.
+    pub rows: usize,
+    pub stored_rows: usize,
+    pub cols: usize,
+    /// The samples of a pixel, and the bits of each.
+    pub count: usize,
+    pub bits: usize,
+}
+
+impl BlockSize {
+    pub fn row_len(self) -> usize {
+        self.cols.saturating_mul(self.count).saturating_mul(self.bits).div_ceil(8)
+    }
+
+    pub fn len(self) -> usize {
+        self.row_len().saturating_mul(self.rows)
+    }
 }
 
 impl Codec {
-    pub fn numbered(code: usize) -> Result<Self> {
-        let name = match code {
+    pub fn of(tiff: &mut Tiff) -> Result<Self> {
+        let name = match number(tiff, Tag::Compression, 1)? {
             1 => return Ok(Self::Plain),
             5 => return Ok(Self::Lzw),
             8 | 32946 => return Ok(Self::Deflate),
             32773 => return Ok(Self::PackBits),
+            34925 => return Ok(Self::Lzma),
+            50000 => return Ok(Self::Zstd),
+            34887 => {
+                let version_and_outer = tiff.get_tag_u32_vec(LERC_PARAMETERS).unwrap_or_default();
+                return Ok(Self::Lerc { outer: version_and_outer.get(1).map_or(0, |&outer| outer as usize) });
+            }
             2..=4 => "CCITT".into(),
             6 | 7 => "JPEG".into(),
-            34887 => "LERC".into(),
-            34925 => "LZMA".into(),
-            50000 => "ZSTD".into(),
             50001 => "WebP".into(),
-            _ => format!("number {code}"),
+            code => format!("number {code}"),
         };
         fail!("the compression {name} is not supported; convert it, as with gdal_translate -co COMPRESS=DEFLATE")
     }
 
     pub fn takes_predictor(self) -> bool {
-        matches!(self, Self::Lzw | Self::Deflate)
+        matches!(self, Self::Lzw | Self::Deflate | Self::Zstd | Self::Lzma)
     }
 
-    /// The first `len` bytes of a block; `None` if it is damaged.
-    pub fn unpack(self, stored: &[u8], len: usize) -> Allocated<Option<Cow<'_, [u8]>>> {
-        let unpack = match self {
-            Self::Plain => return Ok(stored.get(..len).map(Cow::Borrowed)),
+    /// It unpacks no byte into more.
+    pub fn most_ratio(self) -> usize {
+        match self {
+            Self::Plain | Self::Lzw | Self::Deflate | Self::PackBits => 1 << 12,
+            Self::Zstd | Self::Lzma => 1 << 16,
+            Self::Lerc { .. } => usize::MAX,
+        }
+    }
+
+    /// `None` if the block is damaged.
+    pub fn unpack(self, stored: &[u8], size: BlockSize) -> Allocated<Option<Cow<'_, [u8]>>> {
+        let unpack: fn(&[u8], &mut [u8]) -> Option<()> = match self {
+            Self::Plain => return Ok(stored.get(..size.len()).map(Cow::Borrowed)),
+            Self::Lerc { outer } => return Ok(lerc::unpack(stored, outer, size)?.map(Cow::Owned)),
             Self::Lzw => unpack_lzw,
-            Self::Deflate => {
-                |stored: &[u8], bytes: &mut [u8]| flate2::read::ZlibDecoder::new(stored).read_exact(bytes).ok()
-            }
             Self::PackBits => unpack_runs,
+            Self::Deflate => |stored, bytes| flate2::read::ZlibDecoder::new(stored).read_exact(bytes).ok(),
+            Self::Zstd => |stored, bytes| ruzstd::decoding::StreamingDecoder::new(stored).ok()?.read_exact(bytes).ok(),
+            Self::Lzma => |stored, bytes| {
+                lzma_rust2::XzReader::new_mem_limit(stored, false, MOST_KIB_FOR_LZMA).read_exact(bytes).ok()
+            },
         };
-        let mut bytes = memory::zeros(len)?;
+        let mut bytes = memory::zeros(size.len())?;
         Ok(unpack(stored, &mut bytes).map(|()| bytes.into()))
     }
 }

@@ -60,7 +60,7 @@ impl Link {
             Needs::EitherFree(_) => Passing::OneFree,
             Needs::BothFree(_) => Passing::BothFree,
             Needs::Crossing(_) => Passing::Crossing,
-            Needs::SomeWay(_) | Needs::RowParity(_) => unreachable!("no such step can be swept"),
+            Needs::SomeWay(_) | Needs::Line { .. } => unreachable!("no such step can be swept"),
         };
         let source = if lines == Lines::Rows { in_rows } else { in_rows.transposed() };
         let part = |of_axis: fn(isize) -> isize| Shift { lines: of_axis(source.lines), lanes: of_axis(source.lanes) };

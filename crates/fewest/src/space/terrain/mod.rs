@@ -254,7 +254,7 @@ impl Terrain {
             Needs::BothFree([a, b]) | Needs::Crossing([a, b]) => free(*a) & free(*b),
             Needs::EitherFree([a, b]) => free(*a) | free(*b),
             Needs::SomeWay(ways) => ways.iter().any(|way| way.iter().all(|&offset| free(offset))),
-            Needs::RowParity(parity) => self.layout.cell(from).row() % 2 == *parity,
+            Needs::Line { stagger, is_shifted } => stagger.shifts(self.layout.cell(from)) == *is_shifted,
         }
     }
 

@@ -201,7 +201,7 @@ impl Traits {
             Moves::Eight => (Reach::Neighbours, Some(Lattice::Eight(*corners))),
             Moves::King => (Reach::Neighbours, Some(Lattice::King(*corners))),
             Moves::Eighteen | Moves::TwentySix => (Reach::Neighbours, None),
-            Moves::Sixteen | Moves::Knight | Moves::Hex | Moves::Any => (Reach::Balanced, None),
+            Moves::Sixteen | Moves::Knight | Moves::Hex | Moves::Staggered(_) | Moves::Any => (Reach::Balanced, None),
             Moves::Offsets(_) => (Reach::OneWay, None),
         };
         let is_level = matches!(pricing, Pricing::Entry | Pricing::Mean | Pricing::Lines);

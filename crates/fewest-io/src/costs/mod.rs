@@ -1,0 +1,103 @@
+//! From a raster's values to costs and markers, by the format's meanings and the user's legend.
+
+mod letters;
+mod numbers;
+
+use fewest::internal::memory;
+use fewest::{Cell, Grid};
+
+use crate::error::{Error, Result};
+use crate::formats::Format;
+use crate::legend::Meaning;
+use crate::message::{Message, Setting};
+use crate::numbers::with_numbers;
+use crate::raster::Values;
+use crate::{MapInfo, Raster, Wall};
+
+/// What a raster's values come to.
+struct Priced {
+    grid: Grid,
+    starts: Vec<Cell>,
+    goals: Vec<Cell>,
+    warnings: Vec<Message>,
+}
+
+impl Raster {
+    /// The cost of every cell, and all else that the file says.
+    pub fn split(mut self) -> Result<(Grid, MapInfo)> {
+        let priced = match &self.values {
+            Values::Letters(letters) => self.price_letters(letters),
+            Values::Classes { codes, meanings } => self.price_codes(codes, meanings),
+            Values::Numbers(numbers) => with_numbers!(numbers, values => self.price_numbers(values)),
+        };
+        let Priced { grid, starts, goals, warnings } = priced.map_err(|error| error.in_file(&self.info.name))?;
+        self.info.warnings.extend(warnings);
+        self.warn_of_unused_options();
+        let letters = if let Values::Letters(letters) = self.values { Some(letters) } else { None };
+        Ok((grid, MapInfo { starts, goals, letters, ..self.info }))
+    }
+
+    fn warn_of_unused_options(&mut self) {
+        let format = self.info.format;
+        let has_classes = matches!(self.values, Values::Classes { .. });
+        let reader_applies_legend = matches!(format, Format::Picture | Format::Ros | Format::Tiled | Format::Ldtk);
+        let names_a_wall = match self.options.wall {
+            // False is 0, and a wall already.
+            Some(Wall::Value(0.0)) if has_classes && !reader_applies_legend => false,
+            wall => matches!(wall, Some(Wall::Value(_))),
+        };
+        let unused = [
+            ("wall", names_a_wall && (has_classes || format == Format::MovingAi)),
+            ("legend", !self.options.legend.entries.is_empty() && has_classes && !reader_applies_legend),
+            ("unknown", self.options.unknown_is_free && format != Format::Ros),
+        ];
+        for (option, _) in unused.into_iter().filter(|&(_, is_unused)| is_unused) {
+            self.info.warnings.push(Message::default().hint(option, Setting::Any).then(" has no effect on this map"));
+        }
+    }
+
+    fn price_codes<T: Copy + Into<usize>>(&self, codes: &[T], meanings: &[Meaning]) -> Result<Priced> {
+        let costs: Vec<f64> = meanings.iter().map(|meaning| meaning.cost()).collect();
+        let is_byte = |&cost: &f64| cost.is_infinite() || (cost.fract() == 0.0 && cost < Grid::WALL_BYTE.into());
+        let grid = if costs.iter().all(is_byte) {
+            let bytes: Vec<u8> = costs.iter().map(|&cost| cost as u8).collect();
+            Grid::from_bytes(self.shape(), memory::collect(codes.iter().map(|&code| bytes[code.into()]))?)?
+        } else {
+            Grid::new(self.shape(), &memory::collect(codes.iter().map(|&code| costs[code.into()]))?)?
+        };
+        let marked = |marker| {
+            let codes = if meanings.contains(&marker) { codes } else { &[] };
+            self.info.cells_where(codes, |code| meanings[code.into()] == marker)
+        };
+        Ok(Priced { grid, starts: marked(Meaning::Start)?, goals: marked(Meaning::Goal)?, warnings: Vec::new() })
+    }
+
+    fn refuse_zero(&self, index: usize, is_binary: bool) -> Error {
+        let cell = self.shape().cell(index);
+        self.locate(cell, ambiguous_zero(cell, is_binary))
+    }
+}
+
+/// A negative cost is most often a wall that was not declared.
+pub(crate) fn with_advice(error: fewest::Error) -> Error {
+    match error {
+        fewest::Error::BadCost { cost, .. } if cost < 0.0 => {
+            let cause =
+                Message::new(format_args!("{error}; if it marks walls, say so with ")).hint("wall", Setting::Any);
+            Error::from(cause).of_kind(error.kind())
+        }
+        _ => error.into(),
+    }
+}
+
+/// The refusal of a 0 that has been given no meaning. In a map of 0 and 1 alone, 0 is most often the floor.
+pub fn ambiguous_zero(cell: Cell, is_binary: bool) -> Error {
+    let cause = Message::new(format_args!("cell {cell} holds 0, which could be a wall or free of charge: give "))
+        .hint("wall", Setting::Numbers(vec!["0".into()]))
+        .then(" or ")
+        .hint("wall", Setting::Nothing);
+    if !is_binary {
+        return cause.refusal();
+    }
+    cause.then("; or if 0 is the floor and 1 a wall, ").hint("legend", Setting::Text("0=1,1=wall".into())).refusal()
+}

@@ -1,0 +1,104 @@
+//! Taking a file's points into the map's reference system.
+
+use std::path::Path;
+
+use super::{PlaceReader, Spot};
+use crate::Georeference;
+use crate::error::{Result, fail};
+use crate::geo::projection::Projection;
+use crate::geo::system::{LONGITUDE_AND_LATITUDE, System};
+use crate::message::{Level, Message, Tell, counted};
+
+/// What a file says of its points' system.
+pub(super) enum Declared {
+    /// Its titles say longitude and latitude.
+    Degrees,
+    /// It is a GeoJSON that names none. Such files are in degrees by their standard, and in any system in practice.
+    ByDefault,
+    System(Box<System>),
+}
+
+pub(super) struct Carrier {
+    /// From the file's system, and to the map's.
+    projections: Option<(Projection, Projection)>,
+}
+
+fn are_degrees(points: &[[f64; 2]]) -> bool {
+    points.iter().all(|[longitude, latitude]| longitude.abs() <= 360.0 && latitude.abs() <= 90.0)
+}
+
+impl Carrier {
+    pub const NONE: Self = Self { projections: None };
+
+    pub fn choose(
+        world: &Georeference,
+        declared: Declared,
+        points: &[[f64; 2]],
+        file: &Path,
+        tell: Tell,
+    ) -> Result<Self> {
+        let mut say = |level: Level, words: String| tell(level.about(file.display(), Message::new(words)));
+        let ours = &world.system;
+        let is_assumed = !matches!(declared, Declared::System(_));
+        let theirs = match declared {
+            Declared::System(system) => *system,
+            Declared::ByDefault if !ours.is_stated() => return Ok(Self::NONE),
+            _ if ours.in_degrees || !are_degrees(points) => return Ok(Self::NONE),
+            Declared::Degrees | Declared::ByDefault => System::of_code(LONGITUDE_AND_LATITUDE),
+        };
+        if points.is_empty() || theirs.is_same_as(ours) || (!ours.is_stated() && ours.in_degrees && theirs.in_degrees) {
+            return Ok(Self::NONE);
+        }
+        let from = if is_assumed { "longitude and latitude".into() } else { theirs.name().unwrap_or_default() };
+        let to = ours.name();
+        let carrier = Self { projections: Projection::of(&theirs).zip(Projection::of(ours)) };
+        let lands = |carrier: &Self| {
+            points.iter().all(|&point| carrier.carry(point, world).is_some_and(|point| world.cell(point).is_ok()))
+        };
+        let may_be_the_maps = (is_assumed || to.is_none()) && lands(&Self::NONE);
+        match (&carrier.projections, to) {
+            (Some((source, target)), Some(to)) if !may_be_the_maps || lands(&carrier) => {
+                say(Level::Note, format!("reprojected {} from {from} to {to}", counted(points.len(), "point")));
+                if source.misses_shift_to(target) {
+                    say(
+                        Level::Warning,
+                        "the shift between the two datums is not known, so they may lie some 200 m off".into(),
+                    );
+                }
+                Ok(carrier)
+            }
+            _ if may_be_the_maps => {
+                say(
+                    Level::Warning,
+                    format!("its points were taken in the map's own units, where they land, and not as {from}"),
+                );
+                Ok(Self::NONE)
+            }
+            (_, None) => fail!("its points are in {from}, but the map names no reference system to reproject them to"),
+            (_, Some(to)) => {
+                fail!("its points cannot be reprojected from {from} to {to}; do that first, as with ogr2ogr -t_srs")
+            }
+        }
+    }
+
+    fn carry(&self, point: [f64; 2], world: &Georeference) -> Option<[f64; 2]> {
+        let [x, y] = self.projections.as_ref().map_or(Some(point), |(source, target)| source.carry(point, target))?;
+        // Longitudes may run from -180 or from 0.
+        let turns = if world.in_degrees() { &[0.0, 360.0, -360.0][..] } else { &[] };
+        Some(turns.iter().map(|turn| [x + turn, y]).find(|&point| world.cell(point).is_ok()).unwrap_or([x, y]))
+    }
+
+    pub fn spot<'a>(&self, reader: PlaceReader, given: &'a [f64]) -> Result<Spot<'a>> {
+        let [x, y] = [given[0], given[1]];
+        let Some(point) = self.carry([x, y], reader.info.world()?) else {
+            fail!("the point {x},{y} has no place in the map's reference system")
+        };
+        let spot = reader.spot(&point, true);
+        let cell =
+            spot.map_err(|error| {
+                if self.projections.is_some() { error.about(format_args!("{x},{y} reprojected")) } else { error }
+            })?
+            .cell;
+        Ok(Spot { given, point: Some(point), ..Spot::of_cell(cell) })
+    }
+}

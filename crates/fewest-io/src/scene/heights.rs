@@ -1,0 +1,97 @@
+//! An elevation, and its map's cells, in metres.
+
+use super::spec::{Elevation, MapSpec};
+use super::{Files, Level, Tell};
+use crate::error::Result;
+use crate::geo::units::Unit;
+use crate::message::{Message, Setting, quoted};
+use crate::raster::Role;
+use crate::{MapInfo, Raster, ReadOptions, show_number};
+
+/// In the map's row-major order, and in the unit that their source has.
+pub(super) struct Heights {
+    pub values: Vec<f64>,
+    pub source: MapInfo,
+}
+
+impl Heights {
+    pub fn read(elevation: Elevation, map: &MapInfo, spec: &MapSpec, files: &Files, tell: Tell) -> Result<Self> {
+        let raster = match elevation {
+            Elevation::Heights(values) => return Ok(Self { values, source: MapInfo::of_array(map.shape) }),
+            Elevation::Own => return Err(Message::new("these costs cannot be their own elevation").refusal()),
+            Elevation::Raster(raster) => *raster,
+            Elevation::File(path) => {
+                let ReadOptions { threads, .. } = spec.reading;
+                let options =
+                    ReadOptions { threads, band: spec.elevation_band, role: Role::Heights, ..ReadOptions::default() };
+                Raster::parse_with(&path, &files.read(&path)?, &options, &**files)?
+            }
+        };
+        let values = map.overlay_of(&raster)?;
+        let source = raster.info;
+        for warning in
+            source.warnings.iter().cloned().chain(lost_spacing(map, &source).filter(|_| spec.spacing.is_none()))
+        {
+            tell(Level::Warning.about(&source.name, warning));
+        }
+        Ok(Self { values, source })
+    }
+
+    pub fn into_metres(self, map: &MapInfo, spec: &MapSpec, tell: Tell) -> Vec<f64> {
+        let Self { mut values, source } = self;
+        let mut warn = |warning| tell(Level::Warning.about(&source.name, warning));
+        let of_system = || source.georeference()?.system.height_unit.clone();
+        let stated = source.value_unit().and_then(Unit::named).or_else(of_system);
+        let chosen = spec.height_unit.as_ref().map(|unit| &unit.0);
+        let taken_as_metres = |doubt: &str| {
+            Message::new(format_args!("{doubt}, and its heights were taken as metres; give "))
+                .hint("height-unit", Setting::Text("m".into()))
+                .then(" or ")
+                .hint("height-unit", Setting::Text("ft".into()))
+        };
+        match (chosen, &stated, source.value_unit()) {
+            (Some(chosen), Some(stated), _) if (chosen.size / stated.size - 1.0).abs() > 1e-3 => {
+                warn(Message::new(format_args!(
+                    "its heights were taken in the unit {}, though it says {}",
+                    chosen.name, stated.name
+                )));
+            }
+            (None, None, Some(name)) => warn(taken_as_metres(&format!("the unit {} is not known", quoted(name)))),
+            (None, None, None) if [map, &source].into_iter().filter_map(unit_of_cells).any(Unit::is_foot) => {
+                warn(taken_as_metres("its cells are in feet"));
+            }
+            _ => {}
+        }
+        if let Some(unit) = chosen.or(stated.as_ref()) {
+            values.iter_mut().for_each(|height| *height *= unit.size);
+        }
+        values
+    }
+}
+
+fn unit_of_cells(info: &MapInfo) -> Option<&Unit> {
+    info.georeference().filter(|world| !world.in_degrees())?.system.unit.as_ref()
+}
+
+/// What a map's own lengths are multiplied by. A spacing that the user gives is in metres already.
+pub(super) fn metres_a_unit(map: &MapInfo, spec: &MapSpec) -> Result<f64> {
+    if spec.spacing.is_some() {
+        return Ok(1.0);
+    }
+    if map.georeference().is_some_and(|world| world.in_degrees()) {
+        let cause = Message::new("slopes need cells in metres, and these are in degrees; give ");
+        return Err(cause.hint("spacing", Setting::Any).refusal().in_file(&map.name));
+    }
+    Ok(unit_of_cells(map).map_or(1.0, |unit| unit.size))
+}
+
+/// The warning for heights that have a cell size, under a map that has none.
+fn lost_spacing(map: &MapInfo, heights: &MapInfo) -> Option<Message> {
+    let world = heights.georeference().filter(|world| map.georeference().is_none() && world.spacing != [1.0; 2])?;
+    let metres = world.spacing.map(|size| show_number(size * unit_of_cells(heights).map_or(1.0, |unit| unit.size)));
+    let setting = if world.in_degrees() { Setting::Any } else { Setting::Numbers(metres.into()) };
+    Some(
+        Message::new("it has a cell size, but the map has none, so slopes are over cells of 1 m; give ")
+            .hint("spacing", setting),
+    )
+}

@@ -1,0 +1,132 @@
+"""From costs as users have them to a map of `_core`."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from . import _arrays, _core
+from ._errors import InvalidError
+from ._labelled import Labelled, Template
+from ._layers import Facts, Layer
+from ._arrays import UNSAID
+
+OWN = ...
+"""Stands for an elevation that is the map's own numbers."""
+
+
+@dataclass(frozen=True)
+class Costs:
+    """An array's values, and what it and the user say of them."""
+
+    values: Any
+    facts: Facts
+    template: Template | None
+
+    @classmethod
+    def of(cls, costs: Any, options: dict[str, Any]) -> "Costs":
+        """Takes the options that describe the array, and adds a spacing that only its coordinates tell."""
+        band = options.pop("band", None)
+        place = options.pop("transform", None), options.pop("crs", None)
+        if not _arrays.is_labelled(costs):
+            if band is not None:
+                raise InvalidError("band= is for a DataArray or a GeoTIFF; take the band of an array by its index")
+            return cls(costs, Facts().placed(*place), None)
+        labelled = Labelled(costs, band, "band=")
+        facts = labelled.facts().placed(*place)
+        if facts.transform is None and options.get("spacing") is None:
+            options["spacing"] = labelled.spacing()
+        return cls(labelled.array.data, facts, labelled.template(facts))
+
+
+def legend_text(legend: Any) -> str | None:
+    if not isinstance(legend, Mapping):
+        return None if legend is None else os.fspath(legend)
+    return ",".join(f"{_key_text(key)}={value}" for key, value in legend.items())
+
+
+def _key_text(key: Any) -> str:
+    return f"{key[0]}-{key[-1]}" if isinstance(key, range) and key.step == 1 and key else str(key)
+
+
+def of_costs(costs: Any, options: dict[str, Any], is_geotiff: bool = False) -> tuple[_core.Map, Template | None]:
+    if _is_text(costs):
+        if isinstance(costs, str):
+            return of_file("", costs.encode(), {**options, "format": "text"}), None
+        rows = np.asarray(costs, str).tolist() if isinstance(costs, np.ndarray) else costs
+        return of_file("", json.dumps(rows, ensure_ascii=False).encode(), {**options, "format": "json"}), None
+    options = dict(options)
+    # Before arrays had coordinates, places on a `DataArray` were cells even with world=True.
+    prefers_cells = not is_geotiff and options.get("transform") is None
+    given = Costs.of(costs, options)
+    elevation = options.get("elevation")
+    is_own = _is_same(elevation, costs) and options.get("elevation_band") is None
+    options["elevation"] = OWN if is_own else _heights(options, given.template, np.shape(given.values))
+    options["legend"] = legend_text(options.get("legend"))
+    wall = options.pop("wall", UNSAID)
+    facts = replace(given.facts, is_geotiff=is_geotiff)
+    if wall is not UNSAID:
+        number = _arrays.wall_number(wall)
+        # Among NoData it keeps every digit, and the type of the cells.
+        is_rounded = number is not None and (number != float(number) or getattr(given.values, "dtype", None) == np.float16)
+        facts = facts.with_wall(number if is_rounded else None)
+        options["wall"] = "none" if is_rounded else str(number)
+    return _core.Map.of_layer(Layer.of(given.values, facts), options, prefers_cells), given.template
+
+
+def of_file(name: Any, content: bytes | None, options: dict[str, Any]) -> _core.Map:
+    options = dict(options)
+    for option in ("transform", "crs"):
+        if options.pop(option, None) is not None:
+            raise InvalidError(f"{option}= is for arrays of numbers; a raster's file can have a world file beside it")
+    wall = options.get("wall", UNSAID)
+    options["wall"] = None if wall is UNSAID else str(wall)
+    options["legend"] = legend_text(options.get("legend"))
+    options["elevation"] = heights = _heights(options, None, None)
+    core = _core.Map.open(name, content, options)
+    _check_shape(heights, tuple(core.shape()))
+    return core
+
+
+def _is_text(costs: Any) -> bool:
+    """Rows in one string, or in lists of strings or of letters."""
+    if isinstance(costs, str) and "\n" not in costs:
+        raise TypeError(f"a map in one string has a line for each row; for the file {costs!r:.80}, use fewest.read")
+    while isinstance(costs, Sequence) and not isinstance(costs, str | bytes) and costs:
+        costs = costs[0]
+    return isinstance(costs, str) or (isinstance(costs, np.ndarray) and costs.dtype.kind in "SU")
+
+
+def _is_same(heights: Any, costs: Any) -> bool:
+    """As one object, as two views of the same memory, or as the same part of one file."""
+    if heights is None or heights is costs:
+        return heights is costs
+    if _arrays.is_labelled(heights) and _arrays.is_labelled(costs) and "source" in costs.encoding:
+        return bool(heights.encoding.get("source") == costs.encoding["source"] and heights.squeeze().equals(costs.squeeze()))
+    views = [each.data if _arrays.is_labelled(each) else each for each in (heights, costs)]
+    if not all(isinstance(view, np.ndarray) for view in views):
+        return False
+    ours, theirs = (np.squeeze(view).__array_interface__ for view in views)
+    return bool(ours == theirs)
+
+
+def _heights(options: dict[str, Any], template: Template | None, shape: tuple[int, ...] | None) -> Any:
+    heights = options.get("elevation")
+    if heights is None or isinstance(heights, str | os.PathLike):
+        return heights
+    if _arrays.is_labelled(heights):
+        arranged = heights if template is None else template.arrange(heights)
+        labelled = Labelled(arranged, options.pop("elevation_band", None), "elevation_band=")
+        return Layer.of(labelled.array.data, labelled.facts(template))
+    heights = _arrays.floats(heights)
+    if shape is not None:
+        _check_shape(heights, shape)
+    return heights
+
+
+def _check_shape(heights: Any, shape: tuple[int, ...]) -> None:
+    if isinstance(heights, np.ndarray) and heights.ndim > 1 and heights.shape != shape:
+        raise InvalidError(f"elevation must have the map's shape {shape}, not {heights.shape}")
