@@ -14,7 +14,9 @@ MAZE = np.array([[1, 0, 1], [1, 1, 1]], bool)
 FIELD = "0,inf,4\n1,2,3\n"
 
 
-@pytest.mark.parametrize("name", ["1.png", "L.png", "LA.png", "P.png", "RGB.png", "RGBA.png", "1.pbm", "L.pgm", "1.bmp", "RGB.bmp"])
+@pytest.mark.parametrize(
+    "name", ["1.png", "L.png", "LA.png", "P.png", "RGB.png", "RGBA.png", "1.pbm", "L.pgm", "1.bmp", "RGB.bmp"]
+)
 def test_pictures(cli, tmp_path, name):
     Image.fromarray(MAZE).convert("L").convert(name.split(".")[0]).save(tmp_path / name)
     (tmp_path / name).rename(tmp_path / "maze")

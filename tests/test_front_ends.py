@@ -101,7 +101,11 @@ def by_command(call, file, options):
     line = [COMMAND, "field" if call == "labels" else call, file, *flags(options), *outputs]
     done = subprocess.run(line, capture_output=True, text=True)
     told = [text.split(": ", 1) for text in done.stderr.splitlines()]
-    warned = [text for level, text in told if level in ("warning", "note") and not text.startswith(("the path goes", "no goal can"))]
+    warned = [
+        text
+        for level, text in told
+        if level in ("warning", "note") and not text.startswith(("the path goes", "no goal can"))
+    ]
     if done.returncode == 2:
         return told[-1][1], warned
     return json.loads(done.stdout)["cost"] if call == "path" else np.load("out.npy").tolist(), warned

@@ -14,7 +14,9 @@ COLLIDES = '<properties><property name="collides" type="bool" value="true"/></pr
 def tiled(tmp_path):
     def read(body, tiles="", head='orientation="orthogonal"', **options):
         tileset = f'<tileset firstgid="1" tilewidth="16" tileheight="16">{tiles}</tileset>'
-        (tmp_path / "a.tmx").write_text(f'<map {head} width="3" height="3" tilewidth="16" tileheight="16">{tileset}{body}</map>')
+        (tmp_path / "a.tmx").write_text(
+            f'<map {head} width="3" height="3" tilewidth="16" tileheight="16">{tileset}{body}</map>'
+        )
         return fewest.read(tmp_path / "a.tmx", **options)
 
     return read
@@ -106,8 +108,15 @@ def test_ldtk(tmp_path):
     ]
     (tmp_path / "b.ldtkl").write_text(json.dumps({"identifier": "B", "layerInstances": layers}))
     values = [{"value": 1, "identifier": "walls"}, {"value": 2, "identifier": "mud"}]
-    levels = [{"identifier": "A", "layerInstances": []}, {"identifier": "B", "layerInstances": None, "externalRelPath": "b.ldtkl"}]
-    project = {"jsonVersion": "1.5.3", "defs": {"layers": [{"uid": 1, "intGridValues": values}]}, "worlds": [{"levels": levels}]}
+    levels = [
+        {"identifier": "A", "layerInstances": []},
+        {"identifier": "B", "layerInstances": None, "externalRelPath": "b.ldtkl"},
+    ]
+    project = {
+        "jsonVersion": "1.5.3",
+        "defs": {"layers": [{"uid": 1, "intGridValues": values}]},
+        "worlds": [{"levels": levels}],
+    }
     path = tmp_path / "a.ldtk"
     path.write_text(json.dumps(project))
 

@@ -47,7 +47,9 @@ def test_volumes_and_long_integers(cli):
     assert cli("path - --from 0,0 --to 0,1", stdin="[[1, 9007199254740993, null]]") == "9007199254740993\n"
 
 
-@pytest.mark.parametrize("rows", [["S~E", "..."], "S~E\n...", [list("S~E"), list("...")], np.array([list("S~E"), list("...")])])
+@pytest.mark.parametrize(
+    "rows", [["S~E", "..."], "S~E\n...", [list("S~E"), list("...")], np.array([list("S~E"), list("...")])]
+)
 def test_rows_of_text_in_python(rows):
     assert [fewest.path(rows, legend={"~": cost}).cost for cost in (2, "wall")] == [3, 4]
 
@@ -90,7 +92,13 @@ def test_a_table_that_could_be_read_two_ways(cli, text, size, taken):
 
 @pytest.mark.parametrize(
     "encoding, name",
-    [("gbk", "北京市朝阳区第一医院"), ("cp1251", "Городская больница"), ("cp1252", "Hôpital Général"), ("shift_jis", "東京の中央病院"), ("utf-16-le", "Ærø")],
+    [
+        ("gbk", "北京市朝阳区第一医院"),
+        ("cp1251", "Городская больница"),
+        ("cp1252", "Hôpital Général"),
+        ("shift_jis", "東京の中央病院"),
+        ("utf-16-le", "Ærø"),
+    ],
 )
 def test_ids_survive_in_any_encoding(tmp_path, encoding, name):
     (tmp_path / "m.txt").write_text("..\n")
@@ -100,7 +108,14 @@ def test_ids_survive_in_any_encoding(tmp_path, encoding, name):
 
 
 def test_other_judges(cli):
-    assert cli("rescue --legend M=start,Y=goal,0-9=3,x=wall", stdin="2 3\nM7Y\n.x.\n1 3\nMxY\n0 0\n").startswith("4\nPoor")
+    assert cli("rescue --legend M=start,Y=goal,0-9=3,x=wall", stdin="2 3\nM7Y\n.x.\n1 3\nMxY\n0 0\n").startswith(
+        "4\nPoor"
+    )
     assert cli("lift", stdin="```text\n2 1 2\n1 1\n```\n") == "1\n"
     cli("rescue --legend @=0.5", stdin="", status=2, says="whole time")
     cli("rescue", stdin="1 3\nr@a\n", status=2, says="--legend '@=1'")
+
+
+def test_a_legend_with_titles_alone(cli, tmp_path):
+    (tmp_path / "costs.csv").write_text("value,cost\n")
+    cli("path - --legend costs.csv", stdin="SE\n", status=2, says="titles, but no rows")

@@ -29,7 +29,12 @@ def points(*coordinates, crs=None):
 @pytest.mark.parametrize("crs, place", SYSTEMS.items())
 def test_points_are_reprojected_as_proj_does(cli, tmp_path, crs, place):
     x, y = pyproj.Transformer.from_crs(4326, crs, always_xy=True).transform(*place)
-    save(tmp_path / "in.tif", np.ones((1, 5, 5), "uint8"), crs=crs, transform=rasterio.Affine(20, 0, x - 70, 0, -20, y + 30))
+    save(
+        tmp_path / "in.tif",
+        np.ones((1, 5, 5), "uint8"),
+        crs=crs,
+        transform=rasterio.Affine(20, 0, x - 70, 0, -20, y + 30),
+    )
     mercator = pyproj.Transformer.from_crs(4326, 3395, always_xy=True).transform(*place)
     for name, text in {
         "a.geojson": points(place),
@@ -38,7 +43,10 @@ def test_points_are_reprojected_as_proj_does(cli, tmp_path, crs, place):
         "d.csv": "Latitude,Longitude\n{1},{0}\n".format(*place),
     }.items():
         (tmp_path / name).write_text(text)
-        assert json.loads(cli(f"path in.tif --json --from {name} --to 0,0", says="reprojected 1 point"))["path"][0] == [1, 3]
+        assert json.loads(cli(f"path in.tif --json --from {name} --to 0,0", says="reprojected 1 point"))["path"][0] == [
+            1,
+            3,
+        ]
     trip = "from_lon,from_lat,to_lon,to_lat\n{0},{1},{0},{1}\n".format(*place)
     assert cli("batch in.tif -", stdin=trip, says="reprojected 2 points").endswith(",0\n")
 
@@ -70,11 +78,20 @@ def test_snaps_are_told_in_the_users_terms(cli, tmp_path):
     save(tmp_path / "in.tif", np.array([[[1, 9, 1, 9, 9, 9]]], "uint8"), nodata=9)
     (tmp_path / "one.csv").write_text("x,y\n500105,3999990\n")
     (tmp_path / "many.csv").write_text("row,col\n0,0\n0,1\n0,5\n0,3\n0,4\n")
-    cli("field in.tif --from one.csv --world --snap", says="source 500105,3999990 (one.csv:2) was snapped to 500075,3999990, 30 away")
+    cli(
+        "field in.tif --from one.csv --world --snap",
+        says="source 500105,3999990 (one.csv:2) was snapped to 500075,3999990, 30 away",
+    )
     cli("field in.tif --from one.csv", status=2, says="one.csv:2:1: the source 500105,3999990: cell 0,3 is a wall")
-    cli("field in.tif --from many.csv --snap", says="4 of 5 sources were snapped; at the most, the source 0,5 (many.csv:4) was snapped to 0,2, 3 cells away")
+    cli(
+        "field in.tif --from many.csv --snap",
+        says="4 of 5 sources were snapped; at the most, the source 0,5 (many.csv:4) was snapped to 0,2, 3 cells away",
+    )
     cli("field in.tif --from many.csv --snap-within 2", status=2, says="many.csv:4:1: the source 0,5 is 3 cells from")
-    cli("field in.tif --from many.csv --snap-within 1 --skip-walls", says="skipped 2 of 5 sources with no free cell near")
+    cli(
+        "field in.tif --from many.csv --snap-within 1 --skip-walls",
+        says="skipped 2 of 5 sources with no free cell near",
+    )
     assert cli("field in.tif --world --from 500059,3999990 --snap-within 17").startswith("inf,inf,0,")
 
 

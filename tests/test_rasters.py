@@ -57,26 +57,38 @@ def test_masks(tmp_path, dtype, is_inside, overviews):
     assert (np.isinf(check_as_gdal(path).costs) == HOLES).all()
 
 
-@pytest.mark.parametrize("bands, options", [(2, {}), (4, {"photometric": "rgb"}), (4, {"photometric": "rgb", "compress": "lerc"})])
+@pytest.mark.parametrize(
+    "bands, options", [(2, {}), (4, {"photometric": "rgb"}), (4, {"photometric": "rgb", "compress": "lerc"})]
+)
 def test_alpha(tmp_path, bands, options):
     costs = np.full((bands, *SHAPE[1:]), 7, "uint8")
     costs[-1] = 255 * ~HOLES
-    level = check_as_gdal(save(tmp_path / "in.tif", costs, alpha="non-premultiplied", **options), 2 if bands > 2 else None)
+    level = check_as_gdal(
+        save(tmp_path / "in.tif", costs, alpha="non-premultiplied", **options), 2 if bands > 2 else None
+    )
     assert (np.isinf(level.costs) == HOLES).all()
 
 
-@pytest.mark.parametrize("options", [{}, {"profile": "baseline"}, {"profile": "baseline", "tfw": True}, {"driver": "AAIGrid"}])
+@pytest.mark.parametrize(
+    "options", [{}, {"profile": "baseline"}, {"profile": "baseline", "tfw": True}, {"driver": "AAIGrid"}]
+)
 def test_scale_offset_and_nodata_wherever_they_stand(tmp_path, options):
-    path = save(tmp_path / "in.tif", np.where(HOLES, -5, RANDOM.integers(0, 99, SHAPE)).astype("int16"), nodata=-5, **options)
+    path = save(
+        tmp_path / "in.tif", np.where(HOLES, -5, RANDOM.integers(0, 99, SHAPE)).astype("int16"), nodata=-5, **options
+    )
     with rasterio.open(path, "r+") if "driver" not in options else open(f"{path}.aux.xml", "w") as file:
         if "driver" in options:
-            file.write('<PAMDataset><PAMRasterBand band="1"><Offset>3</Offset><Scale>0.5</Scale></PAMRasterBand></PAMDataset>')
+            file.write(
+                '<PAMDataset><PAMRasterBand band="1"><Offset>3</Offset><Scale>0.5</Scale></PAMRasterBand></PAMDataset>'
+            )
         else:
             file.scales, file.offsets = [0.5], [3]
     assert check_as_gdal(path).costs.min() == 3
 
 
-@pytest.mark.parametrize("name, beside", [("in.tif", "in.tfw"), ("in.tiff", "in.tiffw"), ("in.TIF", "in.TFW"), ("in.png", "in.wld")])
+@pytest.mark.parametrize(
+    "name, beside", [("in.tif", "in.tfw"), ("in.tiff", "in.tiffw"), ("in.TIF", "in.TFW"), ("in.png", "in.wld")]
+)
 def test_world_files(tmp_path, name, beside):
     Image.fromarray(np.full((2, 3), 255, "uint8")).save(tmp_path / name)
     (tmp_path / beside).write_text("8\r\n6,0\r\n6\r\n-8\r\n100\r\n200\r\n")
@@ -89,7 +101,14 @@ def test_world_files(tmp_path, name, beside):
 
 @pytest.mark.parametrize(
     "declared, held",
-    [("-3.4e+38", "-3.3999999521443642e+38"), ("-3.40282e38", "-3.4028234663852886e38"), ("0.1", "0.10000000149"), ("*", "*"), ("-1.#IND", "1.#QNAN"), ("nan", "NaN")],
+    [
+        ("-3.4e+38", "-3.3999999521443642e+38"),
+        ("-3.40282e38", "-3.4028234663852886e38"),
+        ("0.1", "0.10000000149"),
+        ("*", "*"),
+        ("-1.#IND", "1.#QNAN"),
+        ("nan", "NaN"),
+    ],
 )
 def test_spellings_of_nodata(cli, declared, held):
     grid = f"ncols 3\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\nNODATA_value {declared}\n{held} 1 1"
@@ -172,7 +191,9 @@ def on_the_globe(crs, point):
 def test_what_is_written_keeps_its_place(tmp_path, source):
     path = CASES / source
     if source in SYSTEMS:
-        path = save(tmp_path / "in.tif", np.ones((1, 1, 3), "uint8"), crs=source, transform=rasterio.Affine(1, 0, 20, 0, -1, 40))
+        path = save(
+            tmp_path / "in.tif", np.ones((1, 1, 3), "uint8"), crs=source, transform=rasterio.Affine(1, 0, 20, 0, -1, 40)
+        )
     with rasterio.open(path) as file:
         expected = on_the_globe(file.crs, file.xy(0, 0))
     field = fewest.read(path).field((0, 0))

@@ -8,7 +8,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     options.wall = Some(Wall::None);
     let _ = std::str::from_utf8(bytes).map(str::parse::<fewest_io::Legend>);
     let _ = fewest_io::Legend::parse_table("legend", bytes);
-    let placed = fewest_io::MapInfo::of_array((9, 9).into()).placed([5e5, 1e4, 0.0, 4e6, 0.0, -1e4], Some(32633)).unwrap();
+    let placed =
+        fewest_io::MapInfo::of_array((9, 9).into()).placed([5e5, 1e4, 0.0, 4e6, 0.0, -1e4], Some(32633)).unwrap();
     let nothing = |_: &std::path::Path| Err(std::io::ErrorKind::NotFound.into());
     let _ = placed.parse_places("places", bytes, Default::default(), &nothing);
     let _ = fewest_io::ScenarioQuery::parse_all("scen", bytes);

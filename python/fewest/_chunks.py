@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arrays, _core
+from ._arrays import UNSAID
 from ._errors import InvalidError, OnWallError
 from ._map import Map
-from ._arrays import UNSAID
 from ._options import Cells
 from ._results import Field, Path
 

@@ -65,16 +65,22 @@ class Labelled:
 
     def template(self, facts: Facts) -> Template:
         array = self.array
-        attrs, encoding = ({name: said[name] for name in PLACING_NAMES if name in said} for said in (array.attrs, array.encoding))
+        attrs, encoding = (
+            {name: said[name] for name in PLACING_NAMES if name in said} for said in (array.attrs, array.encoding)
+        )
         return Template(type(array), array.coords.to_dataset().coords, array.dims, attrs, encoding, facts)
 
     def facts(self, over: Template | None = None) -> Facts:
         """An array that lies over a map has its cell size, along an axis too short to tell."""
         attrs = self.array.attrs
         stated = self._stated_transform()
-        transform = self._transform(stated, over and over.facts.transform) if self.array.ndim == 2 else None
+        transform = self._transform(stated, over.facts.transform if over else None) if self.array.ndim == 2 else None
         crs = None if transform is None else self._crs()
-        nodata = [self._of_band(attrs[name]) if name == "nodatavals" else attrs[name] for name in NODATA_NAMES if name in attrs]
+        nodata = [
+            self._of_band(attrs[name]) if name == "nodatavals" else attrs[name]
+            for name in NODATA_NAMES
+            if name in attrs
+        ]
         unit = self._of_band(attrs.get("units"))
         return Facts(
             transform=transform,
@@ -154,13 +160,18 @@ class Labelled:
             stated = (x, x_row, x_col, y, y_row, y_col)
         is_turned = stated is not None and all(stated[1:3] + stated[4:6])
         if {"xc", "yc"} <= set(self.array.coords) and self.array["xc"].dims == dims:
-            axes = [self._turned_axis(name, stated and stated[first : first + 3]) for name, first in (("xc", 0), ("yc", 3))]
+            axes = [
+                self._turned_axis(name, stated and stated[first : first + 3]) for name, first in (("xc", 0), ("yc", 3))
+            ]
         elif is_turned or not all(len(self._numbers(dim)) for dim in dims):
             return stated
         else:
             x_dim, y_dim = dims if self._is_transposed() else dims[::-1]
             likely = stated or of_map
-            axes = [self._straight_axis(dim, likely and likely[first : first + 3]) for dim, first in ((x_dim, 0), (y_dim, 3))]
+            axes = [
+                self._straight_axis(dim, likely and likely[first : first + 3])
+                for dim, first in ((x_dim, 0), (y_dim, 3))
+            ]
         x_terms, y_terms = axes
         return None if x_terms is None or y_terms is None else x_terms + y_terms
 

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from . import _arrays, _core
+from ._arrays import UNSAID
 from ._errors import InvalidError
 from ._labelled import Labelled, Template
 from ._layers import Facts, Layer
-from ._arrays import UNSAID
 
 OWN = ...
 """Stands for an elevation that is the map's own numbers."""
@@ -71,7 +71,9 @@ def of_costs(costs: Any, options: dict[str, Any], is_geotiff: bool = False) -> t
     if wall is not UNSAID:
         number = _arrays.wall_number(wall)
         # Among NoData it keeps every digit, and the type of the cells.
-        is_rounded = number is not None and (number != float(number) or getattr(given.values, "dtype", None) == np.float16)
+        is_rounded = number is not None and (
+            number != float(number) or getattr(given.values, "dtype", None) == np.float16
+        )
         facts = facts.with_wall(number if is_rounded else None)
         options["wall"] = "none" if is_rounded else str(number)
     return _core.Map.of_layer(Layer.of(given.values, facts), options, prefers_cells), given.template
@@ -105,7 +107,9 @@ def _is_same(heights: Any, costs: Any) -> bool:
     if heights is None or heights is costs:
         return heights is costs
     if _arrays.is_labelled(heights) and _arrays.is_labelled(costs) and "source" in costs.encoding:
-        return bool(heights.encoding.get("source") == costs.encoding["source"] and heights.squeeze().equals(costs.squeeze()))
+        return bool(
+            heights.encoding.get("source") == costs.encoding["source"] and heights.squeeze().equals(costs.squeeze())
+        )
     views = [each.data if _arrays.is_labelled(each) else each for each in (heights, costs)]
     if not all(isinstance(view, np.ndarray) for view in views):
         return False

@@ -61,9 +61,9 @@ const NAMES: [(Format, &[&str]); 11] = [
 ///
 /// ```
 /// let mut options = fewest_io::ReadOptions::default();
-/// options.format = Some("text".parse()?);
-/// assert_eq!(fewest_io::Raster::parse("level", b"1 1\n2 2\n3 3", &Default::default())?.shape(), (3, 2).into());
-/// assert_eq!(fewest_io::Raster::parse("level", b"11 1\n1 11", &options)?.shape(), (2, 4).into());
+/// options.format = Some("csv".parse()?);
+/// assert_eq!(fewest_io::Raster::parse("level", b"123\n456", &Default::default())?.shape(), (2, 3).into());
+/// assert_eq!(fewest_io::Raster::parse("level", b"123\n456", &options)?.shape(), (2, 1).into());
 /// # Ok::<(), fewest_io::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

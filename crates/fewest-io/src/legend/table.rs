@@ -67,7 +67,11 @@ fn read(text: &str) -> Result<Legend> {
     };
     // Files that were joined repeat their titles.
     let entries = rows[skipped..].iter().filter(|row| by_titles(row).is_none()).map(entry);
-    Ok(Legend { entries: entries.collect::<Result<_>>()?, plain: Vec::new() })
+    let entries: Vec<_> = entries.collect::<Result<_>>()?;
+    if entries.is_empty() {
+        fail!("the file has titles, but no rows");
+    }
+    Ok(Legend { entries, plain: Vec::new() })
 }
 
 fn by_titles(row: &Row) -> Option<Columns> {
