@@ -22,10 +22,16 @@ FILES = {
     "zones.asc": HEADER.format(100, 10) + "7 0 0\n0 0 42\n",
     "degrees.asc": HEADER.format(10, 0.001) + "1 1 1\n1 1 1\n",
     "wells.csv": "x,y\n125,55\n",
+    "fences.csv": "0,0,0,1\n",
+    "tolls.csv": "from_row,from_col,to_row,to_col,cost\n0,1,1,1,0.5\n",
+    "slopes.csv": "slope,factor\n-20,1\n20,3\n",
     "far.csv": "x,y\n999,55\n",
 }
 READ_OPTIONS = {"legend", "wall", "moves", "corners", "model", "spacing", "elevation", "size", "radius", "clearance"}
 READ_OPTIONS |= {"world", "band", "unknown", "format", "level", "height_unit", "elevation_band"}
+READ_OPTIONS |= {"fence", "edge", "portal", "one_way", "wrap", "slope", "max_climb", "max_drop", "max_slope"}
+READ_OPTIONS |= {"keepout", "speed_mask", "speed_scale"}
+HILL = {"from": (0, 0), "to": (0, 2), "elevation": Path("land.asc"), "moves": 4}
 KEYS = {"legend": "b=1,B=1,<=1"}
 INF = np.inf
 
@@ -59,6 +65,24 @@ CASES = [
     ("path", "maze.txt", {"band": 2}, "invalid", ""),
     ("path", "maze.txt", {"unknown": "free"}, 6, "has no effect"),
     ("path", "maze.txt", {"collect": "q"}, "invalid", ""),
+    ("path", "maze.txt", {"fence": "fences.csv", "to": (0, 1)}, 4, ""),
+    ("path", "maze.txt", {"edge": "tolls.csv"}, 4.5, ""),
+    ("path", "maze.txt", {"fence": "tolls.csv"}, 6, "no effect on fences"),
+    ("path", "maze.txt", {"portal": "tolls.csv", "turn": 1}, 5.5, ""),
+    ("path", "maze.txt", {"wrap": "cols"}, 1, ""),
+    ("path", "maze.txt", {"wrap": "cols", "moves": "any"}, "invalid", ""),
+    ("path", "maze.txt", {"avoid": (1, 1)}, None, ""),
+    ("path", "maze.txt", {"via": (0, 2)}, "on_wall", ""),
+    ("path", "maze.txt", {"via": (0, 2), "snap": True}, 6, "the stop 0,2 was snapped"),
+    ("path", "maze.txt", {"any_order": True}, 6, "has no effect"),
+    ("path", "maze.txt", {"max_climb": 1}, "invalid", ""),
+    ("path", "maze.txt", {"speed_scale": (0, 1)}, 6, "has no effect"),
+    ("path", "maze.txt", {"keepout": "maze.txt"}, "invalid", ""),
+    ("path", "keys.txt", {**KEYS, "one_way": True}, None, ""),
+    ("path", "land.asc", {**HILL, "slope": "slopes.csv"}, 60, ""),
+    ("path", "land.asc", {**HILL, "slope": "none", "max_slope": 20, "max_drop": 0}, 20, ""),
+    ("path", "land.asc", {**HILL, "max_slope": 19}, None, ""),
+    ("path", "volume.npy", {"legend": "2=start,3=goal", "moves": 4}, 3, "between layers too"),
     ("path", "keys.txt", {}, "bad_file", ""),
     ("path", "keys.txt", {**KEYS, "door": {"B": "b"}}, 7, ""),
     ("path", "keys.txt", {**KEYS, "door": {"B": "q"}}, None, "no cell holds"),

@@ -18,6 +18,12 @@ SAMPLES = {
     **{"start_costs": [1], "turn": 1, "facing": "east", "run": (1, 2), "door": [], "collect": (1, 1), "jump": True},
     **{"break_walls": 1, "one_way": {}, "portal": [], "fewest_turns": True, "closest": True, "inward": True},
     **{"snap_within": 1, "skip_walls": True, "legend": "1=2", "transform": (0, 1, 0, 0, 0, -1)},
+    **{"fence": [((0, 0), (0, 1))], "edge": [((0, 0), (0, 1), 2)], "wrap": "both", "avoid": (1, 1), "via": (1, 1)},
+    **{"any_order": True, "slope": "none", "max_climb": 1, "max_drop": 1, "max_slope": 1},
+}
+NEEDS = {
+    **{"facing": {"turn": 1}, "transform": {"moves": 4}, "any_order": {"via": (1, 1)}},
+    **{name: {"elevation": ONES} for name in ["slope", "max_climb", "max_drop", "max_slope"]},
 }
 LEVEL = fewest.Map(ONES)
 PAIR = ((0, 0), (2, 2))
@@ -48,7 +54,7 @@ def test_a_signature_shows_just_the_options_that_its_call_heeds(call, ends):
     assert all(parameter.kind != parameter.VAR_KEYWORD for parameter in parameters.values())
     call(*ends, **{name: each.default for name, each in parameters.items() if each.kind == each.KEYWORD_ONLY})
     for name, value in SAMPLES.items():
-        options = {name: value, **{"facing": {"turn": 1}, "transform": {"moves": 4}}.get(name, {})}
+        options = {name: value, **NEEDS.get(name, {})}
         if name in parameters:
             call(*ends, **options)
         elif name not in ("door", "one_way", "portal"):

@@ -26,6 +26,7 @@ from ._judge import lift, rescue
 from ._map import Map
 from ._places import cells, xy
 from ._results import BestPaths, Field, Path
+from ._search import Solution, search
 
 __all__ = [
     "BadFileError",
@@ -40,6 +41,7 @@ __all__ = [
     "OnWallError",
     "OutOfMemoryError",
     "Path",
+    "Solution",
     "TooLargeError",
     "cells",
     "field",
@@ -47,5 +49,6 @@ __all__ = [
     "path",
     "read",
     "rescue",
+    "search",
     "xy",
 ]

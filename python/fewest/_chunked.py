@@ -47,8 +47,8 @@ def _as_stated(costs: Any, facts: _layers.Facts, options: dict[str, Any]) -> Any
 class ChunkedPath(Path):
     """A path that knows where its map lies, but not its costs."""
 
-    def __init__(self, found: Path, shape: tuple[int, ...], facts: _layers.Facts) -> None:
-        vars(self).update(vars(found))
+    def __init__(self, found: _core.Path, shape: tuple[int, ...], facts: _layers.Facts) -> None:
+        super().__init__(found, None)
         self._shape = shape
         self._facts = facts
 
@@ -56,7 +56,7 @@ class ChunkedPath(Path):
         _core.Geography(self._shape, self._facts, True, True).save_path(self.cells.astype(np.uintp), self.cost, file)
 
     def plot(self, ax: Any = None) -> Any:
-        return _plot.path(ax, self._line(), None, self._facts.transform)
+        return _plot.line(ax, self._line(), self._facts.transform)
 
     def _transform(self) -> _layers.Transform | None:
         return self._facts.transform
@@ -94,6 +94,7 @@ class ChunkedField(Field):
         # Bad options are found here, before any chunk is read.
         Map(np.ones((1,) * costs.ndim), **options).field([], **query)
         self._seams = Seams(self._costs.chunks, _reach(options.get("moves", 4)), options, query)
+        self._sources = known.copy()
         self._seams.add_sources(known)
         self._solves = 0
         self._settle()
@@ -157,11 +158,10 @@ class ChunkedField(Field):
         if len(cells) != 1:
             raise InvalidError(f"one cell is needed here, not {len(cells)}")
         chunk = int(seams.owners(cells)[0])
-        legs = list[Path]()
+        legs = list[_chunks.Records]()
         end = _chunks.records(cells)[0]
         if chunk not in seams.rims:
             return None
-        order = -1 if seams.query.get("inward") else 1
         while chunk >= 0:
             # Each leg goes back to a cell that was settled earlier, so the walk ends even where steps cost nothing.
             window = seams.window(chunk)
@@ -173,12 +173,23 @@ class ChunkedField(Field):
             if leg is None:
                 return None
             legs.append(leg)
-            there = seeds[(seeds["cell"] == leg.cells[::order][0]).all(axis=1)]
+            there = seeds[(seeds["cell"] == leg["cell"][-1]).all(axis=1)]
             end = there[np.argmin(there["distance"])]
             chunk = int(end["solver"])
-        back = np.concatenate([legs[0].cells[::-order], *(leg.cells[::-order][1:] for leg in legs[1:])])
-        legs[0].cells = back[::-order].copy()
-        return ChunkedPath(legs[0], self._costs.shape, self._facts)
+        return self._path_along(np.concatenate([legs[0], *(leg[1:] for leg in legs[1:])]))
+
+    def _path_along(self, back: _chunks.Records) -> Path:
+        """From the cells and distances that lead back to a source."""
+        inward = bool(self._seams.query.get("inward"))
+        distances = back["distance"]
+        costs = distances[0] - (distances - distances[-1]) if inward else distances[::-1]
+        cells = np.ascontiguousarray(back["cell"][:: 1 if inward else -1], np.uintp)
+        is_there = (self._sources["cell"] == back["cell"][-1]).all(axis=1)
+        source = int(np.argmin(np.where(is_there, self._sources["distance"], np.inf)))
+        corner = (0,) * self._costs.ndim
+        pattern = Map(np.ones((1,) * len(corner)), **self._seams.options).path(corner, corner)
+        assert pattern is not None
+        return ChunkedPath(pattern._found.through(cells, costs.tolist(), source, inward), self._costs.shape, self._facts)
 
     def save(self, file: File, *, labels: bool = False, compress: bool = False, float32: bool = False) -> None:
         if self._costs.size > _arrays.MOST_CELLS:
@@ -190,7 +201,7 @@ class ChunkedField(Field):
         step = math.ceil(max(self._costs.shape) / 2000)
         transform = self._facts.transform
         coarse = transform and tuple(term * (step if index % 3 else 1) for index, term in enumerate(transform))
-        return _plot.field(ax, np.asarray(self.distance[::step, ::step]), coarse)
+        return _plot.field(ax, np.asarray(self.distance[::step, ::step]), {}, coarse)
 
     def __getattr__(self, name: str) -> NoReturn:
         if name in ("_core", "_map"):

@@ -11,7 +11,7 @@ from ._arrays import UNSAID
 from ._errors import InvalidError, OnWallError
 from ._map import Map
 from ._options import Cells
-from ._results import Field, Path
+from ._results import Field
 
 Records = NDArray[Any]
 
@@ -119,10 +119,12 @@ def labels(block: Any, window: Window) -> Any:
     return window.labels(window.solve(window.costs(block)), window.inside)
 
 
-def leg(block: Any, window: Window, cell: Cells) -> Path | None:
-    """The part of a cell's path that lies in this window, in the whole raster's cells."""
-    path = window.solve(window.costs(block), cell[np.newaxis]).path_to(cell - window.origin)
-    if path is not None:
-        path.cells = path.cells + window.origin
-        path._origin = None
-    return path
+def leg(block: Any, window: Window, cell: Cells) -> Records | None:
+    """The part of a cell's path that lies in this window, from the cell toward its source."""
+    field = window.solve(window.costs(block), cell[np.newaxis])
+    path = field.path_to(cell - window.origin)
+    if path is None:
+        return None
+    found = records(path.cells[:: 1 if window.query.get("inward") else -1] + window.origin)
+    found["distance"] = field.distance[window.index(found["cell"])]
+    return found

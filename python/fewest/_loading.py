@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _arrays, _core
+from . import _arrays, _core, _edges, _places
 from ._arrays import UNSAID
 from ._errors import InvalidError
 from ._labelled import Labelled, Template
@@ -66,6 +66,7 @@ def of_costs(costs: Any, options: dict[str, Any], is_geotiff: bool = False) -> t
     is_own = _is_same(elevation, costs) and options.get("elevation_band") is None
     options["elevation"] = OWN if is_own else _heights(options, given.template, np.shape(given.values))
     options["legend"] = legend_text(options.get("legend"))
+    _edges.tidy(options, lambda places: _places.typed(places, np.shape(given.values), given.template))
     wall = options.pop("wall", UNSAID)
     facts = replace(given.facts, is_geotiff=is_geotiff)
     if wall is not UNSAID:
@@ -88,6 +89,7 @@ def of_file(name: Any, content: bytes | None, options: dict[str, Any]) -> _core.
     options["wall"] = None if wall is UNSAID else str(wall)
     options["legend"] = legend_text(options.get("legend"))
     options["elevation"] = heights = _heights(options, None, None)
+    _edges.tidy(options, _places.on_any_map)
     core = _core.Map.open(name, content, options)
     _check_shape(heights, tuple(core.shape()))
     return core

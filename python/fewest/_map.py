@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _arrays, _core, _loading, _places
+from . import _arrays, _core, _edges, _loading, _places
+from ._errors import InvalidError
 from ._labelled import Template, relabel
 from ._options import (
     ARRAY_DEFAULTS,
@@ -36,6 +37,7 @@ EXACT_BELOW = 2**53
 
 PLAIN_OPTIONS = frozenset(["moves", "corners", "model", "wall", "spacing", "size", "radius", "clearance", "world"])
 """Those that say nothing of what an array's numbers mean, or of where it lies."""
+SHOWN_OPTIONS = PLAIN_OPTIONS - {"wall"} | {"wrap", "max_climb", "max_drop", "max_slope"}
 
 
 class Map:
@@ -76,7 +78,7 @@ class Map:
         self._core = core
         self._template = template
         self._shape = tuple(core.shape())
-        self._shown = {name: value for name, value in options.items() if name in PLAIN_OPTIONS - {"wall"}}
+        self._shown = {name: value for name, value in options.items() if name in SHOWN_OPTIONS}
         if options.get("spacing") is None and (self.transform is not None or template is not None):
             self._shown = {"spacing": self.spacing if template else list(self.spacing), **self._shown}
         if options.get("elevation") is not None:
@@ -164,6 +166,12 @@ class Map:
     def world(self) -> bool:
         """Whether the radius and the clearance, and the places of a map that has a transform, are in its own units."""
         return bool(self._settings["world"])
+
+    @property
+    def wrap(self) -> str | None:
+        """Which of its sides adjoin: `"cols"`, `"rows"`, `"both"` or `None`."""
+        wrap: str | None = self._settings["wrap"]
+        return wrap
 
     @property
     def is_prepared(self) -> bool:
@@ -263,9 +271,39 @@ class Map:
         """
         return self._core.in_range(self._places(sources), self._tidy(options))
 
-    def set(self, cells: Places, cost: float) -> None:
-        """Changes the cost of cells; `inf` makes them walls. A change drops the index."""
-        self._core.set(self._places(cells), cost)
+    def sees(self, a: Places, b: Places) -> bool:
+        """Whether the straight line between two cells' centres enters no wall and crosses no fence.
+
+        >>> room = Map(np.ones((2, 3)), fence=[((0, 1), (0, 2))])
+        >>> room.sees((0, 0), (0, 2)), room.sees((0, 0), (1, 2))
+        (False, True)
+        """
+        return self._core.sees(self._places(a), self._places(b))
+
+    def set(self, cells: Places, costs: ArrayLike | None = None, *, cost: ArrayLike | None = None) -> None:
+        """Gives cells one cost, or each its own; `inf` makes walls. All change or none does, and the index is dropped.
+
+        `cost=` is another name for `costs=`.
+
+        >>> hall = Map(np.ones((1, 4)))
+        >>> hall.set([(0, 1), (0, 2)], [5, np.inf])
+        >>> hall.costs
+        array([[ 1.,  5., inf,  1.]])
+        """
+        if (cost is None) == (costs is None):
+            raise TypeError("set() takes cells and their costs")
+        given = costs if cost is None else cost
+        if not isinstance(given, int | float | str):
+            given = np.ascontiguousarray(_arrays.floats(given)).ravel()
+        self._core.set(self._places(cells), given)
+
+    def set_edge(self, a: Places, b: Places, cost: float | None) -> None:
+        """Gives the one step from `a` to `b` a cost; `inf` closes it, and `None` restores it."""
+        self._core.set_edge(self._places(a), self._places(b), cost)
+
+    def set_fence(self, a: Places, b: Places, stands: bool = True) -> None:
+        """Puts up a fence between two cells that share a side, or takes it down."""
+        self._core.set_fence(self._places(a), self._places(b), stands)
 
     def fill(self, corner: Places, opposite: Places, cost: float) -> None:
         """The same for the rectangle with these opposite corners, both included."""
@@ -296,7 +334,7 @@ class Map:
         for name, value in options.items():
             if value is None:
                 continue
-            if name == "collect":
+            if name in ("collect", "via", "avoid"):
                 tidy[name] = self._places(value)
             elif name == "start_costs":
                 tidy[name] = np.ravel(value).tolist()
@@ -304,9 +342,11 @@ class Map:
                 pairs = value.items() if isinstance(value, Mapping) else value
                 tidy[name] = [(self._places(doors), self._places(keys)) for doors, keys in pairs]
             elif name == "one_way":
+                if isinstance(value, bool):
+                    raise InvalidError("the arrows of a map of letters are read with it: give one_way=True to the Map")
                 tidy[name] = [(direction, self._places(cells)) for direction, cells in dict(value).items()]
             elif name == "portal":
-                tidy[name] = [(self._places(start), self._places(end), *(cost or [0])) for start, end, *cost in value]
+                tidy[name] = _edges.pairs(name, value, self._places)
         return tidy
 
     def __getstate__(self) -> dict[str, Any]:

@@ -18,9 +18,18 @@ Places: TypeAlias = ArrayLike | File | Rows | Sequence[Rows]
 """One cell, a list or n×2 array of cells, a mask or zones, letters or a name, or the `pathlib.Path` of a file."""
 Legend: TypeAlias = File | Mapping[Any, float | str]
 Direction: TypeAlias = Literal["north", "east", "south", "west"]
+Pairs: TypeAlias = File | ArrayLike | Sequence[tuple[Places, Places] | tuple[Places, Places, ArrayLike | str]]
+"""A list of `(a, b)` or `(a, b, cost)`, or a table of `from_row, from_col, to_row, to_col, cost` as an array or a CSV."""
 
 
-class MapOptions(TypedDict, total=False):
+class _Passages(TypedDict, total=False):
+    """Those that a map can have, and one question too."""
+
+    one_way: Mapping[Direction, Places] | bool
+    portal: Pairs
+
+
+class MapOptions(_Passages, total=False):
     moves: int | str | Sequence[Sequence[int]]
     corners: Literal["never", "one", "both"]
     model: Literal["enter", "mean"]
@@ -33,6 +42,16 @@ class MapOptions(TypedDict, total=False):
     elevation: ArrayLike | File | None
     elevation_band: int | None
     height_unit: str | None
+    slope: File | ArrayLike | None
+    max_climb: float | None
+    max_drop: float | None
+    max_slope: float | None
+    fence: Pairs
+    edge: Pairs
+    wrap: Literal["cols", "rows", "both"] | None
+    keepout: File | None
+    speed_mask: File | None
+    speed_scale: tuple[float, float]
     size: int
     radius: float
     clearance: tuple[float, float]
@@ -41,6 +60,7 @@ class MapOptions(TypedDict, total=False):
 
 class _Search(TypedDict, total=False):
     limit: float | None
+    avoid: Places
     snap: bool
     snap_within: float | None
     skip_walls: bool
@@ -49,15 +69,15 @@ class _Search(TypedDict, total=False):
     explain: bool
 
 
-class _Rules(TypedDict, total=False):
+class _Rules(_Passages, total=False):
     turn: float
     facing: Direction
     run: tuple[int | None, int | None]
     door: Sequence[tuple[Places, Places]] | Mapping[Any, Places]
     collect: Places
     break_walls: int
-    one_way: Mapping[Direction, Places]
-    portal: Sequence[tuple[Places, Places] | tuple[Places, Places, float]]
+    via: Places
+    any_order: bool
     jump: bool
 
 
@@ -97,7 +117,7 @@ class MapAndFieldOptions(MapOptions, FieldOptions, total=False):
 MAP_OPTIONS = frozenset(MapOptions.__annotations__)
 
 ARRAY_DEFAULTS = {"moves": 4, "corners": "never", "model": "enter"}
-_SWITCHES = ("snap", "skip_walls", "explain", "jump", "fewest_turns", "closest", "inward")
+_SWITCHES = ("snap", "skip_walls", "explain", "jump", "fewest_turns", "closest", "inward", "any_order")
 _DEFAULTS = {"wall": UNSAID, "size": 1, "radius": 0, "break_walls": 0, **dict.fromkeys(_SWITCHES, False)}
 
 _Call = TypeVar("_Call", bound=Callable[..., Any])

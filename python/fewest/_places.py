@@ -80,6 +80,18 @@ def typed(places: Any, shape: tuple[int, ...], template: Template | None = None)
     return rows(places, shape)
 
 
+def on_any_map(places: Any) -> Any:
+    """The same before the map's shape is known. A mask or zones must have it, which `_core` checks."""
+    if isinstance(places, list | tuple) and any(isinstance(place, Cell | Rows | str | os.PathLike) for place in places):
+        return [on_any_map(place) for place in places]
+    if isinstance(places, Cell | str | os.PathLike) or _arrays.is_labelled(places):
+        return typed(places, np.shape(places)[-2:])
+    array = places.numbers if isinstance(places, Rows) else np.asarray(places)
+    if array.dtype == bool:
+        return _marks(array, _layers.Facts())
+    return rows(places, (0,) * (3 if array.shape[-1:] == (3,) else 2))
+
+
 def _has_axes_of(array: Any, template: Template | None) -> bool:
     return set(array.dims) >= set(("y", "x") if template is None else template.dims)
 

@@ -8,6 +8,9 @@ from ._errors import InvalidError
 from ._layers import Transform
 from ._options import Floats
 
+Sketch = dict[str, Any]
+"""The shapes of a map, as `_core.Map.sketch` has them; empty for plain squares."""
+
 
 def _axes(ax: Any, axes: int) -> Any:
     if axes != 2:
@@ -45,17 +48,61 @@ def _show(ax: Any, values: Floats, transform: Transform | None, palette: str, **
     return image
 
 
-def field(ax: Any, distances: Floats, transform: Transform | None) -> Any:
+def _placed(points: Any, transform: Transform | None) -> Floats:
+    """Where a plot has some `row,col`, in an array of any shape."""
+    array = np.asarray(points, np.float64)
+    flat = array.reshape(-1, 2)
+    return (flat[:, ::-1] if transform is None else world_points(transform, flat)).reshape(array.shape)
+
+
+def _show_cells(ax: Any, values: Floats, sketch: Sketch, transform: Transform | None, palette: str, **limits: float) -> Any:
+    """As squares, or as the shapes that they are."""
+    if not sketch.get("centres"):
+        return _show(ax, values, transform, palette, **limits)
+    from matplotlib import collections, colormaps
+
+    outlines = _placed(np.array(sketch["centres"])[:, np.newaxis] + sketch["outline"], transform)
+    colours = colormaps[palette].with_extremes(bad="black")
+    shapes = collections.PolyCollection(list(outlines), cmap=colours, edgecolors="grey", linewidths=8 / max(values.shape))
+    shapes.set(array=np.ma.masked_invalid(values).ravel(), clim=(None, limits.get("vmax")))
+    ax.add_collection(shapes)
+    ax.autoscale_view()
+    ax.set_aspect("equal")
+    ax.yaxis.set_inverted(transform is None)
+    return shapes
+
+
+def _show_map(ax: Any, values: Floats, sketch: Sketch, transform: Transform | None, palette: str, **limits: float) -> Any:
+    from matplotlib import collections
+
+    shown = _show_cells(ax, values, sketch, transform, palette, **limits)
+    too_tight = np.frombuffer(sketch.get("too_tight", b""), bool)
+    if too_tight.any():
+        shade = np.where(too_tight.reshape(values.shape), 0.4, np.nan)
+        over = _show_cells(ax, shade, sketch, transform, "pink")
+        over.set(cmap=over.get_cmap().with_extremes(bad=(0, 0, 0, 0)), clim=(0, 1))
+    if sketch.get("fences"):
+        ax.add_collection(collections.LineCollection(list(_placed(sketch["fences"], transform)), colors="black"))
+    if sketch.get("portals"):
+        ax.scatter(*_placed(sketch["portals"], transform).reshape(-1, 2).T, color="magenta", marker="D")
+    return shown
+
+
+def field(ax: Any, distances: Floats, sketch: Sketch, transform: Transform | None) -> Any:
     ax = _axes(ax, distances.ndim)
-    ax.figure.colorbar(_show(ax, distances, transform, "viridis_r"), ax=ax, label="distance")
+    ax.figure.colorbar(_show_map(ax, distances, sketch, transform, "viridis_r"), ax=ax, label="distance")
     return ax
 
 
-def path(ax: Any, line: Floats, costs: Floats | None, transform: Transform | None) -> Any:
-    ax = _axes(ax, line.shape[1])
-    if costs is not None:
-        # The darker half of the greys is left out, so that walls stand apart.
-        _show(ax, costs, transform, "Greys", vmax=2 * costs[np.isfinite(costs)].max(initial=1))
-    points = line[:, ::-1] if transform is None else world_points(transform, line)
-    ax.plot(*points.T, color="tab:red", marker="o", markevery=[0, -1])
+def path(ax: Any, costs: Floats, sketch: Sketch, transform: Transform | None) -> Any:
+    ax = _axes(ax, costs.ndim)
+    # The darker half of the greys is left out, so that walls stand apart.
+    _show_map(ax, costs, sketch, transform, "Greys", vmax=2 * costs[np.isfinite(costs)].max(initial=1))
+    lifted = [point for stroke in sketch["strokes"] for point in [*stroke, (np.nan, np.nan)]]
+    return line(ax, np.array(lifted[:-1]), transform)
+
+
+def line(ax: Any, points: Floats, transform: Transform | None) -> Any:
+    ax = _axes(ax, points.shape[1])
+    ax.plot(*_placed(points, transform).T, color="tab:red", marker="o", markevery=[0, -1])
     return ax

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core, _plot
-from ._errors import InvalidError
+from ._errors import InvalidError, OffMapError
 from ._labelled import relabel
 from ._layers import Transform
 from ._options import Cells, File, Floats, Places
@@ -37,18 +37,62 @@ class Path:
     reached: bool
     """`False` if `closest=True` ended it short of every goal."""
 
-    def __init__(self, found: _core.Path, source: Map) -> None:
+    def __init__(self, found: _core.Path, source: Map | None) -> None:
         self.cost = found.cost()
         self.cells = found.cells()
-        self._points, self.snapped, self.reached = found.details()
-        self._origin: tuple[_core.Path, Map] | None = found, source
+        self._points, self.snapped, self.reached = found.outcome()
+        self._found = found
+        self._map = source
+
+    @cached_property
+    def _details(self) -> dict[str, Any]:
+        return self._found.details()
 
     @property
     def waypoints(self) -> Cells:
-        """The ends, and the cells where it turns."""
-        is_waypoint = np.ones(len(self.cells), bool)
-        is_waypoint[1:-1] = np.diff(self.cells, 2, axis=0).any(axis=1)
-        return self.cells[is_waypoint]
+        """The ends, the cells where it turns, and both ends of each portal and of each move round a side."""
+        return np.array(self._details["waypoints"])
+
+    @property
+    def headings(self) -> Floats:
+        """The way that it goes on from each waypoint, or from each of `points`, in degrees clockwise from up."""
+        return np.array(self._details["headings"])
+
+    @property
+    def costs(self) -> Floats:
+        """The cost so far at each cell, from the starting cost up to the whole."""
+        return np.array(self._details["costs"])
+
+    @property
+    def start_index(self) -> int:
+        """The place of its start among those given."""
+        return int(self._details["start_index"])
+
+    @property
+    def goal_index(self) -> int | None:
+        """The same for its goal; `None` if it ends at none."""
+        index: int | None = self._details["goal_index"]
+        return index
+
+    @property
+    def order(self) -> list[int]:
+        """The stops of `via=` as they are made, by their places in that list."""
+        return list(self._details["order"])
+
+    @property
+    def portals(self) -> list[int]:
+        """The moves that were portals. Move `i` leads from `cells[i]` to the next."""
+        return list(self._details["portals"])
+
+    @property
+    def breaks(self) -> list[int]:
+        """The moves that broke into a wall."""
+        return list(self._details["breaks"])
+
+    @property
+    def wraps(self) -> list[int]:
+        """The moves that went round a side that wraps."""
+        return list(self._details["wraps"])
 
     @property
     def points(self) -> Floats | None:
@@ -65,29 +109,27 @@ class Path:
 
     def save(self, file: File) -> None:
         """Writes `.geojson`, `.csv` or `.png`."""
-        found, source = self._attached()
-        source._core.save_path(found, file)
+        self._attached()._core.save_path(self._found, file)
 
     def plot(self, ax: Any = None) -> Any:
         """Draws it over its map with matplotlib, and returns the axes."""
-        if self._origin is None:
-            return _plot.path(ax, self._line(), None, None)
-        source = self._origin[1]
-        return _plot.path(ax, self._line(), source.costs, source._axes)
+        if self._map is None:
+            return _plot.line(ax, self._line(), None)
+        return _plot.path(ax, self._map.costs, self._map._core.sketch(self._found), self._map._axes)
 
     def _transform(self) -> Transform | None:
-        return self._attached()[1].transform
+        return self._attached().transform
 
     def _line(self) -> Floats:
         return np.array(self.cells if self._points is None else self._points, np.float64)
 
-    def _attached(self) -> tuple[_core.Path, Map]:
-        if self._origin is None:
+    def _attached(self) -> Map:
+        if self._map is None:
             raise InvalidError("this path has no map: it was pickled")
-        return self._origin
+        return self._map
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_origin": None}
+        return {"_details": self._details, **vars(self), "_found": None, "_map": None}
 
     def __repr__(self) -> str:
         start, goal = (tuple(cell.tolist()) for cell in self.cells[[0, -1]])
@@ -138,8 +180,11 @@ class Field:
 
     @cached_property
     def flow(self) -> Any:
-        """Each cell's next step toward its nearest source, as offsets along a last axis; zeros if there is none."""
-        return self._core.flow()
+        """Each cell's next step toward its nearest source, as offsets along a last axis; zeros if there is none.
+
+        They are int8, or int32 on a map that has portals or wraps.
+        """
+        return self._core.flow(self._map._core)
 
     def path_to(self, cell: Places) -> Path | None:
         """A best path from the nearest source to a cell; in an inward field, from the cell to the source."""
@@ -153,6 +198,20 @@ class Field:
         """
         found = self._core.next_step(self._map._core, self._map._places(cell))
         return None if found is None else Cell(found)
+
+    def next_steps(self, cells: Places) -> Cells:
+        """The same for a whole crowd: n×2 cells in, n×2 out. A cell with no next step stays where it is.
+
+        Numbers are rows and columns here, even where places are `x,y`.
+        """
+        is_plain = type(cells) is np.ndarray and cells.dtype == np.intp and cells.shape[1:] == (len(self._map._shape),)
+        if is_plain:
+            array: Any = cells
+            try:
+                return self._core.next_steps(self._map._core, np.ascontiguousarray(array).view(np.uintp))
+            except OffMapError:
+                pass  # The slower way names a negative number as it was given.
+        return self._core.next_steps(self._map._core, self._map._places(cells))
 
     def flee(self, fear: float = 1.2) -> Field:
         """A field whose flow leads away from these sources. More fear takes longer ways to farther places."""
@@ -174,7 +233,7 @@ class Field:
 
     def plot(self, ax: Any = None) -> Any:
         """Draws the distances with matplotlib, and returns the axes."""
-        return _plot.field(ax, np.asarray(self.distance), self._map._axes)
+        return _plot.field(ax, np.asarray(self.distance), self._map._core.sketch(None), self._map._axes)
 
     def __repr__(self) -> str:
         reached = np.asarray(self.distance)[np.isfinite(np.asarray(self.distance))]

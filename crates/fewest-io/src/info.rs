@@ -7,6 +7,7 @@ use fewest::{Cell, Corners, Grid, Map, MapBuilder, Model, Moves, Shape};
 
 use crate::error::{Error, Result};
 use crate::formats::Format;
+use crate::formats::maze::Fences;
 use crate::geo::alignment::{Alignment, lies_elsewhere, not_on_one_grid};
 use crate::geo::system::System;
 use crate::message::Message;
@@ -26,6 +27,7 @@ pub struct MapInfo {
     pub(crate) value_unit: Option<String>,
     /// Those that the file calls for, in place of its format's.
     pub(crate) moves: Option<Moves>,
+    pub(crate) fences: Fences,
     /// A level's objects.
     pub(crate) named: Vec<(String, Cell)>,
     pub(crate) georeference: Option<Georeference>,
@@ -46,6 +48,7 @@ impl MapInfo {
             scaling: Scaling::NONE,
             value_unit: None,
             moves: None,
+            fences: Fences::default(),
             named: Vec::new(),
             georeference: None,
             warnings: Vec::new(),
@@ -93,10 +96,11 @@ impl MapInfo {
         self.named.iter().map(|(name, cell)| (name.as_str(), *cell))
     }
 
-    /// Begins a map with those rules and the file's cell size.
+    /// Begins a map with those rules, and the file's cell size and fences.
     pub fn builder(&self, grid: Grid) -> MapBuilder {
         let (moves, corners, model) = self.defaults();
         let builder = Map::builder(grid).moves(moves).corners(corners).model(model);
+        let builder = self.fences.between_rooms.iter().fold(builder, |builder, &[a, b]| builder.fence(a, b));
         match self.georeference() {
             Some(world) => builder.spacing(world.spacing),
             None => builder,

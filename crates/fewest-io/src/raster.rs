@@ -90,6 +90,10 @@ impl Letters {
             .map_or(Some(code.into()), |index| self.others.get(usize::from(index)).copied())
     }
 
+    pub fn too_many() -> Error {
+        Error::too_large("the map has more than 128 different letters outside ASCII")
+    }
+
     /// `None` once the codes have run out.
     pub fn code_for(&mut self, letter: char) -> Option<u8> {
         if letter.is_ascii() {

@@ -42,7 +42,31 @@ impl Records {
     /// Finds each wanted column by one of its names. With no row of titles, they are the only columns.
     pub fn parse(path: impl AsRef<Path>, bytes: &[u8], wanted: &[&[&str]]) -> Result<Self> {
         let name = path.as_ref().display().to_string();
-        Self::read(name.clone(), &text::decode(bytes), wanted).map_err(|error| error.in_file(name))
+        Self::read(name.clone(), &text::decode(bytes), wanted, 0).map_err(|error| error.in_file(name))
+    }
+
+    /// The same, and each row's cost if there is a column for that. With no titles, it is the last.
+    pub(crate) fn parse_priced(path: &Path, bytes: &[u8], wanted: &[&[&str]]) -> Result<(Self, Option<Vec<f64>>)> {
+        let read = || {
+            let records = Self::read(path.display().to_string(), &text::decode(bytes), wanted, 1)?;
+            let column = match &records.titles {
+                Some(titles) => titles.fields.iter().position(|field| is_title(field, &["cost"])),
+                None => records.rows.iter().any(|row| row.filled() > wanted.len()).then_some(wanted.len()),
+            };
+            let costs =
+                column.map(|column| records.rows.iter().map(|row| records.cost(row, column)).collect()).transpose()?;
+            Ok((records, costs))
+        };
+        read().map_err(|error: Error| error.in_file(path.display()))
+    }
+
+    fn cost(&self, row: &Row, column: usize) -> Result<f64> {
+        let field = row.fields.get(column).map(trim).unwrap_or_default();
+        match sheet::plain_number(field, self.delimiter).parse::<f64>() {
+            _ if field.eq_ignore_ascii_case("wall") => Ok(f64::INFINITY),
+            Ok(cost) if cost >= 0.0 => Ok(cost),
+            _ => fail!(at row.position(column), "a cost is a number from 0, or wall, not {}", quoted(field)),
+        }
     }
 
     /// Whether a row at the start of a file has a title for each of some columns.
@@ -51,7 +75,8 @@ impl Records {
         sheet::rows(text, sheet::delimiter(text)).flatten().take(ROWS_OF_HEAD).any(has_all)
     }
 
-    fn read(name: String, text: &str, wanted: &[&[&str]]) -> Result<Self> {
+    /// With no titles, rows may have so many `more` fields.
+    fn read(name: String, text: &str, wanted: &[&[&str]], more: usize) -> Result<Self> {
         let delimiter = sheet::delimiter(text);
         let mut rows = Vec::new();
         for row in sheet::rows(text, delimiter) {
@@ -62,11 +87,14 @@ impl Records {
         let Some(index) =
             rows.iter().take(ROWS_OF_HEAD).position(|row| wanted.iter().any(|names| find(row, names).is_some()))
         else {
-            if first.filled() != wanted.len()
+            if !(wanted.len()..=wanted.len() + more).contains(&first.filled())
                 || sheet::plain_number(&first.fields[0], delimiter).parse::<f64>().is_err()
             {
                 let names: Vec<&str> = wanted.iter().map(|names| names[0]).collect();
                 fail!(at first.position(0), "expected a row of titles with {}", names.join(","));
+            }
+            if let Some(row) = rows.iter().find(|row| more > 0 && row.filled() > wanted.len() + more) {
+                fail!(at row.position(wanted.len() + more), "this row has {} fields, and no titles to name them", row.filled());
             }
             return Ok(Self { name, delimiter, titles: None, rows, columns: (0..wanted.len()).collect() });
         };

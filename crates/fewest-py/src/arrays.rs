@@ -48,7 +48,10 @@ pub fn cell_array<'py>(
     let count = cells.len();
     let mut numbers = memory::with_capacity(each * count).or_raise()?;
     for cell in cells {
-        numbers.extend(axes(cell).map(|axis| axis as i64));
+        match cell.layer() {
+            None => numbers.extend_from_slice(&[cell.row() as i64, cell.col() as i64]),
+            Some(_) => numbers.extend(axes(cell).map(|axis| axis as i64)),
+        }
     }
     shaped(py, numbers, &[count, each])
 }

@@ -3,17 +3,18 @@
 use std::path::PathBuf;
 use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 
-use fewest::internal::{FieldView, Receipt, memory};
-use fewest::{Cell, Query};
-use fewest_io::scene::{FieldPart, Scene, SceneField, Tell};
+use fewest::internal::memory::{self, Allocated};
+use fewest::internal::{FieldView, Receipt};
+use fewest::{Cell, Query, Shape};
+use fewest_io::scene::{FieldPart, Frame, Scene, SceneField, Tell};
 use fewest_io::{Error, FieldFile};
-use numpy::{PyArray1, PyArrayMethods};
+use numpy::{Element, PyArray1, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::sync::RwLockExt;
 
-use crate::arrays::{Array, axes, shaped, sides};
+use crate::arrays::{Array, axes, cell_array, cells_of, shaped, sides};
 use crate::errors::OrRaise;
-use crate::flow::offsets;
+use crate::flow::{long_offsets, offsets};
 use crate::map::Map;
 use crate::path::Path;
 use crate::places::places;
@@ -103,12 +104,24 @@ impl Field {
         &self,
         map: &Map,
         place: &Bound<PyAny>,
-        ask: fn(&fewest::Field, Cell) -> Result<T, fewest::Error>,
+        ask: fn(&SceneField, Cell) -> Result<T, Error>,
     ) -> PyResult<T> {
         let given = places(place)?;
-        self.with_map(place.py(), map, |field, scene, tell| {
-            Ok(ask(&field.field, scene.cell(&given, field.frame, tell)?)?)
-        })
+        self.with_map(place.py(), map, |field, scene, tell| ask(field, scene.cell(&given, field.frame, tell)?))
+    }
+
+    /// A number along a last axis for each of the map's.
+    fn offsets<'py, T: Element + Send>(
+        &self,
+        py: Python<'py>,
+        of_flow: fn(&[i32], Shape) -> Allocated<Vec<T>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (offsets, mut sides) = self.view(py, |field, view| {
+            let shape = field.field.shape();
+            Ok((of_flow(&view.flow()?, shape)?, sides(shape)))
+        })?;
+        sides.push(sides.len());
+        Ok(shaped(py, offsets, &sides)?.into_any())
     }
 }
 
@@ -143,21 +156,32 @@ impl Field {
     }
 
     /// For each cell, the offset of its next step along each axis.
-    fn flow<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, i8>> {
-        let (offsets, mut sides) = self.view(py, |field, view| {
-            let shape = field.field.shape();
-            Ok((offsets(&view.flow()?, shape)?, sides(shape)))
-        })?;
-        sides.push(sides.len());
-        shaped(py, offsets, &sides)
+    fn flow<'py>(&self, py: Python<'py>, map: &Map) -> PyResult<Bound<'py, PyAny>> {
+        let goes_far =
+            map.read(py, |Scene { map, .. }, _| Ok(map.wrap().is_some() || map.portals().next().is_some()))?;
+        if goes_far { self.offsets(py, long_offsets) } else { self.offsets(py, offsets) }
     }
 
     fn path_to(&self, map: &Map, cell: &Bound<PyAny>) -> PyResult<Option<Path>> {
-        Ok(self.at(map, cell, fewest::Field::path_to)?.map(|path| Path::new(path, false)))
+        Ok(self.at(map, cell, SceneField::route_to)?.map(Path))
     }
 
     fn next_step(&self, map: &Map, cell: &Bound<PyAny>) -> PyResult<Option<Vec<usize>>> {
-        Ok(self.at(map, cell, fewest::Field::next_step)?.map(|next| axes(next).collect()))
+        Ok(self.at(map, cell, |field, cell| Ok(field.field.next_step(cell)?))?.map(|next| axes(next).collect()))
+    }
+
+    /// Of a plain array of cells, or else of places.
+    fn next_steps<'py>(&self, map: &Map, given: &Bound<'py, PyAny>) -> PyResult<Array<'py, i64>> {
+        let py = given.py();
+        let cells = match given.extract::<PyReadonlyArray2<usize>>() {
+            Ok(array) => cells_of(&array)?,
+            Err(_) => {
+                let given = places(given)?;
+                map.read(py, |scene, tell| scene.cells(&given, Frame::Cells, tell))?
+            }
+        };
+        let steps = self.read(py, |field| detached(py, |_| Ok(field.field.next_steps(cells)?)))?;
+        cell_array(py, steps.into_iter(), map.axes())
     }
 
     fn flee(&self, py: Python, fear: f64) -> PyResult<Self> {

@@ -10,19 +10,29 @@ const LONGEST_MOVE: usize = 64;
 
 /// Zeros where there is no next step.
 pub fn offsets(flow: &[i32], shape: Shape) -> Allocated<Vec<i8>> {
-    let each = sides(shape).len();
-    let mut offsets = memory::zeros(flow.len() * each)?;
+    let mut offsets = memory::zeros(flow.len() * sides(shape).len())?;
     if shape.layers().is_none() && shape.cols() > 4 * LONGEST_MOVE {
         on_wide_map(flow, shape.cols() as i32, offsets.as_chunks_mut().0);
         return Ok(offsets);
     }
-    for (own, (&next, offsets)) in flow.iter().zip(offsets.chunks_mut(each)).enumerate() {
+    fill(flow, shape, &mut offsets, |offset| offset as i8);
+    Ok(offsets)
+}
+
+/// The same where a move may go anywhere.
+pub fn long_offsets(flow: &[i32], shape: Shape) -> Allocated<Vec<i32>> {
+    let mut offsets = memory::zeros(flow.len() * sides(shape).len())?;
+    fill(flow, shape, &mut offsets, |offset| offset as i32);
+    Ok(offsets)
+}
+
+fn fill<T>(flow: &[i32], shape: Shape, offsets: &mut [T], signed: impl Fn(usize) -> T) {
+    for (own, (&next, offsets)) in flow.iter().zip(offsets.chunks_mut(sides(shape).len())).enumerate() {
         let Ok(next) = usize::try_from(next) else { continue };
         for (offset, (to, from)) in offsets.iter_mut().zip(axes(shape.cell(next)).zip(axes(shape.cell(own)))) {
-            *offset = to.wrapping_sub(from) as i8;
+            *offset = signed(to.wrapping_sub(from));
         }
     }
-    Ok(offsets)
 }
 
 /// There, the difference of two indexes is nearest to the right number of rows, which spares two divisions a cell.

@@ -12,6 +12,8 @@ mod options;
 mod path;
 mod pickling;
 mod places;
+mod search;
+mod sketch;
 mod waiting;
 
 use pyo3::prelude::*;
@@ -28,6 +30,7 @@ mod core {
         judge::{lift, lift_field, rescue},
         map::Map,
         path::Path,
+        search::search,
     };
 
     #[pymodule_export]

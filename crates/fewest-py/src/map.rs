@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use fewest::internal::memory;
-use fewest::{Query, Searcher, Shape};
-use fewest_io::scene::{Asked, QuerySpec, Question, Scene, Tell};
+use fewest::{Cell, Query, Searcher, Shape};
+use fewest_io::scene::{Asked, MapSpec, QuerySpec, Question, Scene, Tell};
 use fewest_io::{Disk, Error, PathFile, Resolver};
-use numpy::PyUntypedArray;
+use numpy::{PyReadonlyArray1, PyUntypedArray};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -19,6 +19,7 @@ use crate::options::{file_spec, map_spec, query_spec};
 use crate::path::Path;
 use crate::pickling::State;
 use crate::places::places;
+use crate::sketch::Sketch;
 use crate::waiting::{aside, detached, heed_signals};
 
 const ALL_CORES: usize = 0;
@@ -44,6 +45,7 @@ struct Settings {
     radius: f64,
     clearance: (f64, f64),
     world: bool,
+    wrap: Option<String>,
     transform: Option<[f64; 6]>,
     crs: Option<String>,
     format: &'static str,
@@ -100,7 +102,20 @@ impl Map {
         })
     }
 
-    fn axes(&self) -> usize {
+    fn edit_pair(
+        &self,
+        a: &Any,
+        b: &Any,
+        edit: impl FnOnce(&mut fewest::Map, Cell, Cell) -> Result<(), fewest::Error> + Send,
+    ) -> PyResult<()> {
+        let ends = [places(a)?, places(b)?];
+        self.write(a.py(), |scene, tell| {
+            let [a, b] = scene.pair(&ends[0], &ends[1], tell)?;
+            Ok(edit(&mut scene.map, a, b)?)
+        })
+    }
+
+    pub fn axes(&self) -> usize {
         sides(self.shape).len()
     }
 }
@@ -121,15 +136,12 @@ impl Map {
     #[staticmethod]
     fn of_layer(layer: Layer, options: &Options, prefers_cells: bool) -> PyResult<Self> {
         let (raster, facts) = layer.into_raster()?;
-        let spec = file_spec(options)?;
-        let mut scene = detached(options.py(), |tell| {
+        let spec = MapSpec { prefers_cells, ..file_spec(options)? };
+        let scene = detached(options.py(), |tell| {
             facts.defaults_warning().filter(|_| spec.moves.is_none()).into_iter().for_each(&mut *tell);
             Scene::of_array(raster, spec, Arc::new(Disk), tell)
-        })?;
-        if prefers_cells {
-            scene.prefer_cells();
-        }
-        Ok(scene.into())
+        });
+        scene.map(Self::from)
     }
 
     /// With `content`, the file is not opened.
@@ -165,6 +177,7 @@ impl Map {
                 radius: map.radius(),
                 clearance: map.clearance(),
                 world: map.world_units(),
+                wrap: map.wrap().map(|wrap| wrap.to_string()),
                 transform: scene.info().georeference().map(|world| world.transform()),
                 crs: scene.info().georeference().and_then(|world| {
                     world.epsg().map(|code| format!("EPSG:{code}")).or(world.wkt().map(String::from))
@@ -191,11 +204,7 @@ impl Map {
     fn path(&self, starts: Option<&Any>, goals: Option<&Any>, options: &Options) -> PyResult<Option<Path>> {
         let spec = query_spec(starts, goals, options)?;
         self.ask(options.py(), spec, Asked::Path, |searcher, question| {
-            let with_its_fate = |path| {
-                let is_snapped = question.is_snapped(&path);
-                Path::new(path, is_snapped)
-            };
-            Ok(searcher.path(&question.query)?.map(with_its_fate))
+            Ok(searcher.path(&question.query)?.map(|path| Path(question.route(path))))
         })
     }
 
@@ -287,21 +296,42 @@ impl Map {
     ) -> PyResult<Vec<Option<Path>>> {
         let spec = query_spec(Some(starts), Some(goals), options)?;
         let (paths, question) = self.ask_batch(options.py(), spec, threads, Asked::Pairs, fewest::Map::paths)?;
-        Ok(paths
-            .into_iter()
-            .enumerate()
-            .map(|(pair, path)| Some(Path::new(path?, question.is_pair_snapped(pair))))
-            .collect())
+        Ok(paths.into_iter().enumerate().map(|(pair, path)| Some(Path(question.route_of_pair(pair, path?)))).collect())
     }
 
-    fn set(&self, py: Python, cells: &Any, cost: f64) -> PyResult<()> {
+    fn sees(&self, py: Python, a: &Any, b: &Any) -> PyResult<bool> {
+        let (a, b) = (places(a)?, places(b)?);
+        self.read(py, |scene, tell| {
+            let [a, b] = scene.pair(&a, &b, tell)?;
+            Ok(scene.map.sees(a, b)?)
+        })
+    }
+
+    fn set(&self, py: Python, cells: &Any, costs: &Any) -> PyResult<()> {
         let cells = places(cells)?;
-        self.write(py, |scene, tell| scene.set(&cells, cost, tell))
+        let costs = match costs.extract::<PyReadonlyArray1<f64>>() {
+            Ok(each) => memory::copy(each.as_slice()?).or_raise()?,
+            Err(_) => vec![costs.extract()?],
+        };
+        self.write(py, |scene, tell| scene.set(&cells, &costs, heed_signals, tell))
     }
 
-    fn fill(&self, py: Python, corner: &Any, opposite: &Any, cost: f64) -> PyResult<()> {
-        let (corner, opposite) = (places(corner)?, places(opposite)?);
-        self.write(py, |scene, tell| scene.fill(&corner, &opposite, cost, tell))
+    fn fill(&self, corner: &Any, opposite: &Any, cost: f64) -> PyResult<()> {
+        self.edit_pair(corner, opposite, |map, corner, opposite| {
+            map.fill_with_progress(corner, opposite, cost, heed_signals)
+        })
+    }
+
+    fn set_edge(&self, from: &Any, to: &Any, cost: Option<f64>) -> PyResult<()> {
+        self.edit_pair(from, to, |map, from, to| map.set_edge(from, to, cost))
+    }
+
+    fn set_fence(&self, a: &Any, b: &Any, stands: bool) -> PyResult<()> {
+        self.edit_pair(a, b, |map, a, b| map.set_fence(a, b, stands))
+    }
+
+    fn sketch(&self, py: Python, path: Option<&Path>) -> PyResult<Sketch> {
+        self.read(py, |scene, _| Sketch::of(scene, path.map(|path| &path.0.path)))
     }
 
     fn prepare(&self, py: Python) -> PyResult<()> {
@@ -313,7 +343,7 @@ impl Map {
     }
 
     fn load_index(&self, py: Python, file: PathBuf) -> PyResult<()> {
-        self.write(py, |scene, _| scene.load_index(&file))
+        self.write(py, |scene, tell| scene.load_index(&file, tell))
     }
 
     fn save_index(&self, py: Python, file: PathBuf) -> PyResult<()> {
@@ -321,6 +351,6 @@ impl Map {
     }
 
     fn save_path(&self, py: Python, path: &Path, file: PathBuf) -> PyResult<()> {
-        self.read(py, |scene, tell| scene.save_path(&PathFile::new(&file)?, &path.path, tell))
+        self.read(py, |scene, tell| scene.save_path(&PathFile::new(&file)?, &path.0.path, tell))
     }
 }

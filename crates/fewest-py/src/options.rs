@@ -1,14 +1,15 @@
 //! Keyword arguments as specs. One that is `None` was not given.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 
-use fewest::Moves;
 use fewest::internal::memory;
+use fewest::{Direction, Moves, Slope};
 use fewest_io::Disk;
-use fewest_io::scene::{Door, Elevation, MapSpec, Portal, QuerySpec, legend_named};
+use fewest_io::scene::{Door, Elevation, MapSpec, Pairs, Place, QuerySpec, legend_named, slope_named};
 use numpy::PyReadonlyArrayDyn;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyBool, PyDict};
 
 use crate::errors::{OrRaise, naming_option, unknown_option};
 use crate::grid::Layer;
@@ -53,6 +54,19 @@ fn set_map_option(spec: &mut MapSpec, name: &str, value: &Any) -> PyResult<bool>
         "radius" => spec.radius = Some(value.extract()?),
         "clearance" => spec.clearance = Some(value.extract::<[f64; 2]>()?.into()),
         "world" => spec.world = value.is_truthy()?,
+        "slope" => spec.slope = Some(slope(value)?),
+        "max_climb" => spec.max_climb = Some(value.extract()?),
+        "max_drop" => spec.max_drop = Some(value.extract()?),
+        "max_slope" => spec.max_slope = Some(value.extract()?),
+        "fence" => spec.edges.fences = pairs(value)?,
+        "edge" => spec.edges.costs = pairs(value)?,
+        "portal" => spec.edges.portals = pairs(value)?,
+        "one_way" if value.is_instance_of::<PyBool>() => spec.edges.arrows = value.is_truthy()?,
+        "one_way" => spec.edges.one_way = one_way(value)?,
+        "wrap" => spec.edges.wrap = Some(parsed(value)?),
+        "keepout" => spec.masks.keepout = Some(value.extract()?),
+        "speed_mask" => spec.masks.speed_mask = Some(value.extract()?),
+        "speed_scale" => spec.masks.speed_scale = Some(value.extract::<[f64; 2]>()?.into()),
         _ => return Ok(false),
     }
     Ok(true)
@@ -81,6 +95,28 @@ fn moves(value: &Any) -> PyResult<Moves> {
         Ok(offsets) => Ok(Moves::Offsets(offsets.into_iter().map(Into::into).collect())),
         Err(_) => parsed(value),
     }
+}
+
+/// A name, a file, or rows of two numbers.
+fn slope(value: &Any) -> PyResult<Slope> {
+    match value.extract::<PathBuf>() {
+        Ok(text) => slope_named(&text.to_string_lossy(), &Disk).or_raise(),
+        Err(_) => Ok(Slope::Table(value.extract::<Vec<[f64; 2]>>()?.into_iter().map(Into::into).collect())),
+    }
+}
+
+/// As `_edges.pairs` has them.
+fn pairs(value: &Any) -> PyResult<Vec<Pairs>> {
+    let each = |item: Any| match item.extract::<(Any, Any, Vec<f64>)>() {
+        Ok((from, to, costs)) => Ok(Pairs::Places { from: places(&from)?, to: places(&to)?, costs }),
+        Err(_) => item.extract().map(Pairs::File),
+    };
+    value.extract::<Vec<Any>>()?.into_iter().map(each).collect()
+}
+
+fn one_way(value: &Any) -> PyResult<Vec<(Direction, Vec<Place>)>> {
+    let each = |(direction, cells): (Any, Any)| Ok((parsed(&direction)?, places(&cells)?));
+    value.extract::<Vec<(Any, Any)>>()?.into_iter().map(each).collect()
 }
 
 /// `...` stands for the map's own numbers.
@@ -115,6 +151,9 @@ fn set_query_option(spec: &mut QuerySpec, name: &str, value: &Any) -> PyResult<b
         "fewest_turns" => rules.fewest_turns = value.is_truthy()?,
         "break_walls" => rules.break_walls = value.extract()?,
         "collect" => rules.collect = places(value)?,
+        "via" => rules.via = places(value)?,
+        "any_order" => rules.any_order = value.is_truthy()?,
+        "avoid" => spec.avoid = places(value)?,
         "jump" => rules.jump = value.is_truthy()?,
         "run" => {
             let [least, most] = value.extract::<[Option<usize>; 2]>()?;
@@ -125,16 +164,8 @@ fn set_query_option(spec: &mut QuerySpec, name: &str, value: &Any) -> PyResult<b
                 rules.doors.push(Door { cells: places(&cells)?, keys: places(&keys)? });
             }
         }
-        "one_way" => {
-            for (direction, cells) in value.extract::<Vec<(Any, Any)>>()? {
-                rules.one_way.push((parsed(&direction)?, places(&cells)?));
-            }
-        }
-        "portal" => {
-            for (from, to, cost) in value.extract::<Vec<(Any, Any, f64)>>()? {
-                rules.portals.push(Portal { from: places(&from)?, to: places(&to)?, cost });
-            }
-        }
+        "one_way" => rules.one_way = one_way(value)?,
+        "portal" => rules.portals = pairs(value)?,
         _ => return Ok(false),
     }
     Ok(true)

@@ -1,37 +1,69 @@
 //! A path, whose parts are handed out as copies.
 
+use fewest::internal::memory;
+use fewest_io::scene::Route;
+use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 
-use crate::arrays::{Array, axes, cell_array};
+use crate::arrays::{Array, axes, cell_array, cells_of, shaped};
+use crate::errors::OrRaise;
 
 #[pyclass(frozen, module = "fewest._core")]
-pub struct Path {
-    pub path: fewest::Path,
-    is_snapped: bool,
-}
+pub struct Path(pub Route);
 
-impl Path {
-    pub fn new(path: fewest::Path, is_snapped: bool) -> Self {
-        Self { path, is_snapped }
-    }
+/// What is seldom asked for, by the names in Python.
+#[derive(IntoPyObject)]
+struct Details<'py> {
+    waypoints: Array<'py, i64>,
+    costs: Array<'py, f64>,
+    headings: Array<'py, f64>,
+    portals: Vec<usize>,
+    breaks: Vec<usize>,
+    wraps: Vec<usize>,
+    order: Vec<usize>,
+    start_index: usize,
+    goal_index: Option<usize>,
 }
 
 #[pymethods]
 impl Path {
     /// An integer where a double would round it.
     fn cost<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        Ok(match self.path.whole_cost().filter(|&cost| cost >= 1 << f64::MANTISSA_DIGITS) {
+        Ok(match self.0.path.whole_cost().filter(|&cost| cost >= 1 << f64::MANTISSA_DIGITS) {
             Some(cost) => cost.into_pyobject(py)?.into_any(),
-            None => self.path.cost().into_pyobject(py)?.into_any(),
+            None => self.0.path.cost().into_pyobject(py)?.into_any(),
         })
     }
 
     fn cells<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, i64>> {
-        cell_array(py, self.path.cells().iter().copied(), axes(self.path.start()).count())
+        cell_array(py, self.0.path.cells().iter().copied(), axes(self.0.path.start()).count())
     }
 
     /// Its points, and whether it was snapped, and reached a goal.
-    fn details(&self) -> (Option<Vec<[f64; 2]>>, bool, bool) {
-        (self.path.points().map(<[_]>::to_vec), self.is_snapped, self.path.reached())
+    fn outcome(&self) -> (Option<Vec<[f64; 2]>>, bool, bool) {
+        (self.0.path.points().map(<[_]>::to_vec), self.0.is_snapped, self.0.path.reached())
+    }
+
+    fn details<'py>(&self, py: Python<'py>) -> PyResult<Details<'py>> {
+        let &Route { ref path, ref order, start_index, goal_index, is_snapped: _ } = &self.0;
+        let flat = |numbers: &[f64]| shaped(py, memory::copy(numbers).or_raise()?, &[numbers.len()]);
+        Ok(Details {
+            waypoints: cell_array(py, path.waypoints().into_iter(), axes(path.start()).count())?,
+            costs: flat(path.costs())?,
+            headings: flat(&path.headings())?,
+            portals: path.portals().into(),
+            breaks: path.breaks().into(),
+            wraps: path.wraps().into(),
+            order: order.clone(),
+            start_index,
+            goal_index,
+        })
+    }
+
+    /// One with the same moves through other cells, from or to a source of this number.
+    fn through(&self, cells: PyReadonlyArray2<usize>, costs: Vec<f64>, source: usize, inward: bool) -> PyResult<Self> {
+        let (start_index, goal_index) = if inward { (0, Some(source)) } else { (source, None) };
+        let path = self.0.path.through(cells_of(&cells)?, costs);
+        Ok(Self(Route { path, is_snapped: false, start_index, goal_index, order: Vec::new() }))
     }
 }

@@ -51,16 +51,20 @@ pub use base::cell::Cell;
 pub use base::error::{Error, ErrorKind};
 pub use base::shape::Shape;
 pub use plan::explanation::Explanation;
+pub use space::direction::Direction;
 pub use space::grid::{CellCost, Grid};
 pub use space::moves::{Corners, Model, Moves};
+pub use space::slopes::Slope;
 pub use space::stagger::Stagger;
-pub use states::rules::{Direction, Rules};
+pub use space::wrap::Wrap;
+pub use states::rules::Rules;
 
 /// For this project's other crates, its tests and its benchmarks. Nothing here is promised to stay.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::api::handover::{FieldView, Receipt};
     pub use crate::base::vectors::LEVEL;
+    pub use crate::space::paving::Paving;
 
     /// Allocations that fail with an error.
     pub mod memory {

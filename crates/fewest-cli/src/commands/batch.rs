@@ -38,10 +38,8 @@ impl Batch {
     pub fn run(mut self, threads: usize) -> Result<Outcome> {
         self.options.threads = threads;
         ensure!(self.map != self.queries, "the map and the queries cannot come from the same place");
-        check_outputs(
-            [&self.map, &self.queries].into_iter().chain(&self.index).chain(&self.options.elevation),
-            &self.out,
-        )?;
+        let inputs = [&self.map, &self.queries].into_iter().chain(&self.index).chain(self.options.files());
+        check_outputs(inputs.chain(&self.search.avoid).chain(self.rules.arguments()), &self.out)?;
         let spec = QuerySpec {
             limit: self.options.limit,
             threads: Some(self.options.threads),

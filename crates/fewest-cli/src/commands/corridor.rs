@@ -35,7 +35,8 @@ pub struct Corridor {
 impl Corridor {
     pub fn run(mut self, threads: usize) -> Result<Outcome> {
         self.options.threads = threads;
-        check_outputs(self.ends.arguments().chain([&self.map]).chain(&self.options.elevation), &self.out)?;
+        let inputs = self.ends.arguments().chain([&self.map]).chain(self.options.files()).chain(&self.search.avoid);
+        check_outputs(inputs, &self.out)?;
         self.encoding.check(self.out.as_deref().into_iter())?;
         let out = self.out.as_deref().map(|path| self.encoding.of_distances(path, threads)).transpose()?;
         let spec = QuerySpec {

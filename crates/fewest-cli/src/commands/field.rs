@@ -56,10 +56,8 @@ impl FieldCommand {
         let outputs =
             [(&self.flow, FieldPart::Flow), (&self.labels, FieldPart::Labels), (&self.out, FieldPart::Distances)];
         let outputs = outputs.into_iter().filter_map(|(path, part)| Some((path.as_ref()?, part)));
-        check_outputs(
-            self.from.iter().chain([&self.map]).chain(&self.options.elevation),
-            outputs.clone().map(|(path, _)| path),
-        )?;
+        let inputs = self.from.iter().chain([&self.map]).chain(self.options.files()).chain(&self.search.avoid);
+        check_outputs(inputs.chain(self.rules.arguments()), outputs.clone().map(|(path, _)| path))?;
         self.encoding.check(outputs.clone().map(|(path, _)| path.as_path()))?;
         let file = |path, part| match part {
             FieldPart::Distances => self.encoding.of_distances(path, threads),

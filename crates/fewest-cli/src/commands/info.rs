@@ -69,6 +69,9 @@ fn facts(scene: &Scene) -> Result<Vec<Fact>> {
         facts.extend([Fact::number("scale", scale), Fact::number("offset", offset)]);
     }
     facts.extend(info.value_unit().map(|unit| Fact::word("values", unit)));
+    let edges = [("fences", map.fences().count()), ("edges", map.edges()?.len()), ("portals", map.portals().count())];
+    facts.extend(edges.into_iter().filter(|&(_, count)| count > 0).map(|(name, count)| Fact::count(name, count)));
+    facts.extend(map.wrap().map(|wrap| Fact::word("wrap", wrap)));
     let names: BTreeSet<&str> = info.named_places().map(|(name, _)| name).collect();
     if !names.is_empty() {
         let names = Vec::from_iter(names);

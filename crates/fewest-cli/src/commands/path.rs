@@ -1,16 +1,17 @@
 //! `fewest path`
 
+use std::fmt::Display;
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use fewest::{BestPaths, Cell, Path};
-use fewest_io::scene::{Asked, QuerySpec, Scene};
+use fewest_io::scene::{Asked, QuerySpec, Route, Scene};
 use fewest_io::{PathFile, show_number};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use crate::draw::{cost_letter, draw, stdout_takes_colour};
+use crate::draw::{crossed_cells, draw, letter_of, stdout_takes_colour};
 use crate::files::check_outputs;
 use crate::options::ends::{Ends, require_ends};
 use crate::options::map::MapOptions;
@@ -38,6 +39,9 @@ pub struct PathCommand {
     /// Print the ends and the turning cells; with --json, in place of all cells
     #[arg(long)]
     waypoints: bool,
+    /// Print which start and goal won, the cost so far at each cell, the portals and broken walls, and the headings
+    #[arg(long)]
+    details: bool,
     /// Count the best paths; --json lists, and --draw marks, the cells on any of them
     #[arg(long)]
     count: bool,
@@ -56,8 +60,7 @@ pub struct PathCommand {
 }
 
 struct Answer {
-    path: Path,
-    is_snapped: bool,
+    route: Route,
     /// With `--count`.
     all: Option<BestPaths>,
 }
@@ -77,13 +80,58 @@ struct JsonAnswer {
     count: Option<Box<RawValue>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cells: Option<Points>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    order: Option<Vec<usize>>,
+    #[serde(flatten)]
+    details: Option<Details>,
+}
+
+#[derive(Serialize)]
+struct Details {
+    start_index: usize,
+    goal_index: Option<usize>,
+    costs: Vec<f64>,
+    portals: Vec<usize>,
+    breaks: Vec<usize>,
+    wraps: Vec<usize>,
+    headings: Vec<f64>,
+}
+
+impl Details {
+    fn of(&Route { ref path, start_index, goal_index, .. }: &Route) -> Self {
+        Self {
+            start_index,
+            goal_index,
+            costs: path.costs().into(),
+            portals: path.portals().into(),
+            breaks: path.breaks().into(),
+            wraps: path.wraps().into(),
+            headings: path.headings(),
+        }
+    }
+
+    fn lines(self) -> [String; 7] {
+        [
+            listed("start_index", [self.start_index]),
+            listed("goal_index", self.goal_index),
+            listed("costs", self.costs.into_iter().map(show_number)),
+            listed("portals", self.portals),
+            listed("breaks", self.breaks),
+            listed("wraps", self.wraps),
+            listed("headings", self.headings.into_iter().map(show_number)),
+        ]
+    }
+}
+
+fn listed(name: &str, items: impl IntoIterator<Item = impl Display>) -> String {
+    items.into_iter().fold(format!("{name}:"), |line, item| line + " " + &item.to_string())
 }
 
 impl PathCommand {
     pub fn run(mut self, threads: usize) -> Result<Outcome> {
         self.options.threads = threads;
-        let inputs = self.ends.arguments().chain([&self.map]).chain(&self.index).chain(&self.options.elevation);
-        check_outputs(inputs, &self.out)?;
+        let inputs = self.ends.arguments().chain([&self.map]).chain(&self.index).chain(self.options.files());
+        check_outputs(inputs.chain(&self.search.avoid).chain(self.rules.arguments()), &self.out)?;
         let file = self.out.as_deref().map(PathFile::new).transpose()?;
         let spec = QuerySpec {
             limit: self.options.limit,
@@ -100,19 +148,19 @@ impl PathCommand {
             out.flush()?;
             return Ok(Outcome::Negative);
         };
-        let path = &answer.path;
+        let path = &answer.route.path;
         if let Some(file) = file {
             scene.save_path(&file, path, &mut show_notice)?;
         }
         if self.json {
             json::write_line(&mut out, &self.as_json(&answer, &scene, &spec)?)?;
         } else {
-            writeln!(out, "{}", self.as_text(&answer, &scene))?;
+            writeln!(out, "{}", self.as_text(&answer, &scene, &spec))?;
         }
         if self.draw {
-            let letter = |cell: Cell| scene.info().letter(cell).unwrap_or_else(|| cost_letter(scene.map.cost(cell)));
-            let marked = answer.all.as_ref().map_or(path.cells(), BestPaths::cells);
-            draw(&mut out, &scene.map, marked, [path.start(), path.goal()], letter, stdout_takes_colour())?;
+            let letter = |cell: Cell| letter_of(&scene, cell);
+            let marked = answer.all.as_ref().map_or_else(|| crossed_cells(path, &scene.map), |all| all.cells().into());
+            draw(&mut out, &scene.map, &marked, [path.start(), path.goal()], letter, stdout_takes_colour())?;
         }
         out.flush()?;
         Ok(Outcome::Answered)
@@ -122,12 +170,12 @@ impl PathCommand {
         let question = scene.question(spec, Asked::Path, &mut show_notice)?;
         require_ends(&question, spec)?;
         let question = question.watched(Progress::new(scene.map.shape().cells(), "cells").callback());
-        let path = scene.path(&question, &mut show_notice)?;
+        let route = scene.path(&question, &mut show_notice)?;
         let mut all = None;
         if self.count {
             all = scene.ask(&question, &mut show_notice, |map, query| map.searcher().best_paths(query))?;
         }
-        Ok(path.map(|path| Answer { is_snapped: question.is_snapped(&path), path, all }))
+        Ok(route.map(|route| Answer { route, all }))
     }
 
     /// The points that are printed of a path.
@@ -139,7 +187,8 @@ impl PathCommand {
         }
     }
 
-    fn as_text(&self, Answer { path, all, .. }: &Answer, scene: &Scene) -> String {
+    fn as_text(&self, Answer { route, all }: &Answer, scene: &Scene, spec: &QuerySpec) -> String {
+        let path = &route.path;
         let mut lines = vec![exact_cost(path)];
         if let Some(all) = all {
             lines.push(format!("best paths: {}, over {} cells", all.count().unwrap_or("endless"), all.cells().len()));
@@ -148,23 +197,23 @@ impl PathCommand {
             let written = |point: Vec<f64>| point.into_iter().map(show_number).collect::<Vec<_>>().join(",");
             lines.push(self.points(path, scene).into_iter().map(written).collect::<Vec<_>>().join(" "));
         }
+        lines.extend(spec.rules.any_order.then(|| listed("order", &route.order)));
+        lines.extend(self.details.then(|| Details::of(route).lines()).into_iter().flatten());
         lines.join("\n")
     }
 
-    fn as_json(
-        &self,
-        Answer { path, is_snapped, all }: &Answer,
-        scene: &Scene,
-        spec: &QuerySpec,
-    ) -> Result<JsonAnswer> {
+    fn as_json(&self, Answer { route, all }: &Answer, scene: &Scene, spec: &QuerySpec) -> Result<JsonAnswer> {
+        let path = &route.path;
         let count = all.as_ref().map(|all| RawValue::from_string(all.count().unwrap_or("null").into()));
         Ok(JsonAnswer {
             cost: Some(RawValue::from_string(exact_cost(path))?),
             path: Some(self.points(path, scene)),
-            snapped: spec.snaps().then_some(*is_snapped),
+            snapped: spec.snaps().then_some(route.is_snapped),
             reached: self.closest.then(|| path.reached()),
             count: count.transpose()?,
             cells: all.as_ref().map(|all| shown(all.cells(), scene)),
+            order: (!spec.rules.via.is_empty()).then(|| route.order.clone()),
+            details: self.details.then(|| Details::of(route)),
         })
     }
 }

@@ -23,7 +23,7 @@ pub struct Prepare {
 impl Prepare {
     pub fn run(mut self, threads: usize) -> Result<Outcome> {
         self.options.threads = threads;
-        check_outputs([&self.map].into_iter().chain(&self.options.elevation), [&self.out])?;
+        check_outputs([&self.map].into_iter().chain(self.options.files()), [&self.out])?;
         let mut scene = self.options.load_alone(&self.map, "an index")?;
         scene
             .map

@@ -5,16 +5,19 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use fewest::{Corners, Model, Moves};
-use fewest_io::scene::{Elevation, HeightUnit, MapSpec, RulesSpec, Scene, legend_named, unused_option};
+use fewest_io::scene::{
+    Elevation, HeightUnit, MapSpec, MasksSpec, RulesSpec, Scene, legend_named, slope_named, unused_option,
+};
 use fewest_io::{Disk, Legend, MapFormat, ReadOptions, Wall};
 
+use super::edges::EdgeOptions;
 use crate::files::read_input;
 use crate::output::show_notice;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Map options")]
 pub struct MapOptions {
-    /// 4, 8, king, 16, knight, hex, any, or offsets like '0,1;1,0'; 6, 18 or 26 in a volume [default: by format]
+    /// 4, 8, king, 16, knight, hex, hex-even-rows, hex-odd-cols, hex-even-cols, any, or offsets like '0,1;1,0'; 6, 18 or 26 in a volume [default: by format]
     #[arg(long, allow_hyphen_values = true)]
     moves: Option<Moves>,
     /// How many cells beside a diagonal step may be walls: never, one or both [default: by format]
@@ -23,7 +26,7 @@ pub struct MapOptions {
     /// A step pays for the cell entered (enter) or the cells crossed (mean) [default: by format]
     #[arg(long)]
     model: Option<Model>,
-    /// text, csv, json, npy, picture, geotiff, esri, movingai, ros, tiled or ldtk [default: by its content]
+    /// text, maze, csv, json, npy, picture, geotiff, esri, movingai, ros, tiled or ldtk [default: by its content]
     #[arg(long, value_name = "NAME")]
     format: Option<MapFormat>,
     /// What letters or values mean, as in 'x=2,a-z=5,T=wall,@=start,$=goal'; or a CSV of value,cost
@@ -43,13 +46,25 @@ pub struct MapOptions {
     spacing: Vec<f64>,
     /// Heights: costs become hours of hiking. If this is MAP itself, all cells cost 1
     #[arg(long, value_name = "RASTER")]
-    pub elevation: Option<PathBuf>,
+    elevation: Option<PathBuf>,
     /// The band of that raster, from 1
     #[arg(long, value_name = "N")]
     elevation_band: Option<usize>,
     /// The unit of its heights [default: the raster's, or m]
     #[arg(long, value_name = "m|ft")]
     height_unit: Option<HeightUnit>,
+    /// What slope does to a step's cost: tobler, naismith, none, or a CSV of slope,factor [default: tobler]
+    #[arg(long, value_name = "NAME|FILE")]
+    slope: Option<PathBuf>,
+    /// Close each step that rises by more, in the unit of the heights
+    #[arg(long, value_name = "H", allow_hyphen_values = true)]
+    max_climb: Option<f64>,
+    /// Close each step that falls by more
+    #[arg(long, value_name = "H", allow_hyphen_values = true)]
+    max_drop: Option<f64>,
+    /// Close each step that slopes by more, up or down
+    #[arg(long, value_name = "PERCENT", allow_hyphen_values = true)]
+    max_slope: Option<f64>,
     /// An agent of N×N cells, named by its top left one
     #[arg(long, value_name = "N", default_value = "1", hide_default_value = true)]
     size: usize,
@@ -71,16 +86,40 @@ pub struct MapOptions {
     /// What the unknown cells of a ROS map are
     #[arg(long, value_parser = ["wall", "free"], default_value = "wall")]
     unknown: String,
+    /// A ROS mask whose occupied cells are walls
+    #[arg(long, value_name = "YAML")]
+    keepout: Option<PathBuf>,
+    /// A ROS mask of speed limits: half the speed is twice the cost
+    #[arg(long, value_name = "YAML")]
+    speed_mask: Option<PathBuf>,
+    /// Its percent of full speed is BASE + MULTIPLIER × occupancy [default: 100,-1]
+    #[arg(long, value_name = "BASE,MULTIPLIER", value_delimiter = ',', allow_hyphen_values = true)]
+    speed_scale: Vec<f64>,
     /// The value of the flag that all commands have.
     #[arg(skip)]
     pub threads: usize,
+    #[command(flatten)]
+    edges: EdgeOptions,
 }
 
 pub fn parse_legend(text: &str) -> Result<Legend, fewest_io::Error> {
     legend_named(text, &Disk)
 }
 
+fn two_numbers(numbers: &[f64], usage: &str) -> Result<Option<(f64, f64)>> {
+    match *numbers {
+        [] => Ok(None),
+        [first, second] => Ok(Some((first, second))),
+        _ => bail!("{usage}"),
+    }
+}
+
 impl MapOptions {
+    /// Those that are read besides the map.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.elevation, &self.slope, &self.keepout, &self.speed_mask].into_iter().flatten().chain(self.edges.files())
+    }
+
     /// The map, as it suits some rules.
     pub fn load(&self, path: &Path, index: Option<&Path>, rules: &RulesSpec) -> Result<Scene> {
         let spec = MapSpec { index: index.map(Into::into), ..self.spec()? }.suiting(rules);
@@ -106,10 +145,10 @@ impl MapOptions {
         reading.layers = self.layer.clone();
         reading.unknown_is_free = self.unknown == "free";
         reading.threads = Some(self.threads);
-        let clearance = match self.clearance[..] {
-            [] => None,
-            [cost, distance] => Some((cost, distance)),
-            _ => bail!("--clearance takes COST,DISTANCE"),
+        let masks = MasksSpec {
+            keepout: self.keepout.clone(),
+            speed_mask: self.speed_mask.clone(),
+            speed_scale: two_numbers(&self.speed_scale, "--speed-scale takes BASE,MULTIPLIER")?,
         };
         Ok(MapSpec {
             reading,
@@ -122,7 +161,14 @@ impl MapOptions {
             height_unit: self.height_unit.clone(),
             size: Some(self.size),
             radius: Some(self.radius),
-            clearance,
+            clearance: two_numbers(&self.clearance, "--clearance takes COST,DISTANCE")?,
+            slope: self.slope.as_ref().map(|slope| slope_named(&slope.to_string_lossy(), &Disk)).transpose()?,
+            max_climb: self.max_climb,
+            max_drop: self.max_drop,
+            max_slope: self.max_slope,
+            edges: self.edges.spec(),
+            masks,
+            prefers_cells: false,
             world: self.world,
             index: None,
         })

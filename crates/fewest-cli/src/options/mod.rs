@@ -1,5 +1,6 @@
 //! The flags that commands share. Each group fills in its part of a spec.
 
+mod edges;
 pub mod encoding;
 pub mod ends;
 pub mod map;

@@ -1,10 +1,12 @@
 //! The flags of rules.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::{Context, Result, bail};
 use fewest::Direction;
-use fewest_io::scene::{Door, Place, Portal, RulesSpec};
+use fewest_io::scene::{Door, Place, RulesSpec};
 
-use super::ends::place;
+use super::ends::{place, places};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
@@ -24,18 +26,18 @@ pub struct RuleOptions {
     /// Cells B open once a cell b has been visited; repeat for more
     #[arg(long, value_name = "B=b", value_parser = parse_door, value_delimiter = ',')]
     door: Vec<Door>,
-    /// Visit every cell with one of these letters, in the best order
-    #[arg(long, value_name = "LETTERS", default_value = "", hide_default_value = true)]
-    collect: String,
+    /// Visit every cell with one of these letters, or these places, in the best order; repeat for more
+    #[arg(long, value_name = "LETTERS|R,C|FILE", allow_hyphen_values = true)]
+    collect: Vec<PathBuf>,
+    /// Stop at these places on the way, in the order given; repeat for more
+    #[arg(long, value_name = "R,C|FILE", allow_hyphen_values = true)]
+    via: Vec<PathBuf>,
+    /// Take up to 20 of those stops in the best order, and print it
+    #[arg(long)]
+    any_order: bool,
     /// Step into a wall up to N times, as into a cell of cost 1
     #[arg(long = "break", value_name = "N", default_value = "0", hide_default_value = true)]
     breaks: usize,
-    /// Cells ^ > v < can be left in the direction of the arrow alone
-    #[arg(long)]
-    one_way: bool,
-    /// A further move, one way; repeat for more
-    #[arg(long, value_name = "R,C:R,C[:COST]", allow_hyphen_values = true, value_parser = parse_portal)]
-    portal: Vec<Portal>,
     /// A cell's number is the length of every jump from it, and each jump costs 1
     #[arg(long)]
     jump: bool,
@@ -54,16 +56,21 @@ fn parse_door(text: &str) -> Result<Door> {
     Ok(Door { cells: vec![Place::Letters(door.into())], keys: vec![Place::Letters(key.into())] })
 }
 
-fn parse_portal(text: &str) -> Result<Portal> {
-    let (from, to, cost) = match text.split(':').collect::<Vec<_>>()[..] {
-        [from, to] => (from, to, 0.0),
-        [from, to, cost] => (from, to, cost.parse().context("its cost is not a number")?),
-        _ => bail!("write R,C:R,C or R,C:R,C:COST"),
-    };
-    Ok(Portal { from: vec![place(from.as_ref())], to: vec![place(to.as_ref())], cost })
+/// Letters, unless they are several numbers, or name a file with an extension.
+fn to_collect(argument: &Path) -> Place {
+    match place(argument) {
+        cell @ Place::Numbers { each: 2.., .. } => cell,
+        file @ Place::File(_) if argument.extension().is_some() => file,
+        _ => Place::Letters(argument.to_string_lossy().into()),
+    }
 }
 
 impl RuleOptions {
+    /// Those that may name files.
+    pub fn arguments(&self) -> impl Iterator<Item = &PathBuf> {
+        self.collect.iter().chain(&self.via)
+    }
+
     pub fn spec(&self) -> RulesSpec {
         RulesSpec {
             turn: self.turn,
@@ -71,11 +78,17 @@ impl RuleOptions {
             fewest_turns: self.fewest_turns,
             run: self.run,
             doors: self.door.clone(),
-            collect: self.collect.chars().map(|letter| Place::Letters(letter.into())).collect(),
+            collect: self
+                .collect
+                .iter()
+                .filter(|each| !each.as_os_str().is_empty())
+                .map(|each| to_collect(each))
+                .collect(),
+            via: places(&self.via).unwrap_or_default(),
+            any_order: self.any_order,
             break_walls: self.breaks,
             one_way: Vec::new(),
-            arrows: self.one_way,
-            portals: self.portal.clone(),
+            portals: Vec::new(),
             jump: self.jump,
         }
     }

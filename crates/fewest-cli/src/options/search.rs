@@ -1,9 +1,16 @@
 //! The flags of every command that searches from ends which the user gives.
 
+use std::path::PathBuf;
+
 use fewest_io::scene::QuerySpec;
+
+use super::ends::places;
 
 #[derive(clap::Args)]
 pub struct SearchOptions {
+    /// Walls for this question alone, such as other units; the starts are exempt. Repeat for more
+    #[arg(long, value_name = "R,C|FILE", allow_hyphen_values = true)]
+    pub avoid: Vec<PathBuf>,
     /// Move an end that is on a wall or off the map to the nearest free cell
     #[arg(long)]
     snap: bool,
@@ -23,7 +30,8 @@ pub struct SearchOptions {
 
 impl SearchOptions {
     pub fn spec(&self) -> QuerySpec {
-        let &Self { snap, snap_within, skip_walls, places_band, explain } = self;
-        QuerySpec { snap, snap_within, skip_walls, places_band, explain, ..QuerySpec::default() }
+        let &Self { ref avoid, snap, snap_within, skip_walls, places_band, explain } = self;
+        let avoid = places(avoid).unwrap_or_default();
+        QuerySpec { avoid, snap, snap_within, skip_walls, places_band, explain, ..QuerySpec::default() }
     }
 }

@@ -34,6 +34,10 @@ impl Raster {
         self.info.warnings.extend(warnings);
         self.warn_of_unused_options();
         let letters = if let Values::Letters(letters) = self.values { Some(letters) } else { None };
+        if starts.is_empty() && goals.is_empty() {
+            // Those that the reader found, as at the two openings of a maze.
+            return Ok((grid, MapInfo { letters, ..self.info }));
+        }
         Ok((grid, MapInfo { starts, goals, letters, ..self.info }))
     }
 

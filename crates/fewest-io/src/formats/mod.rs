@@ -6,10 +6,11 @@ mod json_tree;
 mod ldtk;
 mod letters;
 mod matrix;
+pub(crate) mod maze;
 mod movingai;
 mod npy;
 mod picture;
-mod ros;
+pub(crate) mod ros;
 mod rows;
 pub(crate) mod sidecars;
 mod table;
@@ -40,11 +41,13 @@ pub(crate) enum Format {
     Ros,
     Tiled,
     Ldtk,
+    Maze,
 }
 
 /// Each format's own name, and then the extensions that people call it by.
-const NAMES: [(Format, &[&str]); 11] = [
+const NAMES: [(Format, &[&str]); 12] = [
     (Format::Letters, &["text", "txt"]),
+    (Format::Maze, &["maze"]),
     (Format::Table, &["csv", "tsv"]),
     (Format::Json, &["json"]),
     (Format::Npy, &["npy"]),
@@ -94,6 +97,7 @@ impl Format {
             Self::Ros => "ROS",
             Self::Tiled => "Tiled",
             Self::Ldtk => "LDtk",
+            Self::Maze => "drawn maze",
         }
     }
 
@@ -187,6 +191,7 @@ impl Source<'_> {
             Format::Tiled => tiled::read(self, text),
             Format::Ldtk => ldtk::read(self, text),
             Format::Ros => ros::read(self, text),
+            Format::Maze => maze::read(text),
             Format::Json => matrix::read(text),
             Format::Table => table::read(text),
             _ => {
@@ -204,6 +209,7 @@ impl Source<'_> {
     fn text_format(self, text: &str) -> Format {
         let brackets_are_cells = self.options.legend.entries.iter().any(|(key, _)| key == "[");
         match text {
+            _ if maze::recognises(text, &self.options.legend) => Format::Maze,
             _ if movingai::recognises(text) => Format::MovingAi,
             _ if esri::recognises(text) => Format::Esri,
             _ if ldtk::recognises(text) => Format::Ldtk,

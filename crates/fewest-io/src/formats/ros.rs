@@ -18,6 +18,11 @@ const OCCUPIED: u32 = 100;
 /// What map_saver writes for an unknown cell.
 const UNKNOWN_GREY: u8 = 205;
 
+/// In percent, of a cell that was read with no legend.
+pub(crate) fn occupancy_of(cost: f64) -> f64 {
+    (100.0 * cost - 100.0).round().min(OCCUPIED.into())
+}
+
 fn line_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     filled_lines(text)
         .take(200)

@@ -7,7 +7,7 @@ use fewest::internal::memory;
 
 use super::Format;
 use crate::Raster;
-use crate::error::{Error, Position, Result, fail};
+use crate::error::{Position, Result, fail};
 use crate::raster::{Letters, RowPositions, Values};
 use crate::text::{is_space, position_after, position_of};
 
@@ -88,9 +88,7 @@ pub(super) fn append(letters: &mut Letters, row: &str, spacing: Spacing) -> Resu
             // A tab has no known width, so it stays a letter that the legend does not know.
             let letter = if is_space(letter) && letter != '\t' { ' ' } else { letter };
             let code = letters.code_for(letter);
-            letters.codes.push(
-                code.ok_or_else(|| Error::too_large("the map has more than 128 different letters outside ASCII"))?,
-            );
+            letters.codes.push(code.ok_or_else(Letters::too_many)?);
         }
     }
     Ok(letters.codes.len() - before)

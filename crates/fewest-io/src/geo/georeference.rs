@@ -105,6 +105,13 @@ impl Georeference {
         self.cell_within(point, 1e-9)
     }
 
+    /// The same where a point off the map is no error.
+    pub(crate) fn cell_if_any(&self, point: [f64; 2]) -> Option<Cell> {
+        let [down, across] = self.cells_to(point);
+        let cell = Cell::new(down as usize, across as usize);
+        (down >= 0.0 && across >= 0.0 && self.shape.index(cell).is_some()).then_some(cell)
+    }
+
     /// A point up to `margin` cells off the map gives the nearest cell on its edge.
     pub(crate) fn cell_within(&self, [x, y]: [f64; 2], margin: f64) -> Result<Cell> {
         let [left, _, _, top, ..] = self.transform;

@@ -22,7 +22,7 @@ enum Kind {
 #[derive(Clone, Copy)]
 pub(crate) struct Columns {
     kind: Kind,
-    titles: Titles,
+    pub titles: Titles,
     /// How many of them make one place.
     each: usize,
 }
@@ -103,6 +103,17 @@ impl PlaceReader<'_> {
         visit: Visit,
     ) -> Result<Records> {
         let records = Records::parse(path, bytes, columns.titles)?;
+        self.visit_records(path, &records, columns, tell, visit).map(|()| records)
+    }
+
+    pub(crate) fn visit_records(
+        self,
+        path: &Path,
+        records: &Records,
+        columns: Columns,
+        tell: Tell,
+        visit: Visit,
+    ) -> Result<()> {
         let mut carrier = Carrier::NONE;
         if columns.kind == Kind::Degrees {
             let points = records.read_each(|numbers, _| Ok(numbers.as_chunks().0.to_vec()))?.concat();
@@ -116,6 +127,6 @@ impl PlaceReader<'_> {
                 visit(Spot { origin: Origin::Line(path, line), ..spot })
             })
         })?;
-        Ok(records)
+        Ok(())
     }
 }

@@ -7,7 +7,8 @@ use std::time::Instant;
 use fewest::internal::memory;
 use fewest::{Cell, Field, Map, Path, Query};
 
-use super::{Frame, Level, Question, Scene, Tell};
+use super::routes::Numberings;
+use super::{Frame, Level, Question, Route, Scene, Tell};
 use crate::error::{Result, refuse};
 use crate::message::Message;
 use crate::{FieldFile, Layer, PathFile, write_whole};
@@ -20,6 +21,7 @@ pub struct SceneField {
     pub frame: Frame,
     sources: Vec<Cell>,
     ids: Option<Vec<i32>>,
+    numberings: Numberings,
 }
 
 /// What can be written of a field.
@@ -50,7 +52,19 @@ impl SceneField {
 
     /// The field of [fleeing](Field::flee) from the same sources.
     pub fn flee(&self, fear: f64) -> Result<Self> {
-        Ok(Self { field: self.field.flee(fear)?, frame: self.frame, sources: memory::copy(&self.sources)?, ids: None })
+        let sources = memory::copy(&self.sources)?;
+        Ok(Self {
+            field: self.field.flee(fear)?,
+            frame: self.frame,
+            sources,
+            ids: None,
+            numberings: Numberings::default(),
+        })
+    }
+
+    /// A best path [to a cell](Field::path_to).
+    pub fn route_to(&self, cell: Cell) -> Result<Option<Route>> {
+        Ok(self.field.path_to(cell)?.map(|path| self.numberings.route(path, false)))
     }
 }
 
@@ -75,24 +89,26 @@ impl Scene {
     }
 
     /// A best path, with a note if it does not join the ends that were given.
-    pub fn path(&self, question: &Question, tell: Tell) -> Result<Option<Path>> {
+    pub fn path(&self, question: &Question, tell: Tell) -> Result<Option<Route>> {
         let Some(path) = self.ask(question, tell, |map, query| map.searcher().path(query))? else { return Ok(None) };
+        let route = question.route(path);
+        let path = &route.path;
         let mut note = |words: String| tell(Level::Note.notice(Message::new(words)));
-        if question.is_snapped(&path) {
+        if route.is_snapped {
             let [start, goal] = [path.start(), path.goal()].map(|end| self.show(end));
             note(format!("the path goes from {start} to {goal}"));
         }
         if !path.reached() {
             note(format!("no goal can be reached; the path ends at the closest cell, {}", self.show(path.goal())));
         }
-        Ok(Some(path))
+        Ok(Some(route))
     }
 
     /// The field, and the query, whose callback serves the field's later searches for as long as it is kept.
     pub fn field(&self, question: Question, tell: Tell) -> Result<(SceneField, Query)> {
         let field = self.ask(&question, tell, |map, query| map.searcher().field(query))?;
-        let Question { query, starts, ids, frame, .. } = question;
-        Ok((SceneField { field, frame, sources: starts, ids }, query))
+        let Question { query, starts, ids, frame, numberings, .. } = question;
+        Ok((SceneField { field, frame, sources: starts, ids, numberings }, query))
     }
 
     /// Writes a part of a field. A picture marks the sources.

@@ -50,7 +50,7 @@ impl Geography {
 
     /// Writes a path through some cells.
     pub fn save_path(&self, file: &PathFile, cells: &[Cell], cost: f64, tell: Tell) -> Result<()> {
-        file.write_line(Line { cells, points: None, cost }, &self.info)?;
+        file.write_line(Line { cells, points: None, cost, wraps: &[] }, &self.info)?;
         warn(file.warning(&self.info), tell);
         Ok(())
     }

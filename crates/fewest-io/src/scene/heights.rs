@@ -1,12 +1,36 @@
 //! An elevation, and its map's cells, in metres.
 
+use fewest::{MapBuilder, Slope};
+
 use super::spec::{Elevation, MapSpec};
 use super::{Files, Level, Tell};
-use crate::error::Result;
+use crate::error::{Result, fail};
 use crate::geo::units::Unit;
 use crate::message::{Message, Setting, quoted};
 use crate::raster::Role;
-use crate::{MapInfo, Raster, ReadOptions, show_number};
+use crate::{MapInfo, Raster, ReadOptions, Records, Resolver, show_number};
+
+/// A slope by its name, or else the table in the file of that name.
+pub fn slope_named(text: &str, files: &dyn Resolver) -> Result<Slope> {
+    text.parse().or_else(|error: fewest::Error| {
+        let Ok(bytes) = files.read(text.as_ref()) else {
+            return Err(Message::new(error).then(", and is no file that can be read").refusal());
+        };
+        let records = Records::parse(text, &bytes, &[&["slope", "percent", "slope_percent", "grade"], &["factor"]])?;
+        let mut slopes = Vec::new();
+        let rows = records.read_each(|numbers, _| {
+            let (slope, factor) = (numbers[0], numbers[1]);
+            if factor <= 0.0 {
+                fail!("a factor must be above 0, not {factor}; a slope beyond the rows is closed");
+            } else if slopes.contains(&slope) {
+                fail!("the slope {slope} has a row already");
+            }
+            slopes.push(slope);
+            Ok((slope, factor))
+        });
+        rows.map(Slope::Table)
+    })
+}
 
 /// In the map's row-major order, and in the unit that their source has.
 pub(super) struct Heights {
@@ -37,7 +61,8 @@ impl Heights {
         Ok(Self { values, source })
     }
 
-    pub fn into_metres(self, map: &MapInfo, spec: &MapSpec, tell: Tell) -> Vec<f64> {
+    /// Gives them to a map in metres, and so too the limits that are in their unit.
+    pub fn raise(self, mut builder: MapBuilder, map: &MapInfo, spec: &MapSpec, tell: Tell) -> MapBuilder {
         let Self { mut values, source } = self;
         let mut warn = |warning| tell(Level::Warning.about(&source.name, warning));
         let of_system = || source.georeference()?.system.height_unit.clone();
@@ -62,10 +87,33 @@ impl Heights {
             }
             _ => {}
         }
-        if let Some(unit) = chosen.or(stated.as_ref()) {
-            values.iter_mut().for_each(|height| *height *= unit.size);
+        let metres = chosen.or(stated.as_ref()).map_or(1.0, |unit| unit.size);
+        if metres != 1.0 {
+            values.iter_mut().for_each(|height| *height *= metres);
         }
-        values
+        if let Some(height) = spec.max_climb {
+            builder = builder.max_climb(height * metres);
+        }
+        if let Some(height) = spec.max_drop {
+            builder = builder.max_drop(height * metres);
+        }
+        builder.elevation(values)
+    }
+}
+
+/// Refuses the options that only heights give a meaning.
+pub(super) fn check_flat(spec: &MapSpec) -> Result<()> {
+    let options = [
+        ("slope", spec.slope.is_some()),
+        ("max-climb", spec.max_climb.is_some()),
+        ("max-drop", spec.max_drop.is_some()),
+        ("max-slope", spec.max_slope.is_some()),
+    ];
+    match options.into_iter().find(|&(_, is_given)| is_given) {
+        Some((option, _)) => {
+            Err(Message::default().hint(option, Setting::Any).then(" needs ").hint("elevation", Setting::Any).refusal())
+        }
+        None => Ok(()),
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use fewest::{Grid, MapBuilder};
+use fewest::{Grid, MapBuilder, Moves};
 
-use super::heights::{Heights, metres_a_unit};
+use super::heights::{Heights, check_flat, metres_a_unit};
+use super::locating::Locator;
 use super::spec::{Elevation, Frame, MapSpec};
 use super::{Files, Level, Scene, Tell, unused_option};
 use crate::error::{Error, Result};
@@ -71,37 +72,46 @@ impl Scene {
     ) -> Result<Self> {
         warn(&info, &spec, heights.is_some(), tell);
         let has_heights = heights.is_some() || spec.elevation.is_some();
-        let metres_a_unit = if has_heights { metres_a_unit(&info, &spec)? } else { 1.0 };
+        let metres_a_unit = if has_heights { metres_a_unit(&info, &spec)? } else { check_flat(&spec).map(|()| 1.0)? };
         if let Some(elevation) = spec.elevation.take() {
             heights = Some(Heights::read(elevation, &info, &spec, &files, tell)?);
         }
         if metres_a_unit != 1.0 {
             convert_lengths(&mut spec, info.world()?.spacing, metres_a_unit);
         }
+        let grid = spec.masks.lay_over(grid, &info, &files, tell)?;
         let mut builder = configure(info.builder(grid), &spec);
         if let Some(heights) = heights {
-            builder = builder.elevation(heights.into_metres(&info, &spec, tell));
+            builder = heights.raise(builder, &info, &spec, tell);
         }
-        let map = builder.build().map_err(|error| Error::from(error).in_file(&info.name))?;
-        let frame = if spec.world && info.georeference().is_some() { Frame::World } else { Frame::Cells };
+        let frame = match (spec.world && info.georeference().is_some(), spec.prefers_cells) {
+            (false, _) => Frame::Cells,
+            (true, false) => Frame::World,
+            (true, true) => Frame::CellsFirst,
+        };
+        let locator = Locator::new(&info, &*files, frame);
+        let map = locator.lay(&spec.edges, builder, tell)?.build().map_err(|error| {
+            let moves = spec.moves.clone().unwrap_or(info.defaults().0);
+            locator.find_bad_pair(&spec.edges, moves).err().unwrap_or(error.into()).in_file(&info.name)
+        })?;
         let mut scene = Self { map, info, frame, metres_a_unit, files };
+        scene.check_portals(&spec.edges.portals).map_err(|error| scene.blame(error))?;
         if let Some(index) = &spec.index {
-            scene.load_index(index)?;
+            scene.load_index(index, tell)?;
         }
         Ok(scene)
     }
 
-    /// Where places would be points, takes numbers that can be a cell for one.
-    pub fn prefer_cells(&mut self) {
-        if self.frame == Frame::World {
-            self.frame = Frame::CellsFirst;
-        }
-    }
-
-    /// Takes the index in a file.
-    pub fn load_index(&mut self, path: &Path) -> Result<()> {
+    /// Takes the index in a file. One that was made without the map's portals and arrows is passed over.
+    pub fn load_index(&mut self, path: &Path, tell: Tell) -> Result<()> {
         let bytes = self.files.read(path)?;
-        self.map.load_index(&bytes).map_err(|error| Error::from(error).in_file(path.display()))
+        let Err(error) = self.map.load_index(&bytes) else { return Ok(()) };
+        if self.map.is_index_without_portals(&bytes) != Ok(true) {
+            return Err(Error::from(error).in_file(path.display()));
+        }
+        let note = Message::new("this index is not used, since it was prepared without the portals and arrows");
+        tell(Level::Note.about(path.display(), note));
+        Ok(())
     }
 }
 
@@ -114,6 +124,11 @@ fn warn(info: &MapInfo, spec: &MapSpec, is_own_elevation: bool, tell: Tell) {
     if !spec.world && spec.radius.is_some_and(|radius| 0.0 < radius && radius < 1.0) {
         let warning = Message::new("a radius below 1 cell closes no cell; with ").hint("world", Setting::On);
         warnings.push(warning.then(" it is in the map's units"));
+    }
+    if spec.moves == Some(Moves::Four) && info.shape.layers().is_some() {
+        let warning = Message::default().hint("moves", Setting::Numbers(vec!["4".into()]));
+        let warning = warning.then(" on a volume goes between layers too; say so with ");
+        warnings.push(warning.hint("moves", Setting::Numbers(vec!["6".into()])).then(", or solve one layer alone"));
     }
     for warning in warnings {
         tell(Level::Warning.about(&info.name, warning));
@@ -146,6 +161,13 @@ fn configure(mut builder: MapBuilder, spec: &MapSpec) -> MapBuilder {
         radius,
         clearance,
         world,
+        slope,
+        max_slope,
+        max_climb: _,
+        max_drop: _,
+        edges: _,
+        masks: _,
+        prefers_cells: _,
         reading: _,
         elevation: _,
         elevation_band: _,
@@ -172,6 +194,12 @@ fn configure(mut builder: MapBuilder, spec: &MapSpec) -> MapBuilder {
     }
     if let Some((cost, distance)) = *clearance {
         builder = builder.clearance(cost, distance);
+    }
+    if let Some(slope) = slope {
+        builder = builder.slope(slope.clone());
+    }
+    if let Some(percent) = *max_slope {
+        builder = builder.max_slope(percent);
     }
     if *world { builder.world_units() } else { builder }
 }

@@ -46,6 +46,10 @@ impl<'a> Locator<'a> {
                     places.try_for_each(|given| visit(self.reader.spot(given, self.is_point(given, *frame, tell))?))?;
                     continue;
                 }
+                Place::Cells(cells) => {
+                    cells.iter().try_for_each(|&cell| visit(Spot::of_cell(cell)))?;
+                    continue;
+                }
                 Place::Marks(marks) => {
                     marks.visit(info, tell, visit)?;
                     continue;
@@ -135,6 +139,16 @@ impl<'a> Locator<'a> {
 impl Scene {
     pub(super) fn locator(&self, usual: Frame) -> Locator<'_> {
         Locator::new(&self.info, &*self.files, usual)
+    }
+
+    /// The cells that places name.
+    pub fn cells(&self, places: &[Place], usual: Frame, tell: Tell) -> Result<Vec<Cell>> {
+        self.locator(usual).cells(places, tell)
+    }
+
+    /// The two cells that two places name.
+    pub fn pair(&self, a: &[Place], b: &[Place], tell: Tell) -> Result<[Cell; 2]> {
+        Ok([self.cell(a, self.frame, tell)?, self.cell(b, self.frame, tell)?])
     }
 
     /// The one cell that places name.

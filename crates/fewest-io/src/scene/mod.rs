@@ -5,6 +5,7 @@
 
 mod answers;
 mod arrays;
+mod edges;
 mod editing;
 mod ends;
 mod explaining;
@@ -12,10 +13,13 @@ mod geography;
 mod heights;
 mod loading;
 mod locating;
+mod masks;
 mod question;
+mod routes;
 mod rules;
 mod snapshot;
 mod spec;
+mod stored_edges;
 
 use std::sync::Arc;
 
@@ -26,14 +30,17 @@ pub use crate::geo::units::HeightUnit;
 pub use crate::message::{Hint, Level, Message, Notice, Setting, Tell};
 pub use crate::numbers::Stored;
 pub use crate::places::marks::Marks;
+pub use crate::writers::sketch::Sketch;
 use crate::{Error, MapInfo, Resolver};
 pub use answers::{FieldPart, SceneField};
 pub use arrays::{ArrayFacts, ArrayWall, Element, array_grid, array_numbers, array_raster};
 pub use geography::Geography;
+pub use heights::slope_named;
 pub use loading::legend_named;
 pub use question::{Asked, Question};
+pub use routes::Route;
 pub use snapshot::{ExactCosts, Snapshot};
-pub use spec::{Door, Elevation, Frame, MapSpec, Place, Portal, QuerySpec, RulesSpec};
+pub use spec::{Door, EdgesSpec, Elevation, Frame, MapSpec, MasksSpec, Pairs, Place, QuerySpec, RulesSpec};
 
 /// Where the files that specs name come from.
 pub type Files = Arc<dyn Resolver + Send + Sync>;

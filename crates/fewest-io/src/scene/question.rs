@@ -9,6 +9,7 @@ use fewest::{Cell, ErrorKind, Query};
 use super::ends::{Ends, Fate};
 use super::explaining::Log;
 use super::locating::Locator;
+use super::routes::{Numbering, Numberings};
 use super::spec::{Frame, Place, QuerySpec};
 use super::{Scene, Tell, unused_option};
 use crate::error::{Error, Result, refuse};
@@ -53,6 +54,7 @@ pub struct Question {
     asked: Asked,
     /// Of each start that was given, and of each goal.
     fates: [Vec<Fate>; 2],
+    pub(super) numberings: Numberings,
     /// The label of each start that is left, if that is not its place among them.
     pub(super) ids: Option<Vec<i32>>,
     /// Of the places that its answer is later asked about.
@@ -84,12 +86,12 @@ impl Question {
     }
 
     /// Whether either end of a pair was snapped. It counts among those that were given.
-    pub fn is_pair_snapped(&self, pair: usize) -> bool {
+    pub(super) fn is_pair_snapped(&self, pair: usize) -> bool {
         self.fates.iter().any(|fates| fates[pair] == Fate::Snapped)
     }
 
     /// Whether a path owes one of its ends to snapping.
-    pub fn is_snapped(&self, path: &fewest::Path) -> bool {
+    pub(super) fn is_snapped(&self, path: &fewest::Path) -> bool {
         let is_snapped = |cells: &[Cell], fates: &[Fate], end: Option<Cell>| {
             let kept = fates.iter().filter(|&&fate| fate != Fate::Skipped);
             let mut there = cells.iter().zip(kept).filter(|&(&cell, _)| end.is_none_or(|end| cell == end)).peekable();
@@ -111,7 +113,8 @@ impl Scene {
     pub fn question(&self, spec: &QuerySpec, asked: Asked, tell: Tell) -> Result<Question> {
         let [mut starts, mut goals] = self.no_ends(spec, asked)?;
         self.find(&mut starts, spec, spec.starts.as_deref(), "start", tell)?;
-        let ends_anywhere = !spec.rules.collect.is_empty() && spec.goals.is_none() && self.info.goals().is_empty();
+        let has_errands = !spec.rules.collect.is_empty() || !spec.rules.via.is_empty();
+        let ends_anywhere = has_errands && spec.goals.is_none() && self.info.goals().is_empty();
         if asked != Asked::Field && !ends_anywhere {
             self.find(&mut goals, spec, spec.goals.as_deref(), "goal", tell)?;
         }
@@ -203,13 +206,33 @@ impl Scene {
         // The query copies its ends, and would abort if it could not.
         drop(memory::with_capacity::<Cell>(starts.len() + goals.len())?);
         let log = spec.explain.then(Log::default);
-        let mut query =
-            self.with_options(Query::from_any(&starts).to_any(&goals).start_costs(start_costs), spec, asked, tell)?;
+        let (stops, fates_of_stops) = self.stops(spec, tell)?;
+        let rules = self.locator_for(spec).rules(&spec.rules, &stops, tell)?;
+        let query = Query::from_any(&starts).to_any(&goals).start_costs(start_costs).rules(rules);
+        let mut query = self.with_options(query, spec, asked, tell)?;
         if let Some(log) = log.clone() {
             query = query.explain(move |run| log.add(run));
         }
         let frame = if spec.world == Some(false) { Frame::Cells } else { self.frame };
-        Ok(Question { query, starts, goals, asked, fates: [fates_of_starts, fates_of_goals], ids, frame, log })
+        let mut numberings = Numberings {
+            starts: Numbering::of(&fates_of_starts)?,
+            goals: Numbering::of(&fates_of_goals)?,
+            stops: Numbering::of(&fates_of_stops)?,
+        };
+        if asked == Asked::Field && spec.inward {
+            numberings = numberings.inward();
+        }
+        let fates = [fates_of_starts, fates_of_goals];
+        Ok(Question { query, starts, goals, asked, fates, numberings, ids, frame, log })
+    }
+
+    /// Those that are left, and what became of each that was given.
+    fn stops(&self, spec: &QuerySpec, tell: Tell) -> Result<(Vec<Cell>, Vec<Fate>)> {
+        let mut stops = Ends::new(self, spec, "stop", false);
+        let found = self.locator_of_ends(spec).visit(&spec.rules.via, tell, &mut |spot| stops.add(&spot));
+        found.map_err(|error| self.blame(error))?;
+        stops.report(tell);
+        Ok((without_skipped(stops.cells, &stops.fates), stops.fates))
     }
 
     /// The engine checks that lists match only once the skipped ends are gone. A pair goes with either of its ends.
@@ -252,6 +275,7 @@ impl Scene {
             inward,
             closest,
             threads,
+            avoid,
             rules,
             places_band,
             starts,
@@ -263,7 +287,7 @@ impl Scene {
             world: _,
             explain: _,
         } = spec;
-        query = query.rules(self.locator_for(spec).rules(rules, tell)?);
+        query = query.avoid(self.locator_for(spec).cells(avoid, tell)?);
         if let Some(limit) = *limit {
             query = query.limit(limit);
         }
@@ -282,8 +306,8 @@ impl Scene {
             (true, Asked::Path | Asked::Pairs | Asked::Matrix) => query = query.closest(),
             (true, _) => tell(unused_option("closest", asked.noun())),
         }
-        let names_a_file = || starts.iter().chain(goals).flatten().any(|place| matches!(place, Place::File(_)));
-        if places_band.is_some() && !names_a_file() {
+        let mut places = starts.iter().chain(goals).chain([avoid, &rules.via, &rules.collect]).flatten();
+        if places_band.is_some() && !places.any(|place| matches!(place, Place::File(_))) {
             tell(unused_option("places-band", "ends that come from no file"));
         }
         Ok(query)

@@ -2,17 +2,36 @@
 
 use fewest::{Cell, Rules};
 
+use super::edges::Kind;
 use super::locating::Locator;
-use super::spec::{ARROWS, Place, RulesSpec};
+use super::spec::{Place, RulesSpec};
 use super::{Level, Tell, unused_option};
 use crate::error::Result;
 use crate::message::Message;
 
 impl Locator<'_> {
-    pub(super) fn rules(self, spec: &RulesSpec, tell: Tell) -> Result<Rules> {
-        let RulesSpec { turn, facing, fewest_turns, run, doors, collect, break_walls, one_way, arrows, portals, jump } =
-            spec;
-        let mut rules = Rules::new().break_walls(*break_walls).collect(self.cells(collect, tell)?);
+    /// The stops have been found already, since they are snapped or skipped as ends are.
+    pub(super) fn rules(self, spec: &RulesSpec, stops: &[Cell], tell: Tell) -> Result<Rules> {
+        let RulesSpec {
+            turn,
+            facing,
+            fewest_turns,
+            run,
+            doors,
+            collect,
+            break_walls,
+            one_way,
+            portals,
+            jump,
+            via,
+            any_order,
+        } = spec;
+        let mut rules = Rules::new().break_walls(*break_walls).collect(self.cells(collect, tell)?).via(stops);
+        match (*any_order, via.is_empty()) {
+            (true, true) => tell(unused_option("any-order", "a question with no stops")),
+            (true, false) if !stops.is_empty() => rules = rules.any_order(),
+            _ => {}
+        }
         if let Some(cost) = *turn {
             rules = rules.turn(cost);
         }
@@ -38,12 +57,8 @@ impl Locator<'_> {
         for (direction, places) in one_way {
             rules = rules.one_way(self.cells(places, tell)?, *direction);
         }
-        for (arrow, direction) in ARROWS.into_iter().filter(|_| *arrows) {
-            rules = rules.one_way(self.lettered(&arrow.to_string())?, direction);
-        }
-        for portal in portals {
-            let mut end = |places| self.one_cell(places, tell).map_err(|error| error.about("a portal"));
-            rules = rules.portal(end(&portal.from)?, end(&portal.to)?, portal.cost);
+        for (from, to, cost) in self.pairs(portals, Kind::Portal, tell)? {
+            rules = rules.portal(from, to, cost);
         }
         Ok(rules)
     }

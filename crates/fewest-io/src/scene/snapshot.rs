@@ -5,9 +5,11 @@ use fewest::{Cell, Grid, Shape};
 use serde::{Deserialize, Serialize};
 
 use super::spec::{Elevation, Frame, MapSpec};
+use super::stored_edges::StoredEdges;
 use super::{Files, Scene};
 use crate::error::{Error, Result};
 use crate::formats::Format;
+use crate::formats::maze::Fences;
 use crate::geo::system::System;
 use crate::raster::Letters;
 use crate::stated::Scaling;
@@ -60,6 +62,7 @@ struct Facts {
     radius: f64,
     clearance: (f64, f64),
     world: bool,
+    edges: StoredEdges,
     frame: Frame,
     metres_a_unit: f64,
 }
@@ -114,6 +117,7 @@ impl Scene {
             named,
             letters,
             moves: _,
+            fences: _,
             warnings: _,
         } = info;
         let indexes = |cells: &[Cell]| cells.iter().filter_map(|&cell| shape.index(cell)).collect();
@@ -146,6 +150,7 @@ impl Scene {
             radius: map.radius(),
             clearance: map.clearance(),
             world: map.world_units(),
+            edges: StoredEdges::of(map)?,
         };
         Ok(Snapshot {
             facts: serde_json::to_string(&facts).map_err(Error::invalid)?,
@@ -185,6 +190,7 @@ impl Scene {
             value_unit: facts.value_unit,
             named: facts.named.into_iter().map(|(name, index)| (name, shape.cell(index))).collect(),
             moves: None,
+            fences: Fences::default(),
             warnings: Vec::new(),
             starts: cells(facts.starts),
             goals: cells(facts.goals),
@@ -200,7 +206,7 @@ impl Scene {
             radius: Some(facts.radius),
             clearance: Some(facts.clearance),
             world: facts.world,
-            ..MapSpec::default()
+            ..facts.edges.into_spec(shape)?
         };
         // Its warnings were told when it was first read.
         let built = Self::build(grid, info, None, spec, files, &mut drop)?;

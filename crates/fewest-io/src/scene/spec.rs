@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use fewest::{Corners, Direction, Model, Moves};
+use fewest::{Cell, Corners, Direction, Model, Moves, Slope, Wrap};
 use serde::{Deserialize, Serialize};
 
 use super::{HeightUnit, Marks};
@@ -24,12 +24,51 @@ pub struct MapSpec {
     pub elevation: Option<Elevation>,
     pub elevation_band: Option<usize>,
     pub height_unit: Option<HeightUnit>,
+    pub slope: Option<Slope>,
+    /// In the unit of the heights, as the next is too.
+    pub max_climb: Option<f64>,
+    pub max_drop: Option<f64>,
+    pub max_slope: Option<f64>,
+    pub edges: EdgesSpec,
+    pub masks: MasksSpec,
     pub size: Option<usize>,
     pub radius: Option<f64>,
     /// A cost and a distance.
     pub clearance: Option<(f64, f64)>,
     pub world: bool,
+    /// With `world`, places are [`Frame::CellsFirst`].
+    pub prefers_cells: bool,
     pub index: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct EdgesSpec {
+    pub fences: Vec<Pairs>,
+    pub costs: Vec<Pairs>,
+    pub portals: Vec<Pairs>,
+    pub one_way: Vec<(Direction, Vec<Place>)>,
+    /// The map's arrows are one-way cells.
+    pub arrows: bool,
+    pub wrap: Option<Wrap>,
+}
+
+/// Any number of pairs of cells, which may have costs.
+#[derive(Clone, Debug)]
+pub enum Pairs {
+    /// Each cell of one with that at the same place in the other. There are no costs, one, or one for each.
+    Places { from: Vec<Place>, to: Vec<Place>, costs: Vec<f64> },
+    /// A table with the columns of a batch, and perhaps `cost`.
+    File(PathBuf),
+    /// Those that a map has had already.
+    Known(Vec<(Cell, Cell, f64)>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct MasksSpec {
+    pub keepout: Option<PathBuf>,
+    pub speed_mask: Option<PathBuf>,
+    /// A base and a multiplier.
+    pub speed_scale: Option<(f64, f64)>,
 }
 
 #[derive(Clone, Debug)]
@@ -62,6 +101,7 @@ pub enum Place {
         each: usize,
         frame: Frame,
     },
+    Cells(Vec<Cell>),
     /// All that hold one of these letters; on a level that has none, the objects of this name.
     Letters(String),
     /// Those of a level's objects.
@@ -82,6 +122,7 @@ pub struct QuerySpec {
     /// `None` for those that the map marks.
     pub starts: Option<Vec<Place>>,
     pub goals: Option<Vec<Place>>,
+    pub avoid: Vec<Place>,
     pub start_costs: Vec<f64>,
     pub limit: Option<f64>,
     pub inward: bool,
@@ -107,11 +148,11 @@ pub struct RulesSpec {
     pub run: Option<(usize, usize)>,
     pub doors: Vec<Door>,
     pub collect: Vec<Place>,
+    pub via: Vec<Place>,
+    pub any_order: bool,
     pub break_walls: usize,
     pub one_way: Vec<(Direction, Vec<Place>)>,
-    /// The map's arrows are one-way cells.
-    pub arrows: bool,
-    pub portals: Vec<Portal>,
+    pub portals: Vec<Pairs>,
     pub jump: bool,
 }
 
@@ -119,14 +160,6 @@ pub struct RulesSpec {
 pub struct Door {
     pub cells: Vec<Place>,
     pub keys: Vec<Place>,
-}
-
-/// Each end is one cell.
-#[derive(Clone, Debug)]
-pub struct Portal {
-    pub from: Vec<Place>,
-    pub to: Vec<Place>,
-    pub cost: f64,
 }
 
 impl QuerySpec {
@@ -140,11 +173,11 @@ impl MapSpec {
     /// 0 is a number like any other.
     pub fn suiting(mut self, rules: &RulesSpec) -> Self {
         let of_doors = rules.doors.iter().flat_map(|door| door.cells.iter().chain(&door.keys));
-        let named = of_doors.chain(&rules.collect).flat_map(|place| match place {
+        let named = of_doors.chain(&rules.collect).chain(&rules.via).flat_map(|place| match place {
             Place::Letters(letters) => letters.chars(),
             _ => "".chars(),
         });
-        let arrows = ARROWS.iter().filter(|_| rules.arrows).map(|&(arrow, _)| arrow);
+        let arrows = ARROWS.iter().filter(|_| self.edges.arrows).map(|&(arrow, _)| arrow);
         self.reading.legend = self.reading.legend.with_plain(named.chain(arrows));
         if rules.jump {
             self.reading.wall.get_or_insert(Wall::None);

@@ -1,10 +1,12 @@
 //! One module for each format that results are written in, and the choice among them.
 
 mod arrays;
+mod canvas;
 mod esri;
 mod geotiff;
 mod lines;
 mod pictures;
+pub(crate) mod sketch;
 mod tiff_directory;
 mod tiff_strips;
 

@@ -67,6 +67,7 @@ impl<'a> Batch<'a> {
     pub fn new(map: &'a Map, query: &'a Query) -> Result<Self> {
         let options = &query.options;
         require!(options.start_costs.is_empty(), "a batch takes no starting costs");
+        options.rules.iter().try_for_each(|rules| rules.check(&map.terrain))?;
         let mut starts = memory::with_capacity(query.starts.len())?;
         for &cell in &query.starts {
             starts.push(options.start(map, cell)?);

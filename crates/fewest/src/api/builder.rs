@@ -1,13 +1,18 @@
 //! From a grid and options to a map.
 
 use super::map::Map;
+use crate::base::cell::Cell;
 use crate::base::error::{Error, Result, require};
 use crate::base::shape::Shape;
 use crate::space::body::{Body, Clearance};
+use crate::space::direction::Direction;
 use crate::space::grid::Grid;
+use crate::space::ground::Ground;
 use crate::space::moves::{Corners, Model, Moves};
-use crate::space::slopes::Heights;
+use crate::space::slopes::{Climbing, Heights, Slope};
+use crate::space::terrain::edging::{EdgeLists, check_fence};
 use crate::space::terrain::{Movement, Terrain};
+use crate::space::wrap::Wrap;
 
 /// The options of a [`Map`]. The defaults are 4 moves, no cut corners, the `enter` model and cells of size 1.
 ///
@@ -40,7 +45,10 @@ pub struct MapBuilder {
     model: Model,
     spacing: Option<Vec<f64>>,
     heights: Option<Vec<f64>>,
+    climbing: Climbing,
     body: Body,
+    wrap: Option<Wrap>,
+    edges: EdgeLists,
 }
 
 impl MapBuilder {
@@ -52,7 +60,10 @@ impl MapBuilder {
             model: Model::default(),
             spacing: None,
             heights: None,
+            climbing: Climbing::default(),
             body: Body::POINT,
+            wrap: None,
+            edges: EdgeLists::default(),
         }
     }
 
@@ -85,6 +96,26 @@ impl MapBuilder {
         Self { heights: Some(heights.into()), ..self }
     }
 
+    /// What slope does to a step's cost, in place of Tobler's function.
+    pub fn slope(self, slope: Slope) -> Self {
+        Self { climbing: Climbing { slope, ..self.climbing }, ..self }
+    }
+
+    /// Closes each step that rises by more than this. No other step is closed with it.
+    pub fn max_climb(self, height: f64) -> Self {
+        Self { climbing: Climbing { max_climb: Some(height), ..self.climbing }, ..self }
+    }
+
+    /// The same for a step that falls by more.
+    pub fn max_drop(self, height: f64) -> Self {
+        Self { climbing: Climbing { max_drop: Some(height), ..self.climbing }, ..self }
+    }
+
+    /// The same for a step that slopes by more, up or down.
+    pub fn max_slope(self, percent: f64) -> Self {
+        Self { climbing: Climbing { max_slope: Some(percent), ..self.climbing }, ..self }
+    }
+
     /// An agent that covers this many cells each way, and is named by its top left one.
     /// It pays for the dearest cell under it.
     pub fn size(self, cells: usize) -> Self {
@@ -108,13 +139,68 @@ impl MapBuilder {
 
     /// Checks that the options fit the grid.
     pub fn build(self) -> Result<Map> {
-        let Self { mut grid, moves, corners, model, spacing, heights, body } = self;
+        let Self { mut grid, moves, corners, model, spacing, heights, climbing, body, wrap, edges } = self;
         let spacing = along_each_axis(spacing.as_deref().unwrap_or(&[1.0]), grid.shape())?;
-        let heights = heights.map(|heights| Heights::over(&mut grid, heights)).transpose()?;
-        let ground = body.fit(&mut grid, spacing)?;
-        let terrain = Terrain::new(grid, Movement { moves, corners, model, spacing }, heights)?;
+        let movement = Movement { moves, corners, model, spacing, wrap };
+        let surface = movement.surface(grid.shape())?;
+        edges.fences.iter().try_for_each(|&ends| check_fence(surface, ends))?;
+        require!(
+            heights.is_some() || climbing == Climbing::default(),
+            "a choice of slope, and the limits on climbing, need an elevation"
+        );
+        let heights = heights.map(|heights| Heights::over(&mut grid, heights, climbing)).transpose()?;
+        let ground = Ground::under(body, &mut grid, surface, spacing, &edges.fences)?;
+        let mut terrain = Terrain::new(grid, movement, heights)?;
         terrain.check_any_angle()?;
+        terrain.lay_edges(&edges)?;
         Ok(Map::new(terrain, body, ground))
+    }
+}
+
+/// Edges between cells. They belong to the map, so every question works with them.
+///
+/// ```
+/// use fewest::{Direction, Grid, Map};
+/// let room = Map::builder(Grid::new((2, 3), &[1; 6])?);
+/// let across = |builder: fewest::MapBuilder| builder.build()?.distance((0, 0), (0, 2));
+/// assert_eq!(across(room.clone().fence((0, 0), (0, 1)))?, Some(4.0));
+/// assert_eq!(across(room.clone().edge((0, 0), (0, 1), 2.5))?, Some(3.5));
+/// assert_eq!(across(room.clone().portal((1, 0), (0, 2), 0.0))?, Some(1.0));
+/// assert_eq!(across(room.one_way([(0, 1)], Direction::South))?, Some(4.0));
+/// # Ok::<(), fewest::Error>(())
+/// ```
+impl MapBuilder {
+    /// A thin wall, both ways, between two cells that share a side.
+    ///
+    /// A diagonal step has two ways round its corner. A fence on both closes it, and under [`Corners::Never`] a fence
+    /// on either. Leaps clear fences, as they do walls. An agent with a size keeps off a fence as off a wall.
+    pub fn fence(mut self, a: impl Into<Cell>, b: impl Into<Cell>) -> Self {
+        self.edges.fences.push([a.into(), b.into()]);
+        self
+    }
+
+    /// That one step, one way, costs this in all; infinity closes it. The cost holds in spite of any fence, arrow or
+    /// limit on climbing, but not of a wall.
+    pub fn edge(mut self, from: impl Into<Cell>, to: impl Into<Cell>, cost: f64) -> Self {
+        self.edges.costs.push(([from.into(), to.into()], cost));
+        self
+    }
+
+    /// A further move, one way, at this cost alone. It is shut while either end is a wall.
+    pub fn portal(mut self, from: impl Into<Cell>, to: impl Into<Cell>, cost: f64) -> Self {
+        self.edges.portals.push(([from.into(), to.into()], cost));
+        self
+    }
+
+    /// Of the steps out of these cells, only those that go most nearly in this direction are open.
+    pub fn one_way(mut self, arrows: impl IntoIterator<Item = impl Into<Cell>>, direction: Direction) -> Self {
+        self.edges.arrows.extend(arrows.into_iter().map(|cell| (cell.into(), direction)));
+        self
+    }
+
+    /// Makes opposite sides adjoin.
+    pub fn wrap(self, wrap: Wrap) -> Self {
+        Self { wrap: Some(wrap), ..self }
     }
 }
 

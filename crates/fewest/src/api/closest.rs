@@ -4,6 +4,7 @@ use super::question::Question;
 use crate::base::cell::{Axes, Cell};
 use crate::base::error::{Result, require};
 use crate::base::memory::{self, Allocated};
+use crate::base::shape::Block;
 use crate::kernels::Ends;
 use crate::plan::run::Cost;
 use crate::space::crow;
@@ -20,7 +21,7 @@ const WORK_OF_TRANSFORM: usize = 8;
 
 impl Question<'_> {
     pub(super) fn search_closest(&mut self, goals: &[Cell], wants_path: bool) -> Result<Option<Cost>> {
-        let terrain = &*self.map.terrain;
+        let terrain = self.runner.world.terrain;
         require!(
             !terrain.traits().is_any_angle || self.limit.is_none(),
             "with moves any, the closest cell takes no limit"
@@ -32,6 +33,9 @@ impl Question<'_> {
         if centres.is_empty() {
             return Ok(None);
         }
+        let images = memory::collect(centres.iter().flat_map(|&centre| terrain.surface().images(Block::at(centre))))?;
+        memory::reserve(&mut centres, images.len())?;
+        centres.extend(images.into_iter().map(|image| image.low));
         // Mostly the nearest free cells can be reached, and then no others matter.
         self.lists.goals = self.nearest_free_cells(&centres)?;
         let were_just_sought = self.lists.goals.iter().any(|&at| centres.contains(&terrain.layout().cell(at).axes()));
@@ -48,14 +52,14 @@ impl Question<'_> {
         if centres.len() > MOST_GOALS_LOOKED_AROUND {
             return Ok(Vec::new());
         }
-        let terrain = &*self.map.terrain;
+        let terrain = self.runner.world.terrain;
         let axes = if terrain.shape().layers().is_some() { 3.0 } else { 2.0 };
         let side = (terrain.shape().cells() as f64 / centres.len() as f64).powf(1.0 / axes);
         let reach = (side * SHARE_LOOKED_AT).max(LEAST_REACH) as i64;
         if self.options.rules.is_some() {
             return crow::nearest(terrain, centres, reach, |at| terrain.is_free(at));
         }
-        self.map.views.regions.with_reach(
+        self.runner.world.views.regions.with_reach(
             self.lists.starts.iter().map(|seed| seed.at),
             &mut self.lists.trail,
             |may_reach| crow::nearest(terrain, centres, reach, |at| terrain.is_free(at) && may_reach(at)),
@@ -68,7 +72,9 @@ fn nearest_among(terrain: &Terrain, cells: &[At], centres: &[Axes]) -> Allocated
     let layout = terrain.layout();
     let shape = terrain.shape();
     let spacing = terrain.movement().spacing;
-    let squares = if cells.len().saturating_mul(centres.len()) / WORK_OF_TRANSFORM <= shape.cells() {
+    let squares = if terrain.surface().is_wrapped()
+        || cells.len().saturating_mul(centres.len()) / WORK_OF_TRANSFORM <= shape.cells()
+    {
         let to_centres = |axes| centres.iter().map(move |&centre| crow::squared_distance(axes, centre, spacing));
         memory::collect(cells.iter().map(|&at| to_centres(layout.cell(at).axes()).fold(f64::INFINITY, f64::min)))?
     } else {

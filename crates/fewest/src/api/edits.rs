@@ -1,58 +1,25 @@
 //! Changing cells, and keeping every view of the map right at the cost of the change alone.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use super::map::Map;
 use crate::base::cell::Cell;
 use crate::base::costs::{Costs, MAX_COST};
 use crate::base::error::{Error, Result, require};
 use crate::base::memory;
+use crate::base::progress::Progress;
 use crate::base::shape::Block;
 use crate::plan::patience_of_repair;
+use crate::space::ground::Edit;
 use crate::space::layout::At;
 use crate::space::terrain::Terrain;
+use crate::views::Views;
 
-/// A map as it was at some time.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Stamp {
-    /// Tells it from all other maps.
-    pub map: u64,
-    edits: u64,
-}
-
-/// The latest edits of a map, for the fields that were computed before them.
-pub(super) struct History {
-    now: Stamp,
-    recent: Vec<At>,
-}
-
-impl History {
-    pub fn new() -> Self {
-        static MAPS: AtomicU64 = AtomicU64::new(0);
-        Self { now: Stamp { map: MAPS.fetch_add(1, Relaxed), edits: 0 }, recent: Vec::new() }
-    }
-
-    pub fn stamp(&self) -> Stamp {
-        self.now
-    }
-
-    /// The cells edited since an earlier time, if they are remembered.
-    pub fn since(&self, then: Stamp) -> Option<&[At]> {
-        let count = usize::try_from(self.now.edits - then.edits).ok()?;
-        Some(&self.recent[self.recent.len().checked_sub(count)?..])
-    }
-
-    /// Forgetting is always safe: an older field is then computed anew.
-    fn record(&mut self, at: At, most: usize) {
-        if self.recent.len() > most {
-            self.recent.clear();
-        }
-        if memory::push(&mut self.recent, at).is_err() {
-            self.recent.clear();
-        }
-        self.now.edits += 1;
-    }
-}
+/// An edit of more cells than this, and of more than one in so many of the map's, is made in a copy. It can then be
+/// stopped at any time.
+const LONG_EDIT: usize = 1 << 19;
+const CELLS_TO_ONE_IN_PLACE: usize = 32;
 
 impl Map {
     /// Changes a cell's cost; infinity or NaN makes it a wall. Any change drops the index.
@@ -79,22 +46,86 @@ impl Map {
 
     /// The same for the rectangle with these opposite corners, both included.
     pub fn fill(&mut self, corner: impl Into<Cell>, opposite: impl Into<Cell>, cost: f64) -> Result<()> {
-        let shape = self.shape();
-        let (corner, opposite) = (corner.into(), opposite.into());
-        shape.locate(corner)?;
-        shape.locate(opposite)?;
+        self.fill_watched([corner.into(), opposite.into()], cost, &mut Progress::new(None))
+    }
+
+    /// The same, with a callback like that of [`Query::progress`](crate::Query::progress). An edit that it stops
+    /// leaves the map as it was.
+    pub fn fill_with_progress(
+        &mut self,
+        corner: impl Into<Cell>,
+        opposite: impl Into<Cell>,
+        cost: f64,
+        callback: impl Fn(u64) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Result<()> {
+        self.fill_watched([corner.into(), opposite.into()], cost, &mut Progress::new(Some(&callback)))
+    }
+
+    /// Gives many cells each its own cost, as one edit: all change or none does, and an agent's size is worked out
+    /// once for them all. If a cell comes twice, the later cost holds.
+    ///
+    /// ```
+    /// use fewest::{Grid, Map};
+    /// let mut map = Map::builder(Grid::new((1, 6), &[1; 6])?).radius(1.0).build()?;
+    /// map.set_many([((0, 0), f64::INFINITY), ((0, 4), 7.0)])?;
+    /// assert_eq!((map.cost((0, 1)), map.cost((0, 4))), (None, Some(7.0)));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn set_many(&mut self, costs: impl IntoIterator<Item = (impl Into<Cell>, f64)>) -> Result<()> {
+        self.set_watched(costs, &mut Progress::new(None))
+    }
+
+    /// The same, with a callback as for [`fill_with_progress`](Self::fill_with_progress).
+    pub fn set_many_with_progress(
+        &mut self,
+        costs: impl IntoIterator<Item = (impl Into<Cell>, f64)>,
+        callback: impl Fn(u64) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Result<()> {
+        self.set_watched(costs, &mut Progress::new(Some(&callback)))
+    }
+
+    fn fill_watched(&mut self, [corner, opposite]: [Cell; 2], cost: f64, progress: &mut Progress) -> Result<()> {
+        let layout = *self.terrain.layout();
+        layout.locate(corner)?;
+        layout.locate(opposite)?;
         let cost = self.checked_cost(corner, cost)?;
         let block = Block::at(corner.axes()).including(opposite.axes());
-        let Some(ground) = &self.ground else { return self.change(shape.cells_in(block).map(|cell| (cell, cost))) };
-
-        let seen = ground.preview(block, cost, |cell| can_change(&self.terrain, cell))?;
-        self.change(seen.iter().copied())?;
-        if let Some(ground) = &mut self.ground {
-            shape
-                .cells_in(block)
-                .filter(|&cell| can_change(&self.terrain, cell))
-                .for_each(|cell| ground.set(cell, cost));
+        let cells = layout.shape.cells_in(block);
+        if self.ground.is_some() {
+            return self.set_watched(cells.map(|cell| (cell, cost)), progress);
         }
+        self.change(cells.map(|cell| (layout.at(cell), cost)), block.cells(), progress)
+    }
+
+    fn set_watched(
+        &mut self,
+        costs: impl IntoIterator<Item = (impl Into<Cell>, f64)>,
+        progress: &mut Progress,
+    ) -> Result<()> {
+        let layout = *self.terrain.layout();
+        let mut changes = Vec::new();
+        for (cell, cost) in costs {
+            let cell = cell.into();
+            memory::push(&mut changes, (layout.locate(cell)?, self.checked_cost(cell, cost)?))?;
+            progress.tick(1)?;
+        }
+        let Some(ground) = &self.ground else { return self.change(changes.iter().copied(), changes.len(), progress) };
+
+        // A cell with no height stays a wall.
+        let later_first = changes.iter().rev().filter(|&&(at, _)| !self.terrain.is_void(at));
+        let mut edits = memory::collect(later_first.map(|&(at, cost)| Edit { index: layout.unpadded(at), cost }))?;
+        edits.sort_by_key(|edit| edit.index);
+        edits.dedup_by_key(|edit| edit.index);
+        edits.retain(|edit| ground.cost(edit.index) != edit.cost);
+        self.change_ground(&edits, progress)
+    }
+
+    /// Edits the map's own costs under an agent with a size, and so those that it sees.
+    pub(super) fn change_ground(&mut self, edits: &[Edit], progress: &mut Progress) -> Result<()> {
+        let Some(ground) = &self.ground else { return Ok(()) };
+        let changes = ground.preview(&self.terrain, edits, progress)?;
+        self.change(changes.iter().copied(), changes.len(), progress)?;
+        self.ground.iter_mut().for_each(|ground| ground.apply(edits));
         Ok(())
     }
 
@@ -114,35 +145,54 @@ impl Map {
     }
 
     /// All that can fail comes first, so an error leaves the map as it was.
-    fn change(&mut self, changes: impl Iterator<Item = (Cell, f64)> + Clone) -> Result<()> {
-        let is_news = |terrain: &Terrain, (cell, cost): (Cell, f64)| {
-            can_change(terrain, cell) && !terrain.costs().holds(terrain.layout().at(cell) as usize, cost)
-        };
+    fn change(
+        &mut self,
+        changes: impl Iterator<Item = (At, f64)> + Clone,
+        count: usize,
+        progress: &mut Progress,
+    ) -> Result<()> {
         if !changes.clone().any(|change| is_news(&self.terrain, change)) {
             return Ok(());
+        } else if count > LONG_EDIT.max(self.shape().cells() / CELLS_TO_ONE_IN_PLACE) {
+            return self.change_in_copy(changes, progress);
         }
         let terrain = Terrain::unshare(&mut self.terrain)?;
         changes.clone().try_for_each(|(_, cost)| terrain.make_room_for(cost))?;
 
         self.index = None;
         let worth_remembering = patience_of_repair(terrain.traits());
-        for (cell, cost) in changes {
-            if is_news(terrain, (cell, cost)) {
-                let at = terrain.layout().at(cell);
+        for (at, cost) in changes {
+            if is_news(terrain, (at, cost)) {
                 let before = terrain.cost(at);
                 terrain.change(at, cost);
                 self.views.note_change(terrain, at, before);
-                self.history.record(at, worth_remembering);
+                self.history.record_cell(at, worth_remembering);
             }
         }
-        if terrain.finish_edits() {
-            self.views.note_new_range(terrain);
+        self.views.finish_edits(terrain);
+        Ok(())
+    }
+
+    fn change_in_copy(&mut self, changes: impl Iterator<Item = (At, f64)>, progress: &mut Progress) -> Result<()> {
+        let mut terrain = self.terrain.try_clone()?;
+        for (at, cost) in changes {
+            terrain.make_room_for(cost)?;
+            if is_news(&terrain, (at, cost)) {
+                terrain.change(at, cost);
+            }
+            progress.tick(1)?;
         }
+        terrain.finish_edits();
+        self.terrain = Arc::new(terrain);
+        self.views = Views::default();
+        self.index = None;
+        self.history.record_many();
         Ok(())
     }
 }
 
 /// A cell with no height stays a wall.
-fn can_change(terrain: &Terrain, cell: Cell) -> bool {
-    !terrain.is_void(terrain.layout().at(cell))
+#[inline]
+fn is_news(terrain: &Terrain, (at, cost): (At, f64)) -> bool {
+    !terrain.costs().holds(at as usize, cost) && !terrain.is_void(at)
 }

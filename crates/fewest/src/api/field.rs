@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, Weak};
 
-use super::edits::Stamp;
+use super::avoiding::Shadow;
+use super::history::{News, Stamp};
 use super::map::Map;
 use super::path::Path;
 use crate::base::cell::Cell;
@@ -69,6 +70,7 @@ pub(super) struct Sources {
     pub limit: Limit,
     pub way: Way,
     pub rules: Option<Arc<Rules>>,
+    pub avoid: Option<Arc<[Cell]>>,
     /// Weak, so that what the callback holds goes when the query does.
     pub progress: Option<Weak<Callback>>,
     pub threads: Option<usize>,
@@ -78,13 +80,14 @@ impl Sources {
     pub fn new(given: Vec<Seed>, limit: Limit, way: Way) -> Allocated<Self> {
         let mut sorted = memory::copy(&given)?;
         sort_seeds(&mut sorted);
-        Ok(Self { given, sorted, limit, way, rules: None, progress: None, threads: None })
+        Ok(Self { given, sorted, limit, way, rules: None, avoid: None, progress: None, threads: None })
     }
 
     /// Others, with the same rules, callback and threads.
     pub fn with(&self, given: Vec<Seed>, limit: Limit, way: Way) -> Allocated<Self> {
         Ok(Self {
             rules: self.rules.clone(),
+            avoid: self.avoid.clone(),
             progress: self.progress.clone(),
             threads: self.threads,
             ..Self::new(given, limit, way)?
@@ -150,34 +153,37 @@ impl Field {
         if let Some(seed) = self.sources.given.iter().find(|seed| !map.terrain.is_free(seed.at)) {
             return Err(Error::OnWall(map.terrain.layout().cell(seed.at)));
         }
+        self.sources.rules.iter().try_for_each(|rules| rules.check(&map.terrain))?;
         // Edits may have turned sums of integers into sums of fractions, or back.
         let limit = Seed::limit(&self.sources.given, map.terrain.traits(), self.sources.limit.given());
-        let can_be_mended = self.sources.rules.is_none() && limit == self.sources.limit;
-        if let Some(edited) = map.history.since(then).filter(|_| can_be_mended)
-            && self.mend(&map.terrain, edited)?
+        let can_be_mended = self.sources.rules.is_none() && self.sources.avoid.is_none() && limit == self.sources.limit;
+        if let Some(news) = map.history.since(then).filter(|_| can_be_mended)
+            && self.mend(&map.terrain, news)?
         {
             self.stamp = Some(now);
             self.derived = Derived::default();
             return Ok(());
         }
         let sources = self.sources.with(memory::copy(&self.sources.given)?, limit, self.sources.way)?;
-        let anew = |runner: &mut Runner| Self::new(map.terrain.clone(), Some(now), sources, runner);
-        *self = self.sources.search(&map.terrain, &map.views, anew)?;
+        let mut kept = None;
+        let shadow =
+            sources.avoid.as_deref().map(|avoid| Shadow::of(&mut kept, map, avoid, &sources.given)).transpose()?;
+        let (terrain, world) = shadow.map_or((&map.terrain, map.world()), |shadow| (&shadow.terrain, shadow.world()));
+        let anew = |runner: &mut Runner| Self::new(terrain.clone(), Some(now), sources, runner);
+        *self = self.sources.search(terrain, world.views, anew)?;
         Ok(())
     }
 
     /// Returns `false`, and has changed nothing, if a new field would be quicker.
-    fn mend(&mut self, now: &Terrain, edited: &[At]) -> Result<bool> {
-        // It keeps costs of its own: sharing the map's again would make the map's next edit copy them all.
-        let own = Terrain::unshare(&mut self.terrain)?;
-        edited.iter().try_for_each(|&at| own.make_room_for(now.cost(at)))?;
-        let is_mended =
-            repair(now, self.sources.ends(), edited, &mut self.distances, patience_of_repair(now.traits()))?;
-        if is_mended {
-            edited.iter().for_each(|&at| own.change(at, now.cost(at)));
-            own.finish_edits();
+    fn mend(&mut self, now: &Arc<Terrain>, news: News) -> Result<bool> {
+        if !repair(now, self.sources.ends(), news.cells, &mut self.distances, patience_of_repair(now.traits()))? {
+            return Ok(false);
         }
-        Ok(is_mended)
+        // It keeps costs of its own if it can: sharing the map's again makes the map's next edit copy them all.
+        if Terrain::unshare(&mut self.terrain).and_then(|own| news.replay(own, now)).is_err() {
+            self.terrain = now.clone();
+        }
+        Ok(true)
     }
 
     /// The size of the map.
@@ -227,17 +233,34 @@ impl Field {
     /// A wall, or a cell off the map, is an error.
     pub fn path_to(&self, cell: impl Into<Cell>) -> Result<Option<Path>> {
         let cell = cell.into();
-        let at = self.terrain.end(cell)?;
+        let at = self.locate(cell)?;
         let Some(cost) = self.distance(cell) else { return Ok(None) };
         let mut trail = match self.sources.rules {
             Some(_) => self.trail_under_rules(at)?,
             None if self.sources.given.len() == 1 => self.solved().trail(at, |_| true)?,
             None => self.trail_within_label(at)?,
         };
-        if self.sources.way == Way::Inward {
+        let source = trail[trail.len() - 1];
+        let source_cost = self.sources.ends().start_cost(source).unwrap_or(0.0);
+        let label =
+            self.sources.given.iter().position(|&seed| seed == Seed { at: source, cost: source_cost }).unwrap_or(0);
+        let is_inward = self.sources.way == Way::Inward;
+        if is_inward {
             trail.reverse();
         }
-        Path::new(Cost::Double(cost), self.terrain.layout(), &trail).map(Some)
+        let first_cost = if is_inward { 0.0 } else { source_cost };
+        let traced = |runner: &mut Runner| Path::traced(Cost::Double(cost), &trail, first_cost, runner);
+        let mut path = self.sources.search(&self.terrain, &Views::default(), traced)?;
+        (path.start_index, path.goal_index) = if is_inward { (0, Some(label)) } else { (label, Some(0)) };
+        Ok(Some(path))
+    }
+
+    /// A cell that may be asked about. One that was avoided is, though it was not reached.
+    pub(super) fn locate(&self, cell: Cell) -> Result<At> {
+        match &self.sources.avoid {
+            Some(_) => self.terrain.layout().locate(cell),
+            None => self.terrain.end(cell),
+        }
     }
 
     /// The distances of cells do not tell those of states, so the path is sought anew, from the cell's source.

@@ -7,6 +7,7 @@ use crate::base::error::{Result, or_panic};
 use crate::index::{Index, file};
 use crate::plan::head_starts;
 use crate::plan::run::{Conduct, Kernels, Runner};
+use crate::space::terrain::Heed;
 
 impl Map {
     /// Builds an index that makes later point queries faster. They give the same costs as before.
@@ -61,6 +62,13 @@ impl Map {
     /// Takes an index that was saved for an equal map. Anything else is an [`Error::BadIndex`](crate::Error::BadIndex).
     pub fn load_index(&mut self, bytes: &[u8]) -> Result<()> {
         self.adopt(file::read(&self.terrain, &self.views, bytes)?)
+    }
+
+    /// Whether an index is for this map as it would be without its portals and arrows, which are its only edges.
+    #[doc(hidden)]
+    pub fn is_index_without_portals(&self, bytes: &[u8]) -> Result<bool> {
+        let has_just_those = self.terrain.edges().is_some_and(|edges| edges.are_arrows_and_portals());
+        Ok(has_just_those && file::fits(&self.terrain, Heed::CellsAlone, bytes)?)
     }
 
     fn adopt(&mut self, mut index: Index) -> Result<()> {

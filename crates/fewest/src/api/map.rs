@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::builder::MapBuilder;
-use super::edits::History;
 use super::field::Field;
+use super::history::History;
 use super::path::Path;
 use super::query::{Options, Query};
 use super::searcher::Searcher;
@@ -16,11 +16,15 @@ use crate::base::memory;
 use crate::base::shape::Shape;
 use crate::index::Index;
 use crate::plan::run::World;
-use crate::space::body::{Body, Ground};
+use crate::space::body::Body;
 use crate::space::grid::Grid;
+use crate::space::ground::Ground;
+use crate::space::line_of_sight::sees;
 use crate::space::moves::{Corners, Model, Moves};
+use crate::space::slopes::{Climbing, Slope};
 use crate::space::snap::snap;
 use crate::space::terrain::Terrain;
+use crate::space::wrap::Wrap;
 use crate::views::Views;
 use crate::views::regions::Regions;
 
@@ -126,6 +130,24 @@ impl Map {
         snap(&self.terrain, self.ground.as_ref(), cell.into())
     }
 
+    /// Whether the straight line between two cells' centres enters no wall and crosses no fence.
+    ///
+    /// It may graze a corner, but does not slip between walls that touch at one. An agent's size does not bear on it.
+    /// On a map that wraps, it goes the shorter way round.
+    ///
+    /// ```
+    /// use fewest::{Grid, Map};
+    /// let map = Map::builder(Grid::with_wall((2, 3), &[1, 0, 1, 1, 1, 1], 0)?).build()?;
+    /// assert!(map.sees((0, 0), (1, 1))? && !map.sees((0, 0), (0, 2))?);
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn sees(&self, a: impl Into<Cell>, b: impl Into<Cell>) -> Result<bool> {
+        let (a, b) = (a.into(), b.into());
+        self.shape().locate(a)?;
+        self.shape().locate(b)?;
+        Ok(sees(&self.terrain, a, b, |cell| self.cost(cell).is_some() || self.is_too_tight(cell)))
+    }
+
     /// Whether a cell is no wall itself, but leaves the agent no room.
     #[doc(hidden)]
     pub fn is_too_tight(&self, cell: Cell) -> bool {
@@ -183,6 +205,35 @@ impl Map {
         let mut heights = memory::copy(slopes.heights())?;
         self.terrain.layout().unpad(&mut heights);
         Ok(Some(heights))
+    }
+
+    fn climbing(&self) -> Option<&Climbing> {
+        self.terrain.slopes().map(|slopes| slopes.climbing())
+    }
+
+    /// What slope does to a step's cost, if there are heights.
+    pub fn slope(&self) -> Option<&Slope> {
+        self.climbing().map(|climbing| &climbing.slope)
+    }
+
+    /// The most that a step may rise.
+    pub fn max_climb(&self) -> Option<f64> {
+        self.climbing()?.max_climb
+    }
+
+    /// The most that a step may fall.
+    pub fn max_drop(&self) -> Option<f64> {
+        self.climbing()?.max_drop
+    }
+
+    /// The most that a step may slope, in percent.
+    pub fn max_slope(&self) -> Option<f64> {
+        self.climbing()?.max_slope
+    }
+
+    /// Which sides adjoin.
+    pub fn wrap(&self) -> Option<Wrap> {
+        self.terrain.movement().wrap
     }
 
     /// How many cells the agent covers each way.

@@ -50,13 +50,18 @@ impl Map {
 
         let Verdict { form, first_sweep } = match options.form {
             _ if options.closest => Form::Pairs.into(),
+            // Each start is exempt from the walls of its own row alone.
+            _ if options.avoid.is_some() && (self.terrain.traits().is_any_angle || goals.cells.len() <= 1) => {
+                Form::Pairs.into()
+            }
+            _ if options.avoid.is_some() => Form::Sweeps(Way::Outward).into(),
             Some(form) => form.into(),
             None => self.searcher().with_scratch(|scratch| {
                 matrix.choose_form(&mut Runner::new(self.world(), &mut scratch.kernels, options.conduct()))
             })?,
         };
+        let cell = |at: At| -> [Cell; 1] { [self.terrain.layout().cell(at)] };
         let Form::Sweeps(way) = form else {
-            let cell = |at: At| -> [Cell; 1] { [self.terrain.layout().cell(at)] };
             return batch.each(rows * cols, |searcher, pair| {
                 searcher.distance_between(&cell(batch.starts[pair / cols]), &cell(batch.goals[pair % cols]), &options)
             });
@@ -65,9 +70,9 @@ impl Map {
         let (origins, _) = matrix.sides(way);
         let sweeps = batch.each(origins.len(), |searcher, index| match &first_sweep {
             Some(costs) if index == 0 => Ok(memory::copy(costs)?),
-            _ => searcher.with_scratch(|scratch| {
-                matrix.sweep(&mut Runner::new(self.world(), &mut scratch.kernels, options.conduct()), way, index)
-            }),
+            _ => {
+                searcher.ask(&cell(origins[index]), &options, |question| matrix.sweep(&mut question.runner, way, index))
+            }
         })?;
         let mut costs = memory::with_capacity(rows * cols)?;
         for &start in &starts.places {

@@ -1,12 +1,15 @@
 //! What a program calls: maps, queries, and their answers.
 
+mod avoiding;
 mod batch;
 pub(crate) mod best_paths;
 pub(crate) mod builder;
 mod closest;
+mod edges;
 mod edits;
 pub(crate) mod field;
 pub(crate) mod handover;
+mod history;
 mod indexing;
 pub(crate) mod lift;
 pub(crate) mod map;

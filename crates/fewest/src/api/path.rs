@@ -1,11 +1,13 @@
 //! The answer to a point query.
 
-use crate::base::cell::Cell;
+use crate::base::cell::{Axes, Cell};
 use crate::base::error::Result;
 use crate::base::memory;
 use crate::base::tolerance::EXACT_BELOW;
-use crate::plan::run::Cost;
-use crate::space::layout::{At, Layout};
+use crate::kernels::itinerary::Itinerary;
+use crate::plan::run::{Cost, Runner};
+use crate::space::layout::At;
+use crate::space::wrap::Surface;
 
 /// A best path.
 ///
@@ -16,7 +18,8 @@ use crate::space::layout::{At, Layout};
 /// assert_eq!((path.cost(), path.whole_cost()), (3.0, Some(3)));
 /// assert_eq!(path.cells(), [Cell::new(0, 0), Cell::new(0, 1), Cell::new(1, 1)]);
 /// assert_eq!((path.start(), path.goal()), (Cell::new(0, 0), Cell::new(1, 1)));
-/// assert_eq!(path.waypoints().len(), 3);
+/// assert_eq!((path.waypoints().len(), path.headings()), (3, vec![90.0, 180.0, 180.0]));
+/// assert_eq!((path.costs(), path.start_index(), path.goal_index()), (&[0.0, 2.0, 3.0][..], 0, Some(0)));
 ///
 /// let map = Map::builder(Grid::with_wall((2, 3), &[1, 0, 1, 1, 1, 1], 0)?).moves(fewest::Moves::Any).build()?;
 /// assert_eq!(map.path((0, 0), (0, 2))?.unwrap().points().unwrap(), [[0.0, 0.0], [0.5, 0.5], [0.5, 1.5], [0.0, 2.0]]);
@@ -27,16 +30,36 @@ pub struct Path {
     cost: Cost,
     cells: Vec<Cell>,
     /// Only for moves `any`.
-    pub(super) points: Vec<[f64; 2]>,
+    points: Vec<[f64; 2]>,
+    itinerary: Itinerary,
+    order: Vec<usize>,
+    surface: Surface,
+    spacing: [f64; 3],
+    pub(super) start_index: usize,
+    pub(super) goal_index: Option<usize>,
     pub(super) snapped: bool,
     pub(super) reached: bool,
 }
 
 impl Path {
-    /// `trail` goes from the goal back.
-    pub(super) fn new(cost: Cost, layout: &Layout, trail: &[At]) -> Result<Self> {
-        let cells = memory::collect(trail.iter().rev().map(|&at| layout.cell(at)))?;
-        Ok(Self { cost, cells, points: Vec::new(), snapped: false, reached: true })
+    /// Of a trail, from the goal back, that a runner has just found.
+    pub(super) fn traced(cost: Cost, trail: &[At], first_cost: f64, runner: &mut Runner) -> Result<Self> {
+        let terrain = runner.world.terrain;
+        let cells = memory::collect(trail.iter().rev().map(|&at| terrain.layout().cell(at)))?;
+        let points = if terrain.traits().is_any_angle { runner.bends()? } else { Vec::new() };
+        Ok(Self {
+            cost,
+            itinerary: runner.itinerary(trail, &points, first_cost)?.ending_at(cost.double()),
+            order: runner.rules().map_or(Vec::new(), |rules| rules.order_along(&cells)),
+            cells,
+            points,
+            surface: terrain.surface(),
+            spacing: terrain.movement().spacing,
+            start_index: 0,
+            goal_index: None,
+            snapped: false,
+            reached: true,
+        })
     }
 
     /// What the path costs.
@@ -58,13 +81,105 @@ impl Path {
         &self.cells
     }
 
-    /// The ends, and the cells where the step changes.
+    /// The cost so far at each of those cells, from the starting cost up to the whole.
+    pub fn costs(&self) -> &[f64] {
+        &self.itinerary.costs
+    }
+
+    /// The moves that were portals. Move `i` leads from cell `i` to the next.
+    pub fn portals(&self) -> &[usize] {
+        &self.itinerary.portals
+    }
+
+    /// The moves that [broke](crate::Rules::break_walls) into a wall.
+    pub fn breaks(&self) -> &[usize] {
+        &self.itinerary.breaks
+    }
+
+    /// The moves that went round a side that [wraps](crate::MapBuilder::wrap).
+    pub fn wraps(&self) -> &[usize] {
+        &self.itinerary.wraps
+    }
+
+    /// The [stops](crate::Rules::via) as they are made, by their places in their list.
+    pub fn order(&self) -> &[usize] {
+        &self.order
+    }
+
+    /// The place of its start among the query's. Of a field's path, that of the source if it starts there.
+    pub fn start_index(&self) -> usize {
+        self.start_index
+    }
+
+    /// The same for its goal; `None` if it ends at none.
+    pub fn goal_index(&self) -> Option<usize> {
+        self.goal_index
+    }
+
+    /// The ends, the cells where it turns, and both ends of each portal and of each move round a side.
     pub fn waypoints(&self) -> Vec<Cell> {
-        let step =
-            |from: usize| [0, 1, 2].map(|axis| self.cells[from + 1].axes()[axis] - self.cells[from].axes()[axis]);
-        let is_waypoint =
-            |&index: &usize| index == 0 || index + 1 == self.cells.len() || step(index - 1) != step(index);
-        (0..self.cells.len()).filter(is_waypoint).map(|index| self.cells[index]).collect()
+        self.waypoint_numbers().map(|number| self.cells[number]).collect()
+    }
+
+    /// The way that it goes on from each waypoint, or with moves `any` from each point, in degrees clockwise from up.
+    /// The last is the way that it arrives. A portal keeps the heading. NaN if it takes no step across a layer.
+    pub fn headings(&self) -> Vec<f64> {
+        let pitch = self.surface.paving.pitch();
+        let of_move = |number: usize| {
+            let is_step = number + 1 < self.cells.len() && self.portals().binary_search(&number).is_err();
+            let halves = if is_step { self.in_halves(number) } else { [0; 3] };
+            [1, 2].map(|axis| halves[axis] as f64 * pitch[axis])
+        };
+        let vectors: Vec<[f64; 2]> = match self.points() {
+            Some(points) => points
+                .windows(2)
+                .map(|ends| [0, 1].map(|axis| ends[1][axis] - ends[0][axis]))
+                .chain([[0.0; 2]])
+                .collect(),
+            None => self.waypoint_numbers().map(of_move).collect(),
+        };
+        let degrees = |&[down, right]: &[f64; 2]| {
+            let degrees = (right * self.spacing[2]).atan2(-down * self.spacing[1]).to_degrees().rem_euclid(360.0);
+            // So that a sixth of a turn is 60.
+            ([down, right] != [0.0; 2]).then_some(if (degrees - degrees.round()).abs() < 1e-9 {
+                degrees.round()
+            } else {
+                degrees
+            })
+        };
+        let mut heading = vectors.iter().find_map(degrees).unwrap_or(f64::NAN);
+        let kept_or_new = |vector| {
+            heading = degrees(vector).unwrap_or(heading);
+            heading
+        };
+        vectors.iter().map(kept_or_new).collect()
+    }
+
+    /// Where a step leads, in halves of a cell.
+    fn in_halves(&self, number: usize) -> Axes {
+        let [from, to] = [self.cells[number], self.cells[number + 1]];
+        let mut lands = to.axes();
+        if self.wraps().binary_search(&number).is_ok() {
+            lands = std::array::from_fn(|axis| from.axes()[axis] + self.surface.gap(from, to)[axis]);
+        }
+        let [from, to] = [from.axes(), lands].map(|axes| self.surface.paving.in_halves(axes));
+        std::array::from_fn(|axis| to[axis] - from[axis])
+    }
+
+    fn waypoint_numbers(&self) -> impl Iterator<Item = usize> {
+        let is_leap =
+            |number: usize| [self.portals(), self.wraps()].iter().any(|moves| moves.binary_search(&number).is_ok());
+        (0..self.cells.len()).filter(move |&number| {
+            let is_end = number == 0 || number + 1 == self.cells.len();
+            is_end || is_leap(number - 1) || is_leap(number) || self.in_halves(number - 1) != self.in_halves(number)
+        })
+    }
+
+    /// A path like this one through other cells, for the parts of a map that is solved in chunks.
+    #[doc(hidden)]
+    pub fn through(&self, cells: Vec<Cell>, costs: Vec<f64>) -> Self {
+        let cost = Cost::Double(costs.last().copied().unwrap_or(0.0));
+        Self { cost, cells, itinerary: Itinerary { costs, ..Itinerary::default() }, ..self.clone() }
     }
 
     /// With moves `any`, the path itself: its ends and bends as `[row, col]`. The centres of cells are whole

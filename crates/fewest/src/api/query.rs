@@ -48,6 +48,7 @@ pub(super) struct Options {
     pub limit: Option<f64>,
     pub inward: bool,
     pub rules: Option<Arc<Rules>>,
+    pub avoid: Option<Arc<[Cell]>>,
     pub snap: bool,
     pub closest: bool,
     pub progress: Option<Arc<Callback>>,
@@ -134,6 +135,23 @@ impl Query {
     /// Searches under these rules.
     pub fn rules(mut self, rules: Rules) -> Self {
         self.options.rules = (rules != Rules::new()).then(|| Arc::new(rules));
+        self
+    }
+
+    /// Takes these cells for walls, in this question alone. The map does not change, and keeps its index.
+    ///
+    /// The starts are exempt, so one list of all units serves each of them. A goal among them is out of reach.
+    ///
+    /// ```
+    /// use fewest::{Grid, Map, Query};
+    /// let map = Map::builder(Grid::new((2, 3), &[1; 6])?).build()?;
+    /// let query = Query::from_any([(0, 0)]).to_any([(0, 2)]).avoid([(0, 0), (0, 1)]);
+    /// assert_eq!(map.searcher().distance(&query)?, Some(4.0));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn avoid(mut self, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        let cells: Vec<Cell> = cells.into_iter().map(Into::into).collect();
+        self.options.avoid = (!cells.is_empty()).then(|| cells.into());
         self
     }
 

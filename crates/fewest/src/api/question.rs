@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::avoiding::Shadow;
 use super::best_paths::BestPaths;
 use super::field::{Field, Sources};
 use super::map::Map;
@@ -16,10 +17,13 @@ use crate::base::tolerance::Limit;
 use crate::kernels::{Ends, Seed, sort_seeds};
 use crate::plan::run::{Cost, Runner};
 use crate::space::layout::At;
-use crate::space::terrain::Way;
+use crate::space::terrain::{Terrain, Way};
+use crate::states::rules::Rules;
 
 pub(super) struct Question<'a> {
     pub map: &'a Map,
+    /// The map's own, or that with the walls of this question.
+    terrain: &'a Arc<Terrain>,
     pub options: &'a Options,
     starts: &'a [Cell],
     pub limit: Limit,
@@ -37,7 +41,7 @@ impl<'a> Question<'a> {
     /// Checks the starts, and lists them in the order given.
     #[inline]
     pub fn new(map: &'a Map, starts: &'a [Cell], options: &'a Options, scratch: &'a mut Scratch) -> Result<Self> {
-        let Scratch { kernels, lists, .. } = scratch;
+        let Scratch { kernels, lists, shadow, .. } = scratch;
         let costs = &options.start_costs;
         require!(
             costs.is_empty() || costs.len() == starts.len(),
@@ -57,7 +61,10 @@ impl<'a> Question<'a> {
             lists.starts.push(Seed { at: options.start(map, cell)?, cost: cost.abs() });
         }
         let limit = Seed::limit(&lists.starts, map.terrain.traits(), limit);
-        Ok(Self { map, options, starts, limit, lists, runner: Runner::new(map.world(), kernels, options.conduct()) })
+        options.rules.iter().try_for_each(|rules| rules.check(&map.terrain))?;
+        let shadow = options.avoid.as_deref().map(|avoid| Shadow::of(shadow, map, avoid, &lists.starts)).transpose()?;
+        let (terrain, world) = shadow.map_or((&map.terrain, map.world()), |shadow| (&shadow.terrain, shadow.world()));
+        Ok(Self { map, terrain, options, starts, limit, lists, runner: Runner::new(world, kernels, options.conduct()) })
     }
 
     #[inline]
@@ -67,17 +74,41 @@ impl<'a> Question<'a> {
 
     pub fn path(&mut self, goals: &[Cell]) -> Result<Option<Path>> {
         let Some(Arrival { cost, is_at_goal }) = self.arrive(goals, true)? else { return Ok(None) };
-        let terrain = &self.map.terrain;
-        let mut path = Path::new(cost, terrain.layout(), &self.lists.trail)?;
+        let Lists { starts, trail, .. } = &*self.lists;
+        let (first, last) = (trail[trail.len() - 1], trail[0]);
+        let first_cost = starts[starts.partition_point(|seed| seed.at < first)].cost;
+        let mut path = Path::traced(cost, trail, first_cost, &mut self.runner)?;
+
+        let Self { map, options, .. } = *self;
+        let start_cost = |index: usize| options.start_costs.get(index).map_or(0.0, |cost| cost.abs());
+        let has_won =
+            |index: &usize| start_cost(*index) == first_cost && options.start(map, self.starts[*index]) == Ok(first);
+        path.start_index = (0..self.starts.len()).find(has_won).unwrap_or(0);
+        path.goal_index = goals.iter().position(|&goal| is_at_goal && options.goal(map, goal) == Ok(last));
         path.reached = is_at_goal;
-        if self.options.snap {
+        if options.snap {
             let goal_has_moved = is_at_goal && !goals.is_empty() && !goals.contains(&path.goal());
             path.snapped = goal_has_moved || !self.starts.contains(&path.start());
         }
-        if terrain.traits().is_any_angle {
-            path.points = self.runner.bends()?;
-        }
         Ok(Some(path))
+    }
+
+    /// For every cell, the cost of the best path by way of it.
+    pub fn corridor(&mut self, goals: &[Cell]) -> Result<Vec<f64>> {
+        let mut seeds = memory::with_capacity(goals.len())?;
+        for &goal in goals {
+            seeds.push(Seed { at: self.options.start(self.map, goal)?, cost: 0.0 });
+        }
+        seeds.retain(|seed| self.terrain.is_free(seed.at));
+        sort_seeds(&mut seeds);
+        sort_seeds(&mut self.lists.starts);
+        let limit = Seed::limit(&seeds, self.terrain.traits(), self.limit.reach());
+        let rest = self.runner.field(Ends { starts: &seeds, goals: &[], limit, way: Way::Inward }, &[])?.values;
+        let mut sums = self.runner.field(Ends { limit: self.limit, ..Ends::outward(&self.lists.starts) }, &[])?.values;
+        for (sum, rest) in sums.iter_mut().zip(rest) {
+            *sum = self.limit.clip(*sum + rest);
+        }
+        Ok(sums)
     }
 
     pub fn best_paths(&mut self, goals: &[Cell]) -> Result<Option<BestPaths>> {
@@ -86,6 +117,7 @@ impl<'a> Question<'a> {
         if !self.has_somewhere_to_go(goals.is_empty()) {
             return Ok(None);
         }
+        Rules::new().check(self.terrain)?;
         let ends = Ends { goals: &self.lists.goals, limit: self.limit, ..Ends::outward(&self.lists.starts) };
         self.runner.census(ends)?.map(|census| BestPaths::new(census, self.map.terrain.layout())).transpose()
     }
@@ -93,9 +125,10 @@ impl<'a> Question<'a> {
     pub fn field(&mut self) -> Result<Field> {
         let mut sources = Sources::new(memory::copy(&self.lists.starts)?, self.limit, self.options.way())?;
         sources.rules.clone_from(&self.options.rules);
+        sources.avoid.clone_from(&self.options.avoid);
         sources.threads = self.options.threads;
         sources.progress = self.options.progress.as_ref().map(Arc::downgrade);
-        Field::new(self.map.terrain.clone(), Some(self.map.history.stamp()), sources, &mut self.runner)
+        Field::new(self.terrain.clone(), Some(self.map.history.stamp()), sources, &mut self.runner)
     }
 
     pub fn in_range(&mut self) -> Result<Vec<(At, f64)>> {
@@ -121,7 +154,7 @@ impl<'a> Question<'a> {
     /// Checks the goals, lists those that are free, and sorts the starts.
     #[inline]
     fn list_goals(&mut self, goals: &[Cell]) -> Result<()> {
-        let terrain = &self.map.terrain;
+        let terrain = self.terrain;
         sort_seeds(&mut self.lists.starts);
         self.lists.goals.clear();
         memory::reserve(&mut self.lists.goals, goals.len())?;
@@ -143,9 +176,13 @@ impl<'a> Question<'a> {
         let rules = self.options.rules.as_deref();
         if rules.is_none() {
             let starts = starts.iter().map(|seed| seed.at);
-            self.map.views.regions.with_reach(starts, trail, |may_reach| goals.retain(|&goal| may_reach(goal)));
+            self.runner
+                .world
+                .views
+                .regions
+                .with_reach(starts, trail, |may_reach| goals.retain(|&goal| may_reach(goal)));
         }
-        let only_collects = no_goal_was_named && rules.is_some_and(|rules| !rules.collect.is_empty());
+        let only_collects = no_goal_was_named && rules.is_some_and(Rules::has_errands);
         let is_needed = !starts.is_empty() && (only_collects || !goals.is_empty());
         if !is_needed {
             self.runner.meter.skip("no goal lies in the region of a start");
@@ -164,7 +201,7 @@ impl<'a> Question<'a> {
         let before = self.runner.meter.progress.done();
         let cost = self.runner.nearest_goal(ends, wants_path.then_some(trail))?;
         if cost.is_none() && self.limit.is_none() && self.options.rules.is_none() {
-            self.map.views.regions.note_failure(&self.map.terrain, self.runner.meter.progress.done() - before);
+            self.runner.world.views.regions.note_failure(self.terrain, self.runner.meter.progress.done() - before);
         }
         Ok(cost)
     }

@@ -70,15 +70,7 @@ impl<'a> Searcher<'a> {
     /// For every cell, in row-major order, the cost of the best path from a start to a goal by way of it.
     /// That is least along the best paths, and infinite beyond the limit.
     pub fn corridor(&mut self, query: &Query) -> Result<Vec<f64>> {
-        let outward = Options { inward: false, ..query.options.clone() };
-        let limit = self.ask(&query.starts, &outward, |question| Ok(question.limit))?;
-        let inward = Options { inward: true, start_costs: Vec::new(), limit: Some(limit.reach()), ..outward.clone() };
-        let rest = self.ask(&query.goals, &inward, |question| question.field())?;
-        let mut sums = self.ask(&query.starts, &outward, |question| question.field())?.into_distances();
-        for (sum, rest) in sums.iter_mut().zip(rest.distances()) {
-            *sum = limit.clip(*sum + rest);
-        }
-        Ok(sums)
+        self.ask(&query.starts, &query.options, |question| question.corridor(&query.goals))
     }
 
     /// Every best path at once: their number and their cells; `None` if there is none.
@@ -109,7 +101,7 @@ impl<'a> Searcher<'a> {
     }
 
     #[inline]
-    fn ask<T>(
+    pub(super) fn ask<T>(
         &mut self,
         starts: &[Cell],
         options: &Options,

@@ -8,6 +8,7 @@ use crate::base::error::{Result, require};
 use crate::base::memory;
 use crate::base::tolerance::Limit;
 use crate::kernels::Seed;
+use crate::space::layout::At;
 use crate::space::terrain::Way;
 use crate::views::Views;
 
@@ -28,14 +29,44 @@ impl Field {
     /// ```
     pub fn next_step(&self, cell: impl Into<Cell>) -> Result<Option<Cell>> {
         let cell = cell.into();
+        Ok(Some(self.step_from(cell, self.locate(cell)?)?).filter(|&next| next != cell))
+    }
+
+    /// The same for a crowd. A cell that has no next step stays where it is, and so does a wall.
+    ///
+    /// ```
+    /// use fewest::{Cell, Grid, Map, Query};
+    /// let map = Map::builder(Grid::new((1, 4), &[1; 4])?).build()?;
+    /// let field = map.searcher().field(&Query::from_any([(0, 1)]).inward())?;
+    /// assert_eq!(field.next_steps([(0, 3), (0, 1)])?, [Cell::new(0, 2), Cell::new(0, 1)]);
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn next_steps(&self, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Result<Vec<Cell>> {
+        let mut cells = memory::collect(cells.into_iter().map(Into::into))?;
+        // Asked for all at once, so that the cache misses overlap.
+        let index = |cell: Cell| self.shape().index(cell).unwrap_or(0);
+        for &cell in &cells {
+            for row in [index(cell).wrapping_sub(self.shape().cols()), index(cell), index(cell) + self.shape().cols()] {
+                memory::prefetch(self.distances.as_ptr().wrapping_add(row).addr());
+            }
+        }
+        for cell in &mut cells {
+            *cell = self.step_from(*cell, self.terrain.layout().locate(*cell)?)?;
+        }
+        Ok(cells)
+    }
+
+    #[inline]
+    fn step_from(&self, cell: Cell, at: At) -> Result<Cell> {
         let layout = self.terrain.layout();
-        let at = self.terrain.end(cell)?;
-        let next = match self.leads_inward().then(|| self.solved().downhill(at)).flatten() {
-            Some(next) => Some(layout.cell(next)),
-            None if self.leads_inward() && self.distance(cell).is_none() => None,
-            None => usize::try_from(self.flow()?[layout.unpadded(at)]).ok().map(|index| layout.shape.cell(index)),
-        };
-        Ok(next.filter(|&next| next != cell))
+        if self.leads_inward() && self.derived.flow.get().is_none() {
+            if self.distance(cell).is_none() {
+                return Ok(cell);
+            } else if let Some(next) = self.solved().downhill(at) {
+                return Ok(layout.cell(next));
+            }
+        }
+        Ok(usize::try_from(self.flow()?[layout.unpadded(at)]).map_or(cell, |index| layout.shape.cell(index)))
     }
 
     /// Every cell's next step, as an index in row-major order: its own at a source, and -1 if there is no way.

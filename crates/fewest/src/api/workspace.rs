@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
+use super::avoiding::Shadow;
 use crate::base::error::{Error, Result};
 use crate::base::shape::Shape;
 use crate::kernels::Seed;
@@ -51,6 +52,7 @@ impl fmt::Debug for Workspace {
 pub(super) struct Scratch {
     pub kernels: Kernels,
     pub lists: Lists,
+    pub shadow: Option<Shadow>,
     /// Still set after a panic in a callback, which may have left a kernel's memory half cleared.
     is_lent: bool,
 }

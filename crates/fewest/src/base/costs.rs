@@ -5,6 +5,11 @@ use super::memory::{self, Allocated};
 /// Larger costs are refused, so that no sum along a path can overflow to "unreached".
 pub(crate) const MAX_COST: f64 = 1e290;
 
+/// Whether a cost is an integer that fits 64 bits.
+pub(crate) fn is_whole(cost: f64) -> bool {
+    cost.fract() == 0.0 && cost <= u64::MAX as f64
+}
+
 /// A type that costs are kept in. One of its values is the wall, whose cost is infinite.
 pub trait Stored: Copy + PartialEq + Send + Sync {
     const WALL: Self;
@@ -119,6 +124,14 @@ impl Costs {
             Self::Singles(cells) => cells[at] = cost as f32,
             Self::Longs(cells) => cells[at] = cost as u64,
             Self::Doubles(cells) => cells[at] = cost,
+        }
+    }
+
+    /// Takes a cell's cost from others, with all its digits.
+    pub(crate) fn copy_cell(&mut self, other: &Self, at: usize) {
+        match (self, other) {
+            (Self::Longs(ours), Self::Longs(theirs)) => ours[at] = theirs[at],
+            (ours, _) => ours.set(at, other.get(at)),
         }
     }
 

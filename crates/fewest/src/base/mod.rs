@@ -1,5 +1,6 @@
 //! What everything else is built on. It knows nothing of maps.
 
+pub(crate) mod bits;
 pub(crate) mod cell;
 pub(crate) mod costs;
 pub(crate) mod error;

@@ -139,6 +139,11 @@ impl Block {
         }
     }
 
+    pub fn moved(self, shift: Axes) -> Self {
+        let moved = |corner: Axes| std::array::from_fn(|axis| corner[axis] + shift[axis]);
+        Self { low: moved(self.low), high: moved(self.high) }
+    }
+
     /// The part that is on a map.
     pub fn clipped(self, shape: Shape) -> Self {
         let clip = |corner: Axes| std::array::from_fn(|axis| corner[axis].clamp(0, shape.sides()[axis] as i64));
@@ -155,8 +160,8 @@ impl Block {
         std::array::from_fn(|axis| (self.low[axis] - from[axis]).max(from[axis] + 1 - self.high[axis]).max(0))
     }
 
-    pub fn contains(self, cell: Cell) -> bool {
-        self.gap(cell.axes()) == [0; 3]
+    pub fn cells(self) -> usize {
+        self.sides().into_iter().fold(1, usize::saturating_mul)
     }
 }
 

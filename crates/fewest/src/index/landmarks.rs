@@ -59,7 +59,7 @@ impl Landmarks {
     }
 
     pub fn guide<'a>(&'a self, terrain: &'a Terrain, ends: Ends) -> Sharpened<'a, Lanes, impl Fn(At) -> f64 + use<'a>> {
-        let over_open_ground = Bound::new(terrain, ends.goal_cells());
+        let over_open_ground = Bound::new(terrain, ends.goal_cells(), ends.way);
         Sharpened { over_open_ground, table: &self.distances, by_table: self.bound(terrain, ends.goals) }
     }
 

@@ -123,6 +123,11 @@ impl<C: Stored, R: Fn(At, Axes) -> f64> Search<'_, C, R> {
                 self.offer(next, next_axes, through)?;
             }
         }
+        for hop in terrain.links(at, way) {
+            if distance + hop.cost < self.kept.distance(hop.at) {
+                self.offer(hop.at, terrain.layout().cell(hop.at).axes(), distance + hop.cost)?;
+            }
+        }
         Ok(())
     }
 

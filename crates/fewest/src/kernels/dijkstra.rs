@@ -14,6 +14,7 @@ use crate::base::error::Result;
 use crate::base::memory::{self, Allocated};
 use crate::base::progress::Progress;
 use crate::queues::buckets::{Buckets, Entry};
+use crate::space::edges::Edges;
 use crate::space::layout::{At, shifted};
 use crate::space::terrain::traits::Neighbourly;
 use crate::space::terrain::{Terrain, Way};
@@ -127,6 +128,9 @@ impl<C: Stored> Search<'_, C> {
                 progress.tick(current.len())?;
                 let improved = self.relax(current, room);
                 queue.push_many(&mut room.improved[..improved])?;
+                if self.terrain.edges().is_some_and(Edges::has_any_links) {
+                    self.follow_links(current, queue)?;
+                }
             }
             if !self.ends.goals.is_empty() && progress.done() >= next_look {
                 next_look = progress.done() + (CELLS_BETWEEN_LOOKS + self.ends.goals.len()) as u64;
@@ -214,6 +218,19 @@ impl<C: Stored> Search<'_, C> {
         len
     }
 
+    fn follow_links(&mut self, entries: &[Entry], queue: &mut Buckets) -> Allocated<()> {
+        for entry in entries {
+            for hop in self.terrain.links(entry.item, self.ends.way) {
+                let through = entry.key() + hop.cost;
+                if through < self.distances[hop.at as usize] {
+                    self.distances[hop.at as usize] = through;
+                    queue.push(Entry::new(through, hop.at))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Goes on without the queue for as long as just one step improves a cell, and returns the next entry to expand.
     fn follow_corridor(&mut self, mut entry: Entry, progress: &mut Progress) -> Result<Entry> {
         while let Some(next) = self.only_improvement(entry) {
@@ -227,6 +244,9 @@ impl<C: Stored> Search<'_, C> {
     #[inline(always)]
     fn only_improvement(&self, entry: Entry) -> Option<Entry> {
         let cost = |at: At| self.costs[at as usize].cost();
+        if !self.terrain.all_links(entry.item, Way::Outward).is_empty() {
+            return None;
+        }
         let mut only = None;
         for step in self.terrain.steps() {
             let next = shifted(entry.item, step.offset);

@@ -14,8 +14,8 @@ use crate::base::error::Result;
 use crate::base::memory;
 use crate::base::progress::Progress;
 use crate::space::layout::{At, shifted};
-use crate::space::terrain::Terrain;
 use crate::space::terrain::traits::WholeSteps;
+use crate::space::terrain::{Terrain, Way};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Open {
@@ -55,11 +55,23 @@ pub(crate) fn search(
             }
             return Ok(Some(distance));
         }
-        for step in terrain.steps() {
-            let next = shifted(at, step.offset);
-            if terrain.step_cost(at, step).is_finite() && !parents.contains_key(&next) {
-                let distance = distance + step.length as u128 * cost(next);
-                memory::push_to_heap(&mut open, Reverse(Open { distance, at: next, parent: Some(at) }))?;
+        let open_steps = terrain.steps().iter().filter(|step| terrain.step_cost(at, step).is_finite());
+        let steps =
+            open_steps.map(|step| (shifted(at, step.offset), step.length as u128 * cost(shifted(at, step.offset))));
+        let open_links =
+            terrain.all_links(at, Way::Outward).iter().filter(|link| link.cost.is_finite() && terrain.is_free(link.at));
+        let links =
+            open_links.map(|link| match (link.step, terrain.edges().and_then(|edges| edges.own_cost(at, link.at))) {
+                // A step round a side costs what its cell does, which its link may have rounded.
+                (Some(number), None) => (link.at, terrain.steps()[number].length as u128 * cost(link.at)),
+                _ => (link.at, link.cost as u128),
+            });
+        for (next, price) in steps.chain(links) {
+            if !parents.contains_key(&next) {
+                memory::push_to_heap(
+                    &mut open,
+                    Reverse(Open { distance: distance + price, at: next, parent: Some(at) }),
+                )?;
             }
         }
     }

@@ -9,6 +9,7 @@ pub(crate) mod dijkstra;
 pub(crate) mod dijkstra128;
 pub(crate) mod graph;
 pub(crate) mod hadlock;
+pub(crate) mod itinerary;
 pub(crate) mod jump_bfs;
 pub(crate) mod jump_points;
 pub(crate) mod repair;

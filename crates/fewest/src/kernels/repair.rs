@@ -63,7 +63,7 @@ impl<'a> Repair<'a> {
     /// A cell bears on the steps that end at it, leave it, or pass beside it.
     fn affected_by(&self, edited: &[At]) -> Allocated<Vec<At>> {
         let layout = self.terrain.layout();
-        let around = |at: At| layout.shape.neighbourhood(layout.cell(at)).map(|cell| layout.at(cell));
+        let around = |at: At| self.terrain.surface().around(layout.cell(at)).map(|cell| layout.at(cell));
         let mut cells = memory::collect(edited.iter().flat_map(|&at| around(at).chain(self.onward(at))))?;
         cells.sort_unstable();
         cells.dedup();
@@ -107,11 +107,17 @@ impl<'a> Repair<'a> {
         Ok(())
     }
 
-    /// The free cells one step on from a cell, whether or not the step may be taken.
+    /// The free cells one step or link on from a cell, whether or not that may be taken.
     fn onward(&self, at: At) -> impl Iterator<Item = At> + use<'a> {
         let terrain = self.terrain;
         let sign = self.ends.way.sign();
-        terrain.steps().iter().map(move |step| shifted(at, sign * step.offset)).filter(|&next| terrain.is_free(next))
+        let links = terrain.all_links(at, self.ends.way).iter().map(|link| link.at);
+        terrain
+            .steps()
+            .iter()
+            .map(move |step| shifted(at, sign * step.offset))
+            .chain(links)
+            .filter(|&next| terrain.is_free(next))
     }
 
     /// The least distance that a start, or a neighbour nearer than `below`, gives a cell.

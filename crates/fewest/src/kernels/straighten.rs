@@ -6,18 +6,20 @@
 use std::ops::Range;
 
 use crate::space::layout::At;
-use crate::space::terrain::{Terrain, Way};
+use crate::space::paving::Paving;
+use crate::space::terrain::{Heed, Hop, Terrain, Way};
 
 /// A long staircase would take quadratic time, so the cells looked at are limited: to this, and more for each cell.
 const BASE_BUDGET: usize = 1 << 20;
 const BUDGET_A_CELL: usize = 16;
 
-pub(crate) fn straighten(terrain: &Terrain, cells: &mut [At]) {
+pub(crate) fn straighten(terrain: &Terrain, heed: Heed, cells: &mut [At]) {
     let mut budget = BASE_BUDGET.saturating_add(cells.len().saturating_mul(BUDGET_A_CELL));
     let len = cells.len();
-    let mut trail = Trail { terrain, cells, slack: terrain.traits().sums().step_slack() };
+    let has_boxes = terrain.surface().paving == Paving::Boxes;
+    let mut trail = Trail { terrain, heed, has_boxes, cells, slack: terrain.traits().sums().step_slack() };
     for end in 3..len {
-        let run_goes_on = end + 1 < len && trail.stride(end) == trail.stride(end - 1);
+        let run_goes_on = end + 1 < len && trail.course(end) == trail.course(end - 1);
         if run_goes_on {
             continue;
         }
@@ -26,7 +28,7 @@ pub(crate) fn straighten(terrain: &Terrain, cells: &mut [At]) {
         let first = trail.run_before(second.start);
         let Some(left) = budget.checked_sub(end - first.start) else { return };
         budget = left;
-        let turns_and_turns_back = !first.is_empty() && trail.stride(first.start) == trail.stride(third.start);
+        let turns_and_turns_back = !first.is_empty() && trail.course(first.start) == trail.course(third.start);
         if turns_and_turns_back && !trail.swap(&second, &third) {
             trail.swap(&first, &second);
         }
@@ -36,47 +38,56 @@ pub(crate) fn straighten(terrain: &Terrain, cells: &mut [At]) {
 /// From the goal back. Step `i` leads from cell `i + 1` into cell `i`.
 struct Trail<'a> {
     terrain: &'a Terrain,
+    heed: Heed,
+    has_boxes: bool,
     cells: &'a mut [At],
     slack: f64,
 }
 
 impl Trail<'_> {
-    /// The offset of a step.
-    fn stride(&self, step: usize) -> At {
-        self.cells[step].wrapping_sub(self.cells[step + 1])
+    /// As [`Terrain::course`] has it.
+    #[inline]
+    fn course(&self, step: usize) -> isize {
+        let [into, from] = [self.cells[step], self.cells[step + 1]];
+        let known = if self.has_boxes { None } else { self.terrain.step_between(from, into) };
+        known.map_or(2 * (into.wrapping_sub(from) as i32 as isize), |step| self.terrain.course(into, step, Way::Inward))
     }
 
     /// The equal steps just before one.
     fn run_before(&self, end: usize) -> Range<usize> {
-        let start = (0..end).rev().take_while(|&step| self.stride(step) == self.stride(end - 1)).last();
+        let start = (0..end).rev().take_while(|&step| self.course(step) == self.course(end - 1)).last();
         start.unwrap_or(end)..end
     }
 
-    fn price(&self, into: At, stride: At) -> f64 {
-        let step = self.terrain.steps().iter().find(|step| step.offset as At == stride);
-        step.map_or(f64::INFINITY, |step| self.terrain.hop(into, step, Way::Inward).cost)
+    /// The step into a cell that keeps to a course, if it can be taken.
+    fn back(&self, into: At, course: isize) -> Option<Hop> {
+        let step = self.terrain.step_along(course, into, Way::Inward)?;
+        Some(self.terrain.hop_heeding(self.heed, into, step, Way::Inward)).filter(|hop| hop.cost.is_finite())
     }
 
     /// Swaps two runs that meet, unless that costs more, and tells whether it did.
     fn swap(&mut self, first: &Range<usize>, second: &Range<usize>) -> bool {
-        let strides = [self.stride(second.start), self.stride(first.start)];
-        let swapped = |step: usize| strides[usize::from(step >= first.start + second.len())];
+        let courses = [self.course(second.start), self.course(first.start)];
+        let swapped = |step: usize| courses[usize::from(step >= first.start + second.len())];
         let steps = first.start..second.end;
 
         let mut at = self.cells[first.start];
         let (mut old_cost, mut new_cost) = (0.0, 0.0);
         for step in steps.clone() {
-            old_cost += self.price(self.cells[step], self.stride(step));
-            new_cost += self.price(at, swapped(step));
-            if new_cost == f64::INFINITY {
-                return false;
-            }
-            at = at.wrapping_sub(swapped(step));
+            let may_be_link =
+                self.heed == Heed::Edges && !self.terrain.all_links(self.cells[step], Way::Inward).is_empty();
+            let old = self.back(self.cells[step], self.course(step)).filter(|_| !may_be_link);
+            let Some((old, new)) = old.zip(self.back(at, swapped(step))) else { return false };
+            old_cost += old.cost;
+            new_cost += new.cost;
+            at = new.at;
         }
-        if new_cost > old_cost * self.slack {
+        if new_cost > old_cost * self.slack || at != self.cells[second.end] {
             return false;
         }
-        steps.for_each(|step| self.cells[step + 1] = self.cells[step].wrapping_sub(swapped(step)));
+        for step in steps {
+            self.cells[step + 1] = self.back(self.cells[step], swapped(step)).expect("it was just walked").at;
+        }
         true
     }
 }

@@ -6,19 +6,21 @@
 use super::{Ends, Found};
 use crate::base::memory::{self, Allocated};
 use crate::space::layout::At;
+use crate::space::paving::Paving;
 use crate::space::steps::Step;
-use crate::space::terrain::Terrain;
+use crate::space::terrain::{Heed, Hop, Terrain};
 
 /// Fills `trail` with the cells from the goal back to a start.
 /// `distance(at, near)` is the distance of a free cell that has a neighbour at distance `near`.
 pub(crate) fn trace(
     terrain: &Terrain,
+    heed: Heed,
     ends: Ends,
     goal: Found,
     distance: impl Fn(At, f64) -> f64,
     trail: &mut Vec<At>,
 ) -> Allocated<()> {
-    let tracer = Tracer { terrain, ends, distance, slack: terrain.traits().sums().step_slack() };
+    let tracer = Tracer { terrain, heed, ends, distance, slack: terrain.traits().sums().step_slack() };
     let mut here = goal;
     let mut last_step = 0;
     let mut crossed = Vec::new();
@@ -27,7 +29,7 @@ pub(crate) fn trace(
     while !tracer.is_start(here) {
         match tracer.descend(here, last_step) {
             Some((step, lower)) => {
-                last_step = step;
+                last_step = tracer.straight_on(step, here.at, lower.at);
                 here = lower;
                 memory::push(trail, here.at)?;
             }
@@ -39,6 +41,7 @@ pub(crate) fn trace(
 
 struct Tracer<'a, D> {
     terrain: &'a Terrain,
+    heed: Heed,
     ends: Ends<'a>,
     distance: D,
     slack: f64,
@@ -49,10 +52,31 @@ impl<D: Fn(At, f64) -> f64> Tracer<'_, D> {
         self.ends.start_cost(here.at).is_some_and(|cost| cost <= here.cost)
     }
 
+    #[inline(always)]
+    fn back(&self, at: At, step: &Step) -> Hop {
+        self.terrain.hop_heeding(self.heed, at, step, self.ends.way.reversed())
+    }
+
+    fn links_back(&self, at: At) -> impl Iterator<Item = Hop> {
+        self.terrain.links(at, self.ends.way.reversed()).filter(|_| self.heed == Heed::Edges)
+    }
+
+    /// The number of the step that goes on as one did which led from a cell to the next.
+    #[inline(always)]
+    fn straight_on(&self, number: usize, at: At, next: At) -> usize {
+        let terrain = self.terrain;
+        if terrain.surface().paving == Paving::Boxes {
+            return number;
+        }
+        let way = self.ends.way.reversed();
+        terrain
+            .step_along(terrain.course(at, &terrain.steps()[number], way), next, way)
+            .map_or(number, |step| step.number)
+    }
+
     /// The cell before this one, if the step from there is tight.
     #[inline(always)]
-    fn tight(&self, here: Found, step: &Step) -> Option<Found> {
-        let hop = self.terrain.hop(here.at, step, self.ends.way.reversed());
+    fn tight(&self, here: Found, hop: Hop) -> Option<Found> {
         let before = if hop.cost.is_finite() { (self.distance)(hop.at, here.cost) } else { f64::INFINITY };
         (before <= here.cost && before + hop.cost <= here.cost * self.slack)
             .then_some(Found { at: hop.at, cost: before })
@@ -62,9 +86,10 @@ impl<D: Fn(At, f64) -> f64> Tracer<'_, D> {
     #[inline(always)]
     fn descend(&self, here: Found, preferred: usize) -> Option<(usize, Found)> {
         let steps = self.terrain.steps();
-        std::iter::once(preferred).chain(0..steps.len()).find_map(|step| {
-            self.tight(here, &steps[step]).filter(|before| before.cost < here.cost).map(|before| (step, before))
-        })
+        let down = |hop: Hop| self.tight(here, hop).filter(|before| before.cost < here.cost);
+        let mut numbers = std::iter::once(preferred).chain(0..steps.len());
+        let by_step = numbers.find_map(|step| Some((step, down(self.back(here.at, &steps[step]))?)));
+        by_step.or_else(|| Some((preferred, self.links_back(here.at).find_map(down)?)))
     }
 
     /// Goes breadth first over steps that cost nothing, or too little to show in the sum, to a start or a way down.
@@ -84,10 +109,10 @@ impl<D: Fn(At, f64) -> f64> Tracer<'_, D> {
             if self.is_start(here) {
                 break;
             }
-            for step in self.terrain.steps() {
-                let at = self.terrain.hop(here.at, step, self.ends.way.reversed()).at;
+            let steps = self.terrain.steps().iter().map(|step| self.back(here.at, step));
+            for hop @ Hop { at, .. } in steps.chain(self.links_back(here.at)) {
                 if crossed[word(at)] & bit(at) == 0
-                    && let Some(before) = self.tight(here, step)
+                    && let Some(before) = self.tight(here, hop)
                 {
                     if before.cost < here.cost {
                         break 'search;

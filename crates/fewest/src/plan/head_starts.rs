@@ -82,7 +82,7 @@ impl Trials<'_> {
         let starts = [Seed { at: start, cost: 0.0 }];
         let ends = Ends { goals: &[goal], ..Ends::outward(&starts) };
         let mut runner = Runner::new(world, &mut self.kernels, Conduct::default());
-        runner.trial(budget, |runner| runner.nearest_goal(ends, Some(&mut Vec::new())).map(drop))
+        runner.trial(budget, |runner| runner.without_edges(ends, &mut Vec::new()).map(drop))
     }
 }
 

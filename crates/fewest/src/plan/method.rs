@@ -6,8 +6,10 @@ use crate::kernels::graph::astar::Storage;
 use crate::kernels::graph::dial::{MOST_NUMBERED, MOST_REACHED};
 use crate::space::terrain::Way;
 use crate::space::terrain::traits::{
-    Neighbourly, OneCost, OneOrTwo, OpenPlane, SmallCosts, Sweepable, Traits, Uniform, WholeSteps,
+    FewEdges, Neighbourly, OneCost, OneOrTwo, OpenPlane, SmallCosts, Sweepable, Traits, Uniform, WholeSteps,
 };
+use crate::states::places::MOST_PLACES;
+use crate::states::places::doors::PLACES_A_CELL;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Method {
@@ -27,6 +29,9 @@ pub(crate) enum Method {
     GraphDial,
     GraphAStar,
     SparseGraphAStar,
+    AroundEdges,
+    Legs,
+    Places,
 }
 
 pub(crate) const METHODS: &[(&str, Method)] = &[
@@ -46,6 +51,9 @@ pub(crate) const METHODS: &[(&str, Method)] = &[
     ("Dial's algorithm over states", Method::GraphDial),
     ("A* over states", Method::GraphAStar),
     ("A* over hashed states", Method::SparseGraphAStar),
+    ("A* over shortcuts, with a search for each leg", Method::AroundEdges),
+    ("a search for each leg between stops", Method::Legs),
+    ("A* over the places that matter", Method::Places),
 ];
 named!(Method, "a method", METHODS);
 
@@ -67,6 +75,9 @@ pub(crate) enum Kernel {
     Dijkstra128(WholeSteps),
     GraphDial { is_steered: bool },
     GraphAStar { storage: Storage, is_steered: bool },
+    AroundEdges(FewEdges),
+    Legs,
+    Places { moves_freely: bool },
 }
 
 impl Method {
@@ -108,6 +119,7 @@ impl Method {
             Self::TilesWithLandmarks if is_point_query && has(IndexKind::Landmarks) => {
                 traits.sweepable.map(Kernel::TilesWithLandmarks)
             }
+            Self::AroundEdges if counts && is_point_query => traits.few_edges.map(Kernel::AroundEdges),
             Self::Dijkstra128 if is_point_query && request.has_whole_starts => traits.whole.map(Kernel::Dijkstra128),
             _ => None,
         }
@@ -128,6 +140,16 @@ impl Method {
             }
             Self::GraphAStar if states.count <= MOST_REACHED as u64 => Some(tree(Storage::Dense)),
             Self::SparseGraphAStar => Some(tree(Storage::Sparse)),
+            Self::Legs if is_point_query => states
+                .errands
+                .filter(|errands| errands.moves_freely && errands.sets == 0 && errands.stops_in_order > 0)
+                .map(|_| Kernel::Legs),
+            Self::Places if is_point_query => states
+                .errands
+                .filter(|errands| {
+                    errands.sets > 0 && errands.stops_in_order == 0 && errands.cells * PLACES_A_CELL <= MOST_PLACES
+                })
+                .map(|errands| Kernel::Places { moves_freely: errands.moves_freely }),
             _ => None,
         }
     }
@@ -144,7 +166,9 @@ impl Method {
             Self::Dijkstra => 35.0,
             Self::AStar | Self::GraphAStar | Self::Hierarchy => 60.0,
             Self::Landmarks => 100.0,
-            Self::Dijkstra128 | Self::SparseGraphAStar => 150.0,
+            Self::Dijkstra128 | Self::SparseGraphAStar | Self::Places => 150.0,
+            // The methods of their legs count.
+            Self::AroundEdges | Self::Legs => 1.0,
         }
     }
 }

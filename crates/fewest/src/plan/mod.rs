@@ -14,9 +14,9 @@ use crate::base::error::{Error, Result, require};
 use crate::base::threads;
 use crate::kernels::tiles::tight::Reading;
 use crate::space::terrain::Way;
-use crate::space::terrain::traits::{Traits, WholeSteps};
+use crate::space::terrain::traits::{FewEdges, Traits, Uniform, WholeSteps};
 use method::{Kernel, Method};
-use request::{Request, Scatter, Want};
+use request::{Errands, Request, Scatter, Want};
 
 /// With more pairs of ends than this, one search beats the hierarchy's check of each pair.
 const MOST_PAIRS: usize = 256;
@@ -35,12 +35,18 @@ const MOST_STEPS_UNTILED: u64 = 12;
 const PATIENCE_BEFORE_TILES: usize = 512;
 /// A* is never given up on sooner.
 const LEAST_PATIENCE: usize = 64;
+/// With one closed step to so many cells of a map's side, about a third of the long paths meet one.
+const SIDE_TO_ONE_RESTRICTION: usize = 2;
+/// Each place takes a search of the cells, as each set of keys does otherwise, but at this many times the pace.
+const SLOWNESS_OF_PLACES: usize = 4;
 /// A repair settles cells about this many times as slowly as a new field does.
 const SLOWNESS_OF_REPAIR: usize = 16;
 
 /// All that will be done to answer a request.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Plan {
+    /// What is tried before all else, and most often answers.
+    pub hope: Option<Choice>,
     pub first: Choice,
     pub handover: Option<Handover>,
     /// If a cost reaches 2^53, it is sought again in 128-bit integers.
@@ -72,10 +78,14 @@ pub(crate) fn plan(traits: &Traits, request: &Request) -> Result<Plan> {
     let planner = Planner { traits, request };
     let is_point_query = matches!(request.want, Want::Cost | Want::Path) && request.states.is_none();
     let exact = traits.whole.filter(|_| is_point_query && request.has_whole_starts);
+    let mut hope = planner.offer(Method::AroundEdges, "the map has few edges").filter(|_| has_few_edges(traits));
     if let Some(method) = request.force {
-        let first = planner.offer(method, "it was forced");
-        let first = first.ok_or_else(|| Error::Invalid(format!("{method} is not eligible for this question")))?;
-        return Ok(Plan { first, handover: None, exact });
+        let forced = planner.offer(method, "it was forced");
+        let forced = forced.ok_or_else(|| Error::Invalid(format!("{method} is not eligible for this question")))?;
+        if method != Method::AroundEdges {
+            return Ok(Plan { hope: None, first: forced, handover: None, exact });
+        }
+        hope = Some(forced);
     }
     let first = match request.want {
         _ if request.states.is_some() => planner.over_states(),
@@ -84,7 +94,18 @@ pub(crate) fn plan(traits: &Traits, request: &Request) -> Result<Plan> {
         Want::InRange | Want::EachGoal | Want::Ties => planner.sweep(),
     };
     let first = first.expect("what is not refused has a kernel that takes any steps");
-    Ok(Plan { first, handover: planner.handover(first.method), exact })
+    Ok(Plan { hope, first, handover: planner.handover(first.method), exact })
+}
+
+/// Whether most paths miss all that closes a step, so that the kernels of a map with no edges are worth a try.
+fn has_few_edges(traits: &Traits) -> bool {
+    let has_few = |edges: FewEdges| edges.restrictions() <= traits.narrowest / SIDE_TO_ONE_RESTRICTION;
+    traits.cells > MOST_CELLS_UNSURVEYED && traits.few_edges.is_some_and(has_few)
+}
+
+/// The form of a map, with or without its edges, that gets a hierarchy as its index.
+fn suits_hierarchy(traits: &Traits, bare: &Traits) -> Option<Uniform> {
+    traits.uniform.or(bare.uniform.filter(|_| has_few_edges(traits)))
 }
 
 /// Whether a question that may be local, and ran out of memory, is planned again as a search over states.
@@ -109,7 +130,8 @@ fn refuse(traits: &Traits, request: &Request) -> Result<()> {
     if request.states.is_some() {
         require!(
             request.way == Way::Outward,
-            "under rules, a field goes out from its sources: there are no inward, flow or corridor fields"
+            "under rules, a field goes out from its sources: there are no inward, flow or corridor fields, \
+             but portals and one-way cells that belong to the map have them"
         );
     } else if traits.is_any_angle {
         require!(
@@ -224,7 +246,13 @@ impl Planner<'_> {
         if self.request.is_short_of_memory {
             return self.offer(Method::SparseGraphAStar, "there is no memory for anything as large as the map");
         }
-        self.offer(Method::GraphDial, "rules make states, whose moves cost integers")
+        let errands = self.request.states.and_then(|states| states.errands);
+        let has_few_places = |errands: Errands| {
+            errands.moves_freely || (SLOWNESS_OF_PLACES * errands.cells) >> errands.sets.min(31) == 0
+        };
+        self.offer(Method::Legs, "stops come in an order")
+            .or_else(|| self.offer(Method::Places, "few places matter").filter(|_| errands.is_some_and(has_few_places)))
+            .or_else(|| self.offer(Method::GraphDial, "rules make states, whose moves cost integers"))
             .or_else(|| self.offer(Method::GraphAStar, "the answer needs the distance of each state"))
             .or_else(|| self.offer(Method::SparseGraphAStar, "rules make too many states to number"))
     }

@@ -68,6 +68,18 @@ pub(crate) struct States {
     pub count: u64,
     pub has_whole_moves: bool,
     pub bound: StateBound,
+    /// If the walker is no more than its cell, but for those.
+    pub errands: Option<Errands>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Errands {
+    /// How many sets of keys and cells to collect there are, and how many cells they and their doors are in.
+    pub sets: usize,
+    pub cells: usize,
+    pub stops_in_order: usize,
+    /// No door, arrow or portal of the rules bears on the way.
+    pub moves_freely: bool,
 }
 
 /// What there is to steer by.

@@ -1,12 +1,10 @@
 //! Agents with a size, as the costs that a point would see in their place.
 
-use super::crow::squared_distances;
-use super::grid::Grid;
-use crate::base::cell::Cell;
-use crate::base::costs::{Costs, MAX_COST};
+use super::crow::{spread_along, squared_distances};
+use crate::base::costs::MAX_COST;
 use crate::base::error::{Result, require};
 use crate::base::memory::{self, Allocated};
-use crate::base::shape::{Block, Shape};
+use crate::base::shape::Shape;
 
 /// Three cells of 0.05 are within a radius of 0.15, though doubles say otherwise.
 const RADIUS_SLACK: f64 = 1.0 + 1e-9;
@@ -27,34 +25,25 @@ pub(crate) struct Clearance {
     pub distance: f64,
 }
 
-/// A body, and the map's own costs, from which those around an edit are worked out again.
-pub(crate) struct Ground {
-    body: Body,
-    spacing: [f64; 3],
-    shape: Shape,
-    costs: Vec<f64>,
+/// A box of a map's cells, in row-major order.
+pub(super) struct Patch {
+    pub sides: [usize; 3],
+    pub is_volume: bool,
+    pub spacing: [f64; 3],
+    pub costs: Vec<f64>,
+    /// For each cell, a bit for each axis along which a fence follows it. May be empty.
+    pub fences: Vec<u8>,
 }
 
 impl Body {
     pub const POINT: Self =
         Self { size: 1, radius: 0.0, clearance: Clearance { cost: 0.0, distance: 0.0 }, in_world_units: false };
 
-    /// Turns a grid into what this body sees of it, and returns what it was, unless the body is a point.
-    pub fn fit(self, grid: &mut Grid, spacing: [f64; 3]) -> Result<Option<Ground>> {
-        self.check()?;
-        if (Self { in_world_units: false, ..self }) == Self::POINT {
-            return Ok(None);
-        }
-        require!(!matches!(grid.costs, Costs::Longs(_)), "an agent with a size takes integer costs below 2^53");
-        let spacing = if self.in_world_units { spacing } else { [1.0; 3] };
-        let ground = Ground { body: self, spacing, shape: grid.shape, costs: grid.costs.to_doubles()? };
-        let mut seen = memory::copy(&ground.costs)?;
-        ground.inflate(&mut seen, grid.shape.sides())?;
-        *grid = Grid::new(grid.shape, &seen)?;
-        Ok(Some(ground))
+    pub fn is_point(self) -> bool {
+        Self { in_world_units: false, ..self } == Self::POINT
     }
 
-    fn check(self) -> Result<()> {
+    pub fn check(self) -> Result<()> {
         let Self { size, radius, clearance, .. } = self;
         require!(
             (1..=Shape::MAX_SIDE).contains(&size),
@@ -69,79 +58,109 @@ impl Body {
         }
         Ok(())
     }
+
+    /// What a wall at some distance adds to a cell's cost.
+    #[inline]
+    pub(super) fn extra_at(self, distance: f64) -> f64 {
+        let Self { radius, clearance, .. } = self;
+        if distance <= radius * RADIUS_SLACK {
+            f64::INFINITY
+        } else if distance < radius + clearance.distance {
+            clearance.cost * (1.0 - (distance - radius) / clearance.distance)
+        } else {
+            0.0
+        }
+    }
+
+    /// Turns a patch's costs into those that this body sees. Near its rim they are right only where the map ends too.
+    pub(super) fn inflate(self, patch: &mut Patch) -> Allocated<()> {
+        if self.radius > 0.0 || self.clearance.cost > 0.0 {
+            let squares = patch.squared_distances_to_walls()?;
+            for (cost, square) in patch.costs.iter_mut().zip(squares) {
+                *cost = with_extra(*cost, self.extra_at(square.sqrt()));
+            }
+        }
+        if self.size > 1 {
+            self.cover_square(patch)?;
+        }
+        Ok(())
+    }
+
+    fn cover_square(self, patch: &mut Patch) -> Allocated<()> {
+        let axes = if patch.is_volume { 0..3 } else { 1..3 };
+        axes.clone().for_each(|axis| take_greatest_along(axis, self.size, &mut patch.costs, patch.sides));
+        for crossing in patch.fenced_axes() {
+            let mut straddles = patch.at_fences(crossing, f64::INFINITY, 0.0)?;
+            for axis in axes.clone() {
+                take_greatest_along(axis, self.size - usize::from(axis == crossing), &mut straddles, patch.sides);
+            }
+            patch.costs.iter_mut().zip(straddles).for_each(|(cost, extra)| *cost += extra);
+        }
+        Ok(())
+    }
 }
 
-impl Ground {
-    pub fn grid(&self) -> Result<Grid> {
-        Grid::new(self.shape, &self.costs)
+#[inline(always)]
+pub(super) fn with_extra(cost: f64, extra: f64) -> f64 {
+    let sum = cost + extra;
+    if sum > MAX_COST && sum < f64::INFINITY { MAX_COST } else { sum }
+}
+
+impl Patch {
+    fn fenced_axes(&self) -> impl Iterator<Item = usize> + use<> {
+        let all = self.fences.iter().fold(0, |all, &fences| all | fences);
+        (0..3).filter(move |axis| all >> axis & 1 == 1)
     }
 
-    fn index(&self, cell: Cell) -> usize {
-        self.shape.index(cell).expect("the cells of a block are on the map")
+    /// One value for the cells that a fence follows along an axis, and another for the rest.
+    fn at_fences(&self, axis: usize, there: f64, elsewhere: f64) -> Allocated<Vec<f64>> {
+        memory::collect(self.fences.iter().map(|fences| if fences >> axis & 1 == 1 { there } else { elsewhere }))
     }
 
-    /// Whether a cell is on the map, and no wall of its own.
-    pub fn is_floor(&self, cell: Cell) -> bool {
-        self.shape.index(cell).is_some_and(|index| self.costs[index].is_finite())
-    }
-
-    pub fn set(&mut self, cell: Cell, cost: f64) {
-        let index = self.index(cell);
-        self.costs[index] = cost;
-    }
-
-    /// What the body would see, at all the cells that could differ, if those that `is_set` picks in a block had a cost.
-    pub fn preview(&self, block: Block, cost: f64, is_set: impl Fn(Cell) -> bool) -> Allocated<Vec<(Cell, f64)>> {
-        let Body { size, radius, clearance, .. } = self.body;
-        let cells_across = |spacing: f64| ((radius + clearance.distance) / spacing).min(Shape::MAX_SIDE as f64) as i64;
-        let reach = self.spacing.map(|spacing| cells_across(spacing) + size as i64);
-        let affected = block.widened(reach);
-        // The affected cells look as far again.
-        let window = affected.widened(reach).clipped(self.shape);
-
-        let own_cost = |cell| if block.contains(cell) && is_set(cell) { cost } else { self.costs[self.index(cell)] };
-        let mut seen = memory::collect(self.shape.cells_in(window).map(own_cost))?;
-        self.inflate(&mut seen, window.sides())?;
-        memory::collect(self.shape.cells_in(window).zip(seen).filter(|&(cell, _)| affected.contains(cell)))
-    }
-
-    fn inflate(&self, costs: &mut [f64], sides: [usize; 3]) -> Allocated<()> {
-        if self.body.radius > 0.0 || self.body.clearance.cost > 0.0 {
-            self.keep_off_walls(costs, sides)?;
+    /// A fence is as far as a wall just behind it would be.
+    fn squared_distances_to_walls(&self) -> Allocated<Vec<f64>> {
+        let mut squares =
+            memory::collect(self.costs.iter().map(|cost| if cost.is_finite() { f64::INFINITY } else { 0.0 }))?;
+        squared_distances(&mut squares, self.sides, self.spacing)?;
+        for crossing in self.fenced_axes() {
+            let mut to_fences = self.cells_to_fences(crossing)?;
+            to_fences.iter_mut().for_each(|cells| *cells = self.spacing[crossing].powi(2) * cells.powi(2));
+            spread_along((0..3).filter(|&axis| axis != crossing), &mut to_fences, self.sides, self.spacing)?;
+            squares.iter_mut().zip(to_fences).for_each(|(square, other)| *square = square.min(other));
         }
-        let first_axis = if self.shape.layers().is_some() { 0 } else { 1 };
-        (first_axis..3).for_each(|axis| self.take_dearest_along(axis, costs, sides));
-        Ok(())
+        Ok(squares)
     }
 
-    fn keep_off_walls(&self, costs: &mut [f64], sides: [usize; 3]) -> Allocated<()> {
-        let Body { radius, clearance, .. } = self.body;
-        let mut squares = memory::collect(costs.iter().map(|cost| if cost.is_finite() { f64::INFINITY } else { 0.0 }))?;
-        squared_distances(&mut squares, sides, self.spacing)?;
-        for (cost, distance) in costs.iter_mut().zip(squares.into_iter().map(f64::sqrt)) {
-            if distance <= radius * RADIUS_SLACK {
-                *cost = f64::INFINITY;
-            } else if distance < radius + clearance.distance {
-                let nearness = 1.0 - (distance - radius) / clearance.distance;
-                *cost = (*cost + clearance.cost * nearness).min(MAX_COST);
+    /// How many steps along an axis it takes to cross a fence.
+    fn cells_to_fences(&self, axis: usize) -> Allocated<Vec<f64>> {
+        let pitch: usize = self.sides[axis + 1..].iter().product();
+        let len = pitch * self.sides[axis];
+        let mut steps = self.at_fences(axis, 1.0, f64::INFINITY)?;
+        for (slab, fences) in steps.chunks_mut(len).zip(self.fences.chunks(len)) {
+            for index in pitch..len {
+                let behind = if fences[index - pitch] >> axis & 1 == 1 { 0.0 } else { slab[index - pitch] };
+                slab[index] = slab[index].min(behind + 1.0);
+            }
+            for index in (0..len - pitch).rev() {
+                slab[index] = slab[index].min(slab[index + pitch] + 1.0);
             }
         }
-        Ok(())
+        Ok(steps)
     }
+}
 
-    /// Gives each cell the dearest cost of the `size` cells from it on, by doubling the stretch that is covered.
-    fn take_dearest_along(&self, axis: usize, costs: &mut [f64], sides: [usize; 3]) {
-        let pitch: usize = sides[axis + 1..].iter().product();
-        let mut covered = 1;
-        while covered < self.body.size {
-            let shift = covered.min(self.body.size - covered);
-            for slab in costs.chunks_mut(pitch * sides[axis]) {
-                for index in 0..slab.len() {
-                    let ahead = slab.get(shift.saturating_mul(pitch).saturating_add(index));
-                    slab[index] = slab[index].max(ahead.copied().unwrap_or(f64::INFINITY));
-                }
+/// Gives each cell the greatest value of so many cells from it on, by doubling the stretch that is covered.
+fn take_greatest_along(axis: usize, cells: usize, values: &mut [f64], sides: [usize; 3]) {
+    let pitch: usize = sides[axis + 1..].iter().product();
+    let mut covered = 1;
+    while covered < cells {
+        let shift = covered.min(cells - covered);
+        for slab in values.chunks_mut(pitch * sides[axis]) {
+            for index in 0..slab.len() {
+                let ahead = slab.get(shift.saturating_mul(pitch).saturating_add(index));
+                slab[index] = slab[index].max(ahead.copied().unwrap_or(f64::INFINITY));
             }
-            covered += shift;
         }
+        covered += shift;
     }
 }

@@ -1,9 +1,11 @@
 //! A lower bound on the cost between a cell and the nearest of some others: the way over open ground, at the
-//! least cost.
+//! least cost, perhaps by way of portals and tolls, or round a side that wraps.
 
+use super::edges::Shortcut;
 use super::layout::{At, Layout};
 use super::moves::Moves;
-use super::terrain::Terrain;
+use super::terrain::traits::FEW_SHORTCUTS;
+use super::terrain::{Terrain, Way};
 use crate::base::cell::Axes;
 use crate::base::shape::Block;
 
@@ -80,7 +82,7 @@ impl Metric {
     }
 
     /// Whether it is a sum of steps, and so an integer if they are.
-    pub fn counts_steps(self) -> bool {
+    fn counts_steps(self) -> bool {
         !matches!(self, Self::Euclid(_))
     }
 
@@ -103,32 +105,109 @@ impl Metric {
     }
 }
 
+/// A place to head for, and the least cost from there on.
 #[derive(Clone, Copy)]
+struct Beacon {
+    block: Block,
+    onward: f64,
+}
+
 pub(crate) struct Bound {
     boxes: Boxes,
+    /// The entrances of the shortcuts that may help, and the images of all on a map that wraps.
+    beacons: Vec<Beacon>,
     metric: Metric,
+    /// It is an integer if all moves are.
+    pub counts_steps: bool,
 }
 
 impl Bound {
-    pub fn new(terrain: &Terrain, cells: impl ExactSizeIterator<Item = At>) -> Self {
-        Self::by(Metric::new(terrain, terrain.range().least), terrain.layout(), cells)
+    /// For a search that goes one way toward some cells.
+    #[inline]
+    pub fn new(terrain: &Terrain, cells: impl ExactSizeIterator<Item = At>, way: Way) -> Self {
+        Self::for_walker(terrain, cells, way, terrain.range().least, &[])
     }
 
-    pub fn by(metric: Metric, layout: &Layout, cells: impl ExactSizeIterator<Item = At>) -> Self {
-        Self { boxes: Boxes::around(layout, cells), metric }
+    /// For one that pays at least `cheapest_cell` for any cell, and has portals of its own.
+    #[inline]
+    pub fn for_walker(
+        terrain: &Terrain,
+        cells: impl ExactSizeIterator<Item = At>,
+        way: Way,
+        mut cheapest_cell: f64,
+        portals: &[Shortcut],
+    ) -> Self {
+        let edges = terrain.edges();
+        let are_few = portals.len() + edges.map_or(0, |edges| edges.shortcut_count()) <= FEW_SHORTCUTS;
+        if !are_few {
+            // All ground is then taken to be as cheap as the best of them.
+            let paces = portals.iter().map(|portal| portal.pace(terrain.layout(), terrain.movement().spacing));
+            let least = paces.chain(edges.map(|edges| edges.least_pace)).fold(f64::INFINITY, f64::min);
+            cheapest_cell = cheapest_cell.min(least / terrain.traits().least_pace);
+        }
+        let metric = Metric::new(terrain, cheapest_cell);
+        let counts_steps = metric.counts_steps() && (are_few || cheapest_cell.fract() == 0.0);
+        let mut this =
+            Self { boxes: Boxes::around(terrain.layout(), cells), beacons: Vec::new(), metric, counts_steps };
+        if edges.is_some() || !portals.is_empty() {
+            let images = this.boxes.boxes[..this.boxes.len].iter().flat_map(|&block| terrain.surface().images(block));
+            this.beacons = images.map(|block| Beacon { block, onward: 0.0 }).collect();
+            if are_few {
+                this.add_shortcuts(
+                    terrain,
+                    edges.iter().flat_map(|edges| edges.shortcuts()).chain(portals.iter().copied()),
+                    way,
+                );
+            }
+        }
+        this
+    }
+
+    /// Dijkstra's algorithm over the shortcuts, from the nearest to the cells on.
+    fn add_shortcuts(&mut self, terrain: &Terrain, shortcuts: impl Iterator<Item = Shortcut>, way: Way) {
+        struct Waiting {
+            entrance: Axes,
+            exit: Axes,
+            cost: f64,
+            from_exit: f64,
+        }
+        let waiting = |Shortcut { from, to, cost }| {
+            let ends = if way == Way::Outward { [from, to] } else { [to, from] };
+            let [entrance, exit] = ends.map(|at| terrain.layout().cell(at).axes());
+            Waiting { entrance, exit, cost, from_exit: self.from(exit) }
+        };
+        let mut left: Vec<Waiting> = shortcuts.map(waiting).collect();
+        let onward = |shortcut: &Waiting| shortcut.cost + shortcut.from_exit;
+        while let Some(best) = (0..left.len()).min_by_key(|&index| onward(&left[index]).to_bits()) {
+            let best = left.swap_remove(best);
+            if onward(&best) >= self.from(best.entrance) {
+                continue;
+            }
+            let entrance = Block::at(best.entrance);
+            for block in terrain.surface().images(entrance).chain([entrance]) {
+                self.beacons.push(Beacon { block, onward: onward(&best) });
+                for other in &mut left {
+                    other.from_exit =
+                        lesser(self.metric.across(block.gap(other.exit)) + onward(&best), other.from_exit);
+                }
+            }
+        }
     }
 
     /// Infinite if there are no cells.
     #[inline(always)]
     pub fn from(&self, axes: Axes) -> f64 {
-        self.boxes.gaps(axes).fold(f64::INFINITY, |least, gap| lesser(self.metric.across(gap), least))
+        let on_foot = self.boxes.gaps(axes).fold(f64::INFINITY, |least, gap| lesser(self.metric.across(gap), least));
+        let by_beacons = self.beacons.iter().map(|beacon| self.metric.across(beacon.block.gap(axes)) + beacon.onward);
+        by_beacons.fold(on_foot, lesser)
     }
 
     /// The same for a cell of a plane and those after it along an axis, in a form that vectorizes.
     #[inline(always)]
     pub fn along_line<const LEN: usize>(&self, first: Axes, axis: usize) -> [f64; LEN] {
         let mut least = [f64::INFINITY; LEN];
-        for block in &self.boxes.boxes[..self.boxes.len] {
+        let own = self.boxes.boxes[..self.boxes.len].iter().map(|&block| Beacon { block, onward: 0.0 });
+        for Beacon { block, onward } in own.chain(self.beacons.iter().copied()) {
             let [_, rows, cols] = block.gap(first).map(|gap| gap as f64);
             let [low, high] = [block.low[axis], block.high[axis] - 1].map(|side| (side - first[axis]) as f64);
             let gap_at = |place: f64| {
@@ -139,7 +218,8 @@ impl Bound {
             macro_rules! lower_by {
                 ($metric:expr) => {
                     for place in 0..LEN {
-                        least[place] = lesser($metric.across_doubles(gap_at(place as i32 as f64)), least[place]);
+                        least[place] =
+                            lesser($metric.across_doubles(gap_at(place as i32 as f64)) + onward, least[place]);
                     }
                 };
             }

@@ -60,8 +60,18 @@ struct Parabola {
 /// Turns 0 at some cells and infinity elsewhere into each cell's squared distance from the nearest of them.
 /// Felzenszwalb and Huttenlocher, "Distance transforms of sampled functions", 2012.
 pub(crate) fn squared_distances(values: &mut [f64], sides: [usize; 3], spacing: [f64; 3]) -> Allocated<()> {
+    spread_along(0..3, values, sides, spacing)
+}
+
+/// The same along some axes, for values that hold the squared distances along the others.
+pub(super) fn spread_along(
+    axes: impl Iterator<Item = usize>,
+    values: &mut [f64],
+    sides: [usize; 3],
+    spacing: [f64; 3],
+) -> Allocated<()> {
     let mut envelope = Vec::new();
-    for axis in (0..3).filter(|&axis| sides[axis] > 1) {
+    for axis in axes.filter(|&axis| sides[axis] > 1) {
         let len = sides[axis];
         let pitch: usize = sides[axis + 1..].iter().product();
         let scale = spacing[axis].powi(2);

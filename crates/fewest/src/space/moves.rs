@@ -45,17 +45,8 @@ pub enum Moves {
     TwentySix,
     /// Through the four sides of a diamond, where every other line of them is shifted; all of length 1.
     Staggered(Stagger),
-}
-
-impl Moves {
-    #[inline(always)]
-    pub(crate) fn stagger(&self) -> Option<Stagger> {
-        match *self {
-            Self::Hex => Some(Stagger::OddRows),
-            Self::Staggered(stagger) => Some(stagger),
-            _ => None,
-        }
-    }
+    /// The six neighbours of a hexagon, in any of the four layouts. With odd rows it means [`Hex`](Self::Hex).
+    Hexagons(Stagger),
 }
 
 /// How many of the two cells beside a diagonal step may be walls.
@@ -97,6 +88,10 @@ const MOVES: &[(&str, Moves)] = &[
     ("16", Moves::Sixteen),
     ("knight", Moves::Knight),
     ("hex", Moves::Hex),
+    ("hex-odd-rows", Moves::Hex),
+    ("hex-even-rows", Moves::Hexagons(Stagger::EvenRows)),
+    ("hex-odd-cols", Moves::Hexagons(Stagger::OddCols)),
+    ("hex-even-cols", Moves::Hexagons(Stagger::EvenCols)),
     ("any", Moves::Any),
     ("6", Moves::Six),
     ("18", Moves::Eighteen),
@@ -133,7 +128,11 @@ impl FromStr for Moves {
 
 impl fmt::Display for Moves {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self::Offsets(offsets) = self else { return f.pad(name_of(MOVES, self)) };
+        let offsets = match self {
+            Self::Offsets(offsets) => offsets,
+            Self::Hexagons(Stagger::OddRows) => return Self::Hex.fmt(f),
+            _ => return f.pad(name_of(MOVES, self)),
+        };
         let pairs: Vec<String> = offsets.iter().map(|(rows, cols)| format!("{rows},{cols}")).collect();
         f.pad(&pairs.join(";"))
     }

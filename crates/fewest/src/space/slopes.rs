@@ -1,28 +1,111 @@
-//! What the rise of a step does to its cost: Tobler's hiking function, in hours a metre.
+//! What the rise of a step does to its cost, and which rises are too much.
+
+use std::fmt;
+use std::str::FromStr;
 
 use super::grid::Grid;
 use super::layout::{At, Layout};
-use crate::base::error::{Result, require};
+use crate::base::error::{Error, Result, require};
 use crate::base::memory::{self, Allocated};
+use crate::base::names::{by_name, name_of};
 
-/// Hours a kilometre at the best slope.
-const FASTEST_PACE: f64 = 1.0 / 6.0;
 const KILOMETRES_A_METRE: f64 = 1e-3;
-/// Walking is fastest slightly downhill.
+/// Tobler's hours a kilometre, at the best slope, which is slightly downhill.
+const FASTEST_PACE: f64 = 1.0 / 6.0;
 const BEST_SLOPE: f64 = -0.05;
 const STEEPNESS: f64 = 3.5;
 /// Keeps a cliff finite, so that a cell of cost 0 still costs 0.
 const GREATEST_EXPONENT: f64 = 500.0;
+/// Naismith's hours a kilometre, and the metres on the level that take as long as one of ascent.
+const LEVEL_PACE: f64 = 1.0 / 5.0;
+const METRES_A_METRE_UP: f64 = 5000.0 / 600.0;
+/// From 0.1 to 0.4 is a climb of 0.3, though doubles say otherwise.
+const SLACK: f64 = 1.0 + 1e-9;
 
-/// No slope multiplies a step's cost by less.
-pub(crate) const LEAST_FACTOR: f64 = FASTEST_PACE * KILOMETRES_A_METRE;
+/// What slope does to a step's cost, on a map with an [elevation](crate::MapBuilder::elevation).
+///
+/// ```
+/// use fewest::{Grid, Map, Slope};
+/// let stairs = Map::builder(Grid::new((1, 3), &[1; 3])?).elevation([0.0, 0.5, 2.0]);
+/// let ledge = stairs.clone().slope(Slope::None).max_climb(1.0).build()?;
+/// assert_eq!((ledge.distance((0, 0), (0, 2))?, ledge.distance((0, 2), (0, 0))?), (None, Some(2.0)));
+/// let road = stairs.slope(Slope::Table(vec![(0.0, 1.0), (100.0, 5.0)])).build()?;
+/// assert_eq!((road.distance((0, 0), (0, 1))?, road.distance((0, 1), (0, 0))?), (Some(3.0), None));
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Slope {
+    /// Hours of hiking, by Tobler's function.
+    #[default]
+    Tobler,
+    /// Hours of walking at 5 km an hour, with an hour more for each 600 m of ascent.
+    Naismith,
+    /// Nothing.
+    None,
+    /// Rows of a slope in percent, negative downhill, and what it multiplies a step's cost by. The factor is linear
+    /// between rows, and a step beyond them is closed.
+    Table(Vec<(f64, f64)>),
+}
+
+const SLOPES: &[(&str, Slope)] = &[("tobler", Slope::Tobler), ("naismith", Slope::Naismith), ("none", Slope::None)];
+
+impl FromStr for Slope {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        by_name("slope", SLOPES, text)
+    }
+}
+
+impl fmt::Display for Slope {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if matches!(self, Self::Table(_)) { "table" } else { name_of(SLOPES, self) })
+    }
+}
+
+/// The options that go with heights.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Climbing {
+    pub slope: Slope,
+    pub max_climb: Option<f64>,
+    pub max_drop: Option<f64>,
+    /// In percent.
+    pub max_slope: Option<f64>,
+}
+
+impl Climbing {
+    fn checked(mut self) -> Result<Self> {
+        for most in [self.max_climb, self.max_drop, self.max_slope].into_iter().flatten() {
+            require!(most >= 0.0, "the greatest climb, drop and slope must be 0 or more, not {most}");
+        }
+        if let Slope::Table(rows) = &mut self.slope {
+            require!(rows.len() >= 2, "a table of slopes needs 2 rows or more, not {}", rows.len());
+            for &(slope, factor) in &*rows {
+                require!(slope.is_finite(), "a slope in a table must be a finite number, not {slope}");
+                require!(
+                    (1e-9..=1e9).contains(&factor),
+                    "the factor of the slope {slope} must be from 1e-9 to 1e9, not {factor}"
+                );
+            }
+            rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+            for pair in rows.windows(2) {
+                require!(pair[0].0 < pair[1].0, "the table has the slope {} twice", pair[0].0);
+            }
+        }
+        Ok(self)
+    }
+}
 
 /// The height of every cell, in row-major order. A *void*, which has none, is NaN.
-pub(crate) struct Heights(Vec<f64>);
+pub(crate) struct Heights {
+    values: Vec<f64>,
+    climbing: Climbing,
+}
 
 impl Heights {
     /// Makes walls of the voids. That comes before all else that looks at walls, so they are walls like any other.
-    pub fn over(grid: &mut Grid, mut heights: Vec<f64>) -> Result<Self> {
+    pub fn over(grid: &mut Grid, mut heights: Vec<f64>, climbing: Climbing) -> Result<Self> {
         let shape = grid.shape();
         require!(shape.layers().is_none(), "elevation is for flat maps");
         require!(heights.len() == shape.cells(), "a map of {shape} cells cannot have {} heights", heights.len());
@@ -30,18 +113,29 @@ impl Heights {
             heights.iter_mut().filter(|height| !height.is_finite()).for_each(|height| *height = f64::NAN);
             grid.wall_up((0..heights.len()).filter(|&index| heights[index].is_nan()));
         }
-        Ok(Self(heights))
+        Ok(Self { values: heights, climbing: climbing.checked()? })
     }
 
-    pub fn pad(mut self, layout: &Layout) -> Allocated<Slopes> {
-        layout.pad(&mut self.0, 0.0)?;
-        Ok(Slopes { heights: self.0 })
+    pub fn pad(self, layout: &Layout) -> Allocated<Slopes> {
+        let Self { values: mut heights, climbing } = self;
+        layout.pad(&mut heights, 0.0)?;
+        let (units, least_factor) = match &climbing.slope {
+            Slope::Tobler => ([FASTEST_PACE, KILOMETRES_A_METRE], 1.0),
+            Slope::Naismith => ([LEVEL_PACE, KILOMETRES_A_METRE], 1.0),
+            Slope::None => ([1.0; 2], 1.0),
+            Slope::Table(rows) => ([1.0; 2], rows.iter().map(|&(_, factor)| factor).fold(f64::INFINITY, f64::min)),
+        };
+        Ok(Slopes { heights, climbing, units, least_factor })
     }
 }
 
 pub(crate) struct Slopes {
     /// In the padded layout.
     heights: Vec<f64>,
+    climbing: Climbing,
+    /// What every step's cost is multiplied by, one after the other.
+    units: [f64; 2],
+    least_factor: f64,
 }
 
 impl Slopes {
@@ -49,30 +143,61 @@ impl Slopes {
         &self.heights
     }
 
+    pub fn climbing(&self) -> &Climbing {
+        &self.climbing
+    }
+
     pub fn is_void(&self, at: At) -> bool {
         self.heights[at as usize].is_nan()
     }
 
-    /// The hours of a step whose cost would otherwise be `flat_cost`.
+    /// What a step comes to whose cost would otherwise be `flat_cost`.
     #[inline(always)]
     pub fn apply(&self, flat_cost: f64, from: At, to: At, length: f64) -> f64 {
-        hours(flat_cost, steepness(self.heights[to as usize] - self.heights[from as usize], length))
+        self.times(flat_cost, self.factor(self.heights[to as usize] - self.heights[from as usize], length))
+    }
+
+    /// Infinite if the step is closed.
+    #[inline(always)]
+    pub fn factor(&self, rise: f64, length: f64) -> f64 {
+        // A walker that breaks into a void goes on the level.
+        let rise = if rise.is_nan() { 0.0 } else { rise };
+        let slope = rise / length;
+        let Climbing { slope: kind, max_climb, max_drop, max_slope } = &self.climbing;
+        let is_past = |most: &Option<f64>, amount: f64| most.is_some_and(|most| amount > most * SLACK);
+        if is_past(max_climb, rise) || is_past(max_drop, -rise) || is_past(max_slope, 100.0 * slope.abs()) {
+            return f64::INFINITY;
+        }
+        match kind {
+            Slope::Tobler => (STEEPNESS * (slope - BEST_SLOPE).abs()).min(GREATEST_EXPONENT).exp(),
+            Slope::Naismith => 1.0 + slope.max(0.0) * METRES_A_METRE_UP,
+            Slope::None => 1.0,
+            Slope::Table(rows) => look_up(rows, 100.0 * slope).max(self.least_factor),
+        }
+    }
+
+    #[inline(always)]
+    pub fn times(&self, flat_cost: f64, factor: f64) -> f64 {
+        if factor == f64::INFINITY { factor } else { flat_cost * self.units[0] * self.units[1] * factor }
+    }
+
+    /// No slope makes a step cheaper than this.
+    #[inline(always)]
+    pub fn at_best(&self, flat_cost: f64) -> f64 {
+        flat_cost * self.units[0] * self.units[1] * self.least_factor
     }
 
     pub fn try_clone(&self) -> Allocated<Self> {
-        Ok(Self { heights: memory::copy(&self.heights)? })
+        Ok(Self { heights: memory::copy(&self.heights)?, climbing: self.climbing.clone(), ..*self })
     }
 }
 
-/// How many times as slow as on the best slope a step is.
-#[inline(always)]
-pub(crate) fn steepness(rise: f64, length: f64) -> f64 {
-    // A walker that breaks into a void goes on the level.
-    let slope = if rise.is_nan() { 0.0 } else { rise / length };
-    (STEEPNESS * (slope - BEST_SLOPE).abs()).min(GREATEST_EXPONENT).exp()
-}
-
-#[inline(always)]
-pub(crate) fn hours(flat_cost: f64, steepness: f64) -> f64 {
-    flat_cost * FASTEST_PACE * KILOMETRES_A_METRE * steepness
+fn look_up(rows: &[(f64, f64)], percent: f64) -> f64 {
+    let after = rows.partition_point(|&(slope, _)| slope < percent).clamp(1, rows.len() - 1);
+    let [(low, low_factor), (high, high_factor)] = [rows[after - 1], rows[after]];
+    let within = percent.clamp(low, high);
+    if (percent - within).abs() > within.abs() * (SLACK - 1.0) {
+        return f64::INFINITY;
+    }
+    low_factor + (high_factor - low_factor) * ((within - low) / (high - low))
 }

@@ -2,15 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::body::Ground;
 use super::crow;
+use super::ground::Ground;
 use super::terrain::Terrain;
 use crate::base::cell::Cell;
 use crate::base::error::{Error, Result};
 use crate::base::memory::{self, Allocated};
 
 /// The free cell nearest to one, which is first moved to the edge if it is off the map. Of equals, the first in
-/// row-major order. From floor that only the agent's size closes, the way there passes through no wall.
+/// row-major order. From floor that only the agent's size closes, the way there passes no wall or fence.
 pub(crate) fn snap(terrain: &Terrain, ground: Option<&Ground>, cell: Cell) -> Result<Cell> {
     let shape = terrain.shape();
     let has_the_maps_axes = cell.layer().is_some() == shape.layers().is_some();
@@ -47,7 +47,8 @@ fn over_floor(terrain: &Terrain, ground: &Ground, start: Cell, nearest: Cell) ->
             break;
         }
         for neighbour in terrain.shape().neighbourhood(cell).filter(|&other| steps_between(cell, other) == 1) {
-            if ground.is_floor(neighbour) && !steps_to.contains_key(&neighbour) {
+            let delta = std::array::from_fn(|axis| (neighbour.axes()[axis] - cell.axes()[axis]) as i32);
+            if ground.is_floor(neighbour) && !terrain.is_fenced(cell, delta) && !steps_to.contains_key(&neighbour) {
                 memory::reserve_entry(&mut steps_to)?;
                 steps_to.insert(neighbour, steps + 1);
                 memory::push(&mut queue, neighbour)?;

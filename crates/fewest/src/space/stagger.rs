@@ -1,6 +1,6 @@
 //! Grids in which every other line is shifted by half a cell.
 
-use crate::base::cell::Cell;
+use crate::base::cell::Axes;
 
 /// Which lines are shifted: rows to the right, or columns down. They count from 0.
 ///
@@ -32,12 +32,12 @@ impl Stagger {
     }
 
     #[inline(always)]
-    pub(crate) fn shifts(self, cell: Cell) -> bool {
+    pub(crate) fn shifts(self, [_, row, col]: Axes) -> bool {
         match self {
-            Self::OddRows => cell.row() % 2 == 1,
-            Self::EvenRows => cell.row() % 2 != 1,
-            Self::OddCols => cell.col() % 2 == 1,
-            Self::EvenCols => cell.col() % 2 != 1,
+            Self::OddRows => row & 1 == 1,
+            Self::EvenRows => row & 1 == 0,
+            Self::OddCols => col & 1 == 1,
+            Self::EvenCols => col & 1 == 0,
         }
     }
 }

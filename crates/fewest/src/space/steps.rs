@@ -2,7 +2,9 @@
 
 use super::layout::Layout;
 use super::moves::{Corners, Moves};
+use super::paving::Paving;
 use super::stagger::Stagger;
+use super::terrain::Movement;
 use crate::base::error::{Result, require};
 use crate::base::shape::Shape;
 
@@ -37,6 +39,8 @@ pub(crate) enum Needs {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Step {
+    /// Its place among the terrain's steps.
+    pub number: usize,
     pub delta: Delta,
     pub offset: isize,
     pub length: f64,
@@ -57,7 +61,7 @@ pub(crate) fn deltas(moves: &Moves, shape: Shape) -> Result<Vec<Delta>> {
     Ok(match moves {
         // Lines at any angle connect just what these do.
         Moves::Four | Moves::Any => flat(&[&STRAIGHT]),
-        Moves::Eight | Moves::King | Moves::Hex => flat(&[&STRAIGHT, &DIAGONAL]),
+        Moves::Eight | Moves::King | Moves::Hex | Moves::Hexagons(_) => flat(&[&STRAIGHT, &DIAGONAL]),
         Moves::Sixteen => flat(&[&STRAIGHT, &DIAGONAL, &LONG]),
         Moves::Knight => flat(&[&LONG]),
         Moves::Staggered(stagger) => {
@@ -86,7 +90,7 @@ pub(crate) fn deltas(moves: &Moves, shape: Shape) -> Result<Vec<Delta>> {
     })
 }
 
-fn axes_moved(delta: Delta) -> usize {
+pub(super) fn axes_moved(delta: Delta) -> usize {
     delta.iter().filter(|&&axis| axis != 0).count()
 }
 
@@ -94,25 +98,31 @@ pub(crate) fn reach(delta: Delta) -> usize {
     delta.iter().fold(0, |longest, axis| longest.max(axis.unsigned_abs() as usize))
 }
 
+/// The two cells that a long step of the sixteen crosses, in order.
+pub(super) fn crossed_by(delta: Delta) -> [Delta; 2] {
+    [delta.map(|axis| axis / 2), delta.map(i32::signum)]
+}
+
 impl Step {
-    pub fn new(delta: Delta, moves: &Moves, corners: Corners, spacing: [f64; 3], layout: &Layout) -> Self {
+    pub fn new(number: usize, delta: Delta, movement: &Movement, layout: &Layout) -> Self {
+        let &Movement { ref moves, corners, spacing, .. } = movement;
         let length = match moves {
             // "Length 1" on cells that are not square is the longer side that the step goes along.
-            Moves::King | Moves::Knight | Moves::Hex | Moves::Staggered(_) => {
+            Moves::King | Moves::Knight | Moves::Hex | Moves::Hexagons(_) | Moves::Staggered(_) => {
                 (0..3).filter(|&axis| delta[axis] != 0).map(|axis| spacing[axis]).fold(0.0, f64::max)
             }
             _ => (0..3).map(|axis| (f64::from(delta[axis]) * spacing[axis]).powi(2)).sum::<f64>().sqrt(),
         };
-        let needs = match (moves, moves.stagger()) {
+        let needs = match (moves, Paving::of(moves).stagger()) {
             _ if axes_moved(delta) == 1 => Needs::Nothing,
             (_, Some(stagger)) => Needs::Line { stagger, is_shifted: delta[stagger.axes().1] > 0 },
             (Moves::Sixteen, _) if reach(delta) == 2 => {
-                Needs::Crossing([delta.map(|axis| axis / 2), delta.map(i32::signum)].map(|cell| layout.offset(cell)))
+                Needs::Crossing(crossed_by(delta).map(|cell| layout.offset(cell)))
             }
             _ if reach(delta) > 1 => Needs::Nothing,
             _ => corner_needs(delta, corners, layout),
         };
-        Self { delta, offset: layout.offset(delta), length, needs }
+        Self { number, delta, offset: layout.offset(delta), length, needs }
     }
 }
 

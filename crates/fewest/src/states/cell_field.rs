@@ -51,7 +51,7 @@ pub(crate) fn labels(walker: &Walker, tree: &Tree, sources: &[Seed], distances: 
         open.push(start.state);
         while let Some(state) = open.pop() {
             claim(state, label);
-            memory::reserve(&mut open, walker.terrain.steps().len())?;
+            memory::reserve(&mut open, walker.most_moves())?;
             let here = tree.distance(state);
             with_costs!(walker.terrain.costs(), costs => walker.moves(costs, walker.parts(state), |next| {
                 if next.cost.is_finite() && here + next.cost == tree.distance(next.to) && take(next.to) {

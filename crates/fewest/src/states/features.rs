@@ -1,11 +1,12 @@
-//! What rules say of single cells: keys, doors, cells to collect, arrows and portals.
+//! What rules say of single cells: keys, doors, cells to collect, stops, arrows and portals.
 
 use rustc_hash::FxHashMap;
 
-use super::rules::{Direction, Rules};
+use super::rules::Rules;
 use crate::base::cell::Cell;
 use crate::base::error::Result;
 use crate::base::memory::{self, Allocated};
+use crate::space::direction::Direction;
 use crate::space::layout::{At, shifted};
 use crate::space::terrain::{Hop, Terrain};
 
@@ -13,26 +14,26 @@ use crate::space::terrain::{Hop, Terrain};
 /// to be collected takes just one.
 pub(super) struct Errands {
     sets: Vec<Vec<At>>,
-    wanted: Vec<At>,
+    pub wanted: Vec<At>,
     /// For each door.
     keys: Vec<Vec<At>>,
 }
 
-fn free_cells(terrain: &Terrain, cells: &[Cell]) -> Result<Vec<At>> {
-    let mut free = memory::with_capacity(cells.len())?;
-    for &cell in cells {
-        free.push(terrain.end(cell)?);
+fn sorted_cells(terrain: &Terrain, cells: impl IntoIterator<Item = Cell>) -> Result<Vec<At>> {
+    let mut sorted = Vec::new();
+    for cell in cells {
+        memory::push(&mut sorted, terrain.layout().locate(cell)?)?;
     }
-    free.sort_unstable();
-    free.dedup();
-    Ok(free)
+    sorted.sort_unstable();
+    sorted.dedup();
+    Ok(sorted)
 }
 
 impl Errands {
     pub fn new(terrain: &Terrain, rules: &Rules) -> Result<Self> {
-        let wanted = free_cells(terrain, &rules.collect)?;
+        let wanted = sorted_cells(terrain, rules.wanted())?;
         let keys: Vec<Vec<At>> =
-            rules.doors.iter().map(|door| free_cells(terrain, &door.keys)).collect::<Result<_>>()?;
+            rules.doors.iter().map(|door| sorted_cells(terrain, door.keys.iter().copied())).collect::<Result<_>>()?;
         let mut sets: Vec<Vec<At>> = wanted.iter().map(|&at| vec![at]).chain(keys.iter().cloned()).collect();
         sets.sort_unstable();
         sets.dedup();
@@ -86,16 +87,19 @@ impl Features {
             }
         }
         for (door, keys) in rules.doors.iter().zip(&errands.keys) {
-            for at in free_cells(terrain, &door.cells)? {
+            for at in sorted_cells(terrain, door.cells.iter().copied())? {
                 self.entry(terrain, at)?.needs |= errands.bit(keys);
             }
         }
         for &(cell, direction) in &rules.one_way {
-            self.entry(terrain, terrain.end(cell)?)?.one_way = Some(direction);
+            self.entry(terrain, terrain.layout().locate(cell)?)?.one_way = Some(direction);
+        }
+        for &stop in rules.stops_in_order() {
+            self.entry(terrain, terrain.layout().locate(stop)?)?;
         }
         for portal in &rules.portals {
-            let exit = Hop { at: terrain.end(portal.to)?, cost: portal.cost.abs() };
-            let entrance = self.entry(terrain, terrain.end(portal.from)?)?;
+            let exit = Hop { at: terrain.layout().locate(portal.to)?, cost: portal.cost.abs() };
+            let entrance = self.entry(terrain, terrain.layout().locate(portal.from)?)?;
             if portal.from != portal.to {
                 entrance.portals.push(exit);
             }
@@ -128,6 +132,14 @@ impl Features {
     #[inline(always)]
     pub(super) fn at(&self, at: At) -> Option<&Feature> {
         if self.is_empty() || self.marks[at as usize] & HAS == 0 { None } else { self.of_cell.get(&at) }
+    }
+
+    /// The cells that keys, doors and things to collect are in, in no order.
+    pub(super) fn of_errands(&self) -> impl Iterator<Item = (At, &Feature)> {
+        self.of_cell
+            .iter()
+            .filter(|(_, feature)| feature.needs | feature.grants != 0)
+            .map(|(&at, feature)| (at, feature))
     }
 
     pub(super) fn most_portals(&self) -> usize {

@@ -1,9 +1,7 @@
 //! The part of a state that remembers the heading and the length of the run.
 
 use super::rules::{Rules, Run};
-use crate::space::moves::Moves;
-use crate::space::stagger::Stagger;
-use crate::space::steps::Step;
+use crate::space::paving::Vector;
 use crate::space::terrain::Terrain;
 
 /// The pose of a start, which has taken no step.
@@ -28,8 +26,6 @@ struct Pose {
     steps: usize,
 }
 
-type Vector = [f64; 3];
-
 pub(super) struct Poses {
     /// For each parity of the line, each step's heading. Only shifted lines tell the parities apart.
     headings: [Vec<usize>; 2],
@@ -51,20 +47,6 @@ fn quarter_turns(a: Vector, b: Vector) -> f64 {
     (if is_whole { degrees.round() } else { degrees }) / 90.0
 }
 
-/// Where a step leads on the ground. A line's parity is 1 if it is shifted.
-fn vector_of(terrain: &Terrain, step: &Step, parity: usize) -> Vector {
-    let moves = &terrain.movement().moves;
-    let mut vector = step.delta.map(f64::from);
-    if let Some((across, along)) = moves.stagger().map(Stagger::axes)
-        && step.delta[across] != 0
-    {
-        let shift = if parity == 0 { 0.5 } else { -0.5 };
-        vector[across] *= if *moves == Moves::Hex { 0.75f64.sqrt() } else { 0.5 };
-        vector[along] = (vector[along] + shift).clamp(-0.5, 0.5);
-    }
-    vector
-}
-
 impl Poses {
     pub fn new(terrain: &Terrain, rules: &Rules) -> Self {
         let mut vectors: Vec<Vector> = Vec::new();
@@ -74,12 +56,14 @@ impl Poses {
                 vectors.len() - 1
             })
         };
-        let headings = [0, 1]
-            .map(|parity| terrain.steps().iter().map(|step| heading_of(vector_of(terrain, step, parity))).collect());
+        let paving = terrain.surface().paving;
+        let headings = [false, true].map(|is_shifted| {
+            terrain.steps().iter().map(|step| heading_of(paving.vector(step.delta, is_shifted))).collect()
+        });
 
         let mut run = rules.run.unwrap_or(Run { least: 1, most: usize::MAX });
         let fits_any_side = terrain.shape().sides().iter().all(|&side| run.most >= side);
-        if fits_any_side && rules.portals.is_empty() {
+        if fits_any_side && rules.portals.is_empty() && terrain.edges().is_none_or(|edges| !edges.has_any_links()) {
             run.most = usize::MAX;
         }
         let heading_matters = rules.turn.is_some_and(|cost| cost > 0.0) || rules.fewest_turns || rules.run.is_some();
@@ -134,7 +118,7 @@ impl Poses {
             return Turn { pose: FIRST_POSE, cost: 0.0, is_turn: false };
         }
         let (is_allowed, steps) = match before {
-            None => (true, 1),
+            None => (self.may_reverse || angle < REVERSAL, 1),
             Some(Pose { heading, steps }) if heading == next => (steps < self.run.most, steps + 1),
             Some(Pose { steps, .. }) => (steps >= self.run.least && (self.may_reverse || angle < REVERSAL), 1),
         };

@@ -1,12 +1,15 @@
 //! A walker and its goals, as a graph.
 
+use super::rules::Portal;
 use super::walker::{BROKEN_WALL, Walker};
 use crate::base::costs::{Spread, Stored};
 use crate::base::error::Error;
 use crate::base::memory::{self, Allocated};
 use crate::kernels::graph::{Families, Graph, State};
-use crate::space::bound::{Bound, Metric};
+use crate::space::bound::Bound;
+use crate::space::edges::Shortcut;
 use crate::space::layout::At;
+use crate::space::terrain::Way;
 
 pub(crate) struct Route<'a, C> {
     pub walker: &'a Walker<'a>,
@@ -14,48 +17,21 @@ pub(crate) struct Route<'a, C> {
     /// Sorted. With none, a path may end on any cell.
     pub goals: &'a [At],
     pub step_costs: Spread,
-    pub guide: Option<&'a Guide>,
+    pub guide: Option<&'a Bound>,
 }
 
-/// A lower bound on the cost from a cell to a goal, under rules. Turns, doors and the like only add to a path's cost;
-/// portals and broken walls may take from it.
-pub(crate) struct Guide {
-    metric: Metric,
-    on_foot: Bound,
-    portals: Option<Portals>,
-}
-
-struct Portals {
-    to_entrance: Bound,
-    /// The least cost of any portal and the walk from its exit.
-    onward: f64,
-}
-
-impl Guide {
-    /// `None` if there is nothing to steer by.
-    pub fn new(walker: &Walker, goals: &[At]) -> Allocated<Option<Self>> {
-        let Walker { terrain, rules, .. } = *walker;
-        if goals.is_empty() || rules.jump {
-            return Ok(None);
-        }
-        let layout = terrain.layout();
-        let cheapest = terrain.range().least.min(if rules.breaks > 0 { BROKEN_WALL } else { f64::INFINITY });
-        let metric = Metric::new(terrain, cheapest);
-        let on_foot = Bound::by(metric, layout, goals.iter().copied());
-
-        let mut entrances = memory::collect(rules.portals.iter().map(|portal| layout.at(portal.from)))?;
-        entrances.sort_unstable();
-        let onward =
-            rules.portals.iter().map(|portal| portal.cost.abs() + on_foot.from(portal.to.axes())).reduce(f64::min);
-        let portals =
-            onward.map(|onward| Portals { to_entrance: Bound::by(metric, layout, entrances.into_iter()), onward });
-        Ok(Some(Self { metric, on_foot, portals }))
+/// A lower bound on the cost from a cell to a goal, under rules; `None` if there is nothing to steer by. Turns, doors
+/// and the like only add to a path's cost; portals and broken walls may take from it.
+pub(crate) fn guide(walker: &Walker, goals: &[At]) -> Allocated<Option<Bound>> {
+    let Walker { terrain, rules, .. } = *walker;
+    if goals.is_empty() || rules.jump {
+        return Ok(None);
     }
-
-    /// Whether it is an integer if all moves are.
-    pub fn counts_steps(&self) -> bool {
-        self.metric.counts_steps()
-    }
+    let cheapest = terrain.range().least.min(if rules.breaks > 0 { BROKEN_WALL } else { f64::INFINITY });
+    let at = |cell| terrain.layout().at(cell);
+    let shortcut = |portal: &Portal| Shortcut { from: at(portal.from), to: at(portal.to), cost: portal.cost.abs() };
+    let portals = memory::collect(rules.portals.iter().map(shortcut))?;
+    Ok(Some(Bound::for_walker(terrain, goals.iter().copied(), Way::Outward, cheapest, &portals)))
 }
 
 impl<C: Stored> Graph for Route<'_, C> {
@@ -95,10 +71,8 @@ impl<C: Stored> Graph for Route<'_, C> {
 
     #[inline(always)]
     fn remaining(&self, state: State) -> f64 {
-        let Some(guide) = self.guide else { return 0.0 };
-        let axes = self.walker.terrain.layout().cell(self.walker.parts(state).at).axes();
-        let on_foot = guide.on_foot.from(axes);
-        guide.portals.as_ref().map_or(on_foot, |portals| on_foot.min(portals.to_entrance.from(axes) + portals.onward))
+        let axes = || self.walker.terrain.layout().cell(self.walker.parts(state).at).axes();
+        self.guide.map_or(0.0, |guide| guide.from(axes()))
     }
 
     /// If turns are the only rule, the poses of one cell differ by at most a reversal.

@@ -4,44 +4,11 @@ use std::ops::{Bound, RangeBounds};
 
 use crate::base::cell::Cell;
 use crate::base::costs::MAX_COST;
-use crate::base::error::{Result, require};
-use crate::base::names::named;
+use crate::base::error::{Error, Result, require};
 use crate::kernels::graph::dial::MOST_REACHED;
-use crate::space::steps::Delta;
+use crate::space::direction::Direction;
+use crate::space::paving::Paving;
 use crate::space::terrain::Terrain;
-
-/// A way to face. North is up.
-///
-/// ```
-/// assert_eq!("east".parse(), Ok(fewest::Direction::East));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Direction {
-    /// Toward row 0.
-    North,
-    /// Toward the last column.
-    East,
-    /// Toward the last row.
-    South,
-    /// Toward column 0.
-    West,
-}
-
-const DIRECTIONS: &[(&str, Direction)] =
-    &[("north", Direction::North), ("east", Direction::East), ("south", Direction::South), ("west", Direction::West)];
-named!(Direction, "a direction", DIRECTIONS);
-
-impl Direction {
-    pub(crate) fn delta(self) -> Delta {
-        match self {
-            Self::North => [0, -1, 0],
-            Self::East => [0, 0, 1],
-            Self::South => [0, 1, 0],
-            Self::West => [0, 0, -1],
-        }
-    }
-}
 
 /// Turn costs, doors, portals and more, for [`Query::rules`](crate::Query::rules). They all combine.
 ///
@@ -56,6 +23,8 @@ impl Direction {
 /// assert_eq!(cost(Rules::new().collect([(0, 0)]).portal((0, 0), (0, 4), 0.5))?, Some(1.5));
 /// assert_eq!(cost(Rules::new().one_way([(0, 2)], Direction::West).break_walls(1))?, None);
 /// assert_eq!(cost(Rules::new().run(1..=2).fewest_turns())?, None);
+/// assert_eq!(cost(Rules::new().via([(0, 3), (0, 2)]))?, Some(5.0));
+/// assert_eq!(cost(Rules::new().via([(0, 3), (0, 2)]).any_order())?, Some(3.0));
 /// assert_eq!(cost(Rules::new().jump())?, Some(3.0));
 /// # Ok::<(), fewest::Error>(())
 /// ```
@@ -67,7 +36,9 @@ pub struct Rules {
     pub(crate) fewest_turns: bool,
     pub(super) run: Option<Run>,
     pub(super) doors: Vec<Door>,
-    pub(crate) collect: Vec<Cell>,
+    collect: Vec<Cell>,
+    via: Vec<Cell>,
+    any_order: bool,
     pub(super) breaks: usize,
     pub(super) one_way: Vec<(Cell, Direction)>,
     pub(super) portals: Vec<Portal>,
@@ -103,6 +74,9 @@ impl Rules {
     /// The most states that a search may reach. Each takes 8 to 16 bytes. Where the rules make more states than this,
     /// the search may have to hash them: it then takes about 50 bytes for each, and may reach 50 million.
     pub const MAX_STATES: u64 = MOST_REACHED as u64;
+
+    /// The most stops that [`any_order`](Self::any_order) takes.
+    pub const MAX_UNORDERED_STOPS: usize = 20;
 
     /// No rules.
     pub fn new() -> Self {
@@ -156,18 +130,31 @@ impl Rules {
         self
     }
 
+    /// Stop at these cells, in this order. A query with no goals then ends at the last of them.
+    pub fn via(mut self, stops: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        self.via.extend(cells(stops));
+        self
+    }
+
+    /// Takes those stops in the best order, which [`Path::order`](crate::Path::order) tells.
+    pub fn any_order(self) -> Self {
+        Self { any_order: true, ..self }
+    }
+
     /// Step into a wall up to this many times, as into a cell of cost 1. Doors do not break.
     pub fn break_walls(self, count: usize) -> Self {
         Self { breaks: count, ..self }
     }
 
-    /// A step out of these cells goes in this direction alone.
+    /// A step out of these cells goes in this direction alone. For every question, give them to the
+    /// [map](crate::MapBuilder::one_way).
     pub fn one_way(mut self, arrows: impl IntoIterator<Item = impl Into<Cell>>, direction: Direction) -> Self {
         self.one_way.extend(arrows.into_iter().map(|cell| (cell.into(), direction)));
         self
     }
 
     /// A further move, one way, at this cost alone. It keeps the heading, and is no step of a run.
+    /// Those of the [map](crate::MapBuilder::portal) are searched faster.
     pub fn portal(mut self, from: impl Into<Cell>, to: impl Into<Cell>, cost: f64) -> Self {
         self.portals.push(Portal { from: from.into(), to: to.into(), cost });
         self
@@ -178,8 +165,35 @@ impl Rules {
         Self { jump: true, ..self }
     }
 
-    pub(super) fn check(&self, terrain: &Terrain) -> Result<()> {
-        require!(!terrain.traits().is_any_angle, "moves any takes no rules, and its best paths are not counted");
+    /// The cells to visit in any order.
+    pub(super) fn wanted(&self) -> impl Iterator<Item = Cell> {
+        self.collect.iter().chain(self.via.iter().filter(|_| self.any_order)).copied()
+    }
+
+    /// Those to visit in turn.
+    pub(crate) fn stops_in_order(&self) -> &[Cell] {
+        if self.any_order { &[] } else { &self.via }
+    }
+
+    /// Whether a path has somewhere to go without a goal.
+    pub(crate) fn has_errands(&self) -> bool {
+        !self.collect.is_empty() || !self.via.is_empty()
+    }
+
+    /// The stops, by their places in their list, as a path through some cells makes them.
+    pub(crate) fn order_along(&self, cells: &[Cell]) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.via.len()).collect();
+        if self.any_order {
+            order.sort_by_cached_key(|&stop| cells.iter().position(|&cell| cell == self.via[stop]));
+        }
+        order
+    }
+
+    pub(crate) fn check(&self, terrain: &Terrain) -> Result<()> {
+        require!(
+            !terrain.traits().is_any_angle,
+            "moves any takes no rules or stops, and its best paths are not counted"
+        );
         for cost in self.turn.into_iter().chain(self.portals.iter().map(|portal| portal.cost)) {
             require!(
                 (0.0..=MAX_COST).contains(&cost),
@@ -192,9 +206,21 @@ impl Rules {
         );
         require!(!self.jump || terrain.range().whole, "the numbers of a jump grid must be whole");
         require!(
-            !self.jump || terrain.movement().moves.stagger().is_none(),
+            !self.jump || terrain.surface().paving == Paving::Boxes,
             "a jump grid takes any moves but hex and staggered ones"
         );
-        Ok(())
+        if self.any_order && self.via.len() > Self::MAX_UNORDERED_STOPS {
+            return Err(Error::TooManyStates(format!(
+                "{} stops are past the limit of {} whose best order is found; give them in an order, split them into \
+                 groups, or hand the matrix of their costs to a route solver",
+                self.via.len(),
+                Self::MAX_UNORDERED_STOPS
+            )));
+        }
+        let of_doors = self.doors.iter().flat_map(|door| door.keys.iter().chain(&door.cells));
+        let of_portals = self.portals.iter().flat_map(|portal| [&portal.to, &portal.from]);
+        let arrows = self.one_way.iter().map(|(cell, _)| cell);
+        let mut named = self.collect.iter().chain(&self.via).chain(of_doors).chain(arrows).chain(of_portals);
+        named.try_for_each(|&cell| terrain.end(cell).map(drop))
     }
 }

@@ -16,6 +16,8 @@ pub(super) struct Size {
     pub cells: usize,
     pub errands: usize,
     pub breaks: u64,
+    /// Those to be made in order.
+    pub stops: u64,
     pub poses: usize,
 }
 
@@ -40,15 +42,15 @@ impl Size {
     }
 
     fn a_cell(self) -> f64 {
-        2f64.powf(self.errands as f64) * (self.breaks as f64 + 1.0) * self.poses as f64
+        2f64.powf(self.errands as f64) * (self.breaks as f64 + 1.0) * (self.stops as f64 + 1.0) * self.poses as f64
     }
 
     pub fn reached_limit(self, most: u64) -> Error {
         self.refusal(&format!("and the search reached the limit of {most:e} of them"))
     }
 
-    fn refusal(self, why: &str) -> Error {
-        let Self { cells, errands, breaks, poses } = self;
+    pub fn refusal(self, why: &str) -> Error {
+        let Self { cells, errands, breaks, stops, poses } = self;
         let mut factors = vec![
             Factor {
                 size: 2f64.powf(errands as f64),
@@ -59,6 +61,11 @@ impl Size {
                 size: breaks as f64 + 1.0,
                 description: format!("{} counts of broken walls", breaks + 1),
                 rule: "walls to break",
+            },
+            Factor {
+                size: stops as f64 + 1.0,
+                description: format!("{} counts of stops", stops + 1),
+                rule: "some stops",
             },
             Factor {
                 size: poses as f64,

@@ -1,6 +1,6 @@
 //! A map under rules, as numbered states and the moves between them.
 //!
-//! A state is a *stage* (the keys held, the cells collected and the walls broken), a cell, and a pose.
+//! A state is a *stage* (the keys held, the cells collected, the walls broken and the stops made), a cell, and a pose.
 
 use super::features::{Errands, Features};
 use super::poses::{FIRST_POSE, Poses, Turn};
@@ -11,10 +11,11 @@ use crate::base::error::Result;
 use crate::base::memory::{self, Allocated};
 use crate::kernels::Seed;
 use crate::kernels::graph::{Start, State};
+use crate::space::direction::Arrows;
 use crate::space::layout::{At, shifted};
 use crate::space::moves::Moves;
 use crate::space::steps::Step;
-use crate::space::terrain::Terrain;
+use crate::space::terrain::{Hop, Terrain, Way};
 
 /// No search may reach as many states as it would take to break more walls than this.
 const MOST_BREAKS: u64 = 1 << 29;
@@ -24,17 +25,25 @@ pub(super) const BROKEN_WALL: f64 = 1.0;
 /// A state, taken apart.
 #[derive(Clone, Copy)]
 pub(crate) struct Parts {
-    stage: u64,
+    pub(super) stage: u64,
     pub at: At,
     pose: u32,
 }
 
+impl Parts {
+    /// For a walker that has no heading.
+    pub(super) fn at(at: At, stage: u64) -> Self {
+        Self { stage, at, pose: FIRST_POSE }
+    }
+}
+
 #[derive(Clone, Copy)]
-pub(super) struct Move {
-    pub to: State,
+pub(super) struct Move<To = State> {
+    pub to: To,
     /// Infinite if it may not be taken.
     pub cost: f64,
     pub is_turn: bool,
+    pub is_portal: bool,
 }
 
 /// A step that needs no check, and the turn that goes with it.
@@ -48,13 +57,6 @@ struct Stride {
     is_turn: bool,
 }
 
-/// Where a step ends.
-struct Landing {
-    stage: u64,
-    at: At,
-    cost: f64,
-}
-
 pub(crate) struct Walker<'a> {
     pub terrain: &'a Terrain,
     pub(super) rules: &'a Rules,
@@ -63,33 +65,92 @@ pub(crate) struct Walker<'a> {
     poses: Poses,
     /// By pose, parity of the line, and step.
     turns: Vec<Turn>,
-    all_collected: u64,
+    pub(super) all_collected: u64,
+    /// The cells to collect, sorted.
+    pub wanted: Vec<At>,
+    /// Those to be made in order.
+    pub stops: Vec<At>,
+    arrows: Arrows,
     /// The steps that each pose allows, if steps need no check away from features.
     strides: Option<Vec<Vec<Stride>>>,
 }
 
 impl<'a> Walker<'a> {
+    /// The rules have been checked.
     pub fn new(terrain: &'a Terrain, rules: &'a Rules, features: &'a mut Features) -> Result<Self> {
-        rules.check(terrain)?;
         let errands = Errands::new(terrain, rules)?;
         let poses = Poses::new(terrain, rules);
         let breaks = (rules.breaks as u64).min(MOST_BREAKS);
-        let size = Size { cells: terrain.shape().cells(), errands: errands.count(), breaks, poses: poses.count() };
+        let stops = memory::collect(rules.stops_in_order().iter().map(|&stop| terrain.layout().at(stop)))?;
+        let size = Size {
+            cells: terrain.shape().cells(),
+            errands: errands.count(),
+            breaks,
+            stops: stops.len() as u64,
+            poses: poses.count(),
+        };
         size.check(terrain)?;
         features.lay_out(terrain, rules, &errands)?;
 
         let turns = memory::collect(poses.turns())?;
         let steps_are_plain = breaks == 0 && !rules.jump && terrain.traits().unchecked.is_some();
         let strides = steps_are_plain.then(|| strides(terrain.steps(), &turns, size.poses)).transpose()?;
-        Ok(Self { terrain, rules, features, size, poses, turns, all_collected: errands.all_collected(), strides })
+        let arrows = if rules.one_way.is_empty() {
+            Arrows::default()
+        } else {
+            Arrows::new(terrain.surface().paving, terrain.steps())
+        };
+        let all_collected = errands.all_collected();
+        Ok(Self {
+            terrain,
+            rules,
+            features,
+            size,
+            poses,
+            turns,
+            all_collected,
+            wanted: errands.wanted,
+            stops,
+            arrows,
+            strides,
+        })
     }
 
     pub fn state_count(&self) -> u64 {
-        ((self.size.breaks + 1) << self.size.errands) * self.terrain.layout().len as u64 * self.size.poses as u64
+        self.stages_a_stop() * (self.size.stops + 1) * self.terrain.layout().len as u64 * self.size.poses as u64
+    }
+
+    /// A stage counts the walls broken above the bits of the errands, and the stops made above that.
+    #[inline(always)]
+    fn stages_a_stop(&self) -> u64 {
+        (self.size.breaks + 1) << self.size.errands
+    }
+
+    /// Whether it is no more than its cell, but for its keys, what it has collected and its stops.
+    pub fn only_runs_errands(&self) -> bool {
+        self.size.poses == 1 && self.size.breaks == 0 && !self.rules.jump
+    }
+
+    /// Whether it then moves just as it would with no rules.
+    pub fn moves_freely(&self) -> bool {
+        let Rules { doors, one_way, portals, .. } = self.rules;
+        self.only_runs_errands() && doors.is_empty() && one_way.is_empty() && portals.is_empty()
+    }
+
+    /// How many sets of keys and cells to collect there are.
+    pub fn errands(&self) -> usize {
+        self.size.errands
+    }
+
+    /// How many cells they and their doors are in.
+    pub fn cells_of_errands(&self) -> usize {
+        self.features.of_errands().count()
     }
 
     pub(super) fn most_moves(&self) -> usize {
-        self.terrain.steps().len() + self.features.most_portals()
+        self.terrain.steps().len()
+            + self.features.most_portals()
+            + self.terrain.edges().map_or(0, |edges| edges.portals().len())
     }
 
     #[inline(always)]
@@ -111,14 +172,21 @@ impl<'a> Walker<'a> {
     }
 
     pub fn start(&self, seed: &Seed) -> Start {
-        let stage = self.features.at(seed.at).map_or(0, |feature| feature.grants);
+        let stage = self.features.at(seed.at).map_or(0, |feature| self.with_stops_at(seed.at, feature.grants));
         Start { state: self.state(Parts { stage, at: seed.at, pose: FIRST_POSE }), cost: seed.cost }
     }
 
     /// Whether a path may end in this stage and pose.
     #[inline(always)]
     pub fn is_finished(&self, parts: Parts) -> bool {
-        parts.stage & self.all_collected == self.all_collected && self.poses.may_stop(parts.pose)
+        parts.stage & self.all_collected == self.all_collected
+            && parts.stage >= self.size.stops * self.stages_a_stop()
+            && self.poses.may_stop(parts.pose)
+    }
+
+    fn with_stops_at(&self, at: At, stage: u64) -> u64 {
+        let next_stops = &self.stops[(stage / self.stages_a_stop()) as usize..];
+        stage + self.stages_a_stop() * next_stops.iter().take_while(|&&stop| stop == at).count() as u64
     }
 
     /// The cell of a state that a path may end in.
@@ -130,7 +198,10 @@ impl<'a> Walker<'a> {
 
     /// The cost of a quarter turn, if that is the only rule.
     pub(super) fn turn_alone(&self) -> Option<f64> {
-        let is_alone = self.features.is_empty() && self.rules.run.is_none() && self.strides.is_some();
+        let is_alone = self.features.is_empty()
+            && self.terrain.edges().is_none()
+            && self.rules.run.is_none()
+            && self.strides.is_some();
         self.rules.turn.filter(|&cost| is_alone && cost > 0.0)
     }
 
@@ -150,44 +221,58 @@ impl<'a> Walker<'a> {
     pub fn has_whole_moves(&self) -> bool {
         let mut extras =
             self.turns.iter().map(|turn| turn.cost).chain(self.rules.portals.iter().map(|portal| portal.cost));
-        (self.rules.jump || self.terrain.traits().whole.is_some()) && extras.all(|cost| cost.floor() == cost)
+        let jumps_are_whole = self.rules.jump && self.terrain.edges().is_none_or(|edges| edges.are_whole());
+        (jumps_are_whole || self.terrain.traits().whole.is_some()) && extras.all(|cost| cost.floor() == cost)
     }
 
     /// Reports each move out of a state.
     #[inline(always)]
     pub(super) fn moves<C: Stored>(&self, costs: &[C], parts: Parts, mut report: impl FnMut(Move)) {
         match &self.strides {
-            Some(strides) if !self.features.any_near(parts.at) => {
+            Some(strides) if !self.features.any_near(parts.at) && !self.terrain.is_watched(parts.at) => {
                 let base = self.state(Parts { pose: FIRST_POSE, ..parts });
                 for stride in &strides[parts.pose as usize] {
                     let cell_cost = costs[parts.at.wrapping_add(stride.offset) as usize].cost();
                     let cost = stride.length * cell_cost + stride.turn_cost;
-                    report(Move { to: base.wrapping_add_signed(stride.shift), cost, is_turn: stride.is_turn });
+                    report(Move {
+                        to: base.wrapping_add_signed(stride.shift),
+                        cost,
+                        is_turn: stride.is_turn,
+                        is_portal: false,
+                    });
                 }
             }
-            _ => self.checked_moves(costs, parts, report),
+            _ => self.landings(costs, parts, |Move { to, cost, is_turn, is_portal }| {
+                if let Some(to) = self.enter(to) {
+                    report(Move { to, cost, is_turn, is_portal });
+                }
+            }),
         }
     }
 
+    /// Reports where each move would end, if no door were there and nothing were picked up.
     #[inline(always)]
-    fn checked_moves<C: Stored>(&self, costs: &[C], parts: Parts, mut report: impl FnMut(Move)) {
+    pub(super) fn landings<C: Stored>(&self, costs: &[C], parts: Parts, mut report: impl FnMut(Move<Parts>)) {
         let terrain = self.terrain;
         let here = self.features.at(parts.at);
         let arrow = here.and_then(|here| here.one_way);
-        let stagger = terrain.movement().moves.stagger();
-        let parity = usize::from(stagger.is_some_and(|stagger| stagger.shifts(terrain.layout().cell(parts.at))));
-        let turns = &self.turns[(2 * parts.pose as usize + parity) * terrain.steps().len()..];
+        let stagger = terrain.surface().paving.stagger();
+        let is_shifted = stagger.is_some_and(|stagger| stagger.shifts(terrain.layout().cell(parts.at).axes()));
+        let turns = &self.turns[(2 * parts.pose as usize + usize::from(is_shifted)) * terrain.steps().len()..];
         for (step, turn) in terrain.steps().iter().zip(turns) {
-            if arrow.is_none_or(|arrow| arrow.delta() == step.delta.map(i32::signum))
-                && let Some(Landing { stage, at, cost }) = self.land(costs, parts, step)
-                && let Some(to) = self.enter(Parts { stage, at, pose: turn.pose })
+            if arrow.is_none_or(|arrow| self.arrows.allow(arrow, step, is_shifted))
+                && let Some(Hop { at, cost }) = self.land(costs, parts, step)
+                && let Some(stage) = self.stage_on(costs[at as usize], parts.stage)
             {
-                report(Move { to, cost: cost + turn.cost, is_turn: turn.is_turn });
+                let to = Parts { stage, at, pose: turn.pose };
+                report(Move { to, cost: cost + turn.cost, is_turn: turn.is_turn, is_portal: false });
             }
         }
-        for exit in here.iter().flat_map(|here| &here.portals) {
-            if let Some(to) = self.enter(Parts { at: exit.at, ..parts }) {
-                report(Move { to, cost: exit.cost, is_turn: false });
+        let of_the_map = terrain.all_links(parts.at, Way::Outward).iter().filter(|link| link.step.is_none());
+        let own = here.iter().flat_map(|here| &here.portals).copied();
+        for Hop { at, cost } in of_the_map.map(|link| Hop { at: link.at, cost: link.cost }).chain(own) {
+            if terrain.is_free(parts.at) && terrain.is_free(at) {
+                report(Move { to: Parts { at, ..parts }, cost, is_turn: false, is_portal: true });
             }
         }
     }
@@ -198,38 +283,38 @@ impl<'a> Walker<'a> {
         match self.features.at(parts.at) {
             None => Some(self.state(parts)),
             Some(door) if door.needs & !parts.stage != 0 => None,
-            Some(there) => Some(self.state(Parts { stage: parts.stage | there.grants, ..parts })),
+            Some(there) => {
+                Some(self.state(Parts { stage: self.with_stops_at(parts.at, parts.stage | there.grants), ..parts }))
+            }
         }
     }
 
-    fn land<C: Stored>(&self, costs: &[C], Parts { stage, at, .. }: Parts, step: &Step) -> Option<Landing> {
+    /// The stage on stepping onto a cell, unless that is a wall which may not be broken.
+    #[inline(always)]
+    fn stage_on(&self, cell: impl Stored, stage: u64) -> Option<u64> {
+        if !cell.is_wall() {
+            return Some(stage);
+        }
+        let broken = (stage >> self.size.errands) % (self.size.breaks + 1);
+        (broken < self.size.breaks).then_some(stage + (1 << self.size.errands))
+    }
+
+    /// Where a step ends, which may be a wall of the map.
+    fn land<C: Stored>(&self, costs: &[C], Parts { stage, at, .. }: Parts, step: &Step) -> Option<Hop> {
+        let terrain = self.terrain;
         let broken = |at: At| if costs[at as usize].is_wall() { BROKEN_WALL } else { costs[at as usize].cost() };
         let is_shut = |at: At| self.features.at(at).is_some_and(|feature| feature.needs & !stage != 0);
         let shut_as_wall = |at: At| if is_shut(at) { f64::INFINITY } else { costs[at as usize].cost() };
-        let landing = if self.rules.jump {
-            Landing { stage, at: self.ahead(at, step, broken(at))?, cost: 1.0 }
-        } else if self.terrain.allows(at, step, shut_as_wall) {
-            Landing { stage, at: shifted(at, step.offset), cost: self.terrain.price(at, step, broken) }
-        } else {
-            return None;
-        };
-        if !costs[landing.at as usize].is_wall() {
-            return Some(landing);
+        if self.rules.jump {
+            return terrain.leap(at, step, broken(at));
+        } else if terrain.is_watched(at) {
+            return terrain.follow(at, step, |at| shut_as_wall(at).is_finite(), broken);
         }
-        // The walls broken are counted above the bits of the errands.
-        let may_break = stage >> self.size.errands < self.size.breaks;
-        let is_on_map = || self.rules.jump || self.ahead(at, step, 1.0).is_some();
-        (may_break && is_on_map()).then_some(Landing { stage: stage + (1 << self.size.errands), ..landing })
-    }
-
-    /// The cell that is a step on, so many times over, if that is another cell of the map.
-    fn ahead(&self, at: At, step: &Step, times: f64) -> Option<At> {
-        let from = self.terrain.layout().cell(at).axes();
-        let sides = self.terrain.shape().sides();
-        let stays = |axis: usize| {
-            (0.0..sides[axis] as f64).contains(&(from[axis] as f64 + times * f64::from(step.delta[axis])))
-        };
-        (times > 0.0 && (0..3).all(stays)).then(|| shifted(at, step.offset * times as isize))
+        let to = shifted(at, step.offset);
+        let may_break = || self.size.breaks > 0 && terrain.end_of(terrain.layout().cell(at), step).is_some();
+        let may_land = !costs[to as usize].is_wall() || may_break();
+        (may_land && terrain.allows(at, step, shut_as_wall))
+            .then(|| Hop { at: to, cost: terrain.price(at, step, broken) })
     }
 }
 

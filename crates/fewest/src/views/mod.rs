@@ -10,6 +10,7 @@ pub(crate) mod survey;
 
 use std::sync::OnceLock;
 
+use crate::base::cell::Cell;
 use crate::base::memory::Allocated;
 use crate::space::compass::Compass;
 use crate::space::layout::At;
@@ -61,16 +62,19 @@ impl Views {
         Survey::new(terrain, &self.findings)
     }
 
-    /// Takes in that a cell, which had the cost `before`, has changed.
+    /// Takes in that a cell, which had the cost `before`, has changed. [`finish_edits`](Self::finish_edits) must follow.
+    #[inline]
     pub fn note_change(&mut self, terrain: &Terrain, at: At, before: f64) {
-        let cell = terrain.layout().cell(at);
         if let Some(tiles) = self.bit_tiles.get_mut() {
-            tiles.set(cell, terrain.cost(at));
+            tiles.set(terrain.layout().cell(at), terrain.cost(at));
         }
         if before.is_finite() == terrain.is_free(at) {
             return;
         }
-        self.sight.take();
+        let cell = terrain.layout().cell(at);
+        if self.sight.get_mut().is_some_and(|sight| sight.note_change(cell.row()).is_err()) {
+            self.sight.take();
+        }
         if let Some(tables) = self.jump_tables.get_mut() {
             tables.update(terrain, cell);
         }
@@ -80,10 +84,21 @@ impl Views {
         }
     }
 
-    /// Takes in that edits have changed the terrain's range of costs, and so its traits.
-    pub fn note_new_range(&mut self, terrain: &Terrain) {
+    /// Takes in that the edge between two cells has changed.
+    pub fn note_edge(&mut self, terrain: &Terrain, ends: [Cell; 2]) {
+        ends.into_iter().for_each(|cell| self.regions.note_opening(terrain, cell));
+    }
+
+    /// Brings a terrain's traits up to date after its edits, and the views with them.
+    pub fn finish_edits(&mut self, terrain: &mut Terrain) {
+        if self.sight.get_mut().is_some_and(|sight| !matches!(sight.update(terrain), Ok(true))) {
+            self.sight.take();
+        }
+        if !terrain.finish_edits() {
+            return;
+        }
         self.findings.forget_costs();
-        if let Some(costs) = terrain.traits().one_or_two
+        if let Some(costs) = terrain.bare_traits().one_or_two
             && self.bit_tiles.get().is_some_and(|tiles| !tiles.is_for(costs))
         {
             self.bit_tiles.take();

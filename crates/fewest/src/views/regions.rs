@@ -8,7 +8,7 @@ use std::sync::{PoisonError, RwLock};
 use crate::base::cell::Cell;
 use crate::base::memory::{self, Allocated};
 use crate::space::layout::{At, shifted};
-use crate::space::terrain::Terrain;
+use crate::space::terrain::{Terrain, Way};
 
 /// The label of walls, and of cells that have none yet.
 const NO_LABEL: u32 = 0;
@@ -31,7 +31,7 @@ impl Regions {
         Ok(regions)
     }
 
-    /// Labels a free cell, and joins it to the labelled cells that are one step away.
+    /// Labels a free cell, and joins it to the labelled cells that are one move away.
     fn join_neighbours(&mut self, terrain: &Terrain, at: At) -> Allocated<()> {
         let mut label = self.labels[at as usize];
         for step in terrain.steps() {
@@ -42,6 +42,12 @@ impl Regions {
                 if is_news && terrain.is_free(leaves) && terrain.step_cost(leaves, step).is_finite() {
                     label = if label == NO_LABEL { theirs } else { self.forest.unite(label, theirs) };
                 }
+            }
+        }
+        for hop in terrain.links(at, Way::Outward).chain(terrain.links(at, Way::Inward)) {
+            let theirs = self.labels[hop.at as usize];
+            if theirs != NO_LABEL {
+                label = if label == NO_LABEL { theirs } else { self.forest.unite(label, theirs) };
             }
         }
         self.labels[at as usize] = if label == NO_LABEL { self.forest.add()? } else { label };
@@ -67,7 +73,7 @@ impl Forest {
         Ok(Self { parents: memory::collect(0..len as u32)? })
     }
 
-    fn add(&mut self) -> Allocated<u32> {
+    pub fn add(&mut self) -> Allocated<u32> {
         let label = self.parents.len() as u32;
         memory::push(&mut self.parents, label).map(|()| label)
     }
@@ -135,11 +141,11 @@ impl LazyRegions {
         then(&|_| true)
     }
 
-    /// Joins the regions that a newly free cell connects, by its own steps or by those that pass beside it.
+    /// Joins the regions that the steps of a cell connect, or those that pass beside it.
     pub(super) fn note_opening(&mut self, terrain: &Terrain, cell: Cell) {
         let known = self.regions.get_mut().unwrap_or_else(PoisonError::into_inner);
         let Some(regions) = known else { return };
-        let near = terrain.shape().neighbourhood(cell).map(|near| terrain.layout().at(near));
+        let near = terrain.surface().around(cell).map(|near| terrain.layout().at(near));
         if near.filter(|&at| terrain.is_free(at)).try_for_each(|at| regions.join_neighbours(terrain, at)).is_err() {
             *known = None;
         }

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use crate::base::costs::Spread;
 use crate::space::layout::{At, shifted};
 use crate::space::moves::Corners;
+use crate::space::steps::Step;
 use crate::space::terrain::Terrain;
 
 /// With a smaller share of corners, jump point search beats going from cell to cell with 4 moves.
@@ -61,6 +62,12 @@ impl<'a> Survey<'a> {
         f64::from(passed) / f64::from(cells)
     }
 
+    /// How many of some steps lead to a free cell, and are not closed by an edge.
+    fn open_among(self, steps: &[Step], at: At) -> usize {
+        let terrain = self.terrain;
+        steps.iter().filter(|step| terrain.is_free(shifted(at, step.offset)) && !terrain.is_closed(at, step)).count()
+    }
+
     /// Whether few free cells are at the corner of a wall.
     pub fn has_few_corners(self) -> bool {
         let stride = self.terrain.layout().stride as At;
@@ -72,7 +79,7 @@ impl<'a> Survey<'a> {
     /// Whether most free cells leave no choice of where to go on.
     pub fn is_mostly_corridors(self) -> bool {
         let terrain = self.terrain;
-        let ways = |at: At| terrain.steps().iter().filter(|step| terrain.is_free(shifted(at, step.offset))).count();
+        let ways = |at: At| self.open_among(terrain.steps(), at);
         let size = (terrain.shape().cells() / 256).min(256);
         *self.findings.is_mostly_corridors.get_or_init(|| self.share(size, |at| ways(at) <= 2) > MOSTLY)
     }
@@ -80,9 +87,7 @@ impl<'a> Survey<'a> {
     /// Whether paths on a plane turn every few cells, each turn taking another sweep of a tile.
     pub fn is_winding(self) -> bool {
         let terrain = self.terrain;
-        let stride = terrain.layout().stride as At;
-        let open_sides =
-            |at: At| [at - 1, at + 1, at - stride, at + stride].into_iter().filter(|&at| terrain.is_free(at)).count();
+        let open_sides = |at: At| self.open_among(&terrain.steps()[..4], at);
         let slips_past_walls = terrain.steps().len() > 4 && terrain.movement().corners != Corners::Never;
         let most = if slips_past_walls { MOSTLY } else { MANY_HEMMED_IN };
         let size = (terrain.shape().cells() / 32).min(256);

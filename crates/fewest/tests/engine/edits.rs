@@ -12,8 +12,44 @@ fn cells(world: &World) -> impl Iterator<Item = Cell> + use<> {
     (0..shape.cells()).map(move |index| shape.cell(index))
 }
 
-/// Changes a cell or a small box in both, and leaves some cell free.
-fn edit(world: &mut World, map: &mut Map, rng: &mut Rng, costs: &[f64]) {
+/// Changes both alike, and leaves some cell free.
+pub fn edit(world: &mut World, map: &mut Map, rng: &mut Rng, costs: &[f64]) {
+    let has_edges = world.edges.wrap.is_some() || !world.edges.fences.is_empty() || world.costs.len() % 5 == 1;
+    match rng.u8(..6) {
+        0 | 1 if has_edges => edit_edge(world, map, rng),
+        2 => edit_many(world, map, rng, costs),
+        _ => edit_box(world, map, rng, costs),
+    }
+}
+
+fn edit_edge(world: &mut World, map: &mut Map, rng: &mut Rng) {
+    let takes_fences = !world.has_shifted_lines() || (map.size(), map.radius(), map.clearance().0) == (1, 0.0, 0.0);
+    if rng.bool() && takes_fences {
+        let standing = rng.choice(&world.edges.fences).copied().filter(|_| rng.bool());
+        let Some(ends @ [a, b]) = standing.or_else(|| any_side(rng, world)) else { return };
+        let stands = !world.edges.fences.remove(&ends) && world.edges.fences.insert(ends);
+        map.set_fence(world.cell(b), world.cell(a), stands).unwrap();
+    } else {
+        let priced = rng.choice(world.edges.costs.keys()).copied().filter(|_| rng.bool());
+        let Some(ends @ [from, to]) = priced.or_else(|| any_step(rng, world)) else { return };
+        let cost = pick(rng, &[None, None, Some(WALL), Some(0.0), Some(2.0), Some(0.25)]);
+        world.edges.costs.remove(&ends);
+        world.edges.costs.extend(cost.map(|cost| (ends, cost)));
+        map.set_edge(world.cell(from), world.cell(to), cost).unwrap();
+    }
+}
+
+fn edit_many(world: &mut World, map: &mut Map, rng: &mut Rng, costs: &[f64]) {
+    let spared = pick(rng, &world.free_cells());
+    let costs = if rng.bool() { &[WALL] } else { costs };
+    let mut edits: Vec<(Cell, f64)> =
+        (0..rng.usize(..12)).map(|_| (world.cell(any_point(rng, world)), pick(rng, costs))).collect();
+    edits.retain(|&(cell, _)| cell != spared);
+    edits.iter().for_each(|&(cell, cost)| world.costs[world.shape.index(cell).unwrap()] = cost);
+    map.set_many(edits).unwrap();
+}
+
+fn edit_box(world: &mut World, map: &mut Map, rng: &mut Rng, costs: &[f64]) {
     let (corner, side, cost) =
         (world.shape.cell(rng.usize(..world.costs.len())), pick(rng, &[0, 0, 0, 1, 3]), pick(rng, costs));
     let inside: Vec<Cell> = cells(world)
@@ -28,10 +64,14 @@ fn edit(world: &mut World, map: &mut Map, rng: &mut Rng, costs: &[f64]) {
 fn check_flow(world: &World, field: &Field, sources: &[(Cell, f64)], rng: &mut Rng, seed: u64) {
     let (expected, start) = (world.distances_either_way(sources, true), pick(rng, &world.free_cells()));
     let (mut at, mut walked, index) = (start, 0.0, |cell| world.shape.index(cell).unwrap());
+    let crowd: Vec<Cell> = cells(world).collect();
+    let before_flow_is_known = field.next_steps(&crowd).unwrap();
+    let next = |(own, &next): (usize, &i32)| world.shape.cell(next.try_into().unwrap_or(own));
+    assert!(before_flow_is_known.into_iter().eq(field.flow().unwrap().iter().enumerate().map(next)), "seed {seed}");
     for steps in 0.. {
         let Some(next) = field.next_step(at).unwrap() else { break };
         assert!(steps < world.costs.len() && field.flow().unwrap()[index(at)] == index(next) as i32, "seed {seed}");
-        (at, walked) = (next, walked + world.step(point(at), point(next)));
+        (at, walked) = (next, walked + world.move_cost(at, next));
     }
     let arrival = sources.iter().filter(|source| source.0 == at).fold(WALL, |least, source| least.min(source.1));
     assert_close(walked + arrival, expected[index(start)], seed);
@@ -60,9 +100,13 @@ fn runs_of_edits_and_queries_agree_with_the_oracle_on_a_fresh_map() {
             (0..pick(rng, &[1, 1, 2, 30])).for_each(|_| edit(&mut world, &mut map, rng, &costs));
             check_map(&world, &map, rng, seed);
             assert_eq!(map.regions(), world.map().regions());
+            if round == 4 && map.prepare().is_ok() {
+                world.map().load_index(&map.index_bytes().unwrap()).unwrap();
+            }
             match (field.repair(&map), world.map().searcher().field(&query)) {
                 (Ok(()), Ok(anew)) => {
                     assert!(field.distances() == anew.distances() && field.labels() == anew.labels(), "seed {seed}");
+                    assert_eq!(field.flow(), anew.flow(), "seed {seed}");
                     check_flow(&world, &map.field(&sources).unwrap(), &from_zero(&sources), rng, seed);
                 }
                 (repaired, anew) => assert_eq!(repaired.err(), anew.err(), "seed {seed}"),
@@ -72,8 +116,10 @@ fn runs_of_edits_and_queries_agree_with_the_oracle_on_a_fresh_map() {
     });
 }
 
-fn crow(a: Cell, b: Cell, spacing: [f64; 3]) -> f64 {
-    (0..3).map(|axis| minus(point(a), point(b))[axis] as f64 * spacing[axis]).fold(0.0, f64::hypot)
+/// The shorter way round, along the axes that have a period.
+fn crow(a: Cell, b: Cell, spacing: [f64; 3], periods: Point) -> f64 {
+    let gap = |axis: usize| minus(point(a), point(b))[axis].abs();
+    (0..3).map(|axis| gap(axis).min((periods[axis] - gap(axis)).abs()) as f64 * spacing[axis]).fold(0.0, f64::hypot)
 }
 
 #[test]
@@ -82,17 +128,21 @@ fn snapping_the_closest_cell_ranges_and_fleeing_agree_with_the_oracle() {
         let world = any_world(rng);
         let (map, free) = (world.map(), world.free_cells());
         let [from, to] = [(); 2].map(|()| world.shape.cell(rng.usize(..world.costs.len())));
-        let nearest = |among: &[Cell], cell: Cell| {
-            among.iter().map(|&other| crow(other, cell, world.spacing)).fold(WALL, f64::min)
+        let nearest = |among: &[Cell], cell: Cell, periods| {
+            among.iter().map(|&other| crow(other, cell, world.spacing, periods)).fold(WALL, f64::min)
         };
         let start = map.snap(from).unwrap();
-        assert_close(crow(start, from, world.spacing), nearest(&free, from), seed);
+        assert_close(crow(start, from, world.spacing, [0; 3]), nearest(&free, from, [0; 3]), seed);
 
         let distances = world.distances(&[(start, 0.0)]);
         let distance = |cell: Cell| distances[world.shape.index(cell).unwrap()];
         let reached: Vec<Cell> = cells(&world).filter(|&cell| distance(cell) < WALL).collect();
         let path = map.searcher().path(&Query::from_any([start]).to_any([to]).closest()).unwrap().unwrap();
-        assert_close(crow(path.goal(), to, world.spacing), nearest(&reached, to), seed);
+        assert_close(
+            crow(path.goal(), to, world.spacing, world.periods()),
+            nearest(&reached, to, world.periods()),
+            seed,
+        );
         world.check_path(Some(&path), &[(start, 0.0)], &reached, distance(path.goal()), seed);
         assert_eq!((path.reached(), path.snapped()), (path.goal() == to, false));
         assert_eq!(
@@ -117,45 +167,106 @@ fn snapping_the_closest_cell_ranges_and_fleeing_agree_with_the_oracle() {
     });
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Agent {
+    pub size: i64,
+    radius: f64,
+    extra: f64,
+    fade: f64,
+}
+
+impl Agent {
+    /// Takes from a world what no agent with a size can have.
+    pub fn random(rng: &mut Rng, world: &mut World) -> Self {
+        if world.has_shifted_lines() {
+            world.edges.fences.clear();
+        }
+        let most = world.periods().into_iter().filter(|&period| period > 0).min().unwrap_or(i64::MAX);
+        let [extra, fade] = pick(rng, &[[0.0; 2], [4.0, 2.5]]);
+        Self { size: pick(rng, &[1, 1, 1, 2, 3, 5]).min(most), radius: pick(rng, &[0.0, 1.0, 2.3]), extra, fade }
+    }
+
+    pub fn map(self, world: &World) -> Map {
+        let builder = world.builder().size(self.size as usize).radius(self.radius).clearance(self.extra, self.fade);
+        if world.spacing[0] == 2.0 { builder.world_units() } else { builder }.build().unwrap()
+    }
+
+    /// The cells under it.
+    pub fn covers(self, world: &World, place: Cell) -> Vec<Point> {
+        let layers = if world.shape.layers().is_some() { self.size } else { 1 };
+        let size = self.size;
+        (0..layers * size * size)
+            .map(|index| plus(point(place), [index / size / size, index / size % size, index % size]))
+            .collect()
+    }
+
+    /// By brute force.
+    pub fn sees(self, world: &World) -> Vec<f64> {
+        let spacing = if world.spacing[0] == 2.0 { world.spacing } else { [1.0; 3] };
+        let crow = |a: Cell, b: Cell| crow(a, b, spacing, world.periods());
+        let walls: Vec<Cell> = cells(world).filter(|&cell| world.cost(point(cell)) == WALL).collect();
+        let round = |cell: Cell| {
+            let to_fences = world
+                .edges
+                .fences
+                .iter()
+                .map(|ends| ends.map(|end| crow(world.cell(end), cell)))
+                .map(|[a, b]| a.max(b));
+            let gap = walls.iter().map(|&wall| crow(wall, cell)).chain(to_fences).fold(WALL, f64::min);
+            let nearness = (1.0 - (gap - self.radius) / self.fade).max(0.0);
+            if gap <= self.radius { WALL } else { world.cost(point(cell)) + self.extra * nearness }
+        };
+        let round: Vec<f64> = cells(world).map(round).collect();
+        let square = |cell: Cell| {
+            let under = self.covers(world, cell);
+            let after = |at: Point| [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map(|step| plus(at, step));
+            let straddles =
+                |&at: &Point| after(at).iter().any(|next| under.contains(next) && world.is_fenced(at, *next));
+            let dearest =
+                under.iter().map(|&at| world.index(at).map_or(WALL, |index| round[index])).fold(0.0, f64::max);
+            if under.iter().any(straddles) { WALL } else { dearest }
+        };
+        cells(world).map(square).collect()
+    }
+}
+
 #[test]
 fn wide_agents_see_what_brute_force_sees_after_edits_too() {
-    for_seeds(300, |seed, rng| {
+    for_seeds(500, |seed, rng| {
         let mut world = any_world(rng);
-        if world.costs.len() > 400 {
-            return;
+        // Round an odd number of cells, both those at a fence may be equally near, which brute force would misjudge.
+        if world.periods().iter().any(|period| period % 2 == 1) {
+            world.edges = Edges::default();
         }
-        let (size, radius, [extra, fade]) =
-            (pick(rng, &[1, 1, 2, 3, 5]), pick(rng, &[0.0, 1.0, 2.3]), pick(rng, &[[0.0; 2], [4.0, 2.5]]));
-        let builder = world.builder().size(size).radius(radius).clearance(extra, fade);
-        let (builder, spacing) =
-            if world.spacing[0] == 2.0 { (builder.world_units(), world.spacing) } else { (builder, [1.0; 3]) };
-        let mut map = builder.build().unwrap();
-        for _ in 0..3 {
-            let walls: Vec<Cell> = cells(&world).filter(|&cell| world.cost(point(cell)) == WALL).collect();
-            let round = |cell: Cell| {
-                let gap = walls.iter().map(|&wall| crow(wall, cell, spacing)).fold(WALL, f64::min);
-                if gap <= radius {
-                    WALL
-                } else {
-                    world.cost(point(cell)) + extra * (1.0 - (gap - radius) / fade).max(0.0)
-                }
-            };
-            let round: Vec<f64> = cells(&world).map(round).collect();
-            for cell in cells(&world) {
-                let under = cells(&world).zip(&round).filter(|&(other, _)| {
-                    minus(point(other), point(cell)).iter().all(|gap| (0..size as i64).contains(gap))
-                });
-                let under: Vec<f64> = under.map(|pair| *pair.1).collect();
-                let fits = under.len() == size.pow(if world.shape.layers().is_some() { 3 } else { 2 });
-                assert_close(
-                    map.cost(cell).unwrap_or(WALL),
-                    if fits { under.into_iter().fold(0.0, f64::max) } else { WALL },
-                    (seed, cell),
-                );
-            }
+        let agent = Agent::random(rng, &mut world);
+        let mut map = agent.map(&world);
+        for _ in 0..if world.costs.len() > 600 { 2 } else { 5 } {
             edit(&mut world, &mut map, rng, &[WALL, 1.0, 7.5]);
+            let seen = World { costs: agent.sees(&world), ..world.clone() };
+            cells(&world)
+                .for_each(|cell| assert_close(map.cost(cell).unwrap_or(WALL), seen.cost(point(cell)), (seed, cell)));
+            if let Some(&start) = seen.free_cells().first() {
+                let found = map.field([start]).unwrap().into_distances();
+                found
+                    .into_iter()
+                    .zip(seen.distances(&[(start, 0.0)]))
+                    .for_each(|(found, best)| assert_close(found, best, seed));
+            }
         }
     });
+}
+
+#[test]
+fn a_long_edit_that_is_stopped_changes_nothing() {
+    let builder = Map::builder(Grid::new((900, 900), &vec![1u8; 810_000]).unwrap());
+    for mut map in [builder.clone(), builder.radius(2.0)].map(|builder| builder.build().unwrap()) {
+        let mut field = map.field([(899, 899)]).unwrap();
+        let stopped = map.fill_with_progress((0, 0), (890, 899), 2.0, |_| std::ops::ControlFlow::Break(()));
+        assert_eq!((stopped, map.cost((0, 0)), map.grid().cost((0, 0))), (Err(Error::Stopped), Some(1.0), Some(1.0)));
+        map.fill((0, 0), (890, 899), 2.0).unwrap();
+        field.repair(&map).unwrap();
+        assert_eq!(field.distance((0, 0)), Some(899.0 + 8.0 + 2.0 * 891.0));
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use fastrand::Rng;
-use fewest::{Cell, Direction, Moves, Rules};
+use fewest::{Cell, Direction, Moves, Path, Rules};
 
 use crate::oracle::*;
 use crate::worlds::*;
@@ -16,6 +16,7 @@ struct State {
     run: usize,
     visited: BTreeSet<Cell>,
     broken: usize,
+    stops_made: usize,
 }
 
 /// Sums that are this near count as equal. No two different sums of these games' costs are.
@@ -36,6 +37,8 @@ pub struct Game {
     run: Option<(usize, usize)>,
     doors: Vec<(Cell, [Cell; 2])>,
     collect: Vec<Cell>,
+    pub via: Vec<Cell>,
+    pub any_order: bool,
     breaks: usize,
     east_only: Vec<Cell>,
     portals: Vec<(Cell, Cell, f64)>,
@@ -58,14 +61,17 @@ impl Game {
         ];
         let kind = pick(rng, &kinds);
         let longest = pick(rng, &[5, 5, 9, 9, 16]);
-        let shape = (rng.usize(1..=longest), rng.usize(2..=longest)).into();
+        let shape: fewest::Shape = (rng.usize(1..=longest), rng.usize(2..=longest)).into();
         let staggered = any_staggered(rng);
         let moves =
             pick(rng, &[Moves::Four, Moves::Four, Moves::Four, Moves::Eight, Moves::King, Moves::Hex, staggered]);
         let world = World { moves, corners: any_corners(rng), ..scatter(rng, shape, kind) };
+        let world = if rng.u8(..3) == 0 && shape.rows() > 1 { with_edges(rng, world) } else { world };
         let free = world.free_cells();
         let is_whole = free.iter().all(|&cell| world.cost(point(cell)).fract() == 0.0);
-        Self {
+        let game = Self {
+            via: some(rng, |rng| pick(rng, &free)),
+            any_order: rng.bool(),
             turn: pick(rng, &[None, None, Some(0.0), Some(0.3), Some(3.0), Some(1000.0)]),
             facing: pick(rng, &[None, Some((Direction::East, 0)), Some((Direction::South, 90))]),
             fewest_turns: rng.u8(..4) == 0,
@@ -77,12 +83,21 @@ impl Game {
             portals: some(rng, |rng| (pick(rng, &free), pick(rng, &free), pick(rng, &[0.0, 0.5, 1.0, 2.0]))),
             jump: !world.has_shifted_lines() && is_whole && rng.u8(..5) == 0,
             world,
+        };
+        if rng.u8(..3) > 0 {
+            return game;
         }
+        // Errands alone have methods of their own.
+        let count = |rng: &mut Rng| 0..pick(rng, &[0, 1, 2, 4]);
+        let doors = count(rng).map(|_| (pick(rng, &free), [pick(rng, &free); 2])).collect();
+        let collect = count(rng).map(|_| pick(rng, &free)).collect();
+        Self { turn: None, fewest_turns: false, run: None, breaks: 0, jump: false, doors, collect, ..game }
     }
 
     pub fn rules(&self) -> Rules {
         let mut rules =
             Rules::new().collect(&self.collect).break_walls(self.breaks).one_way(&self.east_only, Direction::East);
+        rules = if self.any_order { rules.via(&self.via).any_order() } else { rules.via(&self.via) };
         rules = self.turn.into_iter().fold(rules, Rules::turn);
         rules = self.facing.iter().fold(rules, |rules, facing| rules.facing(facing.0));
         rules = self.run.iter().fold(rules, |rules, run| rules.run(run.0..=run.1));
@@ -98,7 +113,13 @@ impl Game {
 
     fn arrive(&self, mut state: State, at: Point) -> State {
         let cell = Self::cell(at);
-        if self.collect.contains(&cell) || self.doors.iter().any(|door| door.1.contains(&cell)) {
+        while !self.any_order && self.via.get(state.stops_made) == Some(&cell) {
+            state.stops_made += 1;
+        }
+        if self.collect.contains(&cell)
+            || (self.any_order && self.via.contains(&cell))
+            || self.doors.iter().any(|door| door.1.contains(&cell))
+        {
             state.visited.insert(cell);
         }
         State { at, ..state }
@@ -110,6 +131,11 @@ impl Game {
 
     fn may_end(&self, state: &State) -> bool {
         self.collect.iter().all(|cell| state.visited.contains(cell))
+            && if self.any_order {
+                self.via.iter().all(|cell| state.visited.contains(cell))
+            } else {
+                state.stops_made == self.via.len()
+            }
             && (state.run == 0 || state.run >= self.run.map_or(1, |run| run.0))
     }
 
@@ -119,58 +145,62 @@ impl Game {
                 .iter()
                 .any(|(door, keys)| point(*door) == at && !keys.iter().any(|key| state.visited.contains(key)))
         };
-        let portals = self
-            .portals
-            .iter()
-            .filter(|portal| point(portal.0) == state.at && portal.0 != portal.1 && !is_shut(point(portal.1)));
-        let mut moves: Vec<_> = portals
-            .map(|portal| Move { to: self.arrive(state.clone(), point(portal.1)), cost: portal.2, turns: 0 })
-            .collect();
+        let own = self.portals.iter().map(|&(from, to, cost)| (point(from), point(to), cost));
+        let is_free = |at: Point| self.world.cost(at) < WALL;
+        let portals = own.chain(self.world.edges.portals.iter().copied());
+        let portals = portals
+            .filter(|&(from, to, _)| from == state.at && from != to && !is_shut(to) && is_free(from) && is_free(to));
+        let mut moves: Vec<_> =
+            portals.map(|(_, to, cost)| Move { to: self.arrive(state.clone(), to), cost, turns: 0 }).collect();
         let or_broken = |cost: f64| if cost == WALL { 1.0 } else { cost };
         for offset in self.world.offsets() {
             let times = if self.jump { or_broken(self.world.cost(state.at)) as i64 } else { 1 };
-            let to = plus(state.at, offset.map(|axis| axis * times));
-            if times == 0
-                || self.world.index(to).is_none()
-                || is_shut(to)
-                || self.east_only.contains(&Self::cell(state.at)) && offset != [0, 0, 1]
-            {
+            let next = plus(state.at, offset);
+            let to = self.world.wrapped(plus(state.at, offset.map(|axis| axis * times)));
+            let is_east_only = self.east_only.contains(&Self::cell(state.at));
+            let leads_on = to != state.at && self.world.index(to).is_some() && self.world.is_move(state.at, next);
+            if !leads_on || is_shut(to) || (is_east_only && !self.world.follows(Direction::East, state.at, next)) {
                 continue;
             }
             let mut seen = self.world.clone();
-            if self.jump {
-                seen.costs.fill(1.0);
-            }
-            for door in self.doors.iter().map(|door| point(door.0)).filter(|&door| is_shut(door) && !self.jump) {
+            for door in self.doors.iter().map(|door| point(door.0)).filter(|&door| is_shut(door)) {
                 seen.costs[self.world.index(door).unwrap()] = WALL;
             }
             for end in [state.at, to] {
                 seen.costs[self.world.index(end).unwrap()] = or_broken(self.world.cost(end));
             }
-            let cost = seen.step(state.at, plus(state.at, offset));
-            let [here, there] = [state.at, to].map(|at| self.world.centre(at));
+            let cost = if self.jump { self.jump_cost(state.at, next, to) } else { seen.step(state.at, next) };
+            let [here, there] = [state.at, next].map(|at| self.world.centre(at));
             let heading = (there[0] - here[0]).atan2(there[1] - here[1]).to_degrees().round() as i64;
             let angle = state.heading.map_or(0, |before| 180 - ((heading - before).abs() - 180).abs());
             let (run, broken) =
                 (if angle == 0 { state.run + 1 } else { 1 }, state.broken + usize::from(self.world.cost(to) == WALL));
             let fits_run = self.run.is_none_or(|(least, most)| {
                 run <= most
-                    && (state.run == 0 || angle == 0 || state.run >= least && (angle < 180 || self.turn.is_some()))
+                    && (state.run == 0 || angle == 0 || state.run >= least)
+                    && (angle < 180 || self.turn.is_some())
             });
             if cost < WALL && broken <= self.breaks && fits_run {
                 let next = State { heading: Some(heading), run: run.min(4), broken, ..state.clone() };
-                let cost = if self.jump { 1.0 } else { cost } + self.turn.unwrap_or(0.0) * angle as f64 / 90.0;
+                let cost = cost + self.turn.unwrap_or(0.0) * angle as f64 / 90.0;
                 moves.push(Move { to: self.arrive(next, to), cost, turns: (angle > 0).into() });
             }
         }
         moves
     }
 
-    /// Walks a path, and tells whether it can be read as one of this cost, and if wanted with these turns.
+    /// `next` is the cell one step that way.
+    fn jump_cost(&self, from: Point, next: Point, to: Point) -> f64 {
+        let edges = &self.world.edges;
+        let follows_arrow = edges.arrows.get(&from).is_none_or(|&arrow| self.world.follows(arrow, from, next));
+        edges.costs.get(&[from, to]).copied().unwrap_or(if follows_arrow { 1.0 } else { WALL })
+    }
+
+    /// Walks a path, and tells whether it can be read as one of its cost, and if wanted with these turns.
     /// A portal may lead where a step does, so there may be several readings.
-    pub fn can_walk(&self, cells: &[Cell], cost: f64, turns: Option<u32>) -> bool {
-        let mut walks = vec![Move { to: self.start(cells[0]), cost: 0.0, turns: 0 }];
-        for &cell in &cells[1..] {
+    pub fn can_walk(&self, path: &Path, turns: Option<u32>) -> bool {
+        let mut walks = vec![Move { to: self.start(path.start()), cost: path.costs()[0], turns: 0 }];
+        for &cell in &path.cells()[1..] {
             let onward = |walk: Move| {
                 self.moves(&walk.to).into_iter().map(move |next| Move {
                     cost: walk.cost + next.cost,
@@ -179,8 +209,10 @@ impl Game {
                 })
             };
             walks = walks.into_iter().flat_map(onward).filter(|walk| walk.to.at == point(cell)).collect();
+            walks.sort_by(|a, b| (&a.to, a.turns).cmp(&(&b.to, b.turns)).then(a.cost.total_cmp(&b.cost)));
+            walks.dedup_by(|a, b| (&a.to, a.turns) == (&b.to, b.turns));
         }
-        let fits = |walk: &Move| (walk.cost - cost).abs() < TIE && turns.is_none_or(|turns| walk.turns == turns);
+        let fits = |walk: &Move| (walk.cost - path.cost()).abs() < TIE && turns.is_none_or(|turns| walk.turns == turns);
         walks.iter().any(|walk| self.may_end(&walk.to) && fits(walk))
     }
 
@@ -212,7 +244,11 @@ impl Game {
         let is_short = |&(from, to, _): &(Cell, Cell, f64)| {
             self.jump || minus(point(from), point(to)).iter().all(|gap| gap.abs() <= 1)
         };
-        self.portals.iter().any(is_short) || matches!(self.portals[..], [a, b] if (a.0, a.1) == (b.0, b.1))
+        let Edges { portals, wrap, .. } = &self.world.edges;
+        !portals.is_empty()
+            || wrap.is_some()
+            || self.portals.iter().any(is_short)
+            || matches!(self.portals[..], [a, b] if (a.0, a.1) == (b.0, b.1))
     }
 }
 

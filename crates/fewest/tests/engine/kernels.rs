@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use fewest::{Cell, Lift, Query};
 
-use crate::methods::{assert_ran, every_way, over_cells};
+use crate::methods::{AROUND_EDGES, assert_ran, every_way, over_cells};
 use crate::oracle::{WALL, World, assert_close};
 use crate::worlds::*;
 
@@ -60,6 +60,12 @@ pub fn check_map(world: &World, map: &fewest::Map, rng: &mut Rng, seed: u64) {
         }
         for (_, path) in every_way(&query, |query| searcher.path(query)) {
             world.check_path(path.as_ref(), &starts, &goals, best, seed);
+            if let Some(path) = path {
+                assert_eq!(
+                    (starts[path.start_index()], goals[path.goal_index().unwrap()]),
+                    ((path.start(), path.costs()[0]), path.goal())
+                );
+            }
         }
     }
 }
@@ -67,7 +73,7 @@ pub fn check_map(world: &World, map: &fewest::Map, rng: &mut Rng, seed: u64) {
 #[test]
 fn random_maps_agree_with_the_oracle() {
     for_seeds(4000, |seed, rng| check_world(&any_world(rng), rng, seed));
-    assert_ran(over_cells());
+    assert_ran(over_cells().chain([AROUND_EDGES]));
 }
 
 #[test]
@@ -120,13 +126,17 @@ fn volumes_with_wide_fronts_agree_with_the_oracle() {
 fn regions_are_counted_as_the_oracle_finds_them() {
     for_seeds(200, |seed, rng| {
         let world = any_world(rng);
-        if world.shape.cells() > 600 || matches!(world.moves, fewest::Moves::Offsets(_)) {
+        if world.shape.cells() > 300 {
             return;
         }
         let (mut left, mut regions) = (world.free_cells(), 0);
-        while let Some(&first) = left.first() {
-            let distances = world.distances(&from_zero(&[first]));
-            left.retain(|&cell| distances[world.shape.index(cell).unwrap()] == WALL);
+        while let Some(first) = left.pop() {
+            let mut open = vec![first];
+            while let Some(cell) = open.pop() {
+                open.extend(left.extract_if(.., |&mut other| {
+                    world.move_cost(cell, other).min(world.move_cost(other, cell)) < WALL
+                }));
+            }
             regions += 1;
         }
         assert_eq!(world.map().regions(), regions, "seed {seed}");
@@ -199,6 +209,14 @@ fn inward_fields_and_corridors_agree_with_the_oracle() {
             assert_close(corridor[index], there[index] + on[index], seed);
         }
         let nearest: Vec<Cell> = field.label(cell).map(|label| goals[label]).into_iter().collect();
+        for form in ["pairs", "rows", "columns"] {
+            let costs = map.matrix(&Query::from_any([cell]).to_any(&goals).force(form).unwrap()).unwrap();
+            assert_close(
+                costs.into_iter().flatten().fold(WALL, f64::min),
+                on[world.shape.index(cell).unwrap()],
+                (seed, form),
+            );
+        }
         world.check_path(
             field.path_to(cell).unwrap().as_ref(),
             &[(cell, 0.0)],

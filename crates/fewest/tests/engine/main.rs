@@ -1,7 +1,9 @@
 //! The engine's tests, in one program so that they share the oracle.
 
 mod any_angle;
+mod avoiding;
 mod contract;
+mod edges;
 mod edits;
 mod game;
 mod kernels;
@@ -13,5 +15,7 @@ mod oracle;
 mod point_queries;
 mod puzzles;
 mod rules;
+mod sight;
+mod stops;
 mod tiles;
 mod worlds;

@@ -40,12 +40,14 @@ pub fn assert_ran(expected: impl IntoIterator<Item = &'static str>) {
 }
 
 pub fn over_states() -> impl Iterator<Item = &'static str> {
-    fewest::internal::methods().filter(|method| method.ends_with("states"))
+    fewest::internal::methods().filter(|method| ["states", "stops", "matter"].iter().any(|end| method.ends_with(end)))
 }
 
+pub const AROUND_EDGES: &str = "A* over shortcuts, with a search for each leg";
 pub const ANY_ANGLE: &str = "A* over lines of sight";
 
 /// All the others.
 pub fn over_cells() -> impl Iterator<Item = &'static str> {
-    fewest::internal::methods().filter(|&method| method != ANY_ANGLE && over_states().all(|other| other != method))
+    fewest::internal::methods()
+        .filter(|&method| method != ANY_ANGLE && method != AROUND_EDGES && over_states().all(|other| other != method))
 }

@@ -1,9 +1,9 @@
 //! The plain, independent model that every kernel is checked against. It shares no code with the engine.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
-use fewest::{Cell, Corners, Grid, Map, MapBuilder, Model, Moves, Path, Shape, Stagger};
+use fewest::{Cell, Corners, Direction, Grid, Map, MapBuilder, Model, Moves, Path, Shape, Slope, Stagger, Wrap};
 
 pub const WALL: f64 = f64::INFINITY;
 pub type Point = [i64; 3];
@@ -17,6 +17,29 @@ pub struct World {
     pub model: Model,
     pub spacing: [f64; 3],
     pub heights: Option<Vec<f64>>,
+    pub climbing: Climbing,
+    pub edges: Edges,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Climbing {
+    pub slope: Slope,
+    /// The most climb, drop and slope.
+    pub most: [Option<f64>; 3],
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Edges {
+    /// The lesser point first.
+    pub fences: BTreeSet<[Point; 2]>,
+    pub costs: BTreeMap<[Point; 2], f64>,
+    pub portals: Vec<(Point, Point, f64)>,
+    pub arrows: BTreeMap<Point, Direction>,
+    pub wrap: Option<Wrap>,
+}
+
+pub fn in_order(a: Point, b: Point) -> [Point; 2] {
+    [a.min(b), a.max(b)]
 }
 
 pub fn point(cell: Cell) -> Point {
@@ -40,7 +63,17 @@ pub fn assert_close(found: f64, expected: f64, context: impl std::fmt::Debug) {
 impl World {
     pub fn new(shape: impl Into<Shape>, costs: Vec<f64>) -> Self {
         let (moves, corners, model) = Default::default();
-        Self { shape: shape.into(), costs, moves, corners, model, spacing: [1.0; 3], heights: None }
+        Self {
+            shape: shape.into(),
+            costs,
+            moves,
+            corners,
+            model,
+            spacing: [1.0; 3],
+            heights: None,
+            climbing: Climbing::default(),
+            edges: Edges::default(),
+        }
     }
 
     pub fn builder(&self) -> MapBuilder {
@@ -49,14 +82,47 @@ impl World {
             .corners(self.corners)
             .model(self.model)
             .spacing(&self.spacing[usize::from(self.shape.layers().is_none())..]);
-        self.heights.iter().fold(builder, |builder, heights| builder.elevation(heights.clone()))
+        let Edges { fences, costs, portals, arrows, wrap } = &self.edges;
+        let cell = |at: Point| self.cell(at);
+        let mut builder = wrap.iter().copied().fold(builder, MapBuilder::wrap);
+        builder = fences.iter().fold(builder, |builder, &[a, b]| builder.fence(cell(a), cell(b)));
+        builder = costs.iter().fold(builder, |builder, (&[a, b], &cost)| builder.edge(cell(a), cell(b), cost));
+        builder = portals.iter().fold(builder, |builder, &(a, b, cost)| builder.portal(cell(a), cell(b), cost));
+        builder = arrows.iter().fold(builder, |builder, (&at, &arrow)| builder.one_way([cell(at)], arrow));
+        let Some(heights) = self.heights.clone() else { return builder };
+        let [climb, drop, slope] = self.climbing.most;
+        builder = climb.into_iter().fold(builder, MapBuilder::max_climb);
+        builder = drop.into_iter().fold(builder, MapBuilder::max_drop);
+        builder = slope.into_iter().fold(builder, MapBuilder::max_slope);
+        builder.elevation(heights).slope(self.climbing.slope.clone())
+    }
+
+    pub fn cell(&self, at: Point) -> Cell {
+        self.shape.cell(self.index(at).unwrap())
+    }
+
+    /// How many cells on the same one comes again along each axis; 0 for never.
+    pub fn periods(&self) -> Point {
+        let period =
+            |side: usize, own| if [Some(own), Some(Wrap::Both)].contains(&self.edges.wrap) { side as i64 } else { 0 };
+        [0, period(self.shape.rows(), Wrap::Rows), period(self.shape.cols(), Wrap::Cols)]
+    }
+
+    pub fn wrapped(&self, at: Point) -> Point {
+        let periods = self.periods();
+        [0, 1, 2].map(|axis| if periods[axis] > 0 { at[axis].rem_euclid(periods[axis]) } else { at[axis] })
+    }
+
+    pub fn is_fenced(&self, a: Point, b: Point) -> bool {
+        !self.edges.fences.is_empty() && self.edges.fences.contains(&in_order(self.wrapped(a), self.wrapped(b)))
     }
 
     pub fn map(&self) -> Map {
         self.builder().build().unwrap()
     }
 
-    pub fn index(&self, [layer, row, col]: Point) -> Option<usize> {
+    pub fn index(&self, at: Point) -> Option<usize> {
+        let [layer, row, col] = self.wrapped(at);
         let [layers, rows, cols] =
             [self.shape.layers().unwrap_or(1), self.shape.rows(), self.shape.cols()].map(|n| n as i64);
         let inside = (0..layers).contains(&layer) && (0..rows).contains(&row) && (0..cols).contains(&col);
@@ -76,13 +142,19 @@ impl World {
         let is_whole = |number: f64| number.fract() == 0.0;
         let free = || self.costs.iter().copied().filter(|&cost| cost < WALL);
         let pays_on_entry = self.model == Model::Enter || free().all(|cost| Some(cost) == free().next());
-        let open = Self { costs: vec![1.0; 343], heights: None, ..self.clone() };
+        let open = Self { costs: vec![1.0; 343], heights: None, edges: Edges::default(), ..self.clone() };
         let open =
             Self { shape: if self.shape.layers().is_some() { (7, 7, 7).into() } else { (7, 49).into() }, ..open };
         let middle = [if self.shape.layers().is_some() { 3 } else { 0 }, 3, 3];
         let mut lengths = self.offsets().into_iter().map(|offset| open.step(middle, plus(middle, offset)));
         let has_whole_steps = lengths.all(|length| length == WALL || is_whole(length)) && free().all(is_whole);
-        if self.heights.is_none() && pays_on_entry && has_whole_steps { limit } else { limit * (1.0 + 1e-10) }
+        let mut own_costs = self.edges.costs.values().chain(self.edges.portals.iter().map(|portal| &portal.2));
+        let keeps_costs = self.heights.is_none() || self.climbing.slope == Slope::None;
+        if keeps_costs && pays_on_entry && has_whole_steps && own_costs.all(|&cost| cost == WALL || is_whole(cost)) {
+            limit
+        } else {
+            limit * (1.0 + 1e-10)
+        }
     }
 
     /// Every offset that might be a move. `step` has the last word.
@@ -100,7 +172,7 @@ impl World {
     }
 
     pub fn has_shifted_lines(&self) -> bool {
-        matches!(self.moves, Moves::Hex | Moves::Staggered(_))
+        matches!(self.moves, Moves::Hex | Moves::Hexagons(_) | Moves::Staggered(_))
     }
 
     /// How far down and to the right a cell lies on the ground.
@@ -109,6 +181,10 @@ impl World {
         let (down, right) = (row as f64, col as f64);
         match self.moves {
             Moves::Hex => [down * 0.75f64.sqrt(), right + half_if_odd(row)],
+            Moves::Hexagons(Stagger::OddRows) => [down * 0.75f64.sqrt(), right + half_if_odd(row)],
+            Moves::Hexagons(Stagger::EvenRows) => [down * 0.75f64.sqrt(), right + half_if_odd(row + 1)],
+            Moves::Hexagons(Stagger::OddCols) => [down + half_if_odd(col), right * 0.75f64.sqrt()],
+            Moves::Hexagons(Stagger::EvenCols) => [down + half_if_odd(col + 1), right * 0.75f64.sqrt()],
             Moves::Staggered(Stagger::OddRows) => [down / 2.0, right + half_if_odd(row)],
             Moves::Staggered(Stagger::EvenRows) => [down / 2.0, right + half_if_odd(row + 1)],
             Moves::Staggered(Stagger::OddCols) => [down + half_if_odd(col), right / 2.0],
@@ -117,69 +193,105 @@ impl World {
         }
     }
 
-    /// The cost of one move, straight from the rules; `WALL` if it is not one.
-    pub fn step(&self, from: Point, to: Point) -> f64 {
+    /// Whether the moves have one from a cell to a point, which may lie beyond a side.
+    pub fn is_move(&self, from: Point, to: Point) -> bool {
         let delta = minus(to, from);
         let square: i64 = delta.iter().map(|axis| axis * axis).sum();
-        let is_move = match &self.moves {
+        let on_the_ground = || [0, 1].map(|axis| self.centre(to)[axis] - self.centre(from)[axis]);
+        match &self.moves {
             Moves::Four | Moves::Six => square == 1,
             Moves::Eight | Moves::King | Moves::Eighteen => square == 1 || square == 2,
             Moves::TwentySix => (1..=3).contains(&square),
             Moves::Sixteen => [1, 2, 5].contains(&square),
             Moves::Knight => square == 5,
-            Moves::Hex => {
-                let half_cells_across = (2 * to[2] + to[1].rem_euclid(2) - 2 * from[2] - from[1] % 2).abs();
-                [(0, 2), (1, 1)].contains(&(delta[1].abs(), half_cells_across))
-            }
-            Moves::Staggered(_) => {
-                let [from, to] = [from, to].map(|at| self.centre(at));
-                (to[0] - from[0]).abs() == 0.5 && (to[1] - from[1]).abs() == 0.5
-            }
+            Moves::Hex | Moves::Hexagons(_) => (on_the_ground()[0].hypot(on_the_ground()[1]) - 1.0).abs() < 1e-6,
+            Moves::Staggered(_) => on_the_ground().map(f64::abs) == [0.5; 2],
             Moves::Offsets(offsets) => offsets.contains(&(delta[1] as i32, delta[2] as i32)),
             other => panic!("the oracle does not know moves {other}"),
-        };
-        if !is_move || self.cost(from) == WALL || self.cost(to) == WALL {
-            return WALL;
-        }
-        if (square == 2 || square == 3) && !self.has_shifted_lines() && !self.turns_corner(from, to) {
-            return WALL;
-        }
-        let mut crossed = vec![from, to];
-        if self.moves == Moves::Sixteen && square == 5 {
-            let part = |share: f64| plus(from, delta.map(|axis| (axis as f64 * share).round() as i64));
-            crossed.extend([part(0.4), part(0.6)]);
-        }
-        let mean = crossed.iter().map(|&at| self.cost(at)).sum::<f64>() / crossed.len() as f64;
-        let sides = (0..3).filter(|&axis| delta[axis] != 0);
-        let length = match self.moves {
-            Moves::King | Moves::Knight | Moves::Hex | Moves::Staggered(_) => {
-                sides.map(|axis| self.spacing[axis]).fold(0.0, f64::max)
-            }
-            _ => sides.map(|axis| delta[axis] as f64 * self.spacing[axis]).fold(0.0, f64::hypot),
-        };
-        let hours_a_metre = self.heights.as_ref().map_or(1.0, |heights| {
-            let slope = (heights[self.index(to).unwrap()] - heights[self.index(from).unwrap()]) / length;
-            1.0 / (6000.0 * (-3.5 * (slope + 0.05).abs()).exp())
-        });
-        if mean == WALL {
-            WALL
-        } else {
-            hours_a_metre * length * if self.model == Model::Mean { mean } else { self.cost(to) }
         }
     }
 
-    /// Whether the ways from one cell to another through faces are free: all of them, or one, by the rule.
-    fn turns_corner(&self, from: Point, to: Point) -> bool {
+    /// Whether no move goes more nearly the way of an arrow than this one.
+    pub fn follows(&self, arrow: Direction, from: Point, to: Point) -> bool {
+        let cosine = |to: Point| {
+            let [down, right] = [0, 1].map(|axis| self.centre(to)[axis] - self.centre(from)[axis]);
+            let along = match arrow {
+                Direction::North => -down,
+                Direction::South => down,
+                Direction::East => right,
+                _ => -right,
+            };
+            along / down.hypot(right).hypot((to[0] - from[0]) as f64)
+        };
+        let others =
+            self.offsets().into_iter().map(|offset| plus(from, offset)).filter(|&other| self.is_move(from, other));
+        cosine(to) > 1e-6 && others.map(cosine).all(|other| other < cosine(to) + 1e-6)
+    }
+
+    /// The cost of one step, straight from the rules; `WALL` if it is not one.
+    pub fn step(&self, from: Point, to: Point) -> f64 {
+        let delta = minus(to, from);
+        let square: i64 = delta.iter().map(|axis| axis * axis).sum();
+        if !self.is_move(from, to) || self.cost(from) == WALL || self.cost(to) == WALL || self.wrapped(to) == from {
+            return WALL;
+        }
+        let own_cost = self.edges.costs.get(&[from, self.wrapped(to)]).copied();
+        let is_fenced = |a: Point, b: Point| own_cost.is_none() && self.is_fenced(a, b);
+        let mut crossed = vec![from, to];
+        let is_blocked = match square {
+            _ if self.has_shifted_lines() => is_fenced(from, to),
+            1..=3 => !self.turns_corner(from, to, &is_fenced),
+            5 if self.moves == Moves::Sixteen => {
+                let part = |share: f64| plus(from, delta.map(|axis| (axis as f64 * share).round() as i64));
+                crossed = vec![from, part(0.4), part(0.6), to];
+                crossed.windows(2).any(|pair| is_fenced(pair[0], pair[1]) || self.cost(pair[1]) == WALL)
+            }
+            _ => false,
+        };
+        if is_blocked {
+            return WALL;
+        } else if let Some(cost) = own_cost {
+            return cost;
+        } else if self.edges.arrows.get(&from).is_some_and(|&arrow| !self.follows(arrow, from, to)) {
+            return WALL;
+        }
+        let mean = crossed.iter().map(|&at| self.cost(at)).sum::<f64>() / crossed.len() as f64;
+        let sides = (0..3).filter(|&axis| delta[axis] != 0);
+        let length = match self.has_shifted_lines() || matches!(self.moves, Moves::King | Moves::Knight) {
+            true => sides.map(|axis| self.spacing[axis]).fold(0.0, f64::max),
+            false => sides.map(|axis| delta[axis] as f64 * self.spacing[axis]).fold(0.0, f64::hypot),
+        };
+        let rise = |heights: &Vec<f64>| heights[self.index(to).unwrap()] - heights[self.index(from).unwrap()];
+        match self.heights.as_ref().map_or(1.0, |heights| self.climbing.factor(rise(heights), length)) {
+            WALL => WALL,
+            factor => factor * length * if self.model == Model::Mean { mean } else { self.cost(to) },
+        }
+    }
+
+    /// Whether the ways from one cell to another through faces are clear: all of them, or one, by the rule.
+    fn turns_corner(&self, from: Point, to: Point, is_fenced: &dyn Fn(Point, Point) -> bool) -> bool {
         let mut ways = (0..3).filter(|&axis| from[axis] != to[axis]).map(|axis| {
             let mut next = from;
             next[axis] = to[axis];
-            self.cost(next) < WALL && self.turns_corner(next, to)
+            let is_passable = self.corners == Corners::Both || self.cost(next) < WALL;
+            is_passable && !is_fenced(from, next) && self.turns_corner(next, to, is_fenced)
         });
-        match self.corners {
-            Corners::Never => ways.all(|free| free),
-            Corners::One => from == to || ways.any(|free| free),
-            _ => true,
-        }
+        if self.corners == Corners::Never { ways.all(|free| free) } else { from == to || ways.any(|free| free) }
+    }
+
+    /// The least that a step costs between two cells of the map, and the least that a portal does.
+    pub fn step_and_portal(&self, from: Point, to: Point) -> [f64; 2] {
+        let ends = self.offsets().into_iter().map(|offset| plus(from, offset)).filter(|&end| self.wrapped(end) == to);
+        let portals = self.open_portals().filter(|portal| (portal.0, portal.1) == (from, to));
+        [ends.map(|end| self.step(from, end)).fold(WALL, f64::min), portals.map(|portal| portal.2).fold(WALL, f64::min)]
+    }
+
+    pub fn move_cost(&self, from: Cell, to: Cell) -> f64 {
+        self.step_and_portal(point(from), point(to)).into_iter().fold(WALL, f64::min)
+    }
+
+    fn open_portals(&self) -> impl Iterator<Item = (Point, Point, f64)> {
+        self.edges.portals.iter().copied().filter(|&(from, to, _)| self.cost(from) < WALL && self.cost(to) < WALL)
     }
 
     /// Dijkstra's algorithm, as in a textbook.
@@ -199,11 +311,16 @@ impl World {
             }
             distances[index] = f64::from_bits(bits);
             for &offset in &offsets {
-                let next = if inward { minus(at, offset) } else { plus(at, offset) };
-                let through = distances[index] + if inward { self.step(next, at) } else { self.step(at, next) };
+                let next = self.wrapped(if inward { minus(at, offset) } else { plus(at, offset) });
+                let leaves = if inward { next } else { at };
+                let through = distances[index] + self.step(leaves, plus(leaves, offset));
                 if through < WALL {
                     open.push(Reverse((through.to_bits(), next)));
                 }
+            }
+            for (from, to, cost) in self.open_portals() {
+                let (here, there) = if inward { (to, from) } else { (from, to) };
+                open.extend((here == at).then_some(Reverse(((distances[index] + cost).to_bits(), there))));
             }
         }
         distances
@@ -217,7 +334,38 @@ impl World {
         assert!(goals.contains(&path.goal()), "seed {seed}: the path ends at {}", path.goal());
         let start =
             starts.iter().filter(|(cell, _)| *cell == path.start()).fold(WALL, |least, start| least.min(start.1));
-        let walked = path.cells().windows(2).fold(start, |sum, pair| sum + self.step(point(pair[0]), point(pair[1])));
+        let mut walked = start;
+        for (number, pair) in path.cells().windows(2).enumerate() {
+            assert_close(path.costs()[number], walked, ("the cost so far, with seed", seed, number));
+            let [step, portal] = self.step_and_portal(point(pair[0]), point(pair[1]));
+            assert_close(
+                if path.portals().contains(&number) { portal } else { step },
+                step.min(portal),
+                (seed, number, path),
+            );
+            walked += step.min(portal);
+        }
         assert_close(walked, best, ("the walk, with seed", seed, path));
+        assert_eq!(path.costs()[path.cells().len() - 1..], [path.cost()]);
+    }
+}
+
+impl Climbing {
+    fn factor(&self, rise: f64, length: f64) -> f64 {
+        let percent = 100.0 * rise / length;
+        if [rise, -rise, percent.abs()].into_iter().zip(self.most).any(|(amount, most)| amount > most.unwrap_or(WALL)) {
+            return WALL;
+        }
+        match &self.slope {
+            Slope::Tobler => 1.0 / (6000.0 * (-3.5 * (rise / length + 0.05).abs()).exp()),
+            Slope::Naismith => 1.0 / 5000.0 + rise.max(0.0) / 600.0 / length,
+            Slope::Table(rows) => {
+                rows.windows(2).find(|pair| (pair[0].0..=pair[1].0).contains(&percent)).map_or(WALL, |pair| {
+                    let share = (percent - pair[0].0) / (pair[1].0 - pair[0].0);
+                    (1.0 - share) * pair[0].1 + share * pair[1].1
+                })
+            }
+            _ => 1.0,
+        }
     }
 }

@@ -8,7 +8,7 @@ use crate::worlds::*;
 #[test]
 fn puzzles_agree_with_the_oracle_under_any_true_bound() {
     for_seeds(400, |seed, rng| {
-        let world = any_world(rng);
+        let world = any_world_without_edges(rng);
         let (free, offsets) = (world.free_cells(), world.offsets());
         let (starts, goal) = (some_cells(rng, &free), pick(rng, &free));
         let remaining = world.distances_either_way(&[(goal, 0.0)], true);

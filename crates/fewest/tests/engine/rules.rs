@@ -54,8 +54,18 @@ impl Case {
         self.assert_cost(path.as_ref().map(Path::cost), goals, method);
         let Some(path) = path else { return };
         let start_costs = self.starts.iter().filter(|start| start.0 == path.start()).map(|start| start.1);
-        let walked = path.cost() - start_costs.fold(WALL, f64::min);
-        let is_best = goals.contains(&path.goal()) && self.game.can_walk(path.cells(), walked, turns);
+        assert_eq!(path.costs()[0], start_costs.fold(WALL, f64::min), "seed {}", self.seed);
+        let into_walls = (1..path.cells().len()).filter(|&number| self.map.cost(path.cells()[number]).is_none());
+        assert!(path.costs().is_sorted() && into_walls.map(|number| number - 1).eq(path.breaks().iter().copied()));
+        let mut onward = path.cells().iter().peekable();
+        let mut makes = |stop: Cell| {
+            while onward.next_if(|&&cell| cell != stop).is_some() {}
+            onward.peek().is_some()
+        };
+        assert!(
+            path.order().len() == self.game.via.len() && path.order().iter().all(|&stop| makes(self.game.via[stop]))
+        );
+        let is_best = goals.contains(&path.goal()) && self.game.can_walk(&path, turns);
         assert!(is_best, "seed {}, {method}: {path:?} {:?}", self.seed, self.game);
     }
 

@@ -23,6 +23,7 @@ fn with_any_steps(rng: &mut Rng, world: World) -> World {
         model: pick(rng, &[Model::Enter, Model::Mean]),
         spacing: pick(rng, &[[1.0; 3], [30.0; 3], [2.0, 3.0, 0.7]]),
         heights: (rng.u8(..5) == 0).then(|| (0..world.shape.cells()).map(|_| rng.f64() * 0.3).collect()),
+        climbing: any_climbing(rng),
         ..world
     }
 }
@@ -31,7 +32,8 @@ fn around_tile_edges(rng: &mut Rng) -> World {
     let shape = (pick(rng, &SIDES), pick(rng, &SIDES)).into();
     let kind = cost_kind(rng);
     let world = scatter(rng, shape, kind);
-    with_any_steps(rng, world)
+    let world = with_any_steps(rng, world);
+    if rng.bool() { with_edges(rng, world) } else { world }
 }
 
 fn field(map: &Map, query: &Query, method: &str) -> Field {

@@ -1,9 +1,9 @@
 //! Seeded random maps, with sizes around the edges of tiles and words.
 
 use fastrand::Rng;
-use fewest::{Cell, Corners, Model, Moves, Shape};
+use fewest::{Cell, Corners, Direction, Model, Moves, Shape, Slope, Wrap};
 
-use crate::oracle::{WALL, World};
+use crate::oracle::{Climbing, Point, WALL, World, in_order, minus, plus, point};
 
 const SIDES: [usize; 12] = [1, 2, 3, 7, 8, 9, 15, 17, 30, 63, 64, 65];
 
@@ -61,8 +61,72 @@ pub fn any_corners(rng: &mut Rng) -> Corners {
     pick(rng, &[Corners::Never, Corners::One, Corners::Both])
 }
 
-/// Any costs under any rules, flat or a volume.
+/// Any costs under any rules, flat or a volume, and perhaps with edges.
 pub fn any_world(rng: &mut Rng) -> World {
+    let world = any_world_without_edges(rng);
+    if rng.u8(..5) < 2 { with_edges(rng, world) } else { world }
+}
+
+pub fn any_climbing(rng: &mut Rng) -> Climbing {
+    let table = Slope::Table(vec![(-9.0, 3.0), (0.0, 0.5), (2.0, 1.0), (7.0, 4.0)]);
+    let slope = pick(rng, &[Slope::Tobler, Slope::Naismith, Slope::None, table]);
+    Climbing { slope, most: [0.05, 0.07, 6.0].map(|most| (rng.u8(..4) == 0).then_some(most)) }
+}
+
+pub fn any_point(rng: &mut Rng, world: &World) -> Point {
+    point(world.shape.cell(rng.usize(..world.costs.len())))
+}
+
+/// The ends of some step, unless the one that was tried leads nowhere.
+pub fn any_step(rng: &mut Rng, world: &World) -> Option<[Point; 2]> {
+    let from = any_point(rng, world);
+    let to = plus(from, pick(rng, &world.offsets()));
+    (world.is_move(from, to) && world.index(to).is_some() && world.wrapped(to) != from)
+        .then(|| [from, world.wrapped(to)])
+}
+
+/// The same for two cells that share a side.
+pub fn any_side(rng: &mut Rng, world: &World) -> Option<[Point; 2]> {
+    if world.has_shifted_lines() {
+        return any_step(rng, world).map(|[a, b]| in_order(a, b));
+    }
+    let from = any_point(rng, world);
+    let to = world.wrapped(minus(from, pick(rng, &[[1, 0, 0], [0, 1, 0], [0, 0, 1]])));
+    (world.index(to).is_some() && to != from).then(|| in_order(from, to))
+}
+
+/// Any mix of the kinds of edge: a few of each, or many.
+pub fn with_edges(rng: &mut Rng, mut world: World) -> World {
+    let has_even_sides = (world.shape.rows() | world.shape.cols()).is_multiple_of(2);
+    if has_even_sides || !world.has_shifted_lines() {
+        world.edges.wrap = pick(rng, &[None, None, None, Some(Wrap::Rows), Some(Wrap::Cols), Some(Wrap::Both)]);
+    }
+    let cells = world.costs.len();
+    let count = |rng: &mut Rng| pick(rng, &[0, 0, 0, 1, 3, 10, (cells / 8).min(100)]);
+    let prices = pick(rng, &[[0.0, 1.0, 4.0], [2.0, 3.0, 40.0], [0.5, 1e-4, 7.25]]);
+    for _ in 0..count(rng) * pick(rng, &[1, 4]) {
+        let side = any_side(rng, &world);
+        world.edges.fences.extend(side);
+    }
+    for _ in 0..count(rng) {
+        let step = any_step(rng, &world);
+        world.edges.costs.extend(step.map(|ends| (ends, if rng.bool() { WALL } else { pick(rng, &prices) })));
+    }
+    for _ in 0..count(rng) {
+        let [from, to] = [(); 2].map(|()| any_point(rng, &world));
+        world.edges.portals.extend((from != to).then(|| (from, to, pick(rng, &prices))));
+    }
+    for _ in 0..count(rng) {
+        let at = any_point(rng, &world);
+        world
+            .edges
+            .arrows
+            .insert(at, pick(rng, &[Direction::North, Direction::East, Direction::South, Direction::West]));
+    }
+    world
+}
+
+pub fn any_world_without_edges(rng: &mut Rng) -> World {
     use Moves::*;
     let offsets =
         Offsets((0..rng.usize(1..7)).map(|_| (rng.i32(-3..=3), rng.i32(1..=2) * pick(rng, &[-1, 1]))).collect());
@@ -70,7 +134,21 @@ pub fn any_world(rng: &mut Rng) -> World {
     let moves = pick(
         rng,
         &[
-            Four, Four, Four, Four, Eight, Eight, King, Sixteen, Knight, Hex, staggered, offsets, Six, Eighteen,
+            Four,
+            Four,
+            Four,
+            Four,
+            Eight,
+            Eight,
+            King,
+            Sixteen,
+            Knight,
+            Hex,
+            staggered.clone(),
+            staggered,
+            offsets,
+            Six,
+            Eighteen,
             TwentySix,
         ],
     );
@@ -86,6 +164,7 @@ pub fn any_world(rng: &mut Rng) -> World {
         spacing: pick(rng, &[[1.0; 3], [1.0; 3], [1.0; 3], [30.0; 3], [0.05; 3], [2.0, 3.0, 0.7]]),
         heights: (shape.layers().is_none() && rng.u8(..12) == 0)
             .then(|| (0..shape.cells()).map(|_| rng.f64() * 0.1).collect()),
+        climbing: any_climbing(rng),
         ..scatter(rng, shape, kind)
     }
 }
@@ -115,5 +194,5 @@ pub fn spiral(side: usize, mut cost: impl FnMut() -> f64) -> World {
 
 pub fn any_staggered(rng: &mut Rng) -> Moves {
     use fewest::Stagger::*;
-    Moves::Staggered(pick(rng, &[OddRows, EvenRows, OddCols, EvenCols]))
+    pick(rng, &[Moves::Staggered, Moves::Hexagons])(pick(rng, &[OddRows, EvenRows, OddCols, EvenCols]))
 }

@@ -69,19 +69,19 @@ impl Lattice {
     }
 
     /// Those that differ from a square grid's.
-    pub fn moves(self, frame: Frame) -> Result<Option<Moves>> {
-        let Orientation::Shifted { axis, shifts_odd, side } = self.orientation else { return Ok(None) };
+    pub fn moves(self, frame: Frame) -> Option<Moves> {
+        let Orientation::Shifted { axis, shifts_odd, side } = self.orientation else { return None };
         let stagger = match (axis, shifts_odd == (frame.first[axis] % 2 == 0)) {
             (0, true) => Stagger::OddCols,
             (0, false) => Stagger::EvenCols,
             (_, true) => Stagger::OddRows,
             (_, false) => Stagger::EvenRows,
         };
-        match (side, stagger) {
-            (None, _) => Ok(Some(Moves::Staggered(stagger))),
-            (Some(_), Stagger::OddRows) => Ok(Some(Moves::Hex)),
-            (Some(_), _) => fail!("hexagonal maps are supported only with stagger axis y and stagger index odd"),
-        }
+        Some(match (side, stagger) {
+            (None, _) => Moves::Staggered(stagger),
+            (Some(_), Stagger::OddRows) => Moves::Hex,
+            (Some(_), _) => Moves::Hexagons(stagger),
+        })
     }
 
     /// World points are the pixels of the picture that Tiled draws.

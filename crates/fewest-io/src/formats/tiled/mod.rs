@@ -38,7 +38,7 @@ pub(super) fn read(source: Source, text: &str) -> Result<Raster> {
     let patches: Vec<Vec<Patch>> = layers.iter().map(|layer| layer.patches(&map)).collect::<Result<_>>()?;
     // Over all layers, so that a cell has the same name whichever are chosen.
     let frame = frame_around(patches.iter().flatten().map(|patch| patch.frame), &map)?;
-    let moves = lattice.moves(frame)?;
+    let moves = lattice.moves(frame);
 
     let mut warnings = Vec::new();
     let tiles = tilesets::tiles(source, &map, lattice.tile_size, &mut warnings)?;

@@ -95,6 +95,7 @@ impl AnyAngle {
         if goals.is_empty() {
             return Ok(None);
         }
+        goals.sort_unstable_by_key(|goal| (goal.run, goal.point));
         self.reset(sight)?;
         let [_, tall, wide] = terrain.movement().spacing;
         let ruler = Ruler { tall, wide, cost_of_half_cell: plane.cost() / 2.0 };
@@ -182,8 +183,8 @@ struct Search<'a> {
     kept: &'a mut AnyAngle,
     sight: &'a Sight,
     ruler: Ruler,
-    /// Both in row-major order, and so in that of their runs.
     starts: &'a [End],
+    /// In the order of their runs.
     goals: &'a [End],
     goal_boxes: Boxes,
     /// Only what costs less is of interest. Once there is a best path, its cost.

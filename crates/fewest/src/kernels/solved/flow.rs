@@ -17,7 +17,14 @@ impl Solved<'_> {
             let there = self.distance(hop.at);
             there < here && there + hop.cost <= here
         };
-        self.terrain.hops(at, Way::Outward).find(leads_down).map(|hop| hop.at)
+        // Pricing a step takes longer than seeing that it goes uphill. Past a side this looks at some other cell.
+        let index = self.terrain.layout().unpadded(at);
+        let is_lower =
+            |offset: isize| self.distances.get(index.wrapping_add_signed(offset)).is_some_and(|&there| there < here);
+        let steps =
+            self.terrain.steps().iter().zip(self.index_offsets(Way::Outward)).filter(|&(_, offset)| is_lower(offset));
+        let hops = steps.map(|(step, _)| self.terrain.hop(at, step, Way::Outward)).filter(|hop| hop.cost.is_finite());
+        hops.chain(self.terrain.links(at, Way::Outward)).find(leads_down).map(|hop| hop.at)
     }
 
     /// Every cell's next step, both in row-major order.
@@ -46,10 +53,16 @@ impl Solved<'_> {
             let next = index.wrapping_add_signed(offsets[steps.trailing_zeros() as usize]) as i32;
             std::hint::select_unpredictable(steps == 0, NONE, next)
         };
-        let Readout { numbers: mut flow, has_level_steps } =
+        let Readout { numbers: mut flow, mut has_level_steps } =
             read_tight_steps(self.terrain, reading, Way::Inward, self.distances, next)?;
+        let layout = self.terrain.layout();
+        for at in self.terrain.edges().iter().flat_map(|edges| edges.linked_cells()) {
+            let next = self.downhill(at);
+            has_level_steps |= next.is_none() && self.distance(at).is_finite();
+            flow[layout.unpadded(at)] = next.map_or(NONE, |next| layout.unpadded(next) as i32);
+        }
         for source in self.ends.starts.iter().filter(|source| self.distance(source.at) == source.cost) {
-            let index = self.terrain.layout().unpadded(source.at);
+            let index = layout.unpadded(source.at);
             flow[index] = index as i32;
         }
         Ok((flow, has_level_steps))

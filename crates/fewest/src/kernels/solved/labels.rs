@@ -42,6 +42,7 @@ impl Solved<'_> {
             return memory::collect(self.distances.iter().map(|distance| if distance.is_finite() { 0 } else { NONE }));
         }
         if let Some(reading) = self.by_tiles
+            && self.terrain.edges().is_none_or(|edges| !edges.has_any_links())
             && let Some(labels) = self.inherited_labels(reading)?
         {
             return Ok(labels);
@@ -109,6 +110,15 @@ impl Solved<'_> {
             if let Some(slot @ &mut NONE) = labels.slot(index)
                 && (distance..f64::INFINITY).contains(&self.distances[index])
                 && let hop = self.terrain.hop(from.at, step, way)
+                && distance + hop.cost == self.distances[index]
+            {
+                *slot = label;
+                memory::push(open, Open { at: hop.at, index: index as u32 })?;
+            }
+        }
+        for hop in self.terrain.links(from.at, way) {
+            let index = self.terrain.layout().unpadded(hop.at);
+            if let Some(slot @ &mut NONE) = labels.slot(index)
                 && distance + hop.cost == self.distances[index]
             {
                 *slot = label;

@@ -8,7 +8,7 @@ use super::tiles::tight::Reading;
 use super::{Ends, Found, Seed, trace};
 use crate::base::memory::Allocated;
 use crate::space::layout::At;
-use crate::space::terrain::{Terrain, Way};
+use crate::space::terrain::{Heed, Terrain, Way};
 
 /// The label, or the next step, of a cell that was not reached.
 pub(crate) const NONE: i32 = -1;
@@ -50,7 +50,14 @@ impl Solved<'_> {
     pub fn trail(&self, at: At, may_pass: impl Fn(At) -> bool) -> Allocated<Vec<At>> {
         let distance = |at: At, _| if may_pass(at) { self.distance(at) } else { f64::INFINITY };
         let mut trail = Vec::new();
-        trace::trace(self.terrain, self.ends, Found { at, cost: self.distance(at) }, distance, &mut trail)?;
+        trace::trace(
+            self.terrain,
+            Heed::Edges,
+            self.ends,
+            Found { at, cost: self.distance(at) },
+            distance,
+            &mut trail,
+        )?;
         Ok(trail)
     }
 }

@@ -4,9 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use bytemuck::Zeroable;
+use rustc_hash::FxHashMap;
 
 use super::sweep::Direction;
 use crate::base::memory::{self, Allocated};
+use crate::kernels::Seed;
 use crate::queues::buckets::Entry;
 
 /// Word that a tile has a cell that can be improved.
@@ -16,6 +18,13 @@ pub(super) struct Offer {
     pub key: f64,
     /// The way in.
     pub direction: Direction,
+}
+
+/// A cell that a link improves.
+#[derive(Clone, Copy)]
+pub(super) struct Arrival {
+    pub offer: Offer,
+    pub seed: Seed,
 }
 
 #[derive(Clone, Copy, Zeroable)]
@@ -39,6 +48,8 @@ pub(super) struct Task {
     pub state: State,
     /// The tile that is likely to come after it.
     pub next: Option<usize>,
+    /// Its cells that links have improved since its last visit.
+    pub arrivals: Vec<Seed>,
 }
 
 #[derive(Default)]
@@ -47,6 +58,7 @@ pub(super) struct Agenda {
     /// The tiles whose state is not blank.
     listed: Vec<u32>,
     heap: BinaryHeap<Reverse<Entry>>,
+    arrivals: FxHashMap<usize, Vec<Seed>>,
     pub busy: usize,
 }
 
@@ -54,6 +66,7 @@ impl Agenda {
     pub fn reset(&mut self, tiles: usize) -> Allocated<()> {
         self.listed.drain(..).for_each(|tile| self.states[tile as usize] = State::zeroed());
         self.heap.clear();
+        self.arrivals.clear();
         self.busy = 0;
         memory::ensure_zeros(&mut self.states, tiles)
     }
@@ -80,6 +93,15 @@ impl Agenda {
         self.queue(tile)
     }
 
+    pub fn deliver(&mut self, arrivals: &mut Vec<Arrival>) -> Allocated<()> {
+        for Arrival { offer, seed } in arrivals.drain(..) {
+            memory::reserve_entry(&mut self.arrivals)?;
+            memory::push(self.arrivals.entry(offer.tile).or_default(), seed)?;
+            self.offer(offer)?;
+        }
+        Ok(())
+    }
+
     fn queue(&mut self, tile: usize) -> Allocated<()> {
         let State { key, is_waiting, is_busy, .. } = self.states[tile];
         if is_waiting && !is_busy {
@@ -101,7 +123,14 @@ impl Agenda {
                     State { is_waiting: false, is_busy: true, has_seeds: false, was_visited: true, ..state };
                 self.busy += 1;
                 let next = self.heap.peek().map(|Reverse(next)| next.item as usize);
-                return Some(Task { tile, direction: Direction::ALL[usize::from(state.direction)], state, next });
+                let direction = Direction::ALL[usize::from(state.direction)];
+                return Some(Task {
+                    tile,
+                    direction,
+                    state,
+                    next,
+                    arrivals: self.arrivals.remove(&tile).unwrap_or_default(),
+                });
             }
         }
         None

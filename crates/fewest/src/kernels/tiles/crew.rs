@@ -75,6 +75,7 @@ impl Crew<'_, '_> {
     }
 
     fn take_turns(&self, window: &mut Window, mut progress: Option<&mut Progress>) -> Result<()> {
+        let mut arrivals = Vec::new();
         let mut board = lock(&self.board);
         while !board.has_ended {
             let Some(task @ Task { tile, .. }) = board.agenda.take(f64::INFINITY) else {
@@ -93,12 +94,15 @@ impl Crew<'_, '_> {
             }
             drop(board);
 
-            let offers = self.visits.make(window, &mut Sheet::Shared(self.bands), &task, &Unguided);
+            let mut sheet = Sheet::Shared(self.bands);
+            let offers = self.visits.make(window, &mut sheet, &task, &Unguided);
+            self.visits.follow_links(window, &mut sheet, tile, &Unguided, &mut arrivals)?;
             if let Some(progress) = &mut progress {
                 progress.tick(done)?;
             }
             board = lock(&self.board);
             board.agenda.finish(tile, offers)?;
+            board.agenda.deliver(&mut arrivals)?;
         }
         Ok(())
     }

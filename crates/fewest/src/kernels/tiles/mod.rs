@@ -1,7 +1,7 @@
 //! Tile sweeps: a heap orders tiles of about 30², and each is swept in vectors until nothing changes.
 //!
 //! Exact because rounded addition is monotone, so any order of relaxing steps ends at the one least fixed point,
-//! which is Dijkstra's to the last bit. A tile is visited again whenever a neighbour improves one of its cells. For a
+//! which is Dijkstra's to the last bit. A tile is visited again whenever a neighbour or a link improves one of its cells. For a
 //! path, a tile's key is that distance plus a lower bound, and the search ends when no key could beat the goal.
 //! Memory is the field itself, of which a path touches just its tiles.
 //! Chacon and Vladimirsky, "Fast two-scale methods for Eikonal equations", 2012.
@@ -22,6 +22,7 @@ mod visit;
 mod window;
 
 use super::{Ends, Found, Seed};
+use crate::base::cell::Cell;
 use crate::base::error::Result;
 use crate::base::memory::{self, Allocated};
 use crate::base::progress::Progress;
@@ -30,7 +31,7 @@ use crate::base::vectors::vectorized;
 use crate::space::layout::At;
 use crate::space::terrain::Terrain;
 use crate::space::terrain::traits::Sweepable;
-use agenda::{Agenda, Offer, Task};
+use agenda::{Agenda, Arrival, Offer, Task};
 use guide::{Guide, Run, Unguided};
 use sweep::Direction;
 use tiling::{Band, Frame, Sheet, Tiling};
@@ -96,12 +97,15 @@ impl Tiles {
         let window = Window::fit(&mut self.window, &visits.course)?;
         let mut sheet = Sheet::Own(Band { distances: &mut self.distances, is_written: &mut self.is_written });
 
+        let mut arrivals = Vec::new();
         let mut best: Option<Found> = None;
         while let Some(task) = self.agenda.take(best.map_or(ends.limit.for_estimates(), |best| best.cost * BOUND_SLACK))
         {
             progress.tick(visits.cells_done_by(&task))?;
             let offers = visits.make(window, &mut sheet, &task, guide);
             self.agenda.finish(task.tile, offers)?;
+            visits.follow_links(window, &mut sheet, task.tile, guide, &mut arrivals)?;
+            self.agenda.deliver(&mut arrivals)?;
             if task.state.has_goals {
                 for (&at, [line, lane]) in tiling.within(tiling.numbered(task.tile), ends.goals, |&at| at) {
                     let cost = window.distances.of(Lines::Rows).line(line)[lane];
@@ -136,17 +140,24 @@ impl Tiles {
         self.agenda.listed().for_each(|tile| self.is_written[tile] = false);
         self.agenda.reset(tiling.len())?;
         memory::ensure_zeros(&mut self.is_written, tiling.len())?;
-        for &Seed { at, cost } in ends.starts.iter().filter(|seed| ends.limit.admits(seed.cost)) {
-            let tile = tiling.number(tiling.tile_of(at));
-            let run = Run { first: tiling.layout.cell(at).axes(), first_at: at, axis: 2, pitch: 1 };
-            let key = cost + guide.along(run, 1)[0];
-            self.agenda.state(tile)?.has_seeds = true;
-            self.agenda.offer(Offer { tile, key, direction: Direction::default() })?;
+        for &seed in ends.starts.iter().filter(|seed| ends.limit.admits(seed.cost)) {
+            let offer = offer_of(seed, tiling, guide);
+            self.agenda.state(offer.tile)?.has_seeds = true;
+            self.agenda.offer(offer)?;
         }
         for goal in ends.goal_cells() {
             self.agenda.state(tiling.number(tiling.tile_of(goal)))?.has_goals = true;
         }
         Ok(())
+    }
+}
+
+fn offer_of(Seed { at, cost }: Seed, tiling: &Tiling, guide: &impl Guide) -> Offer {
+    let run = Run { first: tiling.layout.cell(at).axes(), first_at: at, axis: 2, pitch: 1 };
+    Offer {
+        tile: tiling.number(tiling.tile_of(at)),
+        key: cost + guide.along(run, 1)[0],
+        direction: Direction::default(),
     }
 }
 
@@ -195,6 +206,39 @@ impl<'a> Visits<'a> {
             };
             Some(Offer { tile: own + down * tiling.across + right - tiling.across - 1, key, direction })
         })
+    }
+
+    /// Lists the cells that the links out of a tile improve, just after its visit.
+    fn follow_links(
+        &self,
+        window: &Window,
+        sheet: &mut Sheet,
+        tile: usize,
+        guide: &impl Guide,
+        arrivals: &mut Vec<Arrival>,
+    ) -> Allocated<()> {
+        let Course { terrain, tiling, ceiling, .. } = &self.course;
+        let Some(edges) = terrain.edges().filter(|edges| edges.has_any_links()) else { return Ok(()) };
+        let way = self.course.tariff.way;
+        let tile = tiling.numbered(tile);
+        let cols = tiling.cols(tile.across);
+        for (row, line) in tiling.rows(tile.band).zip(tiling.rim..) {
+            let first = tiling.layout.at(Cell::new(row, cols.start));
+            if !edges.any_has_links(first, cols.len(), way) {
+                continue;
+            }
+            for (at, distance) in
+                (first..).zip(&window.distances.of(Lines::Rows).line(line)[tiling.rim..][..cols.len()])
+            {
+                for hop in terrain.links(at, way) {
+                    let seed = Seed { at: hop.at, cost: distance + hop.cost };
+                    if seed.cost < *ceiling && seed.cost < sheet.get(tiling, hop.at) {
+                        memory::push(arrivals, Arrival { offer: offer_of(seed, tiling, guide), seed })?;
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     /// For the 3×3 tiles around a window, the least key of a cell that it improved.

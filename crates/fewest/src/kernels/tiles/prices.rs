@@ -4,17 +4,17 @@
 //! In an inward field a walker goes the other way.
 //!
 //! [`Fused`] works the usual prices out within the sweep, where that is quicker than reading them. [`Tariff::price_line`] takes
-//! every form, a pass at a time, and so is the place for a new one: a closed edge, or a length that changes by row,
-//! is one more pass.
+//! every form, a pass at a time, and so is the place for a new one.
 
-use fearless_simd::{Simd, f64x8, prelude::*};
+use fearless_simd::{Simd, f64x8, prelude::*, u64x8};
 
+use super::sweep::CONE;
 use super::tiling::Frame;
 use super::window::{Line, Lines, Plane, Planes, SIDE, Shift, VECTORS, WIDTH, members, vector, vectors};
 use crate::base::costs::{Stored, with_costs};
 use crate::base::memory::{self, Allocated};
 use crate::space::moves::{Corners, Model};
-use crate::space::slopes;
+use crate::space::slopes::Slopes;
 use crate::space::steps::{Needs, Step};
 use crate::space::terrain::{Terrain, Way};
 
@@ -52,7 +52,7 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub fn new(number: usize, step: &Step, lines: Lines, way: Way) -> Self {
+    pub fn new(step: &Step, lines: Lines, way: Way) -> Self {
         let [_, down, right] = step.delta.map(|axis| -way.sign() * axis as isize);
         let in_rows = Shift { lines: down, lanes: right };
         let passing = match step.needs {
@@ -68,7 +68,13 @@ impl Link {
             Passing::Crossing => [part(|axis| axis / 2), part(isize::signum)],
             _ => [Shift { lanes: 0, ..source }, Shift { lines: 0, ..source }],
         };
-        Self { number, lines, source, length: step.length, passing, passed }
+        Self { number: step.number, lines, source, length: step.length, passing, passed }
+    }
+
+    /// Its own among a cell's closed steps.
+    #[inline(always)]
+    fn bit<S: Simd>(&self, simd: S) -> u64x8<S> {
+        u64x8::splat(simd, 1 << self.number)
     }
 }
 
@@ -77,6 +83,9 @@ pub(super) struct Ground {
     pub costs: Planes,
     /// Only looked for where steps ask anything of the cells that they pass.
     pub has_walls: bool,
+    /// The bits of the steps into each cell that edges close. Loaded only if there are any.
+    pub closed: Planes,
+    pub has_closed_steps: bool,
     heights: Plane,
     /// For each step, by rows: what its slope multiplies it by, or NaN until that is first needed.
     /// Empty on level ground.
@@ -84,8 +93,14 @@ pub(super) struct Ground {
 }
 
 impl Ground {
-    pub const EMPTY: Self =
-        Self { costs: Planes::INFINITE, has_walls: false, heights: Plane::INFINITE, steepness: Vec::new() };
+    pub const EMPTY: Self = Self {
+        costs: Planes::INFINITE,
+        has_walls: false,
+        closed: Planes::INFINITE,
+        has_closed_steps: false,
+        heights: Plane::INFINITE,
+        steepness: Vec::new(),
+    };
 
     pub fn fit(&mut self, terrain: &Terrain) -> Allocated<()> {
         let steps = if terrain.slopes().is_some() { terrain.steps().len() } else { 0 };
@@ -93,19 +108,26 @@ impl Ground {
         memory::grow(&mut self.steepness, steps, Plane::INFINITE)
     }
 
-    #[inline(always)]
-    pub fn is_sloped(&self) -> bool {
-        !self.steepness.is_empty()
-    }
-
     /// By rows alone.
     #[inline(always)]
-    pub fn load(&mut self, terrain: &Terrain, frame: &Frame) {
+    pub fn load(&mut self, terrain: &Terrain, frame: &Frame, way: Way) {
         let layout = terrain.layout();
         let plane = self.costs.of_mut(Lines::Rows);
         with_costs!(terrain.costs(), costs => frame.load(plane, &costs[layout.first..], layout.stride, Stored::cost_in_vectors));
         let heeds_walls = terrain.steps().iter().any(|step| !matches!(step.needs, Needs::Nothing));
         self.has_walls = heeds_walls && plane.holds(WALL);
+        self.has_closed_steps = false;
+        if let Some(edges) = terrain.edges().filter(|edges| edges.restrictions() > 0) {
+            let closed = &edges.closed_toward(way)[layout.first..];
+            let in_row = |row: usize| {
+                closed[row * layout.stride..][frame.cols.on_map.clone()].iter().fold(0, |all, &steps| all | steps)
+            };
+            self.has_closed_steps = frame.rows.on_map.clone().any(|row| in_row(row) != 0);
+            if self.has_closed_steps {
+                frame
+                    .load(self.closed.of_mut(Lines::Rows), closed, layout.stride, |steps| f64::from_bits(steps.into()));
+            }
+        }
         if let Some(slopes) = terrain.slopes() {
             frame.load(&mut self.heights, &slopes.heights()[layout.first..], layout.stride, |height| height);
             self.steepness.iter_mut().for_each(|plane| plane.fill(f64::NAN));
@@ -115,13 +137,21 @@ impl Ground {
     /// A slope takes far longer than all else. So it is worked out only for a step that could matter at the best
     /// slope, and then once for all sweeps. The other steps are closed.
     #[inline(always)]
-    fn apply_slopes(&mut self, distances: &Plane, link: &Link, way: Way, line: usize, prices: &mut [f64; SIDE]) {
-        let flat = std::mem::replace(prices, [WALL; SIDE]);
+    fn apply_slopes(
+        &mut self,
+        slopes: &Slopes,
+        distances: &Plane,
+        link: &Link,
+        way: Way,
+        line: usize,
+        flat: &[f64; SIDE],
+    ) -> [f64; SIDE] {
+        let mut prices = [WALL; SIDE];
         let here = distances.line(line);
         let there = distances.beside(line, link.source);
         let mut may_matter = 0;
         for lane in 0..SIDE {
-            let at_best = there[lane] + slopes::hours(flat[lane], 1.0);
+            let at_best = there[lane] + slopes.at_best(flat[lane]);
             may_matter |= u32::from((at_best <= here[lane]) & (at_best < WALL)) << lane;
         }
         let source = if link.lines == Lines::Rows { link.source } else { link.source.transposed() };
@@ -130,28 +160,30 @@ impl Ground {
             let known = &mut self.steepness[link.number].line_mut(row)[col];
             if known.is_nan() {
                 let rise = self.heights.line(row)[col] - self.heights.beside(row, source)[col];
-                *known = slopes::steepness(if way == Way::Outward { rise } else { -rise }, link.length);
+                *known = slopes.factor(if way == Way::Outward { rise } else { -rise }, link.length);
             }
-            prices[lane] = slopes::hours(flat[lane], *known);
+            prices[lane] = slopes.times(flat[lane], *known);
         }
+        prices
     }
 }
 
 /// How the steps of one search are priced.
 #[derive(Clone, Copy)]
-pub(super) struct Tariff {
+pub(super) struct Tariff<'a> {
     pub payer: Payer,
     pub way: Way,
+    pub slopes: Option<&'a Slopes>,
 }
 
-impl Tariff {
-    pub fn new(terrain: &Terrain, way: Way) -> Self {
+impl<'a> Tariff<'a> {
+    pub fn new(terrain: &'a Terrain, way: Way) -> Self {
         let payer = match (terrain.movement().model, way) {
             (Model::Enter, Way::Outward) => Payer::Target,
             (Model::Enter, Way::Inward) => Payer::Source,
             (Model::Mean, _) => Payer::Both,
         };
-        Self { payer, way }
+        Self { payer, way, slopes: terrain.slopes() }
     }
 
     /// Infinite where the step may not be taken. Where its source is a wall it may be anything, since that is not reached.
@@ -165,13 +197,10 @@ impl Tariff {
         line: usize,
     ) -> Line<S> {
         let level = self.price_level_line(simd, ground, link, line);
-        if !ground.is_sloped() {
-            return level;
-        }
+        let Some(slopes) = self.slopes else { return level };
         let mut each = [0.0; SIDE];
         level.iter().zip(each.chunks_mut(WIDTH)).for_each(|(price, lanes)| price.store_slice(lanes));
-        ground.apply_slopes(distances, link, self.way, line, &mut each);
-        vectors(simd, &each)
+        vectors(simd, &ground.apply_slopes(slopes, distances, link, self.way, line, &each))
     }
 
     /// The same with no heed of slopes.
@@ -209,11 +238,20 @@ impl Tariff {
             Passing::OneFree => pass!(|a, b; price| a.min(b).simd_eq(wall).select(wall, price)),
             Passing::BothFree | Passing::Crossing => pass!(|a, b; price| a.max(b).simd_eq(wall).select(wall, price)),
         }
+        if ground.has_closed_steps {
+            let closed = ground.closed.of(link.lines).line(line);
+            pass!(|closed; price| unless_closed(price, closed, link.bit(simd)));
+        }
         prices
     }
 }
 
-/// The prices of a sweep's links, which are in the order of [`CONE`](super::sweep::CONE).
+#[inline(always)]
+fn unless_closed<S: Simd>(price: f64x8<S>, closed: f64x8<S>, bit: u64x8<S>) -> f64x8<S> {
+    (closed.bitcast::<u64x8<S>>() & bit).simd_eq(0).select(price, f64x8::splat(price.simd, WALL))
+}
+
+/// The prices of a sweep's links, which are in the order of [`CONE`].
 pub(super) trait Prices<S: Simd> {
     /// Comes before a line's prices are asked for.
     fn prepare(&mut self, _simd: S, _distances: &Plane, _line: usize) {}
@@ -251,11 +289,26 @@ impl<S: Simd, const PAYER: u8, const CORNERS: u8> Prices<S> for Fused<'_, PAYER,
     }
 }
 
+/// Others, of which edges close some.
+pub(super) struct Fenced<'a, P> {
+    pub open: P,
+    pub closed: &'a Plane,
+    pub links: &'a [Link; CONE.len()],
+}
+
+impl<S: Simd, P: Prices<S>> Prices<S> for Fenced<'_, P> {
+    #[inline(always)]
+    fn price(&self, simd: S, line: usize, link: usize, source: Shift, index: usize) -> f64x8<S> {
+        let price = self.open.price(simd, line, link, source, index);
+        unless_closed(price, vector(simd, self.closed.line(line), index), self.links[link].bit(simd))
+    }
+}
+
 /// Any form, a line at a time.
 pub(super) struct ByLine<'a, S: Simd, const LINKS: usize> {
     pub ground: &'a mut Ground,
     pub links: &'a [Link],
-    pub tariff: Tariff,
+    pub tariff: Tariff<'a>,
     /// For each link, those of the last line.
     pub prices: [Line<S>; LINKS],
 }

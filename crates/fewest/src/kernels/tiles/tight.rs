@@ -46,8 +46,7 @@ pub(crate) fn read_tight_steps(
 ) -> Allocated<Readout> {
     let tiling = Tiling::new(*terrain.layout(), reading.form);
     let stride = terrain.shape().cols();
-    let links: Vec<Link> =
-        terrain.steps().iter().enumerate().map(|(number, step)| Link::new(number, step, Lines::Rows, way)).collect();
+    let links: Vec<Link> = terrain.steps().iter().map(|step| Link::new(step, Lines::Rows, way)).collect();
     let tariff = Tariff::new(terrain, way);
     let placings = [Placing::of_costs(terrain), Placing::of(distances, stride)];
     let begin = || {
@@ -62,7 +61,7 @@ pub(crate) fn read_tight_steps(
         let mut all_bits = 0;
         vectorized!(simd => for across in 0..tiling.across {
             let frame = tiling.frame(Tile { band, across });
-            reader.ground.load(terrain, &frame);
+            reader.ground.load(terrain, &frame, way);
             frame.load(&mut reader.distances, distances, stride, |distance| distance);
             let cols = tiling.cols(across);
             let mut forecast = Forecast::of(&tiling, Tile { band, across: (across + 1) % tiling.across });
@@ -105,7 +104,7 @@ impl Reader {
                 }
             };
         }
-        if ground.is_sloped() {
+        if tariff.slopes.is_some() {
             test_each!(|link| tariff.price_line(simd, ground, distances, link, line));
         } else {
             test_each!(|link| tariff.price_level_line(simd, ground, link, line));

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use super::guide::Run;
 use super::window::{Lines, Plane, SIDE, members};
 use crate::base::threads::lock;
-use crate::space::layout::{At, Layout};
+use crate::space::layout::{At, Layout, Place};
 use crate::space::terrain::traits::Sweepable;
 
 /// A tile's place among the tiles. Its *band* is its row of them.
@@ -143,6 +143,11 @@ impl Span {
 }
 
 impl Frame {
+    /// The line and the lane of a cell that it shows.
+    pub fn inside(&self, [row, col]: Place) -> [usize; 2] {
+        [self.rows.inside(row as usize), self.cols.inside(col as usize)]
+    }
+
     /// Fills a plane from values whose rows are `stride` apart, and with infinity where it is off the map.
     #[inline(always)]
     pub fn load<T: Copy>(&self, plane: &mut Plane, values: &[T], stride: usize, number: impl Fn(T) -> f64) {
@@ -219,6 +224,18 @@ impl Sheet<'_, '_> {
             }
         };
         work(distances, is_written);
+    }
+
+    pub fn get(&mut self, tiling: &Tiling, at: At) -> f64 {
+        let tile = tiling.tile_of(at);
+        let index = tiling.layout.unpadded(at) - tile.band * tiling.band_len();
+        let mut distance = f64::INFINITY;
+        self.with_band(tiling, tile.band, |distances, is_written| {
+            if is_written[tile.across] {
+                distance = distances[index];
+            }
+        });
+        distance
     }
 
     /// No distance in the plane is above `ceiling`, which thus stands for all that is out of reach.

@@ -4,7 +4,7 @@ use fearless_simd::{Simd, f64x8, prelude::*};
 
 use super::agenda::Task;
 use super::forecast::{Forecast, Placing};
-use super::prices::{ByLine, Fused, Ground, Link, Payer, Tariff};
+use super::prices::{ByLine, Fenced, Fused, Ground, Link, Payer, Tariff};
 use super::sweep::{CONE, Direction, sweep};
 use super::tiling::{Sheet, Tile, Tiling};
 use super::window::{Lines, Patch, Planes, SIDE, VECTORS, members};
@@ -22,13 +22,12 @@ const ROWS_FETCHED_A_SWEEP: usize = SIDE / 4;
 
 /// What is the same for every visit of a search.
 pub(super) struct Course<'a> {
-    terrain: &'a Terrain,
+    pub terrain: &'a Terrain,
     pub tiling: Tiling,
-    tariff: Tariff,
+    pub tariff: Tariff<'a>,
     /// For each direction, the first `cone` are its links.
     links: [[Link; CONE.len()]; 4],
     cone: usize,
-    is_sloped: bool,
     /// The least distance that is out of reach.
     pub ceiling: f64,
     /// Those of the costs and the distances.
@@ -39,8 +38,7 @@ impl<'a> Course<'a> {
     pub fn new(terrain: &'a Terrain, form: Sweepable, way: Way, ceiling: f64, distances: &[f64]) -> Self {
         let cone = form.links_a_sweep();
         let link = |direction: Direction, index: usize| {
-            let mut links =
-                terrain.steps().iter().enumerate().map(|(number, step)| Link::new(number, step, direction.lines, way));
+            let mut links = terrain.steps().iter().map(|step| Link::new(step, direction.lines, way));
             links.find(|link| link.source == direction.source(index.min(cone - 1))).expect("the moves fill their cone")
         };
         Self {
@@ -49,7 +47,6 @@ impl<'a> Course<'a> {
             tariff: Tariff::new(terrain, way),
             links: Direction::ALL.map(|direction| std::array::from_fn(|index| link(direction, index))),
             cone,
-            is_sloped: terrain.slopes().is_some(),
             ceiling,
             placings: [Placing::of_costs(terrain), Placing::of(distances, terrain.shape().cols())],
         }
@@ -90,25 +87,37 @@ impl Window {
         let tiling = &course.tiling;
         let tile = tiling.numbered(task.tile);
         let forecast = task.next.map(|next| Forecast::of(tiling, tiling.numbered(next))).unwrap_or_default();
+        let has_seeds = !seeds.is_empty() || !task.arrivals.is_empty();
         vectorized!(simd => {
-            let fresh = self.load(simd, course, sheet, tile, seeds);
+            sheet.load(tiling, tile, self.distances.of_mut(Lines::Rows), course.ceiling);
+            if has_seeds {
+                self.sow(tiling, tile, seeds, &task.arrivals);
+            }
+            self.load(simd, course, tile);
+            // A step from the rim inward lies in the sweep from that side, unless it is a long one.
+            let fresh = if has_seeds || course.cone == CONE.len() { u32::MAX } else { course.rim_lines() };
             let changed_rows = self.settle(simd, course, fresh, task.direction, forecast);
-            let rows = if seeds.is_empty() { changed_rows } else { u32::MAX };
+            let rows = if has_seeds { u32::MAX } else { changed_rows };
             sheet.store(&course.tiling, tile, self.distances.of(Lines::Rows), rows, course.ceiling);
         });
     }
 
-    /// Returns the lines, in either orientation, from which steps may improve others.
-    #[inline(always)]
-    fn load<S: Simd>(&mut self, simd: S, course: &Course, sheet: &mut Sheet, tile: Tile, seeds: &[Seed]) -> u32 {
+    fn sow(&mut self, tiling: &Tiling, tile: Tile, seeds: &[Seed], arrivals: &[Seed]) {
         let rows = self.distances.of_mut(Lines::Rows);
-        sheet.load(&course.tiling, tile, rows, course.ceiling);
-        if !seeds.is_empty() {
-            for (seed, [line, lane]) in course.tiling.within(tile, seeds, |seed| seed.at) {
-                rows.line_mut(line)[lane] = rows.line(line)[lane].min(seed.cost);
-            }
+        let frame = tiling.frame(tile);
+        let arrived = arrivals.iter().map(|seed| (seed, frame.inside(tiling.layout.place(seed.at))));
+        for (seed, [line, lane]) in tiling.within(tile, seeds, |seed| seed.at).chain(arrived) {
+            rows.line_mut(line)[lane] = rows.line(line)[lane].min(seed.cost);
         }
-        self.ground.load(course.terrain, &course.tiling.frame(tile));
+    }
+
+    /// All but the distances by rows.
+    #[inline(always)]
+    fn load<S: Simd>(&mut self, simd: S, course: &Course, tile: Tile) {
+        self.ground.load(course.terrain, &course.tiling.frame(tile), course.tariff.way);
+        if self.ground.has_closed_steps {
+            self.ground.closed.mirror(simd, Lines::Rows, Patch::WHOLE);
+        }
         self.ground.costs.mirror(simd, Lines::Rows, Patch::WHOLE);
         self.distances.mirror(simd, Lines::Rows, Patch::WHOLE);
         for (lines, rim) in Lines::BOTH.into_iter().zip(&mut self.rim) {
@@ -116,8 +125,6 @@ impl Window {
                 *before = *self.distances.of(lines).line(line);
             }
         }
-        // A step from the rim inward lies in the sweep from that side, unless it is a long one.
-        if seeds.is_empty() && course.cone < CONE.len() { course.rim_lines() } else { u32::MAX }
     }
 
     /// Returns the rows that changed.
@@ -180,17 +187,22 @@ impl Window {
             }};
         }
         match course.cone {
-            1 if course.is_sloped => return by_line!(1),
-            3 if course.is_sloped => return by_line!(3),
+            1 if course.tariff.slopes.is_some() => return by_line!(1),
+            3 if course.tariff.slopes.is_some() => return by_line!(3),
             5 => return by_line!(5),
             _ => {}
         }
         let costs = self.ground.costs.of(direction.lines);
+        let closed = self.ground.has_closed_steps.then(|| self.ground.closed.of(direction.lines));
         let [straight, diagonal, ..] = links.map(|link| link.length);
         macro_rules! fused {
-            ($links:literal, $payer:expr, $corners:expr) => {
-                with!($links, Fused::<{ $payer as u8 }, { $corners as u8 }> { costs, straight, diagonal })
-            };
+            ($links:literal, $payer:expr, $corners:expr) => {{
+                let open = || Fused::<{ $payer as u8 }, { $corners as u8 }> { costs, straight, diagonal };
+                match closed {
+                    None => with!($links, open()),
+                    Some(closed) => with!($links, Fenced { open: open(), closed, links }),
+                }
+            }};
             ($payer:expr) => {
                 match corners {
                     _ if course.cone == 1 => fused!(1, $payer, Corners::Both),

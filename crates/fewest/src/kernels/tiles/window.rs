@@ -2,6 +2,8 @@
 
 use fearless_simd::{Simd, f64x2, f64x8, prelude::*};
 
+pub(super) use crate::base::bits::members;
+
 /// The cells along a window's side. A set of its lines, or of a line's lanes, is the bits of a `u32`.
 pub(super) const SIDE: usize = 32;
 /// A line is this many vectors of `WIDTH`. The processor's own may be narrower.
@@ -158,14 +160,4 @@ impl Planes {
         let [source, target] = lines.orient([rows, columns]);
         target.transpose_from(simd, source, patch);
     }
-}
-
-/// The places of the bits that are set, from the lowest.
-#[inline(always)]
-pub(super) fn members(mut set: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        lowest
-    })
 }

@@ -1,5 +1,7 @@
 //! Running a plan, in memory that is kept for the next.
 
+mod around_edges;
+mod errands;
 mod lift;
 mod points;
 mod prepare;
@@ -127,6 +129,11 @@ impl<'a> Meter<'a> {
         outcome
     }
 
+    /// Tells of a method whose work is that of others.
+    fn mention(&mut self, choice: Choice) -> Result<()> {
+        self.watch(choice, |_| Ok(()))
+    }
+
     /// Tells that a question needed no kernel.
     pub fn skip(&self, reason: &'static str) {
         if let Some(listener) = self.listener {
@@ -212,6 +219,18 @@ impl<'a> Runner<'a> {
     pub(super) fn plan(&self, want: Want, ends: Ends) -> Result<Plan> {
         self.world.terrain.check_any_angle()?;
         super::plan(self.world.terrain.traits(), &self.request(want, ends))
+    }
+
+    /// Makes searches as if the question had no rules, by whichever methods suit them.
+    fn freely<T>(&mut self, searches: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let (rules, force) = (self.rules.take(), self.force.take());
+        let outcome = searches(self);
+        (self.rules, self.force) = (rules, force);
+        outcome
+    }
+
+    pub fn rules(&self) -> Option<&Rules> {
+        self.rules
     }
 
     pub(super) fn has_rules(&self) -> bool {

@@ -11,18 +11,22 @@ use crate::kernels::aims::NearestCell;
 use crate::kernels::astar::{AStar, Steering};
 use crate::kernels::bfs::Board;
 use crate::kernels::dijkstra::Hints;
+use crate::kernels::itinerary::Itinerary;
 use crate::kernels::jump_points::Floor;
 use crate::kernels::straighten::straighten;
 use crate::kernels::tiles::Tiles;
 use crate::kernels::tiles::guide::Guide;
 use crate::kernels::trace::trace;
 use crate::kernels::{Ends, Found, dijkstra128};
-use crate::plan::Choice;
 use crate::plan::method::{Kernel, Method};
 use crate::plan::request::Want;
+use crate::plan::{Choice, Plan};
 use crate::space::bound::Bound;
 use crate::space::layout::At;
+use crate::space::terrain::Heed;
 use crate::space::terrain::traits::{OneOrTwo, Sweepable, Uniform};
+use crate::states::replay;
+use crate::states::walker::Walker;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Cost {
@@ -40,10 +44,16 @@ impl Cost {
     }
 }
 
-enum Outcome {
+pub(super) enum Outcome {
     Found(Cost),
     NoPath,
     GaveUp,
+}
+
+impl Outcome {
+    pub fn cost(self) -> Option<Cost> {
+        if let Self::Found(cost) = self { Some(cost) } else { None }
+    }
 }
 
 impl From<Option<f64>> for Outcome {
@@ -63,24 +73,58 @@ impl Runner<'_> {
             return Ok(self.route_under(rules, ends, trail)?.map(Cost::Double));
         }
         let plan = self.plan(if trail.is_some() { Want::Path } else { Want::Cost }, ends)?;
-        let mut run = |choice: Choice, patience: Option<usize>| {
-            self.meter.watch(choice, |progress| {
-                let outcome = progress.with_patience(patience, |progress| {
-                    let trail = trail.as_deref_mut();
-                    Search { world: self.world, ends, trail, progress }.run(choice.kernel, self.kernels)
-                })?;
-                Ok(outcome.unwrap_or(Outcome::GaveUp))
-            })
+        let mut outcome = match plan.hope {
+            Some(choice) => self.around_edges(choice, ends, trail.as_deref_mut())?,
+            None => Outcome::GaveUp,
         };
-        let mut outcome = run(plan.first, plan.patience())?;
-        if let (Outcome::GaveUp, Some(handover)) = (&outcome, plan.handover) {
-            outcome = run(handover.to, None)?;
+        if let Outcome::GaveUp = outcome {
+            outcome = self.run_plan(plan, ends, trail.as_deref_mut())?;
         }
         if let (Outcome::Found(Cost::Double(EXACT_BELOW..)), Some(whole)) = (&outcome, plan.exact) {
             let reason = "a double would round the sum";
-            outcome = run(Choice { method: Method::Dijkstra128, kernel: Kernel::Dijkstra128(whole), reason }, None)?;
+            outcome = self.run(
+                Choice { method: Method::Dijkstra128, kernel: Kernel::Dijkstra128(whole), reason },
+                None,
+                ends,
+                trail,
+            )?;
         }
-        Ok(if let Outcome::Found(cost) = outcome { Some(cost) } else { None })
+        Ok(outcome.cost())
+    }
+
+    #[inline]
+    pub(super) fn run_plan(&mut self, plan: Plan, ends: Ends, mut trail: Option<&mut Vec<At>>) -> Result<Outcome> {
+        match (self.run(plan.first, plan.patience(), ends, trail.as_deref_mut())?, plan.handover) {
+            (Outcome::GaveUp, Some(handover)) => self.run(handover.to, None, ends, trail),
+            (outcome, _) => Ok(outcome),
+        }
+    }
+
+    fn run(
+        &mut self,
+        choice: Choice,
+        patience: Option<usize>,
+        ends: Ends,
+        trail: Option<&mut Vec<At>>,
+    ) -> Result<Outcome> {
+        self.meter.watch(choice, |progress| {
+            let outcome = progress.with_patience(patience, |progress| {
+                Search { world: self.world, ends, trail, progress }.run(choice.kernel, self.kernels)
+            })?;
+            Ok(outcome.unwrap_or(Outcome::GaveUp))
+        })
+    }
+
+    /// Of a trail that was just found, with its bends if it goes at any angle.
+    pub fn itinerary(&mut self, trail: &[At], bends: &[[f64; 2]], first_cost: f64) -> Result<Itinerary> {
+        let terrain = self.world.terrain;
+        Ok(match self.rules {
+            Some(rules) => {
+                replay::itinerary(&Walker::new(terrain, rules, &mut self.kernels.features)?, trail, first_cost)?
+            }
+            None if terrain.traits().is_any_angle => Itinerary::of_line(terrain, trail, bends, first_cost)?,
+            None => Itinerary::of_steps(terrain, trail, first_cost)?,
+        })
     }
 
     /// The ends and bends of the any-angle path that was just found, from its start on.
@@ -118,14 +162,14 @@ impl Search<'_, '_> {
                     Some(_) => kept.bfs.search(board, ends, self.progress)?,
                     None => kept.bfs.cost(board, ends, self.progress)?,
                 };
-                self.traced(found, |at, near| kept.bfs.distance_near(board, at, near))
+                self.traced(found, Heed::CellsAlone, |at, near| kept.bfs.distance_near(board, at, near))
             }
             (Kernel::BidirectionalBfs(costs), _) => Ok(kept.bfs.meet(world.board(costs)?, ends, self.progress)?.into()),
             (Kernel::Hadlock(step), _) => {
                 let cost = kept.hadlock.search(terrain, step, ends, self.progress)?;
                 if let (Some(_), Some(trail)) = (cost, self.trail) {
                     kept.hadlock.trace(terrain, ends.goals[0], trail)?;
-                    straighten(terrain, trail);
+                    straighten(terrain, Heed::CellsAlone, trail);
                 }
                 Ok(cost.into())
             }
@@ -144,22 +188,24 @@ impl Search<'_, '_> {
             }
             (Kernel::Dial(costs), _) => {
                 let found = kept.dial.search(terrain, costs, ends, self.progress)?;
-                self.traced(found, |at, near| kept.dial.distance_near(costs, at, near))
+                self.traced(found, Heed::CellsAlone, |at, near| kept.dial.distance_near(costs, at, near))
             }
             (Kernel::Dijkstra { stencil }, _) => {
                 let hints = Hints { step_costs: world.views.survey(terrain).step_costs(), stencil };
                 let found = kept.dijkstra.search(terrain, hints, ends, self.progress)?;
-                self.traced(found, |at, _| kept.dijkstra.distance(at, ends))
+                self.traced(found, Heed::Edges, |at, _| kept.dijkstra.distance(at, ends))
             }
             (Kernel::AStar, _) => {
-                let bound = Bound::new(terrain, ends.goal_cells());
+                let bound = Bound::new(terrain, ends.goal_cells(), ends.way);
                 self.by_cells(&mut kept.astar, |_, axes| bound.from(axes))
             }
             (Kernel::Landmarks, Some(Index::Landmarks(landmarks))) => {
                 let guide = landmarks.guide(terrain, ends);
                 self.by_cells(&mut kept.astar, |at, axes| guide.over_open_ground.from(axes).max((guide.by_table)(at)))
             }
-            (Kernel::Tiles(form), _) => self.by_tiles(&mut kept.tiles, form, &Bound::new(terrain, ends.goal_cells())),
+            (Kernel::Tiles(form), _) => {
+                self.by_tiles(&mut kept.tiles, form, &Bound::new(terrain, ends.goal_cells(), ends.way))
+            }
             (Kernel::TilesWithLandmarks(form), Some(Index::Landmarks(landmarks))) => {
                 self.by_tiles(&mut kept.tiles, form, &landmarks.guide(terrain, ends))
             }
@@ -181,7 +227,10 @@ impl Search<'_, '_> {
                 | Kernel::Landmarks
                 | Kernel::TilesWithLandmarks(_)
                 | Kernel::GraphDial { .. }
-                | Kernel::GraphAStar { .. },
+                | Kernel::GraphAStar { .. }
+                | Kernel::AroundEdges(_)
+                | Kernel::Legs
+                | Kernel::Places { .. },
                 _,
             ) => {
                 unreachable!("{kernel:?} is not eligible")
@@ -204,16 +253,16 @@ impl Search<'_, '_> {
     }
 
     fn straightened(mut self, found: Option<Found>, distance: impl Fn(At) -> f64) -> Result<Outcome> {
-        let outcome = self.traced(found, |at, _| distance(at))?;
+        let outcome = self.traced(found, Heed::Edges, |at, _| distance(at))?;
         if let (Some(_), Some(trail)) = (found, self.trail) {
-            straighten(self.world.terrain, trail);
+            straighten(self.world.terrain, Heed::Edges, trail);
         }
         Ok(outcome)
     }
 
-    fn traced(&mut self, found: Option<Found>, distance: impl Fn(At, f64) -> f64) -> Result<Outcome> {
+    fn traced(&mut self, found: Option<Found>, heed: Heed, distance: impl Fn(At, f64) -> f64) -> Result<Outcome> {
         if let (Some(goal), Some(trail)) = (found, &mut self.trail) {
-            trace(self.world.terrain, self.ends, goal, distance, trail)?;
+            trace(self.world.terrain, heed, self.ends, goal, distance, trail)?;
         }
         Ok(found.map(|goal| goal.cost).into())
     }

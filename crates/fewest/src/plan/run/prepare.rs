@@ -7,12 +7,13 @@ use crate::index::hierarchy::Hierarchy;
 use crate::index::landmarks::Landmarks;
 use crate::kernels::{Ends, Seed};
 use crate::plan::request::Want;
+use crate::plan::suits_hierarchy;
 
 impl Runner<'_> {
     pub fn prepare(&mut self) -> Result<Index> {
         let terrain = self.world.terrain;
         require!(!terrain.traits().is_any_angle, "moves any takes no index: its queries get faster by themselves");
-        Ok(match terrain.traits().uniform {
+        Ok(match suits_hierarchy(terrain.traits(), terrain.bare_traits()) {
             Some(uniform) => {
                 let hierarchy = Hierarchy::build(terrain, self.world.floor(uniform)?, &mut self.meter.progress)?;
                 Index::Hierarchy(Box::new(hierarchy))

@@ -11,24 +11,26 @@ use crate::kernels::graph::astar::{NearestGoals, Setup, Tree};
 use crate::kernels::graph::{Start, State};
 use crate::kernels::{Ends, Seed};
 use crate::plan::method::Kernel;
-use crate::plan::request::{Request, StateBound, States, Want};
+use crate::plan::request::{Errands, Request, StateBound, States, Want};
 use crate::plan::{Choice, plan};
+use crate::space::bound::Bound;
 use crate::space::layout::At;
 use crate::states::cell_field::{self, EachEnding};
 use crate::states::count::{Census, count};
-use crate::states::route::{Guide, Route};
+use crate::states::places::doors::Survey;
+use crate::states::route::{Route, guide};
 use crate::states::rules::Rules;
 use crate::states::ties::Ties;
 use crate::states::walker::Walker;
 
 /// A planned search over states.
-struct Walk<'a> {
-    walker: &'a Walker<'a>,
-    guide: Option<&'a Guide>,
+pub(super) struct Walk<'a> {
+    pub walker: &'a Walker<'a>,
+    guide: Option<&'a Bound>,
     step_costs: Spread,
-    ends: Ends<'a>,
-    sums: Sums,
-    choice: Choice,
+    pub ends: Ends<'a>,
+    pub sums: Sums,
+    pub choice: Choice,
 }
 
 impl Runner<'_> {
@@ -38,14 +40,22 @@ impl Runner<'_> {
         ends: Ends,
         trail: Option<&mut Vec<At>>,
     ) -> Result<Option<f64>> {
-        let Some(trail) = trail else {
-            return self.walk(rules, Want::Cost, ends, |walk, kept, meter| walk.to_goal(kept, None, meter));
+        let want = match trail {
+            Some(trail) if rules.fewest_turns => {
+                return self
+                    .walk(rules, Want::Ties, ends, |walk, kept, meter| walk.by_fewest_turns(kept, trail, meter));
+            }
+            Some(_) => Want::Path,
+            None => Want::Cost,
         };
-        if rules.fewest_turns {
-            self.walk(rules, Want::Ties, ends, |walk, kept, meter| walk.by_fewest_turns(kept, trail, meter))
-        } else {
-            self.walk(rules, Want::Path, ends, |walk, kept, meter| walk.to_goal(kept, Some(trail), meter))
-        }
+        self.plan_walk(rules, want, ends, |walk, runner| {
+            let cost = match walk.choice.kernel {
+                Kernel::Legs => runner.by_legs(walk, trail)?,
+                Kernel::Places { moves_freely } => runner.by_places(walk, moves_freely, trail)?,
+                _ => walk.to_goal(&mut runner.kernels.graph, trail, &mut runner.meter)?,
+            };
+            cost.map(|cost| walk.check_exact(cost).map(|()| cost)).transpose()
+        })
     }
 
     /// Counts the best paths, with or without rules.
@@ -95,19 +105,36 @@ impl Runner<'_> {
         ends: Ends,
         search: impl FnOnce(&Walk, &mut GraphKernels, &mut Meter) -> Result<T>,
     ) -> Result<T> {
+        self.plan_walk(rules, want, ends, |walk, runner| search(walk, &mut runner.kernels.graph, &mut runner.meter))
+    }
+
+    fn plan_walk<T>(
+        &mut self,
+        rules: &Rules,
+        want: Want,
+        ends: Ends,
+        search: impl FnOnce(&Walk, &mut Self) -> Result<T>,
+    ) -> Result<T> {
         let terrain = self.world.terrain;
         let request = self.request(want, ends);
-        let mut walker = Walker::new(terrain, rules, &mut self.kernels.features)?;
+        let mut features = std::mem::take(&mut self.kernels.features);
+        let mut walker = Walker::new(terrain, rules, &mut features)?;
         if want != Want::Ties {
             walker.skip_backing_up();
         }
-        let guide = Guide::new(&walker, ends.goals)?;
+        let guide = guide(&walker, ends.goals)?;
         let bound = match &guide {
             None => StateBound::None,
-            Some(guide) if guide.counts_steps() => StateBound::InSteps,
+            Some(guide) if guide.counts_steps => StateBound::InSteps,
             Some(_) => StateBound::AsTheCrowFlies,
         };
-        let states = States { count: walker.state_count(), has_whole_moves: walker.has_whole_moves(), bound };
+        let errands = walker.only_runs_errands().then(|| Errands {
+            sets: walker.errands(),
+            cells: walker.cells_of_errands(),
+            stops_in_order: walker.stops.len(),
+            moves_freely: walker.moves_freely(),
+        });
+        let states = States { count: walker.state_count(), has_whole_moves: walker.has_whole_moves(), bound, errands };
         let sums = Sums::whole_if(states.has_whole_moves && request.has_whole_starts);
         let walk = Walk {
             walker: &walker,
@@ -117,7 +144,8 @@ impl Runner<'_> {
             sums,
             choice: plan(terrain.traits(), &Request { states: Some(states), ..request })?.first,
         };
-        let answer = search(&walk, &mut self.kernels.graph, &mut self.meter);
+        let answer = search(&walk, self);
+        self.kernels.features = features;
         self.kernels.graph.trim();
         answer
     }
@@ -126,6 +154,10 @@ impl Runner<'_> {
 impl<'a> Walk<'a> {
     fn route<C: Stored>(&self, costs: &'a [C]) -> Route<'a, C> {
         Route { walker: self.walker, costs, goals: self.ends.goals, step_costs: self.step_costs, guide: self.guide }
+    }
+
+    pub fn survey(&self) -> Survey<'a> {
+        Survey { walker: self.walker, ends: self.ends, step_costs: self.step_costs }
     }
 
     fn starts(&self) -> impl Iterator<Item = Start> {
@@ -140,7 +172,7 @@ impl<'a> Walk<'a> {
     }
 
     fn to_goal(&self, kept: &mut GraphKernels, trail: Option<&mut Vec<At>>, meter: &mut Meter) -> Result<Option<f64>> {
-        let cost = match self.choice.kernel {
+        Ok(match self.choice.kernel {
             Kernel::GraphDial { is_steered } => {
                 let limit = self.ends.limit;
                 let cost = meter.watch(self.choice, |progress| {
@@ -161,8 +193,7 @@ impl<'a> Walk<'a> {
                 }
                 best.map(|goal| goal.cost)
             }
-        };
-        cost.map(|cost| self.check_exact(cost).map(|()| cost)).transpose()
+        })
     }
 
     /// The best goal, and all that tie with it if a slack is given.

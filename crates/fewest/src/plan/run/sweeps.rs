@@ -64,7 +64,7 @@ impl Runner<'_> {
             return self.each_goal_under(rules, ends, costs);
         }
         let terrain = self.world.terrain;
-        let bound = Bound::new(terrain, ends.goal_cells());
+        let bound = Bound::new(terrain, ends.goal_cells(), ends.way);
         let mut aim = EachCell::of(ends.goals, costs);
         if let Some(distances) = self.sweep(Want::EachGoal, ends, |axes| bound.from(axes), &mut aim)? {
             for (cost, &goal) in costs.iter_mut().zip(ends.goals) {

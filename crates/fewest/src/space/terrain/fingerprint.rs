@@ -2,17 +2,33 @@
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Movement, Terrain};
+use super::edging::EdgeLists;
+use super::{Heed, Movement, Terrain};
+use crate::base::cell::Cell;
+use crate::base::memory::Allocated;
+use crate::space::slopes::{Climbing, Slope};
 
 /// Numbers are hashed this many at a time.
 const PIECE: usize = 512;
 
 impl Terrain {
     /// It does not depend on how the costs are stored.
-    pub fn fingerprint(&self) -> u64 {
+    pub fn fingerprint(&self, heed: Heed) -> Allocated<u64> {
         // Taken apart, so that a new field does not compile until it is hashed, or known to follow from the rest.
-        let Self { layout, costs, movement, slopes, range: _, steps: _, traits: _ } = self;
-        let Movement { moves, corners, model, spacing } = movement;
+        let Self {
+            layout,
+            costs,
+            movement,
+            slopes,
+            edges: _,
+            range: _,
+            steps: _,
+            surface: _,
+            has_new_edges: _,
+            traits: _,
+            bare_traits: _,
+        } = self;
+        let Movement { moves, corners, model, spacing, wrap } = movement;
         let shape = layout.shape;
 
         let mut hasher = Xxh3::new();
@@ -28,7 +44,45 @@ impl Terrain {
                 hash_numbers(&mut hasher, slopes.heights()[row].iter().copied());
             }
         }
-        hasher.digest()
+        if let Some(slopes) = slopes {
+            hash_climbing(&mut hasher, slopes.climbing());
+        }
+        if let Some(wrap) = wrap {
+            hasher.update(format!("wrap {wrap}").as_bytes());
+        }
+        if heed == Heed::Edges {
+            let number = |cell: Cell| layout.unpadded(layout.at(cell)) as f64;
+            let priced = |&([from, to], cost): &([Cell; 2], f64)| [number(from), number(to), cost];
+            let EdgeLists { fences, costs, portals, arrows } = self.edge_lists()?;
+            hash_rows(&mut hasher, "fences", fences.iter().map(|ends| ends.map(number)));
+            hash_rows(&mut hasher, "edges", costs.iter().map(priced));
+            hash_rows(&mut hasher, "portals", portals.iter().map(priced));
+            hash_rows(
+                &mut hasher,
+                "arrows",
+                arrows.iter().map(|&(cell, arrow)| [number(cell), f64::from(arrow as u8)]),
+            );
+        }
+        Ok(hasher.digest())
+    }
+}
+
+fn hash_climbing(hasher: &mut Xxh3, Climbing { slope, max_climb, max_drop, max_slope }: &Climbing) {
+    match slope {
+        Slope::Tobler => {}
+        Slope::Table(rows) => hash_rows(hasher, "table", rows.iter().map(|&row| <[f64; 2]>::from(row))),
+        _ => hasher.update(slope.to_string().as_bytes()),
+    }
+    for (name, most) in [("max-climb", max_climb), ("max-drop", max_drop), ("max-slope", max_slope)] {
+        hash_rows(hasher, name, most.map(|most| [most]).into_iter());
+    }
+}
+
+/// Nothing at all if there are none, so that a map without them keeps its fingerprint.
+fn hash_rows<const LEN: usize>(hasher: &mut Xxh3, name: &str, rows: impl ExactSizeIterator<Item = [f64; LEN]>) {
+    if rows.len() > 0 {
+        hasher.update(name.as_bytes());
+        rows.flatten().for_each(|number| hasher.update(&number.to_le_bytes()));
     }
 }
 

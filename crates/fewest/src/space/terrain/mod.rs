@@ -1,16 +1,22 @@
 //! A map's costs and steps: the one definition of what a step costs.
 
+pub(crate) mod edging;
 mod fingerprint;
+mod passage;
 mod range;
 pub(crate) mod traits;
 
 use std::sync::Arc;
 
+use super::edges::Edges;
 use super::grid::{Grid, range_of};
 use super::layout::{At, Layout, shifted};
 use super::moves::{Corners, Model, Moves};
+use super::paving::Paving;
 use super::slopes::{Heights, Slopes};
+use super::stagger::Stagger;
 use super::steps::{self, Needs, Step};
+use super::wrap::{Surface, Wrap};
 use crate::base::cell::Cell;
 use crate::base::costs::{Costs, Range, Stored, with_costs};
 use crate::base::error::{Error, Result, require};
@@ -30,6 +36,13 @@ pub(crate) struct Movement {
     pub model: Model,
     /// The size of a cell across layers, rows and columns.
     pub spacing: [f64; 3],
+    pub wrap: Option<Wrap>,
+}
+
+impl Movement {
+    pub fn surface(&self, shape: Shape) -> Result<Surface> {
+        Surface::new(shape, Paving::of(&self.moves), self.wrap)
+    }
 }
 
 pub(crate) struct Terrain {
@@ -39,7 +52,13 @@ pub(crate) struct Terrain {
     movement: Movement,
     steps: Vec<Step>,
     slopes: Option<Slopes>,
+    surface: Surface,
+    edges: Option<Box<Edges>>,
+    /// Since the traits were worked out.
+    has_new_edges: bool,
     traits: Traits,
+    /// Those that it would have without its edges.
+    bare_traits: Traits,
 }
 
 /// The other end of a step, and what the step costs: infinity if it may not be taken.
@@ -56,6 +75,13 @@ pub(crate) enum Way {
     Outward,
     /// From the cell that they enter.
     Inward,
+}
+
+/// Whether a search took the terrain as it is, or as it would be without its edges.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Heed {
+    Edges,
+    CellsAlone,
 }
 
 impl Way {
@@ -79,30 +105,53 @@ impl Way {
 impl Terrain {
     pub fn new(grid: Grid, mut movement: Movement, heights: Option<Heights>) -> Result<Self> {
         let Grid { shape, mut costs, range } = grid;
-        if movement.moves == Moves::Four && shape.layers().is_some() {
-            movement.moves = Moves::Six;
+        match movement.moves {
+            Moves::Four if shape.layers().is_some() => movement.moves = Moves::Six,
+            Moves::Hexagons(Stagger::OddRows) => movement.moves = Moves::Hex,
+            _ => {}
         }
         let deltas = steps::deltas(&movement.moves, shape)?;
         let layout = Layout::new(shape, deltas.iter().copied().map(steps::reach).max().unwrap_or(1))?;
-        let step = |delta| Step::new(delta, &movement.moves, movement.corners, movement.spacing, &layout);
-        let steps = deltas.into_iter().map(step).collect();
+        let steps = deltas
+            .into_iter()
+            .enumerate()
+            .map(|(number, delta)| Step::new(number, delta, &movement, &layout))
+            .collect();
         with_costs!(&mut costs, cells => layout.pad(cells, Stored::WALL))?;
         let slopes = heights.map(|heights| heights.pad(&layout)).transpose()?;
 
-        let range = LiveRange::new(range);
-        let mut terrain = Self { layout, costs, range, movement, steps, slopes, traits: Traits::default() };
+        let mut terrain = Self {
+            layout,
+            costs,
+            range: LiveRange::new(range),
+            surface: movement.surface(shape)?,
+            movement,
+            steps,
+            slopes,
+            edges: None,
+            has_new_edges: false,
+            traits: Traits::default(),
+            bare_traits: Traits::default(),
+        };
         require!(
             terrain.sums_stay_finite(terrain.range().greatest),
             "cell costs times the spacing are so large that their sums could overflow"
         );
-        terrain.traits = Traits::of(&terrain);
+        terrain.classify();
         Ok(terrain)
     }
 
-    fn try_clone(&self) -> Allocated<Self> {
+    fn classify(&mut self) {
+        self.bare_traits = Traits::of(self);
+        self.traits = self.bare_traits.with_edges(self);
+        self.has_new_edges = false;
+    }
+
+    pub fn try_clone(&self) -> Allocated<Self> {
         Ok(Self {
             costs: self.costs.try_clone()?,
             slopes: self.slopes.as_ref().map(Slopes::try_clone).transpose()?,
+            edges: self.edges.as_deref().map(Edges::try_clone).transpose()?.map(Box::new),
             range: self.range.clone(),
             movement: self.movement.clone(),
             steps: self.steps.clone(),
@@ -163,6 +212,21 @@ impl Terrain {
         &self.traits
     }
 
+    #[inline(always)]
+    pub fn bare_traits(&self) -> &Traits {
+        &self.bare_traits
+    }
+
+    #[inline(always)]
+    pub fn surface(&self) -> Surface {
+        self.surface
+    }
+
+    #[inline(always)]
+    pub fn edges(&self) -> Option<&Edges> {
+        self.edges.as_deref()
+    }
+
     /// Refuses a map that lines at any angle cannot be priced on, as it may be after edits.
     #[inline]
     pub fn check_any_angle(&self) -> Result<()> {
@@ -201,42 +265,81 @@ impl Terrain {
         if self.is_free(at) { Ok(at) } else { Err(Error::OnWall(cell)) }
     }
 
-    /// The cost of a step from a free cell; infinite if it may not be taken.
+    /// The cost of a usual step from a free cell; infinite if it may not be taken.
     #[inline]
     pub fn step_cost(&self, from: At, step: &Step) -> f64 {
-        with_costs!(&self.costs, cells => {
-            let cost = |at: At| cells[at as usize].cost();
-            if self.allows(from, step, cost) { self.price(from, step, cost) } else { f64::INFINITY }
-        })
+        self.hop(from, step, Way::Outward).cost
     }
 
-    /// Follows a step from a free cell.
+    /// Follows a usual step from a free cell.
     #[inline]
     pub fn hop(&self, at: At, step: &Step, way: Way) -> Hop {
+        self.hop_heeding(Heed::Edges, at, step, way)
+    }
+
+    #[inline]
+    pub fn hop_heeding(&self, heed: Heed, at: At, step: &Step, way: Way) -> Hop {
         let other = shifted(at, way.sign() * step.offset);
-        let cost = match way {
-            Way::Outward => self.step_cost(at, step),
-            Way::Inward if self.is_free(other) => self.step_cost(other, step),
-            Way::Inward => f64::INFINITY,
-        };
+        let from = if way == Way::Outward { at } else { other };
+        let cost = with_costs!(&self.costs, cells => {
+            let cost = |at: At| cells[at as usize].cost();
+            let is_open = (way == Way::Outward || !cells[from as usize].is_wall())
+                && self.cells_allow(from, step, cost)
+                && (heed == Heed::CellsAlone || !self.is_closed(from, step));
+            if is_open { self.price(from, step, cost) } else { f64::INFINITY }
+        });
         Hop { at: other, cost }
     }
 
-    /// Follows every step that can be taken.
+    /// Follows every step and every link that can be taken.
     #[inline]
     pub fn hops(&self, at: At, way: Way) -> impl Iterator<Item = Hop> {
-        self.steps.iter().map(move |step| self.hop(at, step, way)).filter(|hop| hop.cost.is_finite())
+        let steps = self.steps.iter().map(move |step| self.hop(at, step, way));
+        steps.filter(|hop| hop.cost.is_finite()).chain(self.links(at, way))
+    }
+
+    /// A number for the way that a step goes on the ground, which is the same all along a straight line. Where lines
+    /// are shifted, that takes different steps in turn. `at` is the cell that it is followed from.
+    #[inline]
+    pub fn course(&self, at: At, step: &Step, way: Way) -> isize {
+        let Some(stagger) = self.surface.paving.stagger().filter(|stagger| step.delta[stagger.axes().0] != 0) else {
+            return 2 * step.offset;
+        };
+        let half_cell = if stagger.axes().1 == 2 { 1 } else { self.layout.stride as isize };
+        let leaves_shifted_line = stagger.shifts(self.layout.cell(at).axes()) == (way == Way::Outward);
+        2 * step.offset + if leaves_shifted_line { -half_cell } else { half_cell }
+    }
+
+    /// The step from a cell that keeps to a course.
+    pub fn step_along(&self, course: isize, at: At, way: Way) -> Option<&Step> {
+        self.steps.iter().find(|step| self.course(at, step, way) == course)
     }
 
     /// What a step costs if it is allowed. Kernels that inline this must round exactly as it does.
     #[inline(always)]
     pub fn price(&self, from: At, step: &Step, cost: impl Fn(At) -> f64) -> f64 {
-        let to = shifted(from, step.offset);
+        let passed = || match step.needs {
+            Needs::Crossing(offsets) => offsets.map(|offset| shifted(from, offset)),
+            _ => [from; 2],
+        };
+        self.price_between([from, shifted(from, step.offset)], passed, step, cost)
+    }
+
+    /// `passed` gives the cells that a long step crosses.
+    #[inline(always)]
+    fn price_between(
+        &self,
+        [from, to]: [At; 2],
+        passed: impl Fn() -> [At; 2],
+        step: &Step,
+        cost: impl Fn(At) -> f64,
+    ) -> f64 {
         // A mean's divisor goes with the length, where a kernel can take it out of its loop.
         let flat_cost = match (self.movement.model, &step.needs) {
             (Model::Enter, _) => step.length * cost(to),
-            (Model::Mean, &Needs::Crossing([a, b])) => {
-                (step.length * 0.25) * ((cost(from) + cost(to)) + (cost(shifted(from, a)) + cost(shifted(from, b))))
+            (Model::Mean, Needs::Crossing(_)) => {
+                let [a, b] = passed();
+                (step.length * 0.25) * ((cost(from) + cost(to)) + (cost(a) + cost(b)))
             }
             (Model::Mean, _) => (step.length * 0.5) * (cost(from) + cost(to)),
         };
@@ -248,13 +351,18 @@ impl Terrain {
 
     #[inline(always)]
     pub fn allows(&self, from: At, step: &Step, cost: impl Fn(At) -> f64) -> bool {
+        self.cells_allow(from, step, cost) && !self.is_closed(from, step)
+    }
+
+    #[inline(always)]
+    fn cells_allow(&self, from: At, step: &Step, cost: impl Fn(At) -> f64) -> bool {
         let free = |offset: isize| cost(shifted(from, offset)) < f64::INFINITY;
         match &step.needs {
             Needs::Nothing => true,
             Needs::BothFree([a, b]) | Needs::Crossing([a, b]) => free(*a) & free(*b),
             Needs::EitherFree([a, b]) => free(*a) | free(*b),
             Needs::SomeWay(ways) => ways.iter().any(|way| way.iter().all(|&offset| free(offset))),
-            Needs::Line { stagger, is_shifted } => stagger.shifts(self.layout.cell(from)) == *is_shifted,
+            Needs::Line { stagger, is_shifted } => stagger.shifts(self.layout.cell(from).axes()) == *is_shifted,
         }
     }
 
@@ -262,22 +370,40 @@ impl Terrain {
     pub fn make_room_for(&mut self, cost: f64) -> Allocated<()> {
         if !self.costs.can_hold(cost) {
             self.costs = Costs::Doubles(self.costs.to_doubles()?);
-            self.traits = Traits::of(self);
+            self.classify();
         }
         Ok(())
     }
 
     /// Changes a cell to a cost that there is room for. [`finish_edits`](Self::finish_edits) must follow.
+    #[inline]
     pub fn change(&mut self, at: At, cost: f64) {
-        self.range.replace(self.cost(at), cost);
+        let before = self.cost(at);
         self.costs.set(at as usize, cost);
+        self.note_change(at, before);
     }
 
-    /// Brings the range and the traits up to date, and tells whether they changed.
+    /// The same, to what the cell costs in another terrain of the same map.
+    pub fn copy_cell(&mut self, other: &Self, at: At) {
+        let before = self.cost(at);
+        self.costs.copy_cell(&other.costs, at as usize);
+        self.note_change(at, before);
+    }
+
+    #[inline]
+    fn note_change(&mut self, at: At, before: f64) {
+        let cost = self.cost(at);
+        self.range.replace(before, cost);
+        if self.edges.is_some() && (self.surface.is_wrapped() || before.is_finite() != cost.is_finite()) {
+            self.review_around(at);
+        }
+    }
+
+    /// Brings the range and the traits up to date, and tells whether the range changed.
     pub fn finish_edits(&mut self) -> bool {
         let changed = self.range.settle(&self.costs, &self.layout);
-        if changed {
-            self.traits = Traits::of(self);
+        if changed || self.has_new_edges {
+            self.classify();
         }
         changed
     }

@@ -3,7 +3,7 @@
 //! The least and the greatest cost may be loose, since they are only used as bounds. Two facts decide what a map
 //! can be asked, and so are exact: whether all free cells have one cost, and whether all costs are integers.
 
-use crate::base::costs::{Costs, Range, Stored, with_costs};
+use crate::base::costs::{Costs, Range, Stored, is_whole, with_costs};
 use crate::space::layout::Layout;
 
 /// How many cells are tried for a proof that the costs differ, before all of them are counted.
@@ -107,8 +107,4 @@ impl Census {
         }
         Range { whole: self.fractions == 0, ..bounds }
     }
-}
-
-fn is_whole(cost: f64) -> bool {
-    cost.fract() == 0.0 && cost <= u64::MAX as f64
 }

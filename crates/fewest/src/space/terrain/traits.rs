@@ -7,11 +7,14 @@ use super::{Movement, Terrain};
 use crate::base::costs::Range;
 use crate::base::tolerance::{EXACT_BELOW, Sums};
 use crate::space::moves::{Corners, Model, Moves};
-use crate::space::slopes;
+use crate::space::slopes::Slope;
 use crate::space::steps::{Needs, Step};
 
 /// The dearest cell that [`SmallCosts`] allows.
 pub(crate) const GREATEST_SMALL_COST: u8 = 63;
+
+/// The most portals and tolls that are steered by, or gone between, one by one.
+pub(crate) const FEW_SHORTCUTS: usize = 64;
 
 /// The default promises nothing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,9 +26,9 @@ pub(crate) struct Traits {
     pub is_symmetric: bool,
     /// Paths are lines at any angle. The steps then only say which cells are connected.
     pub is_any_angle: bool,
-    /// No step costs less than its length × the cost of its cells × this.
+    /// No usual step costs less than its length × the cost of its cells × this.
     pub least_pace: f64,
-    /// No step costs more.
+    /// No usual step costs more.
     pub dearest_step: f64,
     /// Steps cost what their cells do, so that a path over open ground costs about its lower bound.
     pub is_level: bool,
@@ -40,9 +43,10 @@ pub(crate) struct Traits {
     pub sweepable: Option<Sweepable>,
     pub unchecked: Option<UncheckedSteps>,
     pub open_plane: Option<OpenPlane>,
+    pub few_edges: Option<FewEdges>,
 }
 
-/// Every step costs an integer length × the integer cost of the cell entered.
+/// Every step costs an integer length × the integer cost of the cell entered, or else an integer of its own.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct WholeSteps(());
 
@@ -80,18 +84,19 @@ pub(crate) struct SmallCosts {
 }
 
 /// Steps go to cells that touch, cost their length × the cell entered or the mean of both ends, and need no more
-/// than the corner rule.
+/// than the corner rule. Edges may add links.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Neighbourly(());
 
 /// A flat map with 4, 8, king or 16 moves, whose steps cost their length × the cell entered or the mean of those
-/// crossed, perhaps × a factor for their slope, and need no more than the cells that they pass.
+/// crossed, perhaps × a factor for their slope, and need no more than the cells that they pass. Edges may
+/// close some, and add links.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Sweepable {
     moves: usize,
 }
 
-/// Steps cost their length × the cell entered, and need nothing of any other cell.
+/// Away from edges, steps cost their length × the cell entered, and need nothing of any other cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct UncheckedSteps(());
 
@@ -99,6 +104,19 @@ pub(crate) struct UncheckedSteps(());
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct OpenPlane {
     cost: f64,
+}
+
+/// Without its edges the map would be [`Uniform`] or [`OneOrTwo`], and they close steps or are a few shortcuts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct FewEdges {
+    restrictions: usize,
+}
+
+impl FewEdges {
+    /// How many fences, arrows and steps with costs of their own there are.
+    pub fn restrictions(self) -> usize {
+        self.restrictions
+    }
 }
 
 impl Uniform {
@@ -182,10 +200,23 @@ enum Reach {
 }
 
 impl Traits {
+    /// As if it had no edges.
     pub(super) fn of(terrain: &Terrain) -> Self {
         // Taken apart, so that a new field does not compile until it is classified here.
-        let Terrain { layout, costs, range, movement, steps, slopes, traits: _ } = terrain;
-        let Movement { moves, corners, model, spacing } = movement;
+        let Terrain {
+            layout,
+            costs,
+            range,
+            movement,
+            steps,
+            slopes,
+            surface: _,
+            edges: _,
+            has_new_edges: _,
+            traits: _,
+            bare_traits: _,
+        } = terrain;
+        let Movement { moves, corners, model, spacing, wrap: _ } = movement;
         let range = range.now();
         let has_one_cost = range.least == range.greatest;
 
@@ -201,19 +232,25 @@ impl Traits {
             Moves::Eight => (Reach::Neighbours, Some(Lattice::Eight(*corners))),
             Moves::King => (Reach::Neighbours, Some(Lattice::King(*corners))),
             Moves::Eighteen | Moves::TwentySix => (Reach::Neighbours, None),
-            Moves::Sixteen | Moves::Knight | Moves::Hex | Moves::Staggered(_) | Moves::Any => (Reach::Balanced, None),
+            Moves::Sixteen | Moves::Knight | Moves::Hex | Moves::Hexagons(_) | Moves::Staggered(_) | Moves::Any => {
+                (Reach::Balanced, None)
+            }
             Moves::Offsets(_) => (Reach::OneWay, None),
         };
         let is_level = matches!(pricing, Pricing::Entry | Pricing::Mean | Pricing::Lines);
         let is_reversible = is_level && reach != Reach::OneWay;
         let pays_on_entry = pricing == Pricing::Entry;
-        let is_whole = pays_on_entry && range.whole && steps.iter().all(has_whole_length);
+        // Heights that only close steps leave the others their cost.
+        let keeps_costs = slopes.as_ref().is_some_and(|slopes| slopes.climbing().slope == Slope::None);
+        let is_whole = (pays_on_entry || (keeps_costs && (*model == Model::Enter || has_one_cost)))
+            && range.whole
+            && steps.iter().all(has_whole_length);
         let length = Some(steps[0].length).filter(|&length| steps.iter().all(|step| step.length == length));
         let longest = steps.iter().map(|step| step.length).fold(0.0, f64::max);
 
         // The kernels that count in steps need a count times a step to be exact.
         let counted_length = length.filter(|length| {
-            is_whole && reach == Reach::Faces && length * range.greatest * (layout.len as f64) < EXACT_BELOW
+            is_whole && is_level && reach == Reach::Faces && length * range.greatest * (layout.len as f64) < EXACT_BELOW
         });
         let flat_unit = counted_length.filter(|_| *moves == Moves::Four).map(|length| length * range.least);
         let has_small_bytes = costs.bytes().is_some() && range.greatest <= GREATEST_SMALL_COST.into();
@@ -224,7 +261,7 @@ impl Traits {
             narrowest: layout.shape.rows().min(layout.shape.cols()),
             is_symmetric: is_reversible && (*model == Model::Mean || has_one_cost),
             is_any_angle: *moves == Moves::Any,
-            least_pace: if is_level { 1.0 } else { slopes::LEAST_FACTOR },
+            least_pace: slopes.as_ref().map_or(1.0, |slopes| slopes.at_best(1.0)),
             dearest_step: if is_level { longest * range.greatest } else { f64::INFINITY },
             is_level,
             end_weight: match model {
@@ -250,6 +287,36 @@ impl Traits {
             unchecked: (pays_on_entry && steps.iter().all(|step| matches!(step.needs, Needs::Nothing)))
                 .then_some(UncheckedSteps(())),
             open_plane: (pricing == Pricing::Lines && has_one_cost).then_some(OpenPlane { cost: range.least }),
+            few_edges: None,
+        }
+    }
+
+    /// What is left of them with a terrain's edges.
+    pub(super) fn with_edges(self, terrain: &Terrain) -> Self {
+        let Some(edges) = terrain.edges().filter(|edges| edges.restrictions() > 0 || edges.has_any_links()) else {
+            return self;
+        };
+        let is_quick = self.uniform.is_some() || self.one_or_two.is_some();
+        let are_few = edges.shortcut_count() <= FEW_SHORTCUTS && !terrain.surface.is_wrapped();
+        Self {
+            cells: self.cells,
+            narrowest: self.narrowest,
+            is_symmetric: self.is_symmetric && edges.are_two_way(),
+            is_any_angle: self.is_any_angle,
+            least_pace: self.least_pace,
+            dearest_step: self.dearest_step,
+            is_level: self.is_level,
+            end_weight: self.end_weight.filter(|_| edges.are_two_way()),
+            whole: self.whole.filter(|_| edges.are_whole()),
+            uniform: None,
+            one_cost: None,
+            one_or_two: None,
+            small_costs: None,
+            neighbourly: self.neighbourly.filter(|_| edges.restrictions() == 0),
+            sweepable: self.sweepable,
+            unchecked: self.unchecked,
+            open_plane: None,
+            few_edges: (is_quick && are_few).then_some(FewEdges { restrictions: edges.restrictions() }),
         }
     }
 

@@ -4,14 +4,16 @@
 //! *runs*, the stretches of free cells in a row. A cone of sight goes from run to run, and narrows at each
 //! doorway between two. Runs that touch at just a point have no doorway, so no line slips through there.
 
+mod runs;
+
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
+
+use rustc_hash::FxHashSet;
 
 use super::get_or_build;
 use super::regions::Forest;
 use crate::base::memory::{self, Allocated};
-use crate::space::layout::At;
-use crate::space::terrain::Terrain;
 
 /// `y` (down) and `x`.
 pub(crate) type Point = [i64; 2];
@@ -46,7 +48,7 @@ impl End {
 }
 
 /// One of the four corners of a run. The wall is beside that end of the run.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Corner(pub u32);
 
 impl Corner {
@@ -107,9 +109,14 @@ pub(crate) struct Line {
 }
 
 pub(crate) struct Sight {
+    /// Those of an edited row are replaced by new ones at the end.
     runs: Vec<Run>,
-    row_firsts: Vec<u32>,
-    /// The sets of runs that doorways connect.
+    rows: Vec<Range<u32>>,
+    replaced: usize,
+    edited_rows: Vec<usize>,
+    /// For each band of rows, the corners whose lines would change with it.
+    watchers: Mutex<Vec<FxHashSet<Corner>>>,
+    /// The sets of runs that doorways connect, or once did.
     regions: Forest,
     /// For each corner and [`Quadrant`], the lines that graze the walls at both ends.
     lines: Vec<[OnceLock<Box<[Line]>>; 2]>,
@@ -172,27 +179,6 @@ struct Jamb {
 }
 
 impl Sight {
-    pub(super) fn new(terrain: &Terrain) -> Allocated<Self> {
-        let (mut runs, row_firsts) = find_runs(terrain)?;
-        let mut regions = Forest::new(runs.len())?;
-        for index in 0..runs.len() {
-            let row = runs[index].y as usize / 2;
-            let [left, right] = runs[index].ends;
-            runs[index].beyond = [row.wrapping_sub(1), row + 1].map(|row| {
-                let Some(&[first, end, ..]) = row_firsts.get(row..) else { return 0..0 };
-                let others = &runs[first as usize..end as usize];
-                let before = others.partition_point(|run| run.ends[End::Right as usize] <= left);
-                let within = others.partition_point(|run| run.ends[End::Left as usize] < right);
-                first + before as u32..first + within as u32
-            });
-            for above in runs[index].beyond[Side::Upper as usize].clone() {
-                regions.unite(index as u32, above);
-            }
-        }
-        regions.flatten();
-        Ok(Self { lines: memory::filled(4 * runs.len(), Default::default())?, runs, row_firsts, regions })
-    }
-
     pub fn corners(&self) -> usize {
         self.lines.len()
     }
@@ -205,14 +191,12 @@ impl Sight {
 
     /// The run that holds a free cell's centre.
     pub fn run_at(&self, [y, x]: Point) -> u32 {
-        let row = y as usize / 2;
-        let first = self.row_firsts[row];
-        let end = self.row_firsts[row + 1];
+        let Range { start: first, end } = self.rows[y as usize / 2];
         let runs = &self.runs[first as usize..end as usize];
         first + runs.partition_point(|run| i64::from(run.ends[End::Right as usize]) < x) as u32
     }
 
-    /// The same number for runs that some path joins.
+    /// The same number for runs that some path may join.
     pub fn region(&self, run: u32) -> u32 {
         self.regions.root(run)
     }
@@ -239,15 +223,21 @@ impl Sight {
         let other = if end == End::Left { beyond.start } else { beyond.end - 1 };
 
         let mut lines = Vec::new();
+        let own_row = self.runs[own as usize].y as usize / 2;
+        let mut rows_seen = own_row..=own_row;
+        let mut note_row = |glimpse: Glimpse| {
+            let row = self.runs[glimpse.run as usize].y as usize / 2;
+            rows_seen = row.min(*rows_seen.start())..=row.max(*rows_seen.end());
+        };
         // One more line runs along the row's edge: across the doorway, or over the wall to its other corner.
         let level = match quadrant {
             Quadrant::Own => {
                 let glimpse = Glimpse { run: own, from, cone: Cone::toward(end.other()) };
-                self.scan(glimpse, side.other(), &mut lines, |_| {})?;
+                self.scan(glimpse, side.other(), &mut lines, &mut note_row)?;
                 self.jamb(own, other, side, end.other()).corner
             }
             Quadrant::Beyond => {
-                self.scan(Glimpse { run: other, from, cone: Cone::toward(end) }, side, &mut lines, |_| {})?;
+                self.scan(Glimpse { run: other, from, cone: Cone::toward(end) }, side, &mut lines, &mut note_row)?;
                 let past_the_wall = if end == End::Left { own.wrapping_sub(1) } else { own + 1 };
                 let is_in_sight = self.runs[other as usize].beyond[side.other() as usize].contains(&past_the_wall);
                 is_in_sight.then(|| Corner::new(past_the_wall, side, end.other()))
@@ -256,6 +246,7 @@ impl Sight {
         if let Some(to) = level {
             memory::push(&mut lines, Line { to, delta: [0, (self.point(to)[1] - from[1]) as i32] })?;
         }
+        self.watch(corner, rows_seen)?;
         Ok(lines.into())
     }
 
@@ -322,24 +313,4 @@ fn note_if_grazed(corner: Option<Corner>, [down, across]: Point, lines: &mut Vec
         }
         _ => Ok(()),
     }
-}
-
-/// The runs in row-major order, and where each row's begin.
-fn find_runs(terrain: &Terrain) -> Allocated<(Vec<Run>, Vec<u32>)> {
-    let mut runs = Vec::new();
-    let mut row_firsts = vec![0];
-    for (row, start) in terrain.layout().row_starts().enumerate() {
-        let mut left = None;
-        // The border ends the last run.
-        for col in 0..=terrain.shape().cols() {
-            if terrain.is_free((start + col) as At) {
-                left = left.or(Some(col));
-            } else if let Some(left) = left.take() {
-                let run = Run { y: 2 * row as i32 + 1, ends: [2 * left as i32, 2 * col as i32], beyond: [0..0, 0..0] };
-                memory::push(&mut runs, run)?;
-            }
-        }
-        memory::push(&mut row_firsts, runs.len() as u32)?;
-    }
-    Ok((runs, row_firsts))
 }

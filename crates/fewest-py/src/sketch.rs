@@ -1,0 +1,39 @@
+//! What `_plot` needs to draw a map's shapes, as `[down, right]`.
+
+use fewest::internal::memory;
+use fewest_io::Error;
+use fewest_io::scene::{self, Scene};
+use pyo3::prelude::*;
+
+type Point = [f64; 2];
+
+#[derive(IntoPyObject)]
+pub struct Sketch {
+    /// Of every cell in row-major order; none if they are squares.
+    centres: Vec<Point>,
+    outline: Vec<Point>,
+    fences: Vec<[Point; 2]>,
+    portals: Vec<[Point; 2]>,
+    strokes: Vec<Vec<Point>>,
+    /// A byte for each cell: 1 if it is floor with no room for the agent.
+    too_tight: Vec<u8>,
+}
+
+impl Sketch {
+    pub fn of(Scene { map, .. }: &Scene, path: Option<&fewest::Path>) -> Result<Self, Error> {
+        let sketch = scene::Sketch::of(map);
+        let cells = (0..map.shape().cells()).map(|index| map.shape().cell(index));
+        Ok(Self {
+            centres: if sketch.is_square() {
+                Vec::new()
+            } else {
+                memory::collect(cells.clone().map(|cell| sketch.centre(cell)))?
+            },
+            fences: sketch.fences(),
+            portals: sketch.portals(),
+            strokes: path.map_or(Vec::new(), |path| sketch.strokes(path)),
+            too_tight: memory::collect(cells.map(|cell| map.is_too_tight(cell).into()))?,
+            outline: sketch.outline,
+        })
+    }
+}

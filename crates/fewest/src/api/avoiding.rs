@@ -1,0 +1,112 @@
+//! Walls for one question. They are put up in a copy of the map, which is kept from one question to the next, so that
+//! each takes time only for the cells that differ.
+
+use std::sync::Arc;
+
+use super::history::Stamp;
+use super::map::Map;
+use crate::base::cell::Cell;
+use crate::base::error::Result;
+use crate::base::memory::{self, Allocated};
+use crate::base::progress::Progress;
+use crate::base::shape::Block;
+use crate::kernels::Seed;
+use crate::plan::run::World;
+use crate::space::ground::Edit;
+use crate::space::layout::At;
+use crate::space::terrain::Terrain;
+use crate::views::Views;
+
+pub(super) struct Shadow {
+    pub terrain: Arc<Terrain>,
+    views: Views,
+    stamp: Stamp,
+    /// The cells that cost more here than on the map, sorted.
+    raised: Vec<(At, f64)>,
+}
+
+impl Shadow {
+    /// Makes `kept` the map with some cells as walls, but for those that the agent starts on.
+    pub fn of<'a>(kept: &'a mut Option<Self>, map: &Map, avoid: &[Cell], starts: &[Seed]) -> Result<&'a Self> {
+        let raised = raised_by(map, avoid, starts)?;
+        // Taken out, so that an error leaves nothing half done. One that a field still shares would be copied anyway.
+        let usable = kept
+            .take()
+            .filter(|shadow| Arc::strong_count(&shadow.terrain) == 1 && map.history.since(shadow.stamp).is_some());
+        let mut shadow = match usable {
+            Some(shadow) => shadow,
+            None => Self {
+                terrain: Arc::new(map.terrain.try_clone()?),
+                views: Views::default(),
+                stamp: map.history.stamp(),
+                raised: Vec::new(),
+            },
+        };
+        shadow.follow(map, raised)?;
+        Ok(kept.insert(shadow))
+    }
+
+    pub fn world(&self) -> World<'_> {
+        World { terrain: &self.terrain, views: &self.views, index: None }
+    }
+
+    fn follow(&mut self, map: &Map, raised: Vec<(At, f64)>) -> Allocated<()> {
+        let news = map.history.since(self.stamp).expect("one whose edits are forgotten is made anew");
+        let terrain = Terrain::unshare(&mut self.terrain)?;
+        let is_raised = |at: At| raised.binary_search_by_key(&at, |&(at, _)| at).is_ok();
+        for at in self.raised.iter().map(|&(at, _)| at).chain(news.cells.iter().copied()).filter(|&at| !is_raised(at)) {
+            let before = terrain.cost(at);
+            terrain.make_room_for(map.terrain.cost(at))?;
+            terrain.copy_cell(&map.terrain, at);
+            self.views.note_change(terrain, at, before);
+        }
+        for &(at, cost) in &raised {
+            let before = terrain.cost(at);
+            if before != cost {
+                terrain.make_room_for(cost)?;
+                terrain.change(at, cost);
+                self.views.note_change(terrain, at, before);
+            }
+        }
+        for &edit in news.edges {
+            terrain.edit_edge(edit)?;
+            self.views.note_edge(terrain, edit.ends());
+        }
+        self.views.finish_edits(terrain);
+        self.stamp = map.history.stamp();
+        self.raised = raised;
+        Ok(())
+    }
+}
+
+/// What the agent would see, where that differs from the map.
+fn raised_by(map: &Map, avoid: &[Cell], starts: &[Seed]) -> Result<Vec<(At, f64)>> {
+    let terrain = &*map.terrain;
+    let layout = terrain.layout();
+    let mut starts = memory::collect(starts.iter().map(|seed| seed.at))?;
+    starts.sort_unstable();
+    let is_start = |at: At| starts.binary_search(&at).is_ok();
+    let is_under_agent = |cell: Cell| {
+        let corner = std::array::from_fn(|axis| cell.axes()[axis] + 1 - map.size() as i64);
+        let places = Block::at(cell.axes()).including(corner);
+        layout.shape.cells_in(places).any(|place| is_start(layout.at(place)))
+    };
+    let mut walls = memory::with_capacity(avoid.len())?;
+    for &cell in avoid {
+        let at = layout.locate(cell)?;
+        if !is_under_agent(cell) {
+            walls.push((at, f64::INFINITY));
+        }
+    }
+    walls.sort_unstable_by_key(|&(at, _)| at);
+    walls.dedup();
+    let Some(ground) = &map.ground else { return Ok(walls) };
+
+    let edits = walls.iter().map(|&(at, cost)| Edit { index: layout.unpadded(at), cost });
+    let edits = memory::collect(edits.filter(|edit| ground.cost(edit.index).is_finite()))?;
+    let mut raised = ground.preview(terrain, &edits, &mut Progress::new(None))?;
+    raised.retain(|&(at, cost)| cost.is_finite() || !is_start(at));
+    raised.sort_unstable_by_key(|&(at, _)| at);
+    raised.dedup_by_key(|(at, _)| *at);
+    Ok(raised)
+}

@@ -1,0 +1,120 @@
+//! Whether the straight line between two cells' centres is clear, in exact integers.
+//!
+//! It is if free cells lead along it from side to side, past no fence. So it may graze a wall's corner, but does not
+//! slip between two walls that touch at one.
+
+use super::edges::routes::ways_round;
+use super::paving::Paving;
+use super::steps::Delta;
+use super::terrain::Terrain;
+use super::wrap::plus;
+use crate::base::cell::{Axes, Cell};
+
+struct Line<'a, F> {
+    terrain: &'a Terrain,
+    is_clear: F,
+    /// Beyond the map's sides, where the line goes round them.
+    from: Axes,
+    to: Axes,
+}
+
+/// `is_clear` tells which cells are no walls.
+pub(crate) fn sees(terrain: &Terrain, from: Cell, to: Cell, is_clear: impl Fn(Cell) -> bool) -> bool {
+    if !is_clear(from) || !is_clear(to) {
+        return false;
+    }
+    let gap = terrain.surface().gap(from, to);
+    let line =
+        Line { terrain, is_clear, from: from.axes(), to: std::array::from_fn(|axis| from.axes()[axis] + gap[axis]) };
+    match terrain.surface().paving {
+        Paving::Boxes => line.crosses_boxes(),
+        paving => line.crosses_shifted_lines(paving),
+    }
+}
+
+impl<F: Fn(Cell) -> bool> Line<'_, F> {
+    fn can_step(&self, from: Axes, delta: Delta) -> bool {
+        let surface = self.terrain.surface();
+        surface.cell(plus(from, delta)).is_some_and(&self.is_clear)
+            && surface.cell(from).is_some_and(|from| !self.terrain.is_fenced(from, delta))
+    }
+
+    fn crosses_boxes(&self) -> bool {
+        let lengths: Axes = std::array::from_fn(|axis| (self.to[axis] - self.from[axis]).abs());
+        let mut at = self.from;
+        while at != self.to {
+            // The next side along an axis comes at this share of the line: a numerator, over twice its length.
+            let numerator = |axis: usize| 2 * (at[axis] - self.from[axis]).abs() + 1;
+            let comes_first =
+                |axis: usize| (0..3).all(|other| numerator(axis) * lengths[other] <= numerator(other) * lengths[axis]);
+            let delta: Delta =
+                std::array::from_fn(|axis| (self.to[axis] - at[axis]).signum() as i32 * i32::from(comes_first(axis)));
+            if !self.can_pass(at, delta) {
+                return false;
+            }
+            at = plus(at, delta);
+        }
+        true
+    }
+
+    /// Through a side, or by some way round a corner.
+    fn can_pass(&self, at: Axes, delta: Delta) -> bool {
+        if Paving::Boxes.adjoins(delta, false) {
+            return self.can_step(at, delta);
+        }
+        ways_round(delta).into_iter().any(|way| {
+            let mut before = [0; 3];
+            way.into_iter().chain([delta]).all(|next| {
+                let before = std::mem::replace(&mut before, next);
+                self.can_step(plus(at, before), std::array::from_fn(|axis| next[axis] - before[axis]))
+            })
+        })
+    }
+
+    fn crosses_shifted_lines(&self, paving: Paving) -> bool {
+        let (across, along) = paving.stagger().map_or((1, 2), |stagger| stagger.axes());
+        // In thirds of the pitch of hexagons, or in that of diamonds, and in half cells. Corners are then whole too.
+        let (pitch, tip, shoulder) = if matches!(paving, Paving::Hexagons(_)) { (3, 2, 1) } else { (1, 1, 0) };
+        let centre = |axes: Axes| [axes[across] * pitch, paving.in_halves(axes)[along]];
+        let [start, end] = [self.from, self.to].map(centre);
+        let leftness =
+            |point: [i64; 2]| (end[0] - start[0]) * (point[1] - start[1]) - (end[1] - start[1]) * (point[0] - start[0]);
+        let leaves_by = |at: Axes, next: Axes| {
+            let [here, there] = [at, next].map(centre);
+            let [ahead, aside] = [0, 1].map(|axis| (there[axis] - here[axis]).signum());
+            let mut corners = if ahead == 0 {
+                [[shoulder, aside], [-shoulder, aside]]
+            } else {
+                [[tip * ahead, 0], [shoulder * ahead, aside]]
+            };
+            // Each side then runs the same way round its cell.
+            if corners[0][0] * corners[1][1] < corners[0][1] * corners[1][0] {
+                corners.reverse();
+            }
+            let [first, second] = corners.map(|corner| leftness([here[0] + corner[0], here[1] + corner[1]]));
+            first <= 0 && second >= 0
+        };
+
+        // The line touches at most four cells at one point, so only the last few can come again.
+        const REMEMBERED: usize = 16;
+        let mut found = std::collections::VecDeque::from([self.from]);
+        let mut next = 0;
+        while let Some(&at) = found.get(next) {
+            if at == self.to {
+                return true;
+            }
+            for delta in paving.neighbours(paving.shifts(at)) {
+                let neighbour = plus(at, delta);
+                if leaves_by(at, neighbour) && !found.contains(&neighbour) && self.can_step(at, delta) {
+                    found.push_back(neighbour);
+                }
+            }
+            if next == REMEMBERED {
+                found.pop_front();
+            } else {
+                next += 1;
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,254 @@
+//! Giving a terrain its edges, changing them, and listing them.
+
+use super::{Terrain, Way};
+use crate::base::cell::Cell;
+use crate::base::costs::MAX_COST;
+use crate::base::error::{Result, require};
+use crate::base::memory::{self, Allocated};
+use crate::base::shape::Block;
+use crate::space::direction::Direction;
+use crate::space::edges::{Edges, Link, Shortcut};
+use crate::space::steps::reach;
+use crate::space::wrap::Surface;
+
+/// The edges that a map is built with.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct EdgeLists {
+    pub fences: Vec<[Cell; 2]>,
+    pub costs: Vec<([Cell; 2], f64)>,
+    pub portals: Vec<([Cell; 2], f64)>,
+    pub arrows: Vec<(Cell, Direction)>,
+}
+
+/// A change to the edge between two cells.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum EdgeEdit {
+    /// `None` restores what it would be without.
+    Cost([Cell; 2], Option<f64>),
+    Fence([Cell; 2], bool),
+}
+
+impl EdgeEdit {
+    pub fn ends(self) -> [Cell; 2] {
+        let (Self::Cost(ends, _) | Self::Fence(ends, _)) = self;
+        ends
+    }
+}
+
+pub(crate) fn check_fence(surface: Surface, [a, b]: [Cell; 2]) -> Result<()> {
+    surface.shape.locate(a)?;
+    surface.shape.locate(b)?;
+    require!(
+        surface.sides_between(a, b).next().is_some(),
+        "a fence stands between two cells that share a side, and {a} and {b} do not"
+    );
+    Ok(())
+}
+
+impl Terrain {
+    /// The fences have been checked.
+    pub fn lay_edges(&mut self, lists: &EdgeLists) -> Result<()> {
+        let EdgeLists { fences, costs, portals, arrows } = lists;
+        if !self.surface.is_wrapped() && fences.len() + costs.len() + portals.len() + arrows.len() == 0 {
+            return Ok(());
+        }
+        self.check_takes_edges()?;
+        self.join_sides()?;
+        self.set_fences(fences, true)?;
+        for &(cell, direction) in arrows {
+            let at = self.layout.locate(cell)?;
+            self.edges_mut()?.set_arrow(at, direction);
+            (0..self.steps.len()).for_each(|number| self.review(cell, number));
+        }
+        for &(ends, cost) in costs {
+            self.edit_edge(self.checked(EdgeEdit::Cost(ends, Some(cost)))?)?;
+        }
+        for &([from, to], cost) in portals {
+            require!((0.0..=MAX_COST).contains(&cost), "the cost of a portal must be from 0 to 1e290, not {cost}");
+            let portal = Shortcut { from: self.layout.locate(from)?, to: self.layout.locate(to)?, cost: cost.abs() };
+            if from != to {
+                self.edges_mut()?.add_portal(portal)?;
+                self.note_pace(portal)?;
+            }
+        }
+        self.classify();
+        Ok(())
+    }
+
+    fn check_takes_edges(&self) -> Result<()> {
+        require!(
+            !self.traits.is_any_angle,
+            "moves any takes no fences, edges, portals, arrows or wrapping, since it has no steps; moves 16 does"
+        );
+        Ok(())
+    }
+
+    /// The edit as [`edit_edge`](Self::edit_edge) takes it.
+    pub fn checked(&self, edit: EdgeEdit) -> Result<EdgeEdit> {
+        self.check_takes_edges()?;
+        let EdgeEdit::Cost([from, to], cost) = edit else {
+            return check_fence(self.surface, edit.ends()).map(|()| edit);
+        };
+        self.layout.locate(from)?;
+        self.layout.locate(to)?;
+        require!(
+            self.steps.iter().any(|step| self.end_of(from, step) == Some(to)),
+            "no step of moves {} leads from {from} to {to}; a portal may join any two cells",
+            self.movement.moves
+        );
+        let cost = cost.map(|cost| if cost.is_nan() { f64::INFINITY } else { cost });
+        if let Some(cost) = cost.filter(|&cost| cost != f64::INFINITY) {
+            require!(
+                (0.0..=MAX_COST).contains(&cost),
+                "the step from {from} to {to} must cost from 0 to 1e290, not {cost}"
+            );
+        }
+        Ok(EdgeEdit::Cost([from, to], cost.map(f64::abs)))
+    }
+
+    /// Whether an edit would change anything.
+    pub fn is_changed_by(&self, edit: EdgeEdit) -> bool {
+        let edges = self.edges.as_ref();
+        match edit {
+            EdgeEdit::Cost([from, to], cost) => {
+                edges.and_then(|edges| edges.own_cost(self.layout.at(from), self.layout.at(to))) != cost
+            }
+            EdgeEdit::Fence([a, b], stands) => self.surface.sides_between(a, b).any(|(owner, side)| {
+                edges.is_some_and(|edges| edges.fences(self.layout.at(owner)) >> side & 1 == 1) != stands
+            }),
+        }
+    }
+
+    /// On an error, no step has changed.
+    pub fn edit_edge(&mut self, edit: EdgeEdit) -> Allocated<()> {
+        match edit {
+            EdgeEdit::Cost(ends, cost) => self.set_own_cost(ends, cost)?,
+            EdgeEdit::Fence(ends, stands) => self.set_fences(&[ends], stands)?,
+        }
+        self.has_new_edges = true;
+        Ok(())
+    }
+
+    /// A fence then needs no more memory.
+    pub fn make_room_for_edges(&mut self) -> Allocated<()> {
+        self.edges_mut().map(drop)
+    }
+
+    fn edges_mut(&mut self) -> Allocated<&mut Edges> {
+        if self.edges.is_none() {
+            self.edges = Some(Box::new(Edges::new(&self.layout, &self.movement, &self.steps)?));
+        }
+        Ok(self.edges.as_mut().expect("it was just made"))
+    }
+
+    fn note_pace(&mut self, shortcut: Shortcut) -> Allocated<()> {
+        let pace = shortcut.pace(&self.layout, self.movement.spacing);
+        let edges = self.edges_mut()?;
+        edges.least_pace = edges.least_pace.min(pace);
+        Ok(())
+    }
+
+    /// Makes sure of a link for a step. It is closed until the step is reviewed.
+    fn link_step(&mut self, from: Cell, to: Cell, number: usize) -> Allocated<()> {
+        let [from, at] = [from, to].map(|cell| self.layout.at(cell));
+        if self.all_links(from, Way::Outward).iter().all(|link| link.step != Some(number)) {
+            self.edges_mut()?.add_link(from, Link { at, cost: f64::INFINITY, step: Some(number) })?;
+        }
+        Ok(())
+    }
+
+    /// Gives each step round a side that wraps its link.
+    fn join_sides(&mut self) -> Allocated<()> {
+        let Surface { shape, wraps, .. } = self.surface;
+        let depth = self.steps.iter().map(|step| reach(step.delta)).max().unwrap_or(1) as i64;
+        let whole = Block { low: [0; 3], high: shape.sides().map(|side| side as i64) };
+        for axis in (0..3).filter(|&axis| wraps[axis]) {
+            let [mut first, mut last] = [whole; 2];
+            first.high[axis] = depth;
+            last.low[axis] = whole.high[axis] - depth;
+            for from in shape.cells_in(first).chain(shape.cells_in(last)) {
+                for number in 0..self.steps.len() {
+                    let step = &self.steps[number];
+                    if let Some(to) = self.end_of(from, step).filter(|_| self.wraps(from, step)) {
+                        self.link_step(from, to, number)?;
+                        self.review(from, number);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn set_fences(&mut self, fences: &[[Cell; 2]], stand: bool) -> Allocated<()> {
+        let Self { surface, layout, .. } = *self;
+        let sides = || fences.iter().flat_map(|&[a, b]| surface.sides_between(a, b));
+        let edges = self.edges_mut()?;
+        sides().for_each(|(owner, side)| edges.set_fence(layout.at(owner), side, stand));
+        let across = [0, 1, 2].map(|side| edges.routes.across(side));
+        for (owner, side) in sides() {
+            for &(number, back) in &across[side] {
+                if let Some(from) = surface.beyond(owner, back) {
+                    self.review(from, number);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn set_own_cost(&mut self, [from, to]: [Cell; 2], cost: Option<f64>) -> Allocated<()> {
+        let [from_at, to_at] = [from, to].map(|cell| self.layout.at(cell));
+        let toll = cost.filter(|cost| cost.is_finite());
+        let joining = self.steps.iter().filter(|step| self.end_of(from, step) == Some(to));
+        let numbers: Vec<usize> = joining.map(|step| step.number).collect();
+        if let Some(cost) = toll {
+            numbers.iter().try_for_each(|&number| self.link_step(from, to, number))?;
+            self.note_pace(Shortcut { from: from_at, to: to_at, cost })?;
+        }
+        self.edges_mut()?.set_own_cost(from_at, to_at, cost)?;
+        for number in numbers {
+            let needs_no_link = toll.is_none() && !self.wraps(from, &self.steps[number]);
+            if let Some(edges) = self.edges.as_mut().filter(|_| needs_no_link) {
+                edges.remove_link(from_at, to_at, &self.steps[number]);
+            }
+            self.review(from, number);
+        }
+        Ok(())
+    }
+
+    /// Each once, in row-major order.
+    pub fn fences(&self) -> impl Iterator<Item = [Cell; 2]> {
+        let Self { surface, layout, .. } = *self;
+        let edges = self.edges.as_ref().filter(|edges| edges.has_fences());
+        let owners = edges.into_iter().flat_map(move |edges| layout.cells().filter(|&at| edges.fences(at) != 0));
+        owners.map(move |at| layout.cell(at)).flat_map(move |cell| {
+            let is_shifted = surface.paving.shifts(cell.axes());
+            let own = surface.paving.neighbours(is_shifted).filter(move |&delta| {
+                surface.paving.side(delta, is_shifted).owner == [0; 3] && self.is_fenced(cell, delta)
+            });
+            own.filter_map(move |delta| Some([cell, surface.beyond(cell, delta)?]))
+        })
+    }
+
+    /// In row-major order.
+    pub fn arrows(&self) -> impl Iterator<Item = (Cell, Direction)> {
+        let layout = self.layout;
+        self.edges.iter().flat_map(move |edges| {
+            layout.cells().filter_map(move |at| edges.arrow(at).map(|arrow| (layout.cell(at), arrow)))
+        })
+    }
+
+    /// As they are now, in an order that does not depend on how they came to be.
+    pub fn edge_lists(&self) -> Allocated<EdgeLists> {
+        let Some(edges) = &self.edges else { return Ok(EdgeLists::default()) };
+        let by_cells =
+            |shortcut: &Shortcut| ([shortcut.from, shortcut.to].map(|at| self.layout.cell(at)), shortcut.cost);
+        let mut portals = memory::collect(edges.portals().iter().map(by_cells))?;
+        portals.sort_unstable_by_key(|&(ends, cost)| (ends, cost.to_bits()));
+        Ok(EdgeLists {
+            fences: memory::collect(self.fences())?,
+            costs: memory::collect(edges.own_costs()?.iter().map(by_cells))?,
+            portals,
+            arrows: memory::collect(self.arrows())?,
+        })
+    }
+}

@@ -1,0 +1,56 @@
+"""Fences, edges, portals and arrows as users give them, turned into what `_core` takes."""
+
+import math
+import os
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from . import _places
+from ._errors import InvalidError
+
+Typed = Callable[[Any], Any]
+"""Makes places of what the user gave."""
+
+PAIR_OPTIONS = ("fence", "edge", "portal")
+
+
+def tidy(options: dict[str, Any], typed: Typed) -> None:
+    for name in PAIR_OPTIONS:
+        if options.get(name) is not None:
+            options[name] = pairs(name, options[name], typed)
+    if not isinstance(options.get("one_way"), bool | None):
+        options["one_way"] = [(direction, typed(cells)) for direction, cells in dict(options["one_way"]).items()]
+
+
+def pairs(name: str, given: Any, typed: Typed) -> list[Any]:
+    """A list of files, and of `(from, to, costs)`."""
+    if isinstance(given, str | os.PathLike):
+        return [given]
+    if hasattr(given, "__array__"):
+        return [_of_table(name, np.asarray(given, np.float64))]
+    return [item if isinstance(item, str | os.PathLike) else _of_item(name, item, typed) for item in given]
+
+
+def _of_item(name: str, item: Any, typed: Typed) -> tuple[Any, Any, list[float]]:
+    form = {"fence": "(a, b)", "edge": "(a, b, cost)", "portal": "(a, b) or (a, b, cost)"}[name]
+    lengths = (2,) if name == "fence" else (2, 3)
+    if not hasattr(item, "__len__") or len(item) not in lengths or isinstance(item[0], int | float):
+        raise InvalidError(f"{name}= is a list of {form}, where a and b are places, and not of {item!r:.80}")
+    a, b, *cost = item
+    if cost and isinstance(cost[0], str) and cost[0] == "wall":
+        cost = [math.inf]
+    return typed(a), typed(b), np.asarray(cost, np.float64).ravel().tolist()
+
+
+def _of_table(name: str, table: Any) -> tuple[Any, Any, list[float]]:
+    """An even number of columns is two places, and one more is the cost."""
+    if table.ndim == 3 and table.shape[1] == 2:
+        table = table.reshape(len(table), 2 * table.shape[2])
+    if table.ndim != 2 or table.shape[1] not in ((4, 6) if name == "fence" else (4, 5, 6, 7)):
+        columns = "from_row, from_col, to_row, to_col" + ", cost" * (name != "fence")
+        raise InvalidError(f"an array for {name}= has the columns {columns}, but this has the shape {table.shape}")
+    each = table.shape[1] // 2
+    a, b = (_places.Rows(np.ascontiguousarray(table[:, first : first + each]), None) for first in (0, each))
+    return a, b, table[:, 2 * each :].ravel().tolist()
