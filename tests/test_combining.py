@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from conftest import COMMAND, ROOT
 
-MAP = "S.....\n.k>#..\n..#.K.\n......\n...c..\n.....E\n"
+MAP = "Sk....\n..>#..\n..#.K.\n......\n...c..\n.....E\n"
 HEIGHTS = "0,0,0,0,0,0\n" * 3 + "0,0,1,1,2,2\n" * 3
 SAMPLES = {
     "--moves 8": "--moves 8",
@@ -54,7 +54,7 @@ PAGE = (ROOT / "docs" / "combining.md").read_text()
 def named(text):
     """The options in a cell of a table, with those of each group that it names."""
     groups = dict(re.findall(r"^- \*\*(.*?):\*\* (.*)$", PAGE, re.MULTILINE))
-    return set(re.findall("`(.*?)`", " ".join([text, *(groups[name] for name in groups if name in text.lower())])))
+    return set(re.findall("`(.*?)`", " ".join([text, *(groups[name] for name in groups if name.lower() in text)])))
 
 
 def refusals_in_the_manual():

@@ -123,7 +123,7 @@ def test_a_maze_that_may_be_letters(cli):
 
 def test_a_maze_wraps_through_its_gaps_alone(cli):
     maze = "+-+-+-+\n|S| |E|\n+ + + +\n  | |\n+-+-+-+\n"
-    assert cli("path - --wrap both", stdin=maze) == "3\n"
+    assert cli("path - --wrap cols", stdin=maze) == "3\n"
 
 
 def test_a_drawn_maze_reads_back(cli):

@@ -182,7 +182,7 @@ class ChunkedField(Field):
         """From the cells and distances that lead back to a source."""
         inward = bool(self._seams.query.get("inward"))
         distances = back["distance"]
-        costs = distances[0] - (distances - distances[-1]) if inward else distances[::-1]
+        costs = np.append(distances[0] - distances[:-1], distances[0]) if inward else distances[::-1]
         cells = np.ascontiguousarray(back["cell"][:: 1 if inward else -1], np.uintp)
         is_there = (self._sources["cell"] == back["cell"][-1]).all(axis=1)
         source = int(np.argmin(np.where(is_there, self._sources["distance"], np.inf)))

@@ -113,6 +113,10 @@ impl Records {
         Ok(Self { name, delimiter, titles: Some(titles), rows, columns })
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
     /// Turns each row's wanted numbers into something. An error gets the row's place.
     pub fn convert<T, E: std::fmt::Display>(
         &self,

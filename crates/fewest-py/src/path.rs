@@ -62,7 +62,7 @@ impl Path {
 
     /// One with the same moves through other cells, from or to a source of this number.
     fn through(&self, cells: PyReadonlyArray2<usize>, costs: Vec<f64>, source: usize, inward: bool) -> PyResult<Self> {
-        let (start_index, goal_index) = if inward { (0, Some(source)) } else { (source, None) };
+        let (start_index, goal_index) = if inward { (0, Some(source)) } else { (source, Some(0)) };
         let path = self.0.path.through(cells_of(&cells)?, costs);
         Ok(Self(Route { path, is_snapped: false, start_index, goal_index, order: Vec::new() }))
     }

@@ -81,6 +81,9 @@ impl Locator<'_> {
             }
             _ => {}
         }
+        if records.is_empty() {
+            tell(Level::Warning.about(path.display(), Message::new("this file has no rows")));
+        }
         let mut costs = costs.into_iter().flatten();
         let mut first = None;
         self.reader.visit_records(path, &records, columns, tell, &mut |spot| match first.take() {

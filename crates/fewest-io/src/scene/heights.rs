@@ -4,7 +4,7 @@ use fewest::{MapBuilder, Slope};
 
 use super::spec::{Elevation, MapSpec};
 use super::{Files, Level, Tell};
-use crate::error::{Result, fail};
+use crate::error::{Error, Result, fail};
 use crate::geo::units::Unit;
 use crate::message::{Message, Setting, quoted};
 use crate::raster::Role;
@@ -28,7 +28,10 @@ pub fn slope_named(text: &str, files: &dyn Resolver) -> Result<Slope> {
             slopes.push(slope);
             Ok((slope, factor))
         });
-        rows.map(Slope::Table)
+        match rows? {
+            rows if rows.len() < 2 => Err(Error::new("a table of slopes needs 2 rows or more").in_file(text)),
+            rows => Ok(Slope::Table(rows)),
+        }
     })
 }
 

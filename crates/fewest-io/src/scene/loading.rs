@@ -90,7 +90,8 @@ impl Scene {
             (true, true) => Frame::CellsFirst,
         };
         let locator = Locator::new(&info, &*files, frame);
-        let map = locator.lay(&spec.edges, builder, tell)?.build().map_err(|error| {
+        let builder = locator.lay(&spec.edges, builder, tell).map_err(|error| error.in_file(&info.name))?;
+        let map = builder.build().map_err(|error| {
             let moves = spec.moves.clone().unwrap_or(info.defaults().0);
             locator.find_bad_pair(&spec.edges, moves).err().unwrap_or(error.into()).in_file(&info.name)
         })?;

@@ -81,8 +81,8 @@ def replanning_in_release() -> float:
         folder.mkdir(parents=True, exist_ok=True)
         subprocess.run(f"git -C '{ROOT}' archive {RELEASE} | tar -x", shell=True, cwd=folder, check=True)
         subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-deps", "-t", "package", "."], cwd=folder, check=True)
-    program = f"import sys; sys.path[:0] = {[str(folder / 'package'), str(ROOT / 'bench')]}; import living"
-    return float(output([sys.executable, "-c", f"{program}; print(living.replanning())"]))
+    program = f"import sys; sys.path[:0] = {[str(folder / 'package'), str(ROOT / 'bench')]}; import edges"
+    return float(output([sys.executable, "-c", f"{program}; print(edges.replanning())"]))
 
 
 def replanning() -> float:
