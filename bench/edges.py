@@ -39,7 +39,7 @@ def edges() -> Iterator[list[str]]:
         yield [f"a path on a weighted level with {name}", "without", *share(*(time / PAIRS for time in race(calls, 5)))]
     for name, ground in {"that level": costs, "smooth ground, 2048²": maps.smooth(2048)}.items():
         source = maps.joined_pairs(ground, 1)[0][0]
-        levels = [fewest.Map(ground, moves=8, fence=fence) for fence in [[], fences(ground.shape)]]
+        levels = [fewest.Map(ground, moves=8, fence=fence) for fence in [np.empty((0, 4)), fences(ground.shape)]]
         times = race([partial(level.field, source, threads=1) for level in levels], 9)
         yield [f"a field on {name}, 1% fenced", "without", *share(*times)]
 

@@ -8,7 +8,7 @@ import subprocess
 
 from common import DATA, ROOT, TEXTBOOK, WORK, output
 
-IN_PYTHON = ["judge", "weighted", "gis", "peers", "chunked", "edges"]
+IN_PYTHON = ["judge", "weighted", "gis", "peers", "chunked", "edges", "ground"]
 IN_RUST = ["fields", "awkward", "points", "crates", "scaling", "states", "edits", "methods", "forms"]
 
 

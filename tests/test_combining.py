@@ -15,6 +15,7 @@ SAMPLES = {
     "--moves hex": "--moves hex-even-cols",
     "--moves knight": "--moves knight",
     "--moves any": "--moves any",
+    "--moves smooth": "--moves smooth",
     "--model mean": "--model mean",
     "--spacing": "--spacing 2,3",
     "--elevation": "--elevation heights.csv --max-climb 1.5",
@@ -40,6 +41,8 @@ SAMPLES = {
     "--closest": "--closest",
     "--count": "--count",
     "batch": "batch",
+    "matrix": "matrix --from 0,0 --from 4,4",
+    "network": "network --from 0,0 --from 4,4",
     "field": "field",
     "--inward": "field --inward",
     "--flow": "field --flow flow.csv",
@@ -47,7 +50,7 @@ SAMPLES = {
     "--flee": "field --flee 1.2",
     "corridor": "corridor",
 }
-COMMANDS = ("batch", "field", "corridor")
+COMMANDS = ("batch", "matrix", "network", "field", "corridor")
 PAGE = (ROOT / "docs" / "combining.md").read_text()
 
 
@@ -77,7 +80,7 @@ def is_refused(a, b, folder):
     line = [COMMAND, command, "map.txt", *["pairs.csv"] * (command == "batch"), "--legend", "k=1,K=1,c=1,>=1", *flags]
     done = subprocess.run(line, cwd=folder, capture_output=True, text=True)
     assert done.returncode in (0, 1, 2) and "no effect" not in done.stderr, (a, b, done.stderr)
-    assert done.returncode != 2 or done.stderr.splitlines()[-1].startswith(("error: map.txt: ", "For more")), (a, b, done.stderr)
+    assert done.returncode != 2 or done.stderr.splitlines()[-1].startswith(("error: map.txt: ", "error: edges.csv:", "For more")), (a, b, done.stderr)
     return done.returncode == 2
 
 

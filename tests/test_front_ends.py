@@ -22,6 +22,7 @@ FILES = {
     "zones.asc": HEADER.format(100, 10) + "7 0 0\n0 0 42\n",
     "degrees.asc": HEADER.format(10, 0.001) + "1 1 1\n1 1 1\n",
     "wells.csv": "x,y\n125,55\n",
+    "river.geojson": '{"type": "LineString", "coordinates": [[115, 50], [115, 70]]}',
     "fences.csv": "0,0,0,1\n",
     "tolls.csv": "from_row,from_col,to_row,to_col,cost\n0,1,1,1,0.5\n",
     "slopes.csv": "slope,factor\n-20,1\n20,3\n",
@@ -30,7 +31,7 @@ FILES = {
 READ_OPTIONS = {"legend", "wall", "moves", "corners", "model", "spacing", "elevation", "size", "radius", "clearance"}
 READ_OPTIONS |= {"world", "band", "unknown", "format", "level", "height_unit", "elevation_band"}
 READ_OPTIONS |= {"fence", "edge", "portal", "one_way", "wrap", "slope", "max_climb", "max_drop", "max_slope"}
-READ_OPTIONS |= {"keepout", "speed_mask", "speed_scale"}
+READ_OPTIONS |= {"keepout", "speed_mask", "speed_scale", "planar", "barrier"}
 HILL = {"from": (0, 0), "to": (0, 2), "elevation": Path("land.asc"), "moves": 4}
 KEYS = {"legend": "b=1,B=1,<=1"}
 INF = np.inf
@@ -98,8 +99,13 @@ CASES = [
     ("path", "land.asc", {"from": (101, 69), "to": (129, 69), "world": True, "moves": 4}, 60, ""),
     ("path", "land.asc", {"from": (0, 2), "to": Path("wells.csv")}, 30, ""),
     ("path", "land.asc", {"from": (0, 2), "to": Path("far.csv")}, "off_map", ""),
-    ("path", "degrees.asc", {"from": (0, 0), "to": (0, 2)}, 0.002, "degrees"),
-    ("path", "degrees.asc", {"from": (0, 0), "to": (0, 2), "elevation": Path("degrees.asc")}, "invalid", "degrees"),
+    ("path", "degrees.asc", {"from": (0, 0), "to": (0, 2)}, pytest.approx(143.39, rel=1e-4), "degrees"),
+    ("path", "degrees.asc", {"from": (0, 0), "to": (0, 2), "planar": True}, 0.002, ""),
+    ("path", "maze.txt", {"moves": "smooth", "model": "enter", "to": (0, 1)}, 1, "has no effect"),
+    ("path", "maze.txt", {"id": "name"}, 6, "has no effect"),
+    ("path", "land.asc", {"from": (0, 0), "to": (0, 2), "barrier": "river.geojson"}, None, ""),
+    ("path", "land.asc", {"from": (0, 2), "to": Path("wells.csv"), "id": "name"}, "invalid", ""),
+    ("path", "degrees.asc", {"from": (0, 0), "to": (0, 2), "elevation": Path("degrees.asc"), "planar": True}, "invalid", ""),
     ("path", "volume.npy", {"legend": "2=start,3=goal"}, 3, ""),
     ("field", "maze.txt", {"limit": 3}, [[0, 1, INF, INF], [1, 3, INF, INF]], ""),
     ("field", "maze.txt", {"inward": True}, [[0, 1, INF, 6], [1, 2, 4, 5]], ""),

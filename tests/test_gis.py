@@ -185,8 +185,9 @@ def test_conformance_on_real_rasters(cli, tmp_path, data, monkeypatch):
             cli("info", path, status=2, says="a cost must be from 0")
             assert json.loads(cli("info --json --elevation", path, path))["free"] == costs.count()
         elif placed:
-            check_field(cli, tmp_path, path)
+            check_field(cli, tmp_path, path, "--planar")
         else:
             cli("field --from 0,0 --out out.npy", path)
             np.testing.assert_allclose(np.load(tmp_path / "out.npy"), reference(costs, (0, 0), (1, 1)), rtol=1e-9)
-    cli("info", data / "raster/srtm.tif", says="--spacing 92.66,73.")
+    assert "on the globe" in cli("info", data / "raster/srtm.tif", says=None)
+    cli("info --moves any --legend 0-9999=1", data / "raster/srtm.tif", says="--spacing 92.66,73.")

@@ -76,7 +76,7 @@ def test_warnings_of_defaults_and_degrees():
         assert fewest.Map(rioxarray.open_rasterio(CASES / "flat.tif")).moves == 4
     for chunks in [None, 1]:
         with pytest.warns(UserWarning, match="degrees"):
-            fewest.field(rioxarray.open_rasterio(CASES / "degrees2.tif", chunks=chunks), (0, 0), moves=8)
+            fewest.field(rioxarray.open_rasterio(CASES / "degrees2.tif", chunks=chunks)[0].T, (0, 0), moves=8)
 
 
 @pytest.mark.parametrize("chunks", [None, 2])

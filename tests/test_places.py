@@ -56,10 +56,10 @@ def test_points_that_cannot_be_reprojected(cli, tmp_path):
     save(tmp_path / "bare.tif", np.ones((1, 2, 2), "uint8"), crs=None)
     (tmp_path / "odd.geojson").write_text(points([500_001, 3_999_999], crs="EPSG:1"))
     (tmp_path / "degrees.csv").write_text("lon,lat\n15,36\n")
-    (tmp_path / "line.geojson").write_text('{"type": "LineString", "coordinates": []}')
+    (tmp_path / "line.geojson").write_text('{"type": "LineString", "coordinates": [1, 2]}')
     cli("field in.tif --from odd.geojson", status=2, says="cannot be reprojected from EPSG:1 to EPSG:32633")
     cli("field bare.tif --from degrees.csv --snap", status=2, says="the map names no reference system")
-    cli("field in.tif --from line.geojson", status=2, says="only points are supported")
+    cli("field in.tif --from line.geojson", status=2, says="feature 1 has no x and y")
 
 
 def test_numbers_that_could_be_degrees_but_land_as_they_are(cli, tmp_path):

@@ -19,7 +19,7 @@ SAMPLES = {
     **{"break_walls": 1, "one_way": {}, "portal": [], "fewest_turns": True, "closest": True, "inward": True},
     **{"snap_within": 1, "skip_walls": True, "legend": "1=2", "transform": (0, 1, 0, 0, 0, -1)},
     **{"fence": [((0, 0), (0, 1))], "edge": [((0, 0), (0, 1), 2)], "wrap": "both", "avoid": (1, 1), "via": (1, 1)},
-    **{"any_order": True, "slope": "none", "max_climb": 1, "max_drop": 1, "max_slope": 1},
+    **{"any_order": True, "planar": True, "slope": "none", "max_climb": 1, "max_drop": 1, "max_slope": 1},
 }
 NEEDS = {
     **{"facing": {"turn": 1}, "transform": {"moves": 4}, "any_order": {"via": (1, 1)}},
@@ -32,6 +32,7 @@ CALLS = [
     (fewest.path, (ONES, *PAIR)),
     (fewest.field, (ONES, (0, 0))),
     *((getattr(LEVEL, name), PAIR) for name in ["path", "distance", "distances", "paths", "matrix"]),
+    (LEVEL.network, (PAIR,)),
     *((call, PAIR) for call in [LEVEL.corridor, LEVEL.best_paths]),
     *((call, PAIR[:1]) for call in [LEVEL.field, LEVEL.in_range]),
 ]

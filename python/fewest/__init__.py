@@ -27,6 +27,7 @@ from ._map import Map
 from ._places import cells, xy
 from ._results import BestPaths, Field, Path
 from ._search import Solution, search
+from ._zones import Network
 
 __all__ = [
     "BadFileError",
@@ -36,6 +37,7 @@ __all__ = [
     "Field",
     "InvalidError",
     "Map",
+    "Network",
     "Note",
     "OffMapError",
     "OnWallError",

@@ -1,12 +1,12 @@
 """One chunk's share of a chunked field. These functions run on Dask's workers, and keep nothing."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arrays, _core
+from . import _arrays, _core, _places
 from ._arrays import UNSAID
 from ._errors import InvalidError, OnWallError
 from ._map import Map
@@ -16,9 +16,39 @@ from ._results import Field
 Records = NDArray[Any]
 
 
+class Block(NamedTuple):
+    """A chunk's own cells."""
+
+    costs: Any
+    heights: Any = None
+
+
+def shown(cell: Cells) -> str:
+    return ",".join(map(str, cell))
+
+
+def from_row(globe: list[float], row: int) -> list[float]:
+    """The numbers of the part of a globe that begins at a row."""
+    first_latitude, row_degrees, *rest = globe
+    return [first_latitude + row * row_degrees, row_degrees, *rest]
+
+
+def is_free(block: Block, options: dict[str, Any]) -> NDArray[np.bool_]:
+    values = np.ma.getdata(block.costs)
+    if values.dtype.kind not in "biuf":
+        raise TypeError(f"costs must be bools, integers or floats, not {values.dtype}")
+    wall = False if values.dtype.kind == "b" else _arrays.wall_number(options.get("wall"))
+    free = values < np.inf
+    if wall is not None:
+        free &= values != wall
+    if np.ma.is_masked(block.costs):
+        free &= ~block.costs.mask
+    return np.asarray(free if block.heights is None else free & np.isfinite(block.heights))
+
+
 def records(cells: Cells) -> Records:
     """What is known of some cells. `solver` is the chunk that gave the distance, in round `round`; -1 for a source."""
-    fields = [("cost", "f8"), ("distance", "f8"), ("label", "i4"), ("solver", "i4"), ("round", "i4")]
+    fields = [("cost", "f8"), ("height", "f8"), ("distance", "f8"), ("label", "i4"), ("solver", "i4"), ("round", "i4")]
     known = np.zeros(len(cells), [("cell", "i4", cells.shape[1:]), *fields])
     known["cell"] = cells
     known["distance"] = np.inf
@@ -45,6 +75,9 @@ class Window:
     seeds: Records
     options: dict[str, Any]
     query: dict[str, Any]
+    globe: list[float] | None
+    period: int | None
+    """The columns of a map that wraps. Its border may then lie on the far side."""
 
     @property
     def origin(self) -> Cells:
@@ -56,41 +89,54 @@ class Window:
         return tuple(map(slice, self.low - self.origin, self.high - self.origin))
 
     def index(self, cells: Cells) -> tuple[Cells, ...]:
-        return tuple((cells - self.origin).T)
+        *others, cols = (cells - self.origin).T
+        return (*others, cols % self.period if self.period else cols)
 
-    def costs(self, block: Any) -> NDArray[Any]:
-        values = np.ma.getdata(block)
+    def on_map(self, cells: Cells) -> Cells:
+        cells = cells + self.origin
+        if self.period:
+            cells[:, -1] %= self.period
+        return cells
+
+    def heights(self, block: Block) -> NDArray[np.float64] | None:
+        if block.heights is None:
+            return None
+        heights = np.zeros(self.high + self.width - self.origin)
+        heights[self.inside] = block.heights
+        heights[self.index(self.border["cell"])] = self.border["height"]
+        return heights
+
+    def costs(self, block: Block) -> NDArray[Any]:
+        free = is_free(block, self.options)
+        values = np.ma.getdata(block.costs)
         wall = self.options.get("wall", UNSAID)
-        if values.dtype.kind not in "biuf":
-            raise TypeError(f"costs must be bools, integers or floats, not {values.dtype}")
         costs = np.full(self.high + self.width - self.origin, np.inf, np.result_type(values.dtype, np.float32))
         inside = costs[self.inside]
-        number = _arrays.wall_number(wall)
-        inside[...] = values
-        if values.dtype.kind == "b" or number is not None:
-            inside[values == (False if values.dtype.kind == "b" else number)] = np.inf
-        if np.ma.is_masked(block):
-            inside[block.mask] = np.inf
+        np.copyto(inside, values, where=free)
         least = np.fmin.reduce(inside, axis=None)
         if least < 0 or (least == 0 and values.dtype.kind in "iu" and wall is UNSAID):
             cell = np.argwhere(inside == least)[0] + self.low
             if least == 0:
                 _core.refuse_zero(cell.tolist(), bool(values.max() == 1))
-            raise InvalidError(
-                f"cell {','.join(map(str, cell))} has cost {least:g}, but a cost must be from 0 to 1e290"
-            )
+            raise InvalidError(f"cell {shown(cell)} has cost {least:g}, but a cost must be from 0 to 1e290")
         costs[self.index(self.border["cell"])] = self.border["cost"]
         return costs
 
-    def solve(self, costs: NDArray[Any], ends: Cells | None = None) -> Field:
+    def solve(self, block: Block, costs: NDArray[Any], ends: Cells | None = None) -> Field:
         for cells in [self.seeds["cell"]] if ends is None else [ends, self.seeds["cell"]]:
             walls = cells[~np.isfinite(costs[self.index(cells)])]
             if len(walls):
-                raise OnWallError(f"cell {','.join(map(str, walls[0]))} is a wall, so a path cannot start or end there")
+                raise OnWallError(f"cell {shown(walls[0])} is a wall, so a path cannot start or end there")
         options: Any = {**self.options, "wall": None}
-        seeds = self.seeds["cell"] - self.origin
+        if block.heights is not None:
+            options["elevation"] = self.heights(block)
+        if self.globe is not None:
+            options["_globe"] = from_row(self.globe, self.origin[0])
+        seeds = np.transpose(self.index(self.seeds["cell"]))
         # Dask gives each core a chunk of its own.
-        return Map(costs, **options).field(seeds, start_costs=self.seeds["distance"], threads=1, **self.query)
+        return Map(costs, **options).field(
+            _places.cells(seeds), start_costs=self.seeds["distance"], threads=1, **self.query
+        )
 
     def labels(self, field: Field, where: Any) -> NDArray[np.int32]:
         names = self.seeds["label"]
@@ -99,32 +145,34 @@ class Window:
         return np.asarray(np.append(names, np.int32(-1))[field.label[where]])
 
 
-def edges(block: Any, window: Window) -> Records:
+def edges(block: Block, window: Window) -> Records:
     """The chunk's rim, and then the known cells of its border."""
     costs = window.costs(block)
     found = records(np.concatenate([rim(window.low, window.high, window.width), window.border["cell"]]))
-    field = window.solve(costs)
+    field = window.solve(block, costs)
     where = window.index(found["cell"])
     found["cost"] = costs[where]
+    if (heights := window.heights(block)) is not None:
+        found["height"] = heights[where]
     found["distance"] = field.distance[where]
     found["label"] = window.labels(field, where)
     return found
 
 
-def distances(block: Any, window: Window) -> Any:
-    return np.ascontiguousarray(window.solve(window.costs(block)).distance[window.inside])
+def distances(block: Block, window: Window) -> Any:
+    return np.ascontiguousarray(window.solve(block, window.costs(block)).distance[window.inside])
 
 
-def labels(block: Any, window: Window) -> Any:
-    return window.labels(window.solve(window.costs(block)), window.inside)
+def labels(block: Block, window: Window) -> Any:
+    return window.labels(window.solve(block, window.costs(block)), window.inside)
 
 
-def leg(block: Any, window: Window, cell: Cells) -> Records | None:
+def leg(block: Block, window: Window, cell: Cells) -> Records | None:
     """The part of a cell's path that lies in this window, from the cell toward its source."""
-    field = window.solve(window.costs(block), cell[np.newaxis])
-    path = field.path_to(cell - window.origin)
+    field = window.solve(block, window.costs(block), cell[np.newaxis])
+    path = field.path_to(np.transpose(window.index(cell[np.newaxis]))[0])
     if path is None:
         return None
-    found = records(path.cells[:: 1 if window.query.get("inward") else -1] + window.origin)
+    found = records(window.on_map(path.cells[:: 1 if window.query.get("inward") else -1]))
     found["distance"] = field.distance[window.index(found["cell"])]
     return found

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _arrays, _core, _edges, _places
+from . import _arrays, _core, _edges, _places, _shapes
 from ._arrays import UNSAID
 from ._errors import InvalidError
 from ._labelled import Labelled, Template
@@ -63,9 +63,10 @@ def of_costs(costs: Any, options: dict[str, Any], is_geotiff: bool = False) -> t
     prefers_cells = not is_geotiff and options.get("transform") is None
     given = Costs.of(costs, options)
     elevation = options.get("elevation")
-    is_own = _is_same(elevation, costs) and options.get("elevation_band") is None
+    is_own = is_same(elevation, costs) and options.get("elevation_band") is None
     options["elevation"] = OWN if is_own else _heights(options, given.template, np.shape(given.values))
     options["legend"] = legend_text(options.get("legend"))
+    _shapes.tidy(options)
     _edges.tidy(options, lambda places: _places.typed(places, np.shape(given.values), given.template))
     wall = options.pop("wall", UNSAID)
     facts = replace(given.facts, is_geotiff=is_geotiff)
@@ -89,6 +90,7 @@ def of_file(name: Any, content: bytes | None, options: dict[str, Any]) -> _core.
     options["wall"] = None if wall is UNSAID else str(wall)
     options["legend"] = legend_text(options.get("legend"))
     options["elevation"] = heights = _heights(options, None, None)
+    _shapes.tidy(options)
     _edges.tidy(options, _places.on_any_map)
     core = _core.Map.open(name, content, options)
     _check_shape(heights, tuple(core.shape()))
@@ -104,7 +106,7 @@ def _is_text(costs: Any) -> bool:
     return isinstance(costs, str) or (isinstance(costs, np.ndarray) and costs.dtype.kind in "SU")
 
 
-def _is_same(heights: Any, costs: Any) -> bool:
+def is_same(heights: Any, costs: Any) -> bool:
     """As one object, as two views of the same memory, or as the same part of one file."""
     if heights is None or heights is costs:
         return heights is costs

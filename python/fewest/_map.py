@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _arrays, _core, _edges, _loading, _places
+from . import _arrays, _core, _edges, _loading, _places, _plot
 from ._errors import InvalidError
 from ._labelled import Template, relabel
 from ._options import (
@@ -23,11 +23,13 @@ from ._options import (
     File,
     Floats,
     MapOptions,
+    NetworkOptions,
     PathOptions,
     Places,
     takes,
 )
 from ._results import BestPaths, Field, Path
+from ._zones import Network, ZoneMatrix
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -37,7 +39,7 @@ EXACT_BELOW = 2**53
 
 PLAIN_OPTIONS = frozenset(["moves", "corners", "model", "wall", "spacing", "size", "radius", "clearance", "world"])
 """Those that say nothing of what an array's numbers mean, or of where it lies."""
-SHOWN_OPTIONS = PLAIN_OPTIONS - {"wall"} | {"wrap", "max_climb", "max_drop", "max_slope"}
+SHOWN_OPTIONS = PLAIN_OPTIONS - {"wall"} | {"planar", "wrap", "max_climb", "max_drop", "max_slope"}
 
 
 class Map:
@@ -110,6 +112,12 @@ class Map:
         """The transform of a plot. A game's level keeps its rows and columns."""
         return None if self._settings["format"] in ("Tiled", "LDtk") else self.transform
 
+    def _scenery(self, paths: list[Path]) -> _plot.Scenery:
+        if len(self._shape) != 2:
+            raise InvalidError("only flat maps can be plotted")
+        sketch = self._core.sketch([path._found for path in paths])
+        return _plot.Scenery(self._axes, self._settings["unit"], sketch, self.elevation)
+
     @property
     def crs(self) -> str | None:
         """Its reference system, as an EPSG code like `"EPSG:32633"`, or else as WKT."""
@@ -139,7 +147,7 @@ class Map:
 
     @property
     def spacing(self) -> tuple[float, ...]:
-        """The size of a cell along each axis."""
+        """The size of a cell along each axis. On the globe it is in degrees, and steps are in metres."""
         return tuple(self._settings["spacing"])
 
     @property
@@ -166,6 +174,11 @@ class Map:
     def world(self) -> bool:
         """Whether the radius and the clearance, and the places of a map that has a transform, are in its own units."""
         return bool(self._settings["world"])
+
+    @property
+    def planar(self) -> bool:
+        """`False` if its steps are measured on the globe."""
+        return not self._settings["is_on_globe"]
 
     @property
     def wrap(self) -> str | None:
@@ -231,14 +244,44 @@ class Map:
 
     @takes(BatchOptions)
     def matrix(
-        self, starts: Places, goals: Places, *, threads: int | None = None, **options: Unpack[BatchOptions]
+        self,
+        starts: Places,
+        goals: Places | None = None,
+        *,
+        threads: int | None = None,
+        **options: Unpack[BatchOptions],
     ) -> Floats:
-        """The cost from every start (a row) to every goal (a column), `inf` for no path; on all cores."""
-        return self._core.matrix(self._places(starts), self._places(goals), self._tidy(options), threads)
+        """The cost from every start (a row) to every goal (a column), `inf` for no path; on all cores.
+
+        With no goals, it is between the starts. A zone is one row or column, and the array then has `from_ids` and
+        `to_ids`.
+        """
+        costs, ids = self._core.matrix(self._places(starts), self._places(goals), self._tidy(options), threads)
+        return costs if ids is None else ZoneMatrix.of(costs, *ids)
+
+    @takes(NetworkOptions)
+    def network(
+        self,
+        zones: Places | None = None,
+        *,
+        all_pairs: bool = False,
+        threads: int | None = None,
+        **options: Unpack[NetworkOptions],
+    ) -> Network:
+        """The cheapest links that join all zones, which is their minimum spanning tree; or a link for every pair.
+
+        >>> tree = Map(np.ones((1, 6))).network(np.array([[7, 7, 0, 8, 0, 9]]))
+        >>> tree.cost, [(path.start_id, path.goal_id) for path in tree.paths]
+        (4.0, [(7, 8), (8, 9)])
+        """
+        found, cells = self._core.network(self._places(zones), all_pairs, self._tidy(options), threads)
+        return Network([Path(path, self) for path in found], cells, self)
 
     @takes(CorridorOptions)
     def corridor(self, starts: Places, goals: Places, **options: Unpack[CorridorOptions]) -> Any:
         """For every cell, the cost of the best path from a start to a goal by way of it.
+
+        `limit="105%"` is relative to the best path.
 
         >>> Map(np.ones((1, 4))).corridor((0, 0), (0, 2))
         array([[2., 2., 2., 4.]])

@@ -3,7 +3,7 @@
 import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
+from typing import Any, Literal, Protocol, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,8 +14,17 @@ from ._places import Rows
 File: TypeAlias = str | os.PathLike[str]
 Floats: TypeAlias = NDArray[np.float64]
 Cells: TypeAlias = NDArray[np.int64]
-Places: TypeAlias = ArrayLike | File | Rows | Sequence[Rows]
-"""One cell, a list or n×2 array of cells, a mask or zones, letters or a name, or the `pathlib.Path` of a file."""
+
+
+class HasShape(Protocol):
+    @property
+    def __geo_interface__(self) -> Any: ...
+
+
+Shapes: TypeAlias = File | HasShape | Mapping[str, Any] | Sequence[File | HasShape | Mapping[str, Any]]
+"""A vector file, GeoJSON as a dictionary, anything with `__geo_interface__`, or a list of those."""
+Places: TypeAlias = ArrayLike | Shapes | Rows | Sequence[Rows]
+"""One cell, a list or n×2 array of cells, a mask or zones, letters or a name, shapes, or the `pathlib.Path` of a file."""
 Legend: TypeAlias = File | Mapping[Any, float | str]
 Direction: TypeAlias = Literal["north", "east", "south", "west"]
 Pairs: TypeAlias = File | ArrayLike | Sequence[tuple[Places, Places] | tuple[Places, Places, ArrayLike | str]]
@@ -35,6 +44,9 @@ class MapOptions(_Passages, total=False):
     model: Literal["enter", "mean"]
     wall: float | Literal["none"] | None
     spacing: float | Sequence[float]
+    planar: bool
+    barrier: Shapes | None
+    burn: Sequence[tuple[Shapes, float]] | Mapping[Any, float] | None
     legend: Legend | None
     band: int | None
     transform: Any
@@ -59,7 +71,8 @@ class MapOptions(_Passages, total=False):
 
 
 class _Search(TypedDict, total=False):
-    limit: float | None
+    limit: float | str | None
+    id: str | None
     avoid: Places
     snap: bool
     snap_within: float | None
@@ -106,6 +119,10 @@ class BatchOptions(_Search, _Rules, total=False):
     closest: bool
 
 
+class NetworkOptions(_Search, _Rules, total=False):
+    fewest_turns: bool
+
+
 class MapAndPathOptions(MapOptions, PathOptions, total=False):
     pass
 
@@ -117,7 +134,7 @@ class MapAndFieldOptions(MapOptions, FieldOptions, total=False):
 MAP_OPTIONS = frozenset(MapOptions.__annotations__)
 
 ARRAY_DEFAULTS = {"moves": 4, "corners": "never", "model": "enter"}
-_SWITCHES = ("snap", "skip_walls", "explain", "jump", "fewest_turns", "closest", "inward", "any_order")
+_SWITCHES = ("snap", "skip_walls", "explain", "jump", "fewest_turns", "closest", "inward", "any_order", "planar")
 _DEFAULTS = {"wall": UNSAID, "size": 1, "radius": 0, "break_walls": 0, **dict.fromkeys(_SWITCHES, False)}
 
 _Call = TypeVar("_Call", bound=Callable[..., Any])

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays, _layers
+from . import _arrays, _layers, _shapes
 from ._errors import InvalidError
 from ._labelled import Labelled, Template
 
@@ -63,11 +63,13 @@ def _numbers(arguments: tuple[ArrayLike, ...]) -> NDArray[np.float64]:
 
 
 def typed(places: Any, shape: tuple[int, ...], template: Template | None = None) -> Any:
-    """A `Cell`, letters, a path, `Rows`, `Marks`, or a list of those."""
+    """A `Cell`, letters, a path, `Rows`, `Marks`, `Shapes`, or a list of those."""
     if places is None or isinstance(places, Cell | str | os.PathLike):
         return places
+    if _shapes.is_shape(places):
+        return _shapes.of(places)
     if isinstance(places, list | tuple):
-        if any(isinstance(place, Cell | Rows | str | os.PathLike) for place in places):
+        if _is_mixed(places):
             return [typed(place, shape, template) for place in places]
     elif _arrays.is_labelled(places):
         labelled = Labelled(places if template is None else template.arrange(places), None, ".sel(band=…)")
@@ -80,11 +82,17 @@ def typed(places: Any, shape: tuple[int, ...], template: Template | None = None)
     return rows(places, shape)
 
 
+def _is_mixed(places: Any) -> bool:
+    """Whether a list holds more than numbers."""
+    others = (place for place in places if type(place) not in (tuple, list, int, float))
+    return any(isinstance(place, Cell | Rows | str | os.PathLike) or _shapes.is_shape(place) for place in others)
+
+
 def on_any_map(places: Any) -> Any:
     """The same before the map's shape is known. A mask or zones must have it, which `_core` checks."""
-    if isinstance(places, list | tuple) and any(isinstance(place, Cell | Rows | str | os.PathLike) for place in places):
+    if isinstance(places, list | tuple) and _is_mixed(places):
         return [on_any_map(place) for place in places]
-    if isinstance(places, Cell | str | os.PathLike) or _arrays.is_labelled(places):
+    if isinstance(places, Cell | str | os.PathLike) or _arrays.is_labelled(places) or _shapes.is_shape(places):
         return typed(places, np.shape(places)[-2:])
     array = places.numbers if isinstance(places, Rows) else np.asarray(places)
     if array.dtype == bool:

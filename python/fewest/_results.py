@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import json
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from . import _core, _plot
-from ._errors import InvalidError, OffMapError
+from ._errors import InvalidError
 from ._labelled import relabel
 from ._layers import Transform
 from ._options import Cells, File, Floats, Places
@@ -75,6 +78,18 @@ class Path:
         return index
 
     @property
+    def start_id(self) -> int | str | None:
+        """The id of the zone that it starts in, if that has one."""
+        found: int | str | None = self._details["start_id"]
+        return found
+
+    @property
+    def goal_id(self) -> int | str | None:
+        """The same for its goal."""
+        found: int | str | None = self._details["goal_id"]
+        return found
+
+    @property
     def order(self) -> list[int]:
         """The stops of `via=` as they are made, by their places in that list."""
         return list(self._details["order"])
@@ -96,7 +111,7 @@ class Path:
 
     @property
     def points(self) -> Floats | None:
-        """With `moves="any"`, its ends and bends. Cells' centres are whole numbers, so walls' corners end in .5."""
+        """With `moves="any"` or `"smooth"`, its ends and bends. Cells' centres are whole numbers."""
         return None if self._points is None else np.array(self._points)
 
     @property
@@ -109,13 +124,13 @@ class Path:
 
     def save(self, file: File) -> None:
         """Writes `.geojson`, `.csv` or `.png`."""
-        self._attached()._core.save_path(self._found, file)
+        self._attached()._core.save_paths([self._found], file, None)
 
     def plot(self, ax: Any = None) -> Any:
         """Draws it over its map with matplotlib, and returns the axes."""
         if self._map is None:
-            return _plot.line(ax, self._line(), None)
-        return _plot.path(ax, self._map.costs, self._map._core.sketch(self._found), self._map._axes)
+            return _plot.line(ax, _plot.Scenery(), self._line())
+        return _plot.paths(ax, self._map._scenery([self]), self._map.costs)
 
     def _transform(self) -> Transform | None:
         return self._attached().transform
@@ -174,9 +189,22 @@ class Field:
     def label(self) -> Any:
         """int32: the place of each cell's nearest source among those given, or -1.
 
-        Sources from zones, a raster or an array of positive integers, are labelled by their values.
+        Zones are labelled by their ids, if those are integers from 0, and else by their places in `ids`.
         """
         return relabel(self._core.labels(), self._map._template, "label")
+
+    @property
+    def ids(self) -> list[int | str]:
+        """Those of its sources or zones, in their order. One that has none is called by its number."""
+        return self._core.ids()
+
+    def isochrones(self, costs: ArrayLike) -> dict[str, Any]:
+        """GeoJSON with the polygons of the cells within each `cost`."""
+        return dict(json.loads(self._core.polygons(self._map._core, np.ravel(costs).tolist(), None)))
+
+    def catchments(self) -> dict[str, Any]:
+        """GeoJSON with the polygons of the cells that are nearest to each `id`."""
+        return dict(json.loads(self._core.polygons(self._map._core, None, None)))
 
     @cached_property
     def flow(self) -> Any:
@@ -204,13 +232,8 @@ class Field:
 
         Numbers are rows and columns here, even where places are `x,y`.
         """
-        is_plain = type(cells) is np.ndarray and cells.dtype == np.intp and cells.shape[1:] == (len(self._map._shape),)
-        if is_plain:
-            array: Any = cells
-            try:
-                return self._core.next_steps(self._map._core, np.ascontiguousarray(array).view(np.uintp))
-            except OffMapError:
-                pass  # The slower way names a negative number as it was given.
+        if type(cells) is np.ndarray and (found := self._core.next_of_plain(cells)) is not None:
+            return found
         return self._core.next_steps(self._map._core, self._map._places(cells))
 
     def flee(self, fear: float = 1.2) -> Field:
@@ -224,16 +247,31 @@ class Field:
             vars(self).pop(name, None)
         return self
 
-    def save(self, file: File, *, labels: bool = False, compress: bool = False, float32: bool = False) -> None:
+    def save(
+        self,
+        file: File,
+        *,
+        labels: bool = False,
+        isochrones: ArrayLike | None = None,
+        compress: bool = False,
+        float32: bool = False,
+    ) -> None:
         """Writes the distances, or the labels, as `.tif`, `.asc`, `.npy`, `.csv` or `.png`.
 
+        A `.geojson` gets the polygons of the labels, or of some `isochrones`.
         `compress` packs a `.tif` with Deflate. `float32` rounds the distances in a `.tif` or an `.npy`.
         """
-        self._core.save(self._map._core, file, labels, compress, float32)
+        is_geojson = os.fspath(file).lower().endswith((".geojson", ".json"))
+        if not is_geojson and isochrones is None:
+            self._core.save(self._map._core, file, labels, compress, float32)
+        elif is_geojson and labels == (isochrones is None) and not (compress or float32):
+            self._core.polygons(self._map._core, None if isochrones is None else np.ravel(isochrones).tolist(), file)
+        else:
+            raise InvalidError("a .geojson takes either labels=True or isochrones=, which no other format takes")
 
     def plot(self, ax: Any = None) -> Any:
         """Draws the distances with matplotlib, and returns the axes."""
-        return _plot.field(ax, np.asarray(self.distance), self._map._core.sketch(None), self._map._axes)
+        return _plot.field(ax, self._map._scenery([]), np.asarray(self.distance))
 
     def __repr__(self) -> str:
         reached = np.asarray(self.distance)[np.isfinite(np.asarray(self.distance))]

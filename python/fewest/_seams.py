@@ -13,15 +13,19 @@ from typing import Any
 import numpy as np
 
 from . import _chunks
+from ._chunked_ground import Ground
 from ._chunks import Records, Window
 from ._options import Cells
 
 
 class Seams:
-    def __init__(self, chunks: tuple[tuple[int, ...], ...], width: int, options: Any, query: Any) -> None:
-        self.cuts = [np.cumsum((0, *sizes)) for sizes in chunks]
-        self.grid = tuple(map(len, chunks))
-        self.width, self.options, self.query = width, options, query
+    def __init__(self, ground: Ground, query: Any) -> None:
+        self.cuts = [np.cumsum((0, *sizes)) for sizes in ground.chunks]
+        self.grid = tuple(map(len, ground.chunks))
+        self.ground = ground
+        self.width = ground.width
+        self.period = ground.shape[-1] if ground.wraps else None
+        self.query = query
         self.sources: dict[int, Records] = {}
         self.rims: dict[int, Records] = {}
         self.waiting: dict[int, float] = {}
@@ -47,19 +51,27 @@ class Seams:
 
     def neighbours(self, chunk: int) -> Iterator[int]:
         low, high = self.bounds(chunk)
-        spans = [
-            range(max(np.searchsorted(cuts, first, "right") - 1, 0), min(np.searchsorted(cuts, end), len(cuts) - 1))
-            for cuts, first, end in zip(self.cuts, low - self.width, high + self.width, strict=True)
-        ]
+        spans = []
+        for cuts, first, end, shifts in zip(
+            self.cuts, low - self.width, high + self.width, self._shifts(), strict=True
+        ):
+            is_near = [(cuts[1:] > first + shift) & (cuts[:-1] < end + shift) for shift in shifts]
+            spans.append(np.flatnonzero(np.any(is_near, axis=0)).tolist())
         others = (int(np.ravel_multi_index(place, self.grid)) for place in itertools.product(*spans))
         return (other for other in others if other != chunk)
+
+    def _shifts(self) -> list[tuple[int, ...]]:
+        """For each axis, how far along it a cell comes again."""
+        return [(0,)] * (len(self.grid) - 1) + [(0, -self.period, self.period) if self.period else (0,)]
 
     def _near(self, chunk: int, known: Records) -> Any:
         """The places in `known` of the cells that are in a chunk or its border."""
         low, high = self.bounds(chunk)
         is_near = np.ones(len(known), bool)
-        for axis, first, end in zip(known["cell"].T, low - self.width, high + self.width, strict=True):
-            is_near &= (axis >= first) & (axis < end)
+        for axis, first, end, shifts in zip(
+            known["cell"].T, low - self.width, high + self.width, self._shifts(), strict=True
+        ):
+            is_near &= np.any([(axis >= first + shift) & (axis < end + shift) for shift in shifts], axis=0)
         return np.flatnonzero(is_near)
 
     def _border(self, chunk: int) -> list[tuple[int, Any]]:
@@ -72,7 +84,16 @@ class Seams:
         # What this chunk worked out itself, it will again. Earlier sources go first, since they win ties.
         seeds = seeds[np.isfinite(seeds["distance"]) & (seeds["solver"] != chunk)]
         seeds = seeds[np.argsort(seeds["label"], kind="stable")]
-        return Window(*self.bounds(chunk), self.width, border, seeds, self.options, self.query)
+        return Window(
+            *self.bounds(chunk),
+            self.width,
+            border,
+            seeds,
+            self.ground.options,
+            self.query,
+            self.ground.globe,
+            self.period,
+        )
 
     def next_round(self) -> list[int]:
         """The cheapest chunks that are no neighbours, since those must see each other's results.

@@ -34,7 +34,7 @@ pub fn check_outputs<'a>(
     inputs: impl IntoIterator<Item = &'a PathBuf>,
     outputs: impl IntoIterator<Item = &'a PathBuf>,
 ) -> Result<()> {
-    let mut taken: Vec<PathBuf> = inputs.into_iter().map(|path| identity(path)).collect();
+    let mut taken: Vec<PathBuf> = inputs.into_iter().map(|path| identity(fewest_io::split_layer(path).0)).collect();
     for output in outputs {
         ensure!(
             !taken.contains(&identity(output)),

@@ -1,7 +1,7 @@
 //! Results go to standard output, and all else to standard error.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, StdoutLock, Write};
 
 use fewest::Shape;
 use fewest_io::Layer;
@@ -21,8 +21,12 @@ pub fn show_notice(Notice { level, message }: Notice) {
     tell(format_args!("{prefix}: {message}"));
 }
 
-pub fn print_distances(shape: Shape, distances: &[f64]) -> io::Result<()> {
+pub fn print_with(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -> io::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
-    fewest_io::print_csv(&mut out, shape, Layer::Distances(distances))?;
+    write(&mut out)?;
     out.flush()
+}
+
+pub fn print_distances(shape: Shape, distances: &[f64]) -> io::Result<()> {
+    print_with(|out| fewest_io::print_csv(out, shape, Layer::Distances(distances)))
 }

@@ -96,13 +96,14 @@ impl MapInfo {
         self.named.iter().map(|(name, cell)| (name.as_str(), *cell))
     }
 
-    /// Begins a map with those rules, and the file's cell size and fences.
+    /// Begins a map with those rules, and the file's cell size and fences. One in longitude and latitude lies on the
+    /// globe, unless it is then given a spacing.
     pub fn builder(&self, grid: Grid) -> MapBuilder {
         let (moves, corners, model) = self.defaults();
         let builder = Map::builder(grid).moves(moves).corners(corners).model(model);
         let builder = self.fences.between_rooms.iter().fold(builder, |builder, &[a, b]| builder.fence(a, b));
         match self.georeference() {
-            Some(world) => builder.spacing(world.spacing),
+            Some(world) => world.globe().into_iter().fold(builder.spacing(world.spacing), MapBuilder::globe),
             None => builder,
         }
     }
@@ -113,7 +114,7 @@ impl MapInfo {
     }
 
     pub(crate) fn messages(&self, own_spacing: bool) -> Vec<Message> {
-        let distortion = self.georeference().filter(|_| !own_spacing).and_then(Georeference::distortion_warning);
+        let distortion = self.georeference().filter(|_| !own_spacing).and_then(Georeference::length_warning);
         self.warnings.iter().cloned().chain(distortion).collect()
     }
 

@@ -5,8 +5,10 @@ use std::path::Path;
 
 use fewest::internal::memory;
 
+use crate::Id;
 use crate::error::{Error, Result, fail};
 use crate::message::quoted;
+use crate::shapes::column_named;
 use crate::sheet::{self, Row, SPACES};
 use crate::text::{self, push_number, trim};
 
@@ -113,6 +115,19 @@ impl Records {
         Ok(Self { name, delimiter, titles: Some(titles), rows, columns })
     }
 
+    /// What a column holds in each row.
+    pub(crate) fn ids(&self, title: &str) -> Result<Vec<Id>> {
+        let titles = || self.titles.iter().flat_map(|titles| &titles.fields).map(trim);
+        let title = column_named(title, titles()).map_err(|error| error.in_file(&self.name))?;
+        let column = titles().position(|each| each == title).unwrap_or(0);
+        let id = |row: &Row| {
+            let missing =
+                || Error::new(format_args!("this row has no {title}")).at(row.position(column)).in_file(&self.name);
+            row.fields.get(column).and_then(Id::of_text).ok_or_else(missing)
+        };
+        self.rows.iter().map(id).collect()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.rows.is_empty()
     }
@@ -158,11 +173,7 @@ impl Records {
                 write(row, &text)
             })
         });
-        // Unwrapped, so that a closed pipe is known as one.
-        written.map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => error,
-            other => io::Error::other(format!("{other:?}")),
-        })?;
+        written.map_err(sheet::as_io_error)?;
         writer.flush()
     }
 }

@@ -109,3 +109,11 @@ pub(crate) fn inert(field: &str) -> String {
         field.split('\n').map(|line| harmless(&line.trim_end_matches('\r').replace('\t', " "))).collect();
     format!("{}{}", if is_formula { "'" } else { "" }, lines.join("\n"))
 }
+
+/// Unwrapped, so that a closed pipe is known as one.
+pub(crate) fn as_io_error(error: csv::Error) -> std::io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => std::io::Error::other(format!("{other:?}")),
+    }
+}

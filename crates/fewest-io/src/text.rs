@@ -41,6 +41,16 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     unfenced(&text).map_or(text, Cow::Owned)
 }
 
+/// So much of a file tells what kind it is.
+const BYTES_OF_HEAD: usize = 4096;
+
+/// The first of a file's text, from its first letter on.
+pub(crate) fn head(bytes: &[u8]) -> String {
+    let head = decode(&bytes[..bytes.len().min(BYTES_OF_HEAD)]);
+    let after_fence = head.trim_start().strip_prefix("```").and_then(|rest| rest.split_once('\n'));
+    trim(after_fence.map_or(&head, |(_, rest)| rest)).into()
+}
+
 /// What stands in a fence around the whole text, on the same lines as before.
 fn unfenced(text: &str) -> Option<String> {
     let (before, rest) = text.split_at(text.len() - text.trim_start().len());

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
-use fewest_io::{Disk, Legend, Naming, Raster, ReadOptions, Resolver};
+use fewest_io::{Disk, Legend, Naming, Raster, ReadOptions, Resolver, Shapes};
 
 const NUMBERS: [&str; 8] = ["0", "-1", "65536", "2147483647", "-2147483648", "1e300", "NaN", "99999999999999999999"];
 /// These describe maps at the limit, which take seconds each.
@@ -42,11 +42,15 @@ fn damaged_files_are_read_or_refused() {
         let resolver = |path: &Path| if path == file { Ok(bytes.clone()) } else { std::fs::read(path) };
         // A file that stands beside a map is read by way of that map.
         let stem = file.file_name().unwrap().to_string_lossy().split('.').next().unwrap().to_owned();
-        let maps = ["tif", "asc", "yaml"].map(|extension| file.with_file_name(&stem).with_extension(extension));
+        let maps = ["tif", "asc", "yaml", "shp"].map(|extension| file.with_file_name(&stem).with_extension(extension));
         let map = maps.iter().find(|map| map.exists()).unwrap_or(file);
         let read = || {
             drop(placed.parse_places(file, &bytes, Naming::default(), &resolver));
             drop(Legend::parse_table(file, &bytes));
+            drop(
+                Shapes::parse_with(map, &resolver.read(map)?, Some("name"), &resolver)
+                    .and_then(|shapes| shapes.zones(&placed)),
+            );
             let raster = Raster::parse_with(map, &resolver.read(map)?, &ReadOptions::default(), &resolver)?;
             if raster.shape().cells() < 1 << 20 {
                 raster.split().map(|(_, info)| drop(info.warnings(false)))

@@ -27,6 +27,10 @@ pub fn cell_of(axes: &[usize]) -> PyResult<Cell> {
 
 /// From a row for each.
 pub fn cells_of(array: &PyReadonlyArray2<usize>) -> PyResult<Vec<Cell>> {
+    if array.shape()[1] == 2 {
+        return memory::collect(array.as_slice()?.as_chunks().0.iter().map(|&[row, col]| Cell::new(row, col)))
+            .or_raise();
+    }
     let mut cells = memory::with_capacity(array.shape()[0]).or_raise()?;
     for axes in array.as_slice()?.chunks(array.shape()[1].max(1)) {
         cells.push(cell_of(axes)?);

@@ -5,18 +5,18 @@ use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 
 use fewest::internal::memory::{self, Allocated};
 use fewest::internal::{FieldView, Receipt};
-use fewest::{Cell, Query, Shape};
+use fewest::{Cell, ErrorKind, Query, Shape};
 use fewest_io::scene::{FieldPart, Frame, Scene, SceneField, Tell};
 use fewest_io::{Error, FieldFile};
-use numpy::{Element, PyArray1, PyArrayMethods, PyReadonlyArray2};
+use numpy::{Element, PyArray1, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::sync::RwLockExt;
 
-use crate::arrays::{Array, axes, cell_array, cells_of, shaped, sides};
+use crate::arrays::{Array, axes, cell_array, shaped, sides};
 use crate::errors::OrRaise;
 use crate::flow::{long_offsets, offsets};
-use crate::map::Map;
-use crate::path::Path;
+use crate::map::{Map, text_of};
+use crate::path::{AnyId, Path};
 use crate::places::places;
 use crate::waiting::detached;
 
@@ -170,17 +170,29 @@ impl Field {
         Ok(self.at(map, cell, |field, cell| Ok(field.field.next_step(cell)?))?.map(|next| axes(next).collect()))
     }
 
-    /// Of a plain array of cells, or else of places.
+    /// The same for a crowd. `None` unless it is an n×2 array of int64, in C order, and all on a flat map.
+    fn next_of_plain<'py>(&self, given: &Bound<'py, PyAny>) -> PyResult<Option<Array<'py, i64>>> {
+        let py = given.py();
+        let array = given
+            .extract::<PyReadonlyArray2<i64>>()
+            .ok()
+            .filter(|array| array.shape()[1] == 2 && array.is_c_contiguous());
+        let Some(numbers) = array.as_ref().and_then(|array| array.as_slice().ok()) else { return Ok(None) };
+        let cells = numbers.as_chunks().0.iter().map(|&[row, col]| Cell::new(row as usize, col as usize));
+        let found = |field: &SceneField| match field.field.next_steps(cells) {
+            Err(error) if error.kind() == ErrorKind::OffMap => Ok(None),
+            steps => Ok(Some(steps?)),
+        };
+        let steps = self.read(py, |field| detached(py, |_| found(field)))?;
+        steps.map(|steps| cell_array(py, steps.into_iter(), 2)).transpose()
+    }
+
     fn next_steps<'py>(&self, map: &Map, given: &Bound<'py, PyAny>) -> PyResult<Array<'py, i64>> {
         let py = given.py();
-        let cells = match given.extract::<PyReadonlyArray2<usize>>() {
-            Ok(array) => cells_of(&array)?,
-            Err(_) => {
-                let given = places(given)?;
-                map.read(py, |scene, tell| scene.cells(&given, Frame::Cells, tell))?
-            }
-        };
-        let steps = self.read(py, |field| detached(py, |_| Ok(field.field.next_steps(cells)?)))?;
+        let given = places(given)?;
+        let steps = self.with_map(py, map, |field, scene, tell| {
+            Ok(field.field.next_steps(scene.cells(&given, Frame::Cells, tell)?)?)
+        })?;
         cell_array(py, steps.into_iter(), map.axes())
     }
 
@@ -193,6 +205,22 @@ impl Field {
         let mut held = self.whole(py)?;
         let field = &mut held.field.field;
         map.read(py, |scene, _| Ok(field.repair(&scene.map)?))
+    }
+
+    fn ids(&self, py: Python) -> Vec<AnyId> {
+        let held = self.held.read_py_attached(py).unwrap_or_else(PoisonError::into_inner);
+        held.field.zone_ids().iter().map(Into::into).collect()
+    }
+
+    /// Those of some isochrones, or else of the catchments: as GeoJSON, or into a file.
+    fn polygons(&self, py: Python, map: &Map, costs: Option<Vec<f64>>, file: Option<PathBuf>) -> PyResult<Vec<u8>> {
+        self.with_map(py, map, |field, scene, tell| {
+            let features = costs.map_or_else(|| scene.catchments(field), |costs| scene.isochrones(field, &costs))?;
+            file.map_or_else(
+                || text_of(&features),
+                |file| scene.save_features(&file, &features, tell).map(|()| Vec::new()),
+            )
+        })
     }
 
     fn save(&self, py: Python, map: &Map, path: PathBuf, labels: bool, compress: bool, float32: bool) -> PyResult<()> {

@@ -3,21 +3,25 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use fewest_io::scene::{self, ArrayFacts, Frame};
+use fewest::Globe;
+use fewest_io::scene::{self, ArrayFacts, Frame, Located};
 use fewest_io::{Disk, Layer, PathFile};
-use numpy::{PyReadonlyArray2, PyReadonlyArrayDyn};
+use numpy::PyReadonlyArrayDyn;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
-use crate::arrays::{Array, cell_array, cells_of};
+use crate::arrays::{Array, cell_array};
 use crate::field::field_file;
 use crate::grid::{Facts, shape_of};
+use crate::options::map_spec;
+use crate::path::Path;
 use crate::places::places;
 use crate::waiting::detached;
 
 #[pyclass(frozen, module = "fewest._core")]
 pub struct Geography {
     inner: scene::Geography,
-    axes: usize,
+    sides: Vec<usize>,
 }
 
 #[derive(FromPyObject)]
@@ -29,26 +33,39 @@ enum Values<'py> {
 #[pymethods]
 impl Geography {
     #[new]
-    fn new(py: Python, sides: Vec<usize>, facts: Facts, has_spacing: bool, has_moves: bool) -> PyResult<Self> {
+    fn new(py: Python, sides: Vec<usize>, facts: Facts, options: &Bound<PyDict>) -> PyResult<Self> {
         let shape = shape_of(&sides)?;
         let facts = ArrayFacts::from(facts);
+        let spec = map_spec(options)?;
         let inner = detached(py, |tell| {
-            facts.defaults_warning().filter(|_| !has_moves).into_iter().for_each(&mut *tell);
-            scene::Geography::new(shape, &facts, has_spacing, Arc::new(Disk), tell)
+            facts.defaults_warning().filter(|_| spec.moves.is_none()).into_iter().for_each(&mut *tell);
+            scene::Geography::new(shape, &facts, &spec, Arc::new(Disk), tell)
         })?;
-        Ok(Self { inner, axes: sides.len() })
+        Ok(Self { inner, sides })
     }
 
-    fn spacing(&self) -> Option<[f64; 2]> {
-        self.inner.info().georeference().map(|world| world.spacing())
+    /// Its numbers, if the map lies on one.
+    fn globe(&self) -> Option<[f64; 5]> {
+        self.inner.globe.map(Globe::numbers)
     }
 
-    /// The cells, and their ids if they all have one.
-    fn locate<'py>(&self, given: &Bound<'py, PyAny>, world: bool) -> PyResult<(Array<'py, i64>, Option<Vec<i32>>)> {
+    fn wraps(&self) -> bool {
+        self.inner.globe.and_then(|globe| globe.wrap(self.sides[1])).is_some()
+    }
+
+    /// The cells, their labels, and whether each is a piece of a line or a polygon.
+    fn locate<'py>(
+        &self,
+        given: &Bound<'py, PyAny>,
+        world: bool,
+        id: Option<&str>,
+        clamp: bool,
+    ) -> PyResult<(Array<'py, i64>, Vec<i32>, Vec<bool>)> {
         let places = places(given)?;
         let frame = if world { Frame::World } else { Frame::Cells };
-        let (cells, ids) = detached(given.py(), |tell| self.inner.locate(&places, frame, tell))?;
-        Ok((cell_array(given.py(), cells.into_iter(), self.axes)?, ids))
+        let Located { cells, labels, are_pieces } =
+            detached(given.py(), |tell| self.inner.locate(&places, frame, id, clamp, tell))?;
+        Ok((cell_array(given.py(), cells.into_iter(), self.sides.len())?, labels, are_pieces))
     }
 
     fn save_field(&self, py: Python, values: Values, path: PathBuf, compress: bool, float32: bool) -> PyResult<()> {
@@ -60,8 +77,7 @@ impl Geography {
         detached(py, |tell| self.inner.save_layer(file, layer, tell))
     }
 
-    fn save_path(&self, py: Python, cells: PyReadonlyArray2<usize>, cost: f64, path: PathBuf) -> PyResult<()> {
-        let cells = cells_of(&cells)?;
-        detached(py, |tell| self.inner.save_path(&PathFile::new(&path)?, &cells, cost, tell))
+    fn save_path(&self, py: Python, path: &Path, file: PathBuf) -> PyResult<()> {
+        detached(py, |tell| self.inner.save_path(&PathFile::new(&file)?, &path.0.path, tell))
     }
 }

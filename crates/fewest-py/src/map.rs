@@ -5,18 +5,18 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use fewest::internal::memory;
 use fewest::{Cell, Query, Searcher, Shape};
-use fewest_io::scene::{Asked, MapSpec, QuerySpec, Question, Scene, Tell};
-use fewest_io::{Disk, Error, PathFile, Resolver};
-use numpy::{PyReadonlyArray1, PyUntypedArray};
+use fewest_io::scene::{Asked, MapSpec, QuerySpec, Question, Route, Scene, Tell};
+use fewest_io::{Disk, Error, Features, PathFile, Resolver};
+use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArray};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::arrays::{Array, cell_array, shaped, sides};
-use crate::errors::OrRaise;
+use crate::arrays::{Array, cell_array, cells_of, shaped, sides};
+use crate::errors::{OrRaise, show_notices};
 use crate::field::Field;
 use crate::grid::{Layer, grid};
 use crate::options::{file_spec, map_spec, query_spec};
-use crate::path::Path;
+use crate::path::{AnyId, Path};
 use crate::pickling::State;
 use crate::places::places;
 use crate::sketch::Sketch;
@@ -25,6 +25,8 @@ use crate::waiting::{aside, detached, heed_signals};
 const ALL_CORES: usize = 0;
 
 type Any<'py> = Bound<'py, PyAny>;
+/// Those of the rows, and of the columns.
+type Ids = [Vec<AnyId>; 2];
 type Options<'py> = Bound<'py, PyDict>;
 
 #[pyclass(frozen, module = "fewest._core")]
@@ -46,6 +48,8 @@ struct Settings {
     clearance: (f64, f64),
     world: bool,
     wrap: Option<String>,
+    is_on_globe: bool,
+    unit: Option<String>,
     transform: Option<[f64; 6]>,
     crs: Option<String>,
     format: &'static str,
@@ -91,14 +95,15 @@ impl Map {
         spec: QuerySpec,
         threads: Option<usize>,
         asked: Asked,
-        search: impl FnOnce(&fewest::Map, &Query) -> Result<Vec<Option<T>>, fewest::Error> + Send,
-    ) -> PyResult<(Vec<Option<T>>, Question)> {
+        search: impl FnOnce(&fewest::Map, &Query, &Question) -> Result<T, Error> + Send,
+    ) -> PyResult<(T, Question)> {
         // With a number it gets threads of its own, which unlike the global pool's survive a fork.
         let spec = QuerySpec { threads: threads.or(Some(ALL_CORES)), ..spec };
         self.read(py, |scene, tell| {
             let question = scene.question(&spec, asked, tell)?;
-            let answers = scene.ask(&question, tell, |map, query| aside(query, |query| search(map, query)))?;
-            Ok((question.spread(answers)?, question))
+            let answer =
+                scene.ask(&question, tell, |map, query| aside(query, |query| search(map, query, &question)))?;
+            Ok((answer, question))
         })
     }
 
@@ -118,6 +123,15 @@ impl Map {
     pub fn axes(&self) -> usize {
         sides(self.shape).len()
     }
+}
+
+fn routes<'a>(paths: &'a [Bound<Path>]) -> Vec<&'a Route> {
+    paths.iter().map(|path| &path.get().0).collect()
+}
+
+pub fn text_of(features: &Features) -> Result<Vec<u8>, Error> {
+    let mut text = Vec::new();
+    features.write_to(&mut text).map(|()| text)
 }
 
 fn or_infinity(costs: Vec<Option<f64>>) -> PyResult<Vec<f64>> {
@@ -177,6 +191,8 @@ impl Map {
                 radius: map.radius(),
                 clearance: map.clearance(),
                 world: map.world_units(),
+                is_on_globe: map.globe().is_some(),
+                unit: scene.info().georeference().and_then(|world| world.unit()).map(String::from),
                 wrap: map.wrap().map(|wrap| wrap.to_string()),
                 transform: scene.info().georeference().map(|world| world.transform()),
                 crs: scene.info().georeference().and_then(|world| {
@@ -271,20 +287,48 @@ impl Map {
         threads: Option<usize>,
     ) -> PyResult<Array<'py, f64>> {
         let spec = query_spec(Some(starts), Some(goals), options)?;
-        let (costs, question) = self.ask_batch(options.py(), spec, threads, Asked::Pairs, fewest::Map::distances)?;
-        shaped(options.py(), or_infinity(costs)?, &question.given()[..1])
+        let (costs, _) = self.ask_batch(options.py(), spec, threads, Asked::Pairs, |map, query, question| {
+            question.spread(map.distances(query)?)
+        })?;
+        let count = costs.len();
+        shaped(options.py(), or_infinity(costs)?, &[count])
     }
 
+    /// With the ids of its rows and of its columns, if its ends are zones.
     fn matrix<'py>(
         &self,
         starts: &Any,
-        goals: &Any,
+        goals: Option<&Any>,
         options: &Options<'py>,
         threads: Option<usize>,
-    ) -> PyResult<Array<'py, f64>> {
-        let spec = query_spec(Some(starts), Some(goals), options)?;
-        let (costs, question) = self.ask_batch(options.py(), spec, threads, Asked::Matrix, fewest::Map::matrix)?;
-        shaped(options.py(), or_infinity(costs)?, &question.given())
+    ) -> PyResult<(Array<'py, f64>, Option<Ids>)> {
+        let spec = query_spec(Some(starts), goals, options)?;
+        let (costs, question) =
+            self.ask_batch(options.py(), spec, threads, Asked::Matrix, |map, query, question| {
+                question.matrix(map, query)
+            })?;
+        let ids = (!question.has_plain_ends()).then(|| question.ids().map(|ids| ids.iter().map(Into::into).collect()));
+        Ok((shaped(options.py(), costs, &question.sides())?, ids))
+    }
+
+    /// Its links, and the cells of its zones.
+    fn network<'py>(
+        &self,
+        zones: Option<&Any>,
+        all_pairs: bool,
+        options: &Options<'py>,
+        threads: Option<usize>,
+    ) -> PyResult<(Vec<Path>, Array<'py, i64>)> {
+        let spec = query_spec(zones, None, options)?;
+        let (network, question) =
+            self.ask_batch(options.py(), spec, threads, Asked::Network, |map, query, question| {
+                question.network(map, query, all_pairs)
+            })?;
+        show_notices(options.py(), question.gaps_in(&network).into_iter().collect())?;
+        Ok((
+            network.0.into_iter().map(Path).collect(),
+            cell_array(options.py(), question.starts.into_iter(), self.axes())?,
+        ))
     }
 
     fn paths(
@@ -295,7 +339,9 @@ impl Map {
         threads: Option<usize>,
     ) -> PyResult<Vec<Option<Path>>> {
         let spec = query_spec(Some(starts), Some(goals), options)?;
-        let (paths, question) = self.ask_batch(options.py(), spec, threads, Asked::Pairs, fewest::Map::paths)?;
+        let (paths, question) = self.ask_batch(options.py(), spec, threads, Asked::Pairs, |map, query, question| {
+            question.spread(map.paths(query)?)
+        })?;
         Ok(paths.into_iter().enumerate().map(|(pair, path)| Some(Path(question.route_of_pair(pair, path?)))).collect())
     }
 
@@ -330,8 +376,9 @@ impl Map {
         self.edit_pair(a, b, |map, a, b| map.set_fence(a, b, stands))
     }
 
-    fn sketch(&self, py: Python, path: Option<&Path>) -> PyResult<Sketch> {
-        self.read(py, |scene, _| Sketch::of(scene, path.map(|path| &path.0.path)))
+    fn sketch(&self, py: Python, paths: Vec<Bound<Path>>) -> PyResult<Sketch> {
+        let routes = routes(&paths);
+        self.read(py, |scene, _| Sketch::of(scene, &routes))
     }
 
     fn prepare(&self, py: Python) -> PyResult<()> {
@@ -350,7 +397,25 @@ impl Map {
         self.read(py, |scene, _| scene.save_index(&file))
     }
 
-    fn save_path(&self, py: Python, path: &Path, file: PathBuf) -> PyResult<()> {
-        self.read(py, |scene, tell| scene.save_path(&PathFile::new(&file)?, &path.0.path, tell))
+    /// Those of a network come with the cells of its zones.
+    fn save_paths(
+        &self,
+        py: Python,
+        paths: Vec<Bound<Path>>,
+        file: PathBuf,
+        zones: Option<PyReadonlyArray2<usize>>,
+    ) -> PyResult<()> {
+        let routes = routes(&paths);
+        let zones = zones.as_ref().map(cells_of).transpose()?;
+        let file = match &zones {
+            Some(zones) => PathFile::of_network(&file).or_raise()?.over_zones(zones),
+            None => PathFile::new(&file).or_raise()?,
+        };
+        self.read(py, |scene, tell| scene.save_routes(&file, &routes, tell))
+    }
+
+    fn geojson(&self, py: Python, paths: Vec<Bound<Path>>) -> PyResult<Vec<u8>> {
+        let routes = routes(&paths);
+        self.read(py, |scene, _| text_of(&scene.lines(routes)?))
     }
 }

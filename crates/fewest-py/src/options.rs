@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use fewest::internal::memory;
-use fewest::{Direction, Moves, Slope};
+use fewest::{Direction, Globe, Moves, Slope};
 use fewest_io::Disk;
-use fewest_io::scene::{Door, Elevation, MapSpec, Pairs, Place, QuerySpec, legend_named, slope_named};
+use fewest_io::scene::{Door, Elevation, Limit, MapSpec, Pairs, Place, QuerySpec, legend_named, slope_named};
 use numpy::PyReadonlyArrayDyn;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict};
+use pyo3::types::{PyBool, PyDict, PyString};
 
 use crate::errors::{OrRaise, naming_option, unknown_option};
 use crate::grid::Layer;
@@ -54,6 +54,14 @@ fn set_map_option(spec: &mut MapSpec, name: &str, value: &Any) -> PyResult<bool>
         "radius" => spec.radius = Some(value.extract()?),
         "clearance" => spec.clearance = Some(value.extract::<[f64; 2]>()?.into()),
         "world" => spec.world = value.is_truthy()?,
+        "planar" => spec.planar = value.is_truthy()?,
+        "_globe" => spec.globe = Some(Globe::of_numbers(value.extract()?)),
+        "barrier" => spec.masks.barriers = places(value)?,
+        "burn" => {
+            for (shapes, cost) in value.extract::<Vec<(Any, f64)>>()? {
+                spec.masks.burns.push((places(&shapes)?, cost));
+            }
+        }
         "slope" => spec.slope = Some(slope(value)?),
         "max_climb" => spec.max_climb = Some(value.extract()?),
         "max_drop" => spec.max_drop = Some(value.extract()?),
@@ -135,7 +143,9 @@ fn elevation(value: &Any) -> PyResult<Elevation> {
 fn set_query_option(spec: &mut QuerySpec, name: &str, value: &Any) -> PyResult<bool> {
     let rules = &mut spec.rules;
     match name {
-        "limit" => spec.limit = Some(value.extract()?),
+        "limit" if value.is_instance_of::<PyString>() && value.contains("%")? => spec.limit = Some(parsed(value)?),
+        "limit" => spec.limit = Some(Limit::Cost(value.extract()?)),
+        "id" => spec.id = Some(value.extract()?),
         "start_costs" => spec.start_costs = value.extract()?,
         "inward" => spec.inward = value.is_truthy()?,
         "snap" => spec.snap = value.is_truthy()?,

@@ -1,6 +1,7 @@
 //! A path, whose parts are handed out as copies.
 
 use fewest::internal::memory;
+use fewest_io::Id;
 use fewest_io::scene::Route;
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
@@ -23,6 +24,20 @@ struct Details<'py> {
     order: Vec<usize>,
     start_index: usize,
     goal_index: Option<usize>,
+    start_id: Option<AnyId>,
+    goal_id: Option<AnyId>,
+}
+
+#[derive(IntoPyObject)]
+pub enum AnyId {
+    Number(i64),
+    Text(String),
+}
+
+impl From<&Id> for AnyId {
+    fn from(id: &Id) -> Self {
+        if let Id::Number(number) = *id { Self::Number(number) } else { Self::Text(id.to_string()) }
+    }
 }
 
 #[pymethods]
@@ -45,7 +60,7 @@ impl Path {
     }
 
     fn details<'py>(&self, py: Python<'py>) -> PyResult<Details<'py>> {
-        let &Route { ref path, ref order, start_index, goal_index, is_snapped: _ } = &self.0;
+        let &Route { ref path, ref order, ref ids, start_index, goal_index, is_snapped: _ } = &self.0;
         let flat = |numbers: &[f64]| shaped(py, memory::copy(numbers).or_raise()?, &[numbers.len()]);
         Ok(Details {
             waypoints: cell_array(py, path.waypoints().into_iter(), axes(path.start()).count())?,
@@ -57,6 +72,8 @@ impl Path {
             order: order.clone(),
             start_index,
             goal_index,
+            start_id: ids[0].as_ref().map(Into::into),
+            goal_id: ids[1].as_ref().map(Into::into),
         })
     }
 
@@ -64,6 +81,6 @@ impl Path {
     fn through(&self, cells: PyReadonlyArray2<usize>, costs: Vec<f64>, source: usize, inward: bool) -> PyResult<Self> {
         let (start_index, goal_index) = if inward { (0, Some(source)) } else { (source, Some(0)) };
         let path = self.0.path.through(cells_of(&cells)?, costs);
-        Ok(Self(Route { path, is_snapped: false, start_index, goal_index, order: Vec::new() }))
+        Ok(Self(Route { path, is_snapped: false, start_index, goal_index, ids: [None, None], order: Vec::new() }))
     }
 }

@@ -30,7 +30,7 @@ struct Marks<'py> {
     values: PyReadonlyArray1<'py, f64>,
 }
 
-/// Takes a tuple of numbers, or what `_places.typed` makes: a `Cell`, letters, `Rows`, `Marks`, a path, or a list of those.
+/// Takes a tuple of numbers, or what `_places.typed` makes: a `Cell`, letters, `Rows`, `Marks`, `Shapes`, a path, or a list of those.
 pub fn places(given: &Bound<PyAny>) -> PyResult<Vec<Place>> {
     match given.cast::<PyList>() {
         Ok(list) => list.iter().map(|item| place(&item)).collect(),
@@ -53,6 +53,9 @@ fn place(given: &Bound<PyAny>) -> PyResult<Place> {
     }
     if given.hasattr("__fspath__")? {
         return Ok(Place::File(given.extract::<PathBuf>()?));
+    }
+    if given.hasattr("geojson")? {
+        return Ok(Place::GeoJson(given.getattr("geojson")?.extract::<String>()?.into()));
     }
     if given.hasattr("facts")? {
         let Marks { shape, facts, cells, values } = given.extract()?;

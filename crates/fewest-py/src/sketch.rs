@@ -2,7 +2,7 @@
 
 use fewest::internal::memory;
 use fewest_io::Error;
-use fewest_io::scene::{self, Scene};
+use fewest_io::scene::{self, Route, Scene};
 use pyo3::prelude::*;
 
 type Point = [f64; 2];
@@ -14,13 +14,16 @@ pub struct Sketch {
     outline: Vec<Point>,
     fences: Vec<[Point; 2]>,
     portals: Vec<[Point; 2]>,
-    strokes: Vec<Vec<Point>>,
+    /// Those of each path.
+    strokes: Vec<Vec<Vec<Point>>>,
+    /// On the ground, in the middle row.
+    spacing: [f64; 2],
     /// A byte for each cell: 1 if it is floor with no room for the agent.
     too_tight: Vec<u8>,
 }
 
 impl Sketch {
-    pub fn of(Scene { map, .. }: &Scene, path: Option<&fewest::Path>) -> Result<Self, Error> {
+    pub fn of(Scene { map, .. }: &Scene, routes: &[&Route]) -> Result<Self, Error> {
         let sketch = scene::Sketch::of(map);
         let cells = (0..map.shape().cells()).map(|index| map.shape().cell(index));
         Ok(Self {
@@ -31,8 +34,9 @@ impl Sketch {
             },
             fences: sketch.fences(),
             portals: sketch.portals(),
-            strokes: path.map_or(Vec::new(), |path| sketch.strokes(path)),
+            strokes: routes.iter().map(|route| sketch.strokes(&route.path)).collect(),
             too_tight: memory::collect(cells.map(|cell| map.is_too_tight(cell).into()))?,
+            spacing: map.spacing_at(map.shape().rows() / 2),
             outline: sketch.outline,
         })
     }

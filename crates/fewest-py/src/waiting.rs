@@ -49,8 +49,8 @@ pub fn detached<T: Send>(py: Python, work: impl FnOnce(Tell) -> Result<T, fewest
 /// Runs a batch on another thread, while this one heeds signals.
 pub fn aside<T: Send>(
     query: &Query,
-    work: impl FnOnce(&Query) -> Result<T, fewest::Error> + Send,
-) -> Result<T, fewest::Error> {
+    work: impl FnOnce(&Query) -> Result<T, fewest_io::Error> + Send,
+) -> Result<T, fewest_io::Error> {
     let stop = Arc::new(AtomicBool::new(false));
     let seen = stop.clone();
     let query = query
@@ -65,7 +65,7 @@ pub fn aside<T: Send>(
                 Ok(answer) if !stop.load(Relaxed) => return answer,
                 Err(RecvTimeoutError::Timeout) if stop.load(Relaxed) => {}
                 Err(RecvTimeoutError::Timeout) => stop.store(heed_signals(0).is_break(), Relaxed),
-                _ => return Err(fewest::Error::Stopped),
+                _ => return Err(fewest::Error::Stopped.into()),
             }
         }
     })

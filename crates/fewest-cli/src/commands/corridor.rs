@@ -54,7 +54,7 @@ impl Corridor {
             |map, query| map.searcher().corridor(query),
         )?;
         match out {
-            Some(file) => scene.save_layer(file, Layer::Distances(&costs), &ends, &mut show_notice)?,
+            Some(file) => scene.save_layer(file.of_corridor(), Layer::Distances(&costs), &ends, &mut show_notice)?,
             None => print_distances(scene.map.shape(), &costs)?,
         }
         Ok(Outcome::Answered)

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use fewest_io::Features;
 use fewest_io::scene::{Asked, FieldPart, QuerySpec};
 
 use crate::Outcome;
@@ -12,22 +13,25 @@ use crate::options::ends::{places, require_ends};
 use crate::options::map::MapOptions;
 use crate::options::rules::RuleOptions;
 use crate::options::search::SearchOptions;
-use crate::output::{print_distances, show_notice};
+use crate::output::{print_distances, print_with, show_notice};
 use crate::progress::Progress;
 
 #[derive(clap::Args)]
 pub struct FieldCommand {
     /// The map, or - for standard input
     map: PathBuf,
-    /// A source, or a CSV, GeoJSON or raster of them; repeat for more [default: the map's r and S]
+    /// A source, or a CSV, vector file or raster of them; repeat for more [default: the map's r and S]
     #[arg(long, value_name = "R,C|FILE", allow_hyphen_values = true)]
     from: Vec<PathBuf>,
     /// Write the distances here: .csv, .npy, .tif, .asc or .png [default: print CSV]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Write each cell's nearest source here: its number from 0, or its value in a raster; -1 where unreached
+    /// Write each cell's nearest source here: its id, or its number from 0; -1 where unreached. A .geojson gets polygons
     #[arg(long, value_name = "FILE")]
     labels: Option<PathBuf>,
+    /// Give the polygons of the cells within each of these costs, in place of the distances; --out is then a .geojson
+    #[arg(long, value_name = "COST,…", value_delimiter = ',', conflicts_with = "float32")]
+    isochrones: Vec<f64>,
     /// Write each cell's next step toward its nearest source here, as ROW × COLUMNS + COL; -1 where there is none
     #[arg(long, value_name = "FILE")]
     flow: Option<PathBuf>,
@@ -58,6 +62,16 @@ impl FieldCommand {
         let outputs = outputs.into_iter().filter_map(|(path, part)| Some((path.as_ref()?, part)));
         let inputs = self.from.iter().chain([&self.map]).chain(self.options.files()).chain(&self.search.avoid);
         check_outputs(inputs.chain(self.rules.arguments()), outputs.clone().map(|(path, _)| path))?;
+        let catchments = self.labels.as_deref().filter(|path| Features::suit(path));
+        let wants_isochrones = !self.isochrones.is_empty();
+        if let Some(out) = &self.out {
+            ensure!(
+                Features::suit(out) == wants_isochrones,
+                "{}: --isochrones go to a .geojson, and distances to any other format",
+                out.display()
+            );
+        }
+        let outputs = outputs.filter(|&(path, part)| matches!(part, FieldPart::Flow) || !Features::suit(path));
         self.encoding.check(outputs.clone().map(|(path, _)| path.as_path()))?;
         let file = |path, part| match part {
             FieldPart::Distances => self.encoding.of_distances(path, threads),
@@ -78,8 +92,15 @@ impl FieldCommand {
         for (file, part) in files {
             scene.save_field(file, &field, part, &mut show_notice)?;
         }
-        if self.out.is_none() {
-            print_distances(scene.map.shape(), field.field.distances())?;
+        if let Some(file) = catchments {
+            scene.save_features(file, &scene.catchments(&field)?, &mut show_notice)?;
+        }
+        let isochrones = wants_isochrones.then(|| scene.isochrones(&field, &self.isochrones)).transpose()?;
+        match (&self.out, isochrones) {
+            (Some(file), Some(isochrones)) => scene.save_features(file, &isochrones, &mut show_notice)?,
+            (None, Some(isochrones)) => print_with(|out| isochrones.encode(out))?,
+            (None, None) => print_distances(scene.map.shape(), field.field.distances())?,
+            (Some(_), None) => {}
         }
         Ok(Outcome::Answered)
     }

@@ -69,6 +69,7 @@ fn facts(scene: &Scene) -> Result<Vec<Fact>> {
         facts.extend([Fact::number("scale", scale), Fact::number("offset", offset)]);
     }
     facts.extend(info.value_unit().map(|unit| Fact::word("values", unit)));
+    facts.extend(map.globe().map(|_| Fact::word("steps", "metres on the globe")));
     let edges = [("fences", map.fences().count()), ("edges", map.edges()?.len()), ("portals", map.portals().count())];
     facts.extend(edges.into_iter().filter(|&(_, count)| count > 0).map(|(name, count)| Fact::count(name, count)));
     facts.extend(map.wrap().map(|wrap| Fact::word("wrap", wrap)));

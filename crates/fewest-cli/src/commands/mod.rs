@@ -9,6 +9,7 @@ mod path;
 mod prepare;
 mod rescue;
 mod scen;
+mod zones;
 
 use std::io::Write;
 
@@ -30,6 +31,10 @@ pub enum Command {
     Corridor(corridor::Corridor),
     /// The cost of each query in a CSV file with columns from_row,from_col,to_row,to_col
     Batch(batch::Batch),
+    /// The cost from each place or zone to each other, as CSV rows from,to,cost
+    Matrix(zones::Matrix),
+    /// The cheapest links that join all zones (their minimum spanning tree), and their total cost
+    Network(zones::Network),
     /// The length of each query in a Moving AI scenario file
     Scen(scen::Scen),
     /// Build an index that makes path, batch and scen faster on this map
@@ -48,6 +53,8 @@ impl Command {
             Self::Path(command) => command.run(threads),
             Self::Field(command) => command.run(threads),
             Self::Batch(command) => command.run(threads),
+            Self::Matrix(command) => command.run(threads),
+            Self::Network(command) => command.run(threads),
             Self::Scen(command) => command.run(threads),
             Self::Prepare(command) => command.run(threads),
             Self::Corridor(command) => command.run(threads),

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use fewest::{BestPaths, Cell, Path};
 use fewest_io::scene::{Asked, QuerySpec, Route, Scene};
-use fewest_io::{PathFile, show_number};
+use fewest_io::{Id, PathFile, show_number};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -82,6 +82,10 @@ struct JsonAnswer {
     cells: Option<Points>,
     #[serde(skip_serializing_if = "Option::is_none")]
     order: Option<Vec<usize>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from: Option<Id>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to: Option<Id>,
     #[serde(flatten)]
     details: Option<Details>,
 }
@@ -150,7 +154,7 @@ impl PathCommand {
         };
         let path = &answer.route.path;
         if let Some(file) = file {
-            scene.save_path(&file, path, &mut show_notice)?;
+            scene.save_routes(&file, &[&answer.route], &mut show_notice)?;
         }
         if self.json {
             json::write_line(&mut out, &self.as_json(&answer, &scene, &spec)?)?;
@@ -213,6 +217,8 @@ impl PathCommand {
             count: count.transpose()?,
             cells: all.as_ref().map(|all| shown(all.cells(), scene)),
             order: (!spec.rules.via.is_empty()).then(|| route.order.clone()),
+            from: route.ids[0].clone().filter(|_| self.details || spec.id.is_some()),
+            to: route.ids[1].clone().filter(|_| self.details || spec.id.is_some()),
             details: self.details.then(|| Details::of(route)),
         })
     }

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use fewest_io::scene::{Frame, Place, QuerySpec, Question};
+use fewest_io::split_layer;
 
 #[derive(clap::Args)]
 pub struct Ends {
-    /// A start, an object's name, or a CSV, GeoJSON or raster of starts; repeat for more [default: the map's r and S]
+    /// A start, an object's name, or a CSV, vector file or raster of starts; repeat for more [default: the map's r and S]
     #[arg(long, value_name = "R,C|FILE", allow_hyphen_values = true)]
     from: Vec<PathBuf>,
     /// A goal, likewise [default: the map's a, E and G]
@@ -34,7 +35,7 @@ pub fn place(argument: &Path) -> Place {
     let text = argument.to_string_lossy();
     match text.split(',').map(|number| number.trim().parse()).collect() {
         Ok(numbers) => Place::one(numbers, Frame::Usual),
-        Err(_) if argument.exists() => Place::File(argument.into()),
+        Err(_) if split_layer(argument).0.exists() => Place::File(argument.into()),
         Err(_) => Place::Name(text.into()),
     }
 }

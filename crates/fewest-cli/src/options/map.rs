@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use fewest::{Corners, Model, Moves};
 use fewest_io::scene::{
-    Elevation, HeightUnit, MapSpec, MasksSpec, RulesSpec, Scene, legend_named, slope_named, unused_option,
+    Elevation, HeightUnit, Limit, MapSpec, MasksSpec, Place, RulesSpec, Scene, legend_named, slope_named, unused_option,
 };
 use fewest_io::{Disk, Legend, MapFormat, ReadOptions, Wall};
 
@@ -17,7 +17,7 @@ use crate::output::show_notice;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Map options")]
 pub struct MapOptions {
-    /// 4, 8, king, 16, knight, hex, hex-even-rows, hex-odd-cols, hex-even-cols, any, or offsets like '0,1;1,0'; 6, 18 or 26 in a volume [default: by format]
+    /// 4, 8, king, 16, knight, hex, hex-even-rows, hex-odd-cols, hex-even-cols, any, smooth (approximate, to about 0.1%), or offsets like '0,1;1,0'; 6, 18 or 26 in a volume [default: by format]
     #[arg(long, allow_hyphen_values = true)]
     moves: Option<Moves>,
     /// How many cells beside a diagonal step may be walls: never, one or both [default: by format]
@@ -35,15 +35,24 @@ pub struct MapOptions {
     /// The number that is a wall, or 'none'; needed when the map holds 0
     #[arg(long, value_name = "V|none", allow_hyphen_values = true)]
     wall: Option<Wall>,
-    /// Count whatever costs more as out of reach
+    /// Count whatever costs more as out of reach. For a corridor it may be a share of the best path, like 105%
     #[arg(long, value_name = "COST", allow_hyphen_values = true)]
-    pub limit: Option<f64>,
+    pub limit: Option<Limit>,
     /// Give and print places as X,Y in the map's own units
     #[arg(long)]
     world: bool,
     /// The size of a cell: one number, or one for each axis [default: the file's, or 1]
     #[arg(long, value_name = "ROW,COL", value_delimiter = ',')]
     spacing: Vec<f64>,
+    /// Measure a raster in longitude and latitude in its own degrees, and not in metres on the globe
+    #[arg(long)]
+    planar: bool,
+    /// Lines or polygons that become walls: a GeoJSON, GeoPackage or Shapefile; repeat for more
+    #[arg(long, value_name = "FILE")]
+    barrier: Vec<PathBuf>,
+    /// The same with a cost; later ones win, and barriers over all
+    #[arg(long, value_name = "FILE:COST", value_parser = parse_burn)]
+    burn: Vec<(PathBuf, f64)>,
     /// Heights: costs become hours of hiking. If this is MAP itself, all cells cost 1
     #[arg(long, value_name = "RASTER")]
     elevation: Option<PathBuf>,
@@ -106,6 +115,14 @@ pub fn parse_legend(text: &str) -> Result<Legend, fewest_io::Error> {
     legend_named(text, &Disk)
 }
 
+fn parse_burn(text: &str) -> Result<(PathBuf, f64)> {
+    match text.rsplit_once(':') {
+        Some((file, "wall")) => Ok((file.into(), f64::INFINITY)),
+        Some((file, cost)) => Ok((file.into(), cost.parse().context("its cost is not a number")?)),
+        None => bail!("write FILE:COST"),
+    }
+}
+
 fn two_numbers(numbers: &[f64], usage: &str) -> Result<Option<(f64, f64)>> {
     match *numbers {
         [] => Ok(None),
@@ -117,7 +134,12 @@ fn two_numbers(numbers: &[f64], usage: &str) -> Result<Option<(f64, f64)>> {
 impl MapOptions {
     /// Those that are read besides the map.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.elevation, &self.slope, &self.keepout, &self.speed_mask].into_iter().flatten().chain(self.edges.files())
+        [&self.elevation, &self.slope, &self.keepout, &self.speed_mask]
+            .into_iter()
+            .flatten()
+            .chain(self.edges.files())
+            .chain(&self.barrier)
+            .chain(self.burn.iter().map(|(file, _)| file))
     }
 
     /// The map, as it suits some rules.
@@ -146,6 +168,8 @@ impl MapOptions {
         reading.unknown_is_free = self.unknown == "free";
         reading.threads = Some(self.threads);
         let masks = MasksSpec {
+            barriers: self.barrier.iter().cloned().map(Place::File).collect(),
+            burns: self.burn.iter().map(|(file, cost)| (vec![Place::File(file.clone())], *cost)).collect(),
             keepout: self.keepout.clone(),
             speed_mask: self.speed_mask.clone(),
             speed_scale: two_numbers(&self.speed_scale, "--speed-scale takes BASE,MULTIPLIER")?,
@@ -168,6 +192,8 @@ impl MapOptions {
             max_slope: self.max_slope,
             edges: self.edges.spec(),
             masks,
+            planar: self.planar,
+            globe: None,
             prefers_cells: false,
             world: self.world,
             index: None,

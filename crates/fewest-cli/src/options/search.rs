@@ -20,6 +20,9 @@ pub struct SearchOptions {
     /// Drop the ends that are on walls, or with --snap-within, too far from a free cell
     #[arg(long)]
     skip_walls: bool,
+    /// The column of a file of ends that names them. Those with one id are one zone
+    #[arg(long, value_name = "COLUMN")]
+    id: Option<String>,
     /// The band of a raster of ends, from 1
     #[arg(long, value_name = "N")]
     places_band: Option<usize>,
@@ -30,8 +33,8 @@ pub struct SearchOptions {
 
 impl SearchOptions {
     pub fn spec(&self) -> QuerySpec {
-        let &Self { ref avoid, snap, snap_within, skip_walls, places_band, explain } = self;
+        let &Self { ref avoid, ref id, snap, snap_within, skip_walls, places_band, explain } = self;
         let avoid = places(avoid).unwrap_or_default();
-        QuerySpec { avoid, snap, snap_within, skip_walls, places_band, explain, ..QuerySpec::default() }
+        QuerySpec { avoid, id: id.clone(), snap, snap_within, skip_walls, places_band, explain, ..QuerySpec::default() }
     }
 }

@@ -9,6 +9,24 @@ const METRES_A_DEGREE: f64 = 111_195.0;
 const MOST_DISTORTION: f64 = 0.03;
 
 impl Georeference {
+    /// For a map that is measured as its file says.
+    pub(crate) fn length_warning(&self) -> Option<Message> {
+        if self.globe().is_none() {
+            return self.distortion_warning();
+        }
+        let degrees = self.spacing[1] * self.degrees_a_unit();
+        if self.shape.cols() as f64 > 360.0 / degrees + 0.25 {
+            let words =
+                "it spans more than 360°, so it does not wrap at the date line; drop the columns that come twice";
+            return Some(Message::new(words));
+        }
+        let guess = Message::new(
+            "it names no reference system, and was taken to be in degrees, with steps in metres; for its own units, give ",
+        );
+        (!self.system.is_stated()).then(|| guess.hint("planar", Setting::On))
+    }
+
+    /// For a map that is measured as a plane.
     pub(crate) fn distortion_warning(&self) -> Option<Message> {
         let (fault, sizes, unit) = if self.in_degrees() {
             let [_, latitude] = self.point_at(self.middle());

@@ -95,7 +95,7 @@ impl Georeference {
         self.point_at([cell.row() as f64, cell.col() as f64])
     }
 
-    fn corner(&self, row: f64, col: f64) -> [f64; 2] {
+    pub(crate) fn corner(&self, row: f64, col: f64) -> [f64; 2] {
         let [x, x_col, x_row, y, y_col, y_row] = self.transform;
         [x + col * x_col + row * x_row, y + col * y_col + row * y_row]
     }
@@ -132,7 +132,7 @@ impl Georeference {
     }
 
     /// The rows and the columns from the map's first corner to a point.
-    fn cells_to(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+    pub(crate) fn cells_to(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         let [left, x_col, x_row, top, y_col, y_row] = self.transform;
         let dx = x - left;
         let dy = y - top;

@@ -4,6 +4,7 @@ pub(crate) mod alignment;
 mod arcinfo;
 mod distortion;
 pub(crate) mod georeference;
+mod globe;
 pub(crate) mod keys;
 mod keys_as_wkt;
 pub(crate) mod projection;

@@ -40,6 +40,11 @@ impl Projection {
         Self::of(&System::of_code(LONGITUDE_AND_LATITUDE))
     }
 
+    /// Of its ellipsoid, at the equator and at the poles.
+    pub fn radii(&self) -> (f64, f64) {
+        self.proj.ellipse_parameters()
+    }
+
     /// `None` where the other has no place for the point.
     pub fn carry(&self, [x, y]: [f64; 2], to: &Self) -> Option<[f64; 2]> {
         let (x, y) = proj4rs::adaptors::transform_xy(&self.proj, &to.proj, x * self.factor, y * self.factor).ok()?;

@@ -10,15 +10,17 @@ use crate::geo::system::{LONGITUDE_AND_LATITUDE, System};
 use crate::message::{Level, Message, Tell, counted};
 
 /// What a file says of its points' system.
-pub(super) enum Declared {
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Declared {
     /// Its titles say longitude and latitude.
     Degrees,
-    /// It is a GeoJSON that names none. Such files are in degrees by their standard, and in any system in practice.
+    /// It names none. A GeoJSON is then in degrees by its standard, and in any system in practice.
+    #[default]
     ByDefault,
     System(Box<System>),
 }
 
-pub(super) struct Carrier {
+pub(crate) struct Carrier {
     /// From the file's system, and to the map's.
     projections: Option<(Projection, Projection)>,
 }
@@ -81,11 +83,13 @@ impl Carrier {
         }
     }
 
+    pub fn reproject(&self, point: [f64; 2]) -> Option<[f64; 2]> {
+        self.projections.as_ref().map_or(Some(point), |(source, target)| source.carry(point, target))
+    }
+
     fn carry(&self, point: [f64; 2], world: &Georeference) -> Option<[f64; 2]> {
-        let [x, y] = self.projections.as_ref().map_or(Some(point), |(source, target)| source.carry(point, target))?;
-        // Longitudes may run from -180 or from 0.
-        let turns = if world.in_degrees() { &[0.0, 360.0, -360.0][..] } else { &[] };
-        Some(turns.iter().map(|turn| [x + turn, y]).find(|&point| world.cell(point).is_ok()).unwrap_or([x, y]))
+        let [x, y] = self.reproject(point)?;
+        Some(world.in_own_longitudes([x, y]))
     }
 
     pub fn spot<'a>(&self, reader: PlaceReader, given: &'a [f64]) -> Result<Spot<'a>> {

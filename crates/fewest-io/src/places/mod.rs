@@ -1,7 +1,6 @@
-//! Starts, goals and sources from a file: CSV or GeoJSON of points, or a raster.
+//! Starts, goals and sources from a file: a CSV of points, shapes, or a raster.
 
 pub(crate) mod carrying;
-mod geojson;
 pub(crate) mod marks;
 pub(crate) mod tables;
 
@@ -14,13 +13,11 @@ use fewest::{Cell, ErrorKind};
 use crate::error::{Error, Result, refuse};
 use crate::message::{Message, Setting, Tell};
 use crate::raster::Role;
-use crate::{Disk, MapInfo, Raster, ReadOptions, Resolver, text};
+use crate::{Disk, Id, MapInfo, Raster, ReadOptions, Resolver, Shapes, text};
 use marks::Marks;
 
-/// So much of a file tells what kind it is.
-const BYTES_OF_HEAD: usize = 4096;
-
 /// One place, with what is needed to speak of it as the user would.
+#[derive(Clone, Copy)]
 pub(crate) struct Spot<'a> {
     pub cell: Cell,
     /// As the user wrote it; empty if it was found on a raster.
@@ -29,7 +26,17 @@ pub(crate) struct Spot<'a> {
     pub point: Option<[f64; 2]>,
     /// Its value on a raster.
     pub value: Option<f64>,
+    /// What the column of ids holds for it.
+    pub id: Option<&'a Id>,
+    /// If it is one of the cells of a line or a polygon.
+    pub piece: Option<Piece>,
     pub origin: Origin<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Piece {
+    pub is_first: bool,
+    pub is_last: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -38,6 +45,7 @@ pub(crate) enum Origin<'a> {
     Line(&'a Path, usize),
     /// It counts from 1.
     Point(&'a Path, usize),
+    Feature(&'a Path, usize),
 }
 
 /// Takes each place as it is found. An error gets the place's file and line.
@@ -45,11 +53,11 @@ pub(crate) type Visit<'a> = &'a mut dyn FnMut(Spot) -> Result<()>;
 
 impl Spot<'_> {
     pub fn of_cell(cell: Cell) -> Self {
-        Self { cell, given: &[], point: None, value: None, origin: Origin::Argument }
+        Self { cell, given: &[], point: None, value: None, id: None, piece: None, origin: Origin::Argument }
     }
 
     /// Its value, if that can serve as a label.
-    pub fn id(&self) -> Option<i32> {
+    pub fn label(&self) -> Option<i32> {
         self.value.filter(|&value| value > 0.0 && f64::from(value as i32) == value).map(|value| value as i32)
     }
 
@@ -65,6 +73,7 @@ impl fmt::Display for Spot<'_> {
             Origin::Argument => Ok(()),
             Origin::Line(file, line) => write!(f, " ({}:{line})", file.display()),
             Origin::Point(file, number) => write!(f, " ({}, point {number})", file.display()),
+            Origin::Feature(file, number) => write!(f, " ({}, feature {number})", file.display()),
         }
     }
 }
@@ -81,25 +90,22 @@ pub(crate) struct PlaceReader<'a> {
     pub resolver: &'a dyn Resolver,
     /// Of any raster.
     pub band: Option<usize>,
+    /// The column of ids, in any table or shapes.
+    pub id: Option<&'a str>,
 }
 
 impl PlaceReader<'_> {
     pub fn spot<'a>(self, given: &'a [f64], world: bool) -> Result<Spot<'a>> {
-        let cell = self.info.cell(given, Naming { world, ..self.naming })?;
-        Ok(Spot { given, point: given.try_into().ok().filter(|_| world), ..Spot::of_cell(cell) })
+        let point = given.try_into().ok().zip(self.info.georeference().filter(|_| world));
+        let point = point.map(|(point, world)| world.in_own_longitudes(point));
+        let cell = self.info.cell(point.as_ref().map_or(given, |point| point), Naming { world, ..self.naming })?;
+        Ok(Spot { given, point, ..Spot::of_cell(cell) })
     }
 
     pub fn visit_file(self, path: &Path, bytes: &[u8], tell: Tell, visit: Visit) -> Result<()> {
-        let head = text::decode(&bytes[..bytes.len().min(BYTES_OF_HEAD)]);
-        let head = text::trim(
-            head.trim_start()
-                .strip_prefix("```")
-                .and_then(|rest| rest.split_once('\n'))
-                .map_or(&head, |(_, rest)| rest),
-        );
-        let outcome = if head.starts_with('{') {
-            self.visit_geojson(path, &text::decode(bytes), tell, visit)
-        } else if let Some(columns) = self.columns_of_places(head) {
+        let outcome = if Shapes::are_in(bytes) {
+            Shapes::parse_with(path, bytes, self.id, self.resolver)?.visit(self, tell, visit)
+        } else if let Some(columns) = self.columns_of_places(&text::head(bytes)) {
             self.visit_table(path, bytes, columns, tell, visit).map(drop)
         } else {
             let options = ReadOptions { band: self.band, role: Role::Places, ..ReadOptions::default() };
@@ -154,10 +160,10 @@ impl MapInfo {
     }
 
     /// The cells that a file names. Those of a raster are the ones that are neither 0 nor NoData, and come
-    /// with their values. Titles, and GeoJSON, say for themselves whether they are world points, and those
+    /// with their values. Titles, and shapes, say for themselves whether they are world points, and those
     /// of another reference system are reprojected.
     pub fn places(&self, path: impl AsRef<Path>, naming: Naming) -> Result<Vec<(Cell, Option<f64>)>> {
-        self.parse_places(&path, &Disk.read(path.as_ref())?, naming, &Disk)
+        self.parse_places(&path, &Disk.read(crate::shapes::split_layer(path.as_ref()).0)?, naming, &Disk)
     }
 
     /// The same from memory. `path` names the file in errors.
@@ -169,7 +175,7 @@ impl MapInfo {
         resolver: &dyn Resolver,
     ) -> Result<Vec<(Cell, Option<f64>)>> {
         let mut places = Vec::new();
-        let reader = PlaceReader { info: self, naming, resolver, band: None };
+        let reader = PlaceReader { info: self, naming, resolver, band: None, id: None };
         reader.visit_file(path.as_ref(), bytes, &mut drop, &mut |spot| {
             Ok(memory::push(&mut places, (spot.cell, spot.value))?)
         })?;

@@ -120,11 +120,14 @@ impl PlaceReader<'_> {
             carrier = Carrier::choose(self.info.world()?, Declared::Degrees, &points, path, tell)
                 .map_err(|error| error.in_file(path.display()))?;
         }
+        let ids = self.id.map(|column| records.ids(column)).transpose()?.unwrap_or_default();
+        let mut ids = ids.iter();
         records.read_each(|numbers, line| {
+            let id = ids.next();
             numbers.chunks(columns.each).try_for_each(|given| {
                 let spot =
                     if columns.kind == Kind::Cells { self.spot(given, false)? } else { carrier.spot(self, given)? };
-                visit(Spot { origin: Origin::Line(path, line), ..spot })
+                visit(Spot { origin: Origin::Line(path, line), id, ..spot })
             })
         })?;
         Ok(())

@@ -5,13 +5,14 @@ use std::io::Write;
 use std::time::Instant;
 
 use fewest::internal::memory;
-use fewest::{Cell, Field, Map, Path, Query};
+use fewest::{Cell, Field, Map, Query};
 
 use super::routes::Numberings;
 use super::{Frame, Level, Question, Route, Scene, Tell};
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::message::Message;
-use crate::{FieldFile, Layer, PathFile, write_whole};
+use crate::writers::features::lost_system;
+use crate::{Features, FieldFile, Id, Layer, PathFile, write_whole};
 
 /// A field, and what its question said of its sources.
 pub struct SceneField {
@@ -22,6 +23,7 @@ pub struct SceneField {
     sources: Vec<Cell>,
     ids: Option<Vec<i32>>,
     numberings: Numberings,
+    is_inward: bool,
 }
 
 /// What can be written of a field.
@@ -36,7 +38,7 @@ pub enum FieldPart {
 }
 
 impl SceneField {
-    /// Each cell's nearest source: its value, if all come from rasters of positive integers, or else its number.
+    /// Each cell's nearest source: its id, if all have integers from 0, or else its number.
     pub fn labels(&self) -> Result<Cow<'_, [i32]>> {
         let numbers = self.field.try_labels()?;
         Ok(if self.ids.is_some() { self.named(memory::copy(numbers)?).into() } else { numbers.into() })
@@ -50,6 +52,11 @@ impl SceneField {
         labels
     }
 
+    /// Those of its zones, in their order. One that has none is called by its number.
+    pub fn zone_ids(&self) -> Vec<Id> {
+        self.numberings.starts.zoning.ids()
+    }
+
     /// The field of [fleeing](Field::flee) from the same sources.
     pub fn flee(&self, fear: f64) -> Result<Self> {
         let sources = memory::copy(&self.sources)?;
@@ -59,12 +66,13 @@ impl SceneField {
             sources,
             ids: None,
             numberings: Numberings::default(),
+            is_inward: true,
         })
     }
 
     /// A best path [to a cell](Field::path_to).
     pub fn route_to(&self, cell: Cell) -> Result<Option<Route>> {
-        Ok(self.field.path_to(cell)?.map(|path| self.numberings.route(path, false)))
+        Ok(self.field.path_to(cell)?.map(|path| self.numberings.route(path, false, self.is_inward)))
     }
 }
 
@@ -74,11 +82,11 @@ pub(super) fn warn(warnings: impl IntoIterator<Item = String>, tell: Tell) {
 
 impl Scene {
     /// Puts a question to the engine, and tells how it was answered if that was asked.
-    pub fn ask<T>(
+    pub fn ask<T, E: Into<Error>>(
         &self,
         question: &Question,
         tell: Tell,
-        search: impl FnOnce(&Map, &Query) -> std::result::Result<T, fewest::Error>,
+        search: impl FnOnce(&Map, &Query) -> std::result::Result<T, E>,
     ) -> Result<T> {
         let timed_log = question.log.as_ref().map(|log| (log, Instant::now()));
         let answer = search(&self.map, &question.query).map_err(|error| self.blame(error))?;
@@ -107,8 +115,9 @@ impl Scene {
     /// The field, and the query, whose callback serves the field's later searches for as long as it is kept.
     pub fn field(&self, question: Question, tell: Tell) -> Result<(SceneField, Query)> {
         let field = self.ask(&question, tell, |map, query| map.searcher().field(query))?;
-        let Question { query, starts, ids, frame, numberings, .. } = question;
-        Ok((SceneField { field, frame, sources: starts, ids, numberings }, query))
+        let Question { query, starts, frame, numberings, is_inward, .. } = question;
+        let ids = numberings.starts.labels()?;
+        Ok((SceneField { field, frame, sources: starts, ids, numberings, is_inward }, query))
     }
 
     /// Writes a part of a field. A picture marks the sources.
@@ -117,7 +126,15 @@ impl Scene {
         let save = |layer: Layer| self.save_layer(file, layer, &field.sources, tell);
         match part {
             FieldPart::Distances => save(Layer::Distances(field.field.distances())),
-            FieldPart::Labels => save(Layer::Labels(&field.labels()?)),
+            FieldPart::Labels => {
+                save(Layer::Labels(&field.labels()?))?;
+                let zoning = &field.numberings.starts.zoning;
+                if !zoning.has_labels() && (0..zoning.len()).any(|zone| matches!(zoning.id(zone), Some(Id::Text(_)))) {
+                    let words = "a raster holds no text, so the labels count the ids from 0, in their order; a .geojson has the ids";
+                    tell(Level::Note.notice(Message::new(words)));
+                }
+                Ok(())
+            }
             FieldPart::Flow => {
                 let flow = field.field.flow().map_err(|error| self.blame(error))?;
                 let Some(flip) = flip else { return save(Layer::Labels(flow)) };
@@ -133,11 +150,38 @@ impl Scene {
         Ok(())
     }
 
-    /// Writes a path.
-    pub fn save_path(&self, file: &PathFile, path: &Path, tell: Tell) -> Result<()> {
-        file.write(path, &self.map, &self.info)?;
-        warn(file.warning(&self.info), tell);
+    /// For each cost, the polygons of the cells within it.
+    pub fn isochrones(&self, field: &SceneField, costs: &[f64]) -> Result<Features> {
+        Features::isochrones(&field.field, costs, &self.info)
+    }
+
+    /// For each zone of sources, the polygons of the cells that are nearest to it.
+    pub fn catchments(&self, field: &SceneField) -> Result<Features> {
+        let zone_of = memory::collect(field.numberings.starts.zones().map(|zone| zone as i32))?;
+        let zone =
+            |&label: &i32| usize::try_from(label).map_or(label, |source| zone_of.get(source).copied().unwrap_or(label));
+        Features::catchments(
+            &memory::collect(field.field.try_labels()?.iter().map(zone))?,
+            &field.zone_ids(),
+            &self.info,
+        )
+    }
+
+    /// Writes GeoJSON.
+    pub fn save_features(&self, file: &std::path::Path, features: &Features, tell: Tell) -> Result<()> {
+        features.write(file)?;
+        warn(lost_system(file, &self.info), tell);
         Ok(())
+    }
+
+    /// Writes a path, or the links of a network.
+    pub fn save_routes(&self, file: &PathFile, routes: &[&Route], tell: Tell) -> Result<()> {
+        match (file.geojson(), routes) {
+            (Some(path), _) => self.save_features(path, &self.lines(routes.iter().copied())?, tell),
+            (None, routes) => {
+                file.write_many(&Vec::from_iter(routes.iter().map(|route| &route.path)), &self.map, &self.info)
+            }
+        }
     }
 
     /// Writes the index.

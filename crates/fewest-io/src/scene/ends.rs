@@ -4,10 +4,11 @@ use fewest::internal::memory;
 use fewest::{Cell, ErrorKind};
 
 use super::spec::QuerySpec;
+use super::zoning::Zoning;
 use super::{Level, Scene, Tell};
 use crate::error::{Error, Result};
 use crate::message::{Message, Setting, counted};
-use crate::places::Spot;
+use crate::places::{Piece, Spot};
 use crate::show_number;
 
 /// More snaps than this are summed up in one note.
@@ -31,8 +32,9 @@ pub(super) struct Ends<'a> {
     may_be_walls: bool,
     pub cells: Vec<Cell>,
     pub fates: Vec<Fate>,
-    /// The values of those that come from a raster, where they can serve as labels.
-    ids: Vec<i32>,
+    pub zoning: Zoning,
+    /// Whether the line or polygon at hand has had a free cell.
+    has_free_piece: bool,
     first_snaps: Vec<String>,
     farthest_snap: Option<(f64, String)>,
     first_skipped: Option<String>,
@@ -47,26 +49,30 @@ impl<'a> Ends<'a> {
             may_be_walls,
             cells: Vec::new(),
             fates: Vec::new(),
-            ids: Vec::new(),
+            zoning: Zoning::default(),
+            has_free_piece: false,
             first_snaps: Vec::new(),
             farthest_snap: None,
             first_skipped: None,
         }
     }
 
+    /// The walls within a line or a polygon are no part of it, unless it has nothing else.
     pub fn add(&mut self, spot: &Spot) -> Result<()> {
-        let (cell, fate) = self.settle(spot)?;
+        let mut spot = *spot;
+        if let Some(Piece { is_first, is_last }) = spot.piece {
+            self.has_free_piece &= !is_first;
+            let is_free = self.scene.map.cost(spot.cell).is_some();
+            if !is_free && (self.has_free_piece || !is_last) {
+                return Ok(());
+            }
+            spot.piece = Some(Piece { is_first: !self.has_free_piece, is_last });
+            self.has_free_piece = true;
+        }
+        let (cell, fate) = self.settle(&spot)?;
         memory::push(&mut self.cells, cell)?;
         memory::push(&mut self.fates, fate)?;
-        if let Some(id) = spot.id() {
-            memory::push(&mut self.ids, id)?;
-        }
-        Ok(())
-    }
-
-    /// Each one's id, if they all have one.
-    pub fn take_ids(&mut self) -> Option<Vec<i32>> {
-        (self.ids.len() == self.cells.len() && !self.ids.is_empty()).then(|| std::mem::take(&mut self.ids))
+        self.zoning.add(&spot)
     }
 
     pub fn count(&self, fate: Fate) -> usize {
@@ -165,7 +171,9 @@ impl<'a> Ends<'a> {
             _ => spot.given.into(),
         };
         let size = |spacing: f64| if self.is_in_lengths() { spacing / self.scene.metres_a_unit } else { 1.0 };
-        let gaps = from.into_iter().zip(axes(to)).zip(self.scene.map.spacing());
+        let map = &self.scene.map;
+        let on_the_globe = map.globe().map(|_| map.spacing_at(to.row()));
+        let gaps = from.into_iter().zip(axes(to)).zip(on_the_globe.as_ref().map_or(map.spacing(), |spacing| spacing));
         gaps.map(|((from, to), &spacing)| (to - from) * size(spacing)).fold(0.0, f64::hypot)
     }
 

@@ -126,7 +126,7 @@ fn unit_of_cells(info: &MapInfo) -> Option<&Unit> {
 
 /// What a map's own lengths are multiplied by. A spacing that the user gives is in metres already.
 pub(super) fn metres_a_unit(map: &MapInfo, spec: &MapSpec) -> Result<f64> {
-    if spec.spacing.is_some() {
+    if spec.spacing.is_some() || spec.globe.is_some() {
         return Ok(1.0);
     }
     if map.georeference().is_some_and(|world| world.in_degrees()) {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use fewest::{Grid, MapBuilder, Moves};
+use fewest::{Grid, MapBuilder, Model, Moves};
 
 use super::heights::{Heights, check_flat, metres_a_unit};
 use super::locating::Locator;
@@ -71,6 +71,7 @@ impl Scene {
         tell: Tell,
     ) -> Result<Self> {
         warn(&info, &spec, heights.is_some(), tell);
+        spec.globe = spec.globe_of(&info);
         let has_heights = heights.is_some() || spec.elevation.is_some();
         let metres_a_unit = if has_heights { metres_a_unit(&info, &spec)? } else { check_flat(&spec).map(|()| 1.0)? };
         if let Some(elevation) = spec.elevation.take() {
@@ -79,8 +80,8 @@ impl Scene {
         if metres_a_unit != 1.0 {
             convert_lengths(&mut spec, info.world()?.spacing, metres_a_unit);
         }
-        let grid = spec.masks.lay_over(grid, &info, &files, tell)?;
-        let mut builder = configure(info.builder(grid), &spec);
+        let grid = spec.lay_over(grid, &info, &files, tell)?;
+        let mut builder = configure(info.builder(grid), &spec, &info);
         if let Some(heights) = heights {
             builder = heights.raise(builder, &info, &spec, tell);
         }
@@ -121,7 +122,10 @@ fn is_same_file(a: &Path, b: &Path) -> bool {
 }
 
 fn warn(info: &MapInfo, spec: &MapSpec, is_own_elevation: bool, tell: Tell) {
-    let mut warnings = info.messages(spec.spacing.is_some());
+    let mut warnings = spec.warnings_of_lengths(info);
+    if spec.moves == Some(Moves::Smooth) && spec.model == Some(Model::Enter) {
+        tell(unused_option("model", "moves smooth, which pays for the length in each cell"));
+    }
     if !spec.world && spec.radius.is_some_and(|radius| 0.0 < radius && radius < 1.0) {
         let warning = Message::new("a radius below 1 cell closes no cell; with ").hint("world", Setting::On);
         warnings.push(warning.then(" it is in the map's units"));
@@ -151,13 +155,15 @@ fn convert_lengths(spec: &mut MapSpec, spacing: [f64; 2], metres_a_unit: f64) {
     }
 }
 
-fn configure(mut builder: MapBuilder, spec: &MapSpec) -> MapBuilder {
+fn configure(mut builder: MapBuilder, spec: &MapSpec, info: &MapInfo) -> MapBuilder {
     // Taken apart, so that a new option does not compile until it is used.
     let MapSpec {
         moves,
         corners,
         model,
         spacing,
+        globe,
+        planar: _,
         size,
         radius,
         clearance,
@@ -184,8 +190,11 @@ fn configure(mut builder: MapBuilder, spec: &MapSpec) -> MapBuilder {
     if let Some(model) = *model {
         builder = builder.model(model);
     }
-    if let Some(spacing) = spacing {
-        builder = builder.spacing(spacing.clone());
+    if let Some(spacing) = spacing.clone().or(info.georeference().map(|world| world.spacing.into())) {
+        builder = builder.spacing(spacing);
+    }
+    if let Some(globe) = *globe {
+        builder = builder.globe(globe);
     }
     if let Some(size) = *size {
         builder = builder.size(size);

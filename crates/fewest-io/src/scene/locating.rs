@@ -8,7 +8,7 @@ use super::{Level, Scene, Tell};
 use crate::error::{Error, Result, refuse};
 use crate::message::{Message, listed, quoted};
 use crate::places::{PlaceReader, Spot, Visit};
-use crate::{MapInfo, Naming, Resolver, show_number};
+use crate::{MapInfo, Naming, Resolver, show_number, split_layer};
 
 #[derive(Clone, Copy)]
 pub(super) struct Locator<'a> {
@@ -20,7 +20,11 @@ pub(super) struct Locator<'a> {
 impl<'a> Locator<'a> {
     pub fn new(info: &'a MapInfo, resolver: &'a dyn Resolver, usual: Frame) -> Self {
         let naming = Naming { world: usual == Frame::World, clamp: false };
-        Self { reader: PlaceReader { info, naming, resolver, band: None }, usual }
+        Self { reader: PlaceReader { info, naming, resolver, band: None, id: None }, usual }
+    }
+
+    pub fn with_id(self, id: Option<&'a str>) -> Self {
+        Self { reader: PlaceReader { id, ..self.reader }, ..self }
     }
 
     /// The cells that places name. They may be off the map, or walls.
@@ -54,6 +58,10 @@ impl<'a> Locator<'a> {
                     marks.visit(info, tell, visit)?;
                     continue;
                 }
+                Place::GeoJson(text) => {
+                    self.reader.visit_file("".as_ref(), text.as_bytes(), tell, visit)?;
+                    continue;
+                }
                 Place::File(path) => {
                     self.visit_file(path, tell, visit)?;
                     continue;
@@ -72,7 +80,7 @@ impl<'a> Locator<'a> {
 
     fn visit_file(self, path: &std::path::Path, tell: Tell, visit: Visit) -> Result<()> {
         let mut is_empty = true;
-        self.reader.visit_file(path, &self.reader.resolver.read(path)?, tell, &mut |spot| {
+        self.reader.visit_file(path, &self.reader.resolver.read(split_layer(path).0)?, tell, &mut |spot| {
             is_empty = false;
             visit(spot)
         })?;

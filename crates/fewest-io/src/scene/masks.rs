@@ -1,33 +1,44 @@
-//! The keepout and speed masks of nav2, laid over a map by their coordinates. A mask only ever raises a cost.
+//! What is laid over a map by its coordinates: shapes, and the keepout and speed masks of nav2, which only raise costs.
 
 use std::path::Path;
 
 use fewest::Grid;
-use fewest::internal::memory;
 
-use super::spec::MasksSpec;
+use super::spec::{MapSpec, MasksSpec, Place};
 use super::{Files, Level, Tell, unused_option};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::formats::{Format, ros};
 use crate::message::{Message, Setting};
-use crate::{MapInfo, Raster, ReadOptions};
+use crate::shapes::burning::{doubles, width_for};
+use crate::{MapInfo, Raster, ReadOptions, Shapes};
 
 /// As in nav2's own example: the darker a mask, the slower.
 const USUAL_SPEED_SCALE: (f64, f64) = (100.0, -1.0);
 const FULL_SPEED: f64 = 100.0;
 
-impl MasksSpec {
+impl MapSpec {
     pub(super) fn lay_over(&self, grid: Grid, info: &MapInfo, files: &Files, tell: Tell) -> Result<Grid> {
-        let Self { keepout, speed_mask, speed_scale } = self;
+        let MasksSpec { barriers, burns, keepout, speed_mask, speed_scale } = &self.masks;
         if speed_scale.is_some() && speed_mask.is_none() {
             tell(unused_option("speed-scale", "a map with no speed mask"));
         }
-        if keepout.is_none() && speed_mask.is_none() {
+        if barriers.is_empty() && burns.is_empty() && keepout.is_none() && speed_mask.is_none() {
             return Ok(grid);
         }
         let shape = grid.shape();
-        let cost_at = |index| grid.cost(shape.cell(index)).unwrap_or(f64::INFINITY);
-        let mut costs = memory::collect((0..shape.cells()).map(cost_at))?;
+        let mut costs = doubles(&grid)?;
+        drop(grid);
+        let (moves, _, model) = info.defaults();
+        let burns = burns.iter().flat_map(|(places, cost)| places.iter().map(|place| (place, *cost)));
+        for (place, cost) in burns.chain(barriers.iter().map(|place| (place, f64::INFINITY))) {
+            let shapes = match place {
+                Place::File(path) => Shapes::read(path, None, &**files)?,
+                Place::GeoJson(text) => Shapes::parse_with("", text.as_bytes(), None, &**files)?,
+                _ => refuse!("a barrier, or what is burnt, is shapes or a file of them"),
+            };
+            let width = width_for(self.moves.as_ref().unwrap_or(&moves), self.model.unwrap_or(model), cost);
+            shapes.burn_into(&mut costs, cost, width, info, tell)?;
+        }
         if let Some(path) = keepout {
             visit_mask(path, info, files, tell, |index, least| costs[index] = costs[index].max(least))?;
         }

@@ -11,6 +11,7 @@ mod ends;
 mod explaining;
 mod geography;
 mod heights;
+mod lengths;
 mod loading;
 mod locating;
 mod masks;
@@ -20,6 +21,8 @@ mod rules;
 mod snapshot;
 mod spec;
 mod stored_edges;
+mod zones;
+mod zoning;
 
 use std::sync::Arc;
 
@@ -34,13 +37,15 @@ pub use crate::writers::sketch::Sketch;
 use crate::{Error, MapInfo, Resolver};
 pub use answers::{FieldPart, SceneField};
 pub use arrays::{ArrayFacts, ArrayWall, Element, array_grid, array_numbers, array_raster};
-pub use geography::Geography;
+pub use geography::{Geography, Located};
 pub use heights::slope_named;
 pub use loading::legend_named;
 pub use question::{Asked, Question};
 pub use routes::Route;
 pub use snapshot::{ExactCosts, Snapshot};
-pub use spec::{Door, EdgesSpec, Elevation, Frame, MapSpec, MasksSpec, Pairs, Place, QuerySpec, RulesSpec};
+pub use spec::{Door, EdgesSpec, Elevation, Frame, Limit, MapSpec, MasksSpec, Pairs, Place, QuerySpec, RulesSpec};
+pub use zones::Network;
+pub(crate) use zoning::Zoning;
 
 /// Where the files that specs name come from.
 pub type Files = Arc<dyn Resolver + Send + Sync>;

@@ -10,7 +10,7 @@ use super::ends::{Ends, Fate};
 use super::explaining::Log;
 use super::locating::Locator;
 use super::routes::{Numbering, Numberings};
-use super::spec::{Frame, Place, QuerySpec};
+use super::spec::{Frame, Limit, Place, QuerySpec};
 use super::{Scene, Tell, unused_option};
 use crate::error::{Error, Result, refuse};
 use crate::message::{Message, Setting};
@@ -30,6 +30,8 @@ pub enum Asked {
     Pairs,
     /// Each start with every goal.
     Matrix,
+    /// The links between the starts.
+    Network,
 }
 
 impl Asked {
@@ -39,6 +41,7 @@ impl Asked {
             Self::Field => "a field",
             Self::Corridor => "a corridor",
             Self::Pairs | Self::Matrix => "a batch",
+            Self::Network => "a network",
         }
     }
 }
@@ -51,12 +54,8 @@ pub struct Question {
     pub starts: Vec<Cell>,
     /// Likewise.
     pub goals: Vec<Cell>,
-    asked: Asked,
-    /// Of each start that was given, and of each goal.
-    fates: [Vec<Fate>; 2],
     pub(super) numberings: Numberings,
-    /// The label of each start that is left, if that is not its place among them.
-    pub(super) ids: Option<Vec<i32>>,
+    pub(super) is_inward: bool,
     /// Of the places that its answer is later asked about.
     pub(super) frame: Frame,
     pub(super) log: Option<Log>,
@@ -68,26 +67,14 @@ impl Question {
         Self { query: self.query.progress(callback), ..self }
     }
 
-    /// How many starts were given, and how many goals.
-    pub fn given(&self) -> [usize; 2] {
-        self.fates.each_ref().map(Vec::len)
-    }
-
-    /// A batch's answers, with no path in the place of each that was skipped.
+    /// The answers to pairs, with no path in the place of each that was skipped.
     pub fn spread<T>(&self, answers: Vec<Option<T>>) -> Result<Vec<Option<T>>> {
-        let [starts, goals] = &self.fates;
-        if !starts.contains(&Fate::Skipped) && !goals.contains(&Fate::Skipped) {
+        let fates = &self.numberings.starts.fates;
+        if !fates.contains(&Fate::Skipped) {
             return Ok(answers);
         }
-        let of_each_start = if self.asked == Asked::Matrix { goals.as_slice() } else { &[Fate::AsGiven] };
         let mut answers = answers.into_iter();
-        let pairs = starts.iter().flat_map(|&start| of_each_start.iter().map(move |&goal| [start, goal]));
-        Ok(memory::collect(pairs.map(|ends| if ends.contains(&Fate::Skipped) { None } else { answers.next()? }))?)
-    }
-
-    /// Whether either end of a pair was snapped. It counts among those that were given.
-    pub(super) fn is_pair_snapped(&self, pair: usize) -> bool {
-        self.fates.iter().any(|fates| fates[pair] == Fate::Snapped)
+        Ok(memory::collect(fates.iter().map(|&fate| if fate == Fate::Skipped { None } else { answers.next()? }))?)
     }
 
     /// Whether a path owes one of its ends to snapping.
@@ -97,15 +84,19 @@ impl Question {
             let mut there = cells.iter().zip(kept).filter(|&(&cell, _)| end.is_none_or(|end| cell == end)).peekable();
             there.peek().is_some() && there.all(|(_, &fate)| fate == Fate::Snapped)
         };
-        is_snapped(&self.starts, &self.fates[0], Some(path.start()))
-            || is_snapped(&self.goals, &self.fates[1], path.reached().then(|| path.goal()))
+        is_snapped(&self.starts, &self.numberings.starts.fates, Some(path.start()))
+            || is_snapped(&self.goals, &self.numberings.goals.fates, path.reached().then(|| path.goal()))
     }
 }
 
-fn without_skipped<T>(mut all: Vec<T>, fates: &[Fate]) -> Vec<T> {
-    let mut fates = fates.iter();
-    all.retain(|_| fates.next() != Some(&Fate::Skipped));
-    all
+/// One for each cell that is left, from one for each place or for each zone.
+fn start_costs(given: &[f64], starts: &Numbering) -> Result<Vec<f64>> {
+    Ok(match given.len() {
+        0 => Vec::new(),
+        count if count == starts.fates.len() => memory::collect(starts.places().map(|place| given[place]))?,
+        count if count == starts.zoning.len() => memory::collect(starts.zones().map(|zone| given[zone]))?,
+        count => refuse!("there are {} starts, but {count} starting costs", starts.zoning.len()),
+    })
 }
 
 impl Scene {
@@ -115,7 +106,11 @@ impl Scene {
         self.find(&mut starts, spec, spec.starts.as_deref(), "start", tell)?;
         let has_errands = !spec.rules.collect.is_empty() || !spec.rules.via.is_empty();
         let ends_anywhere = has_errands && spec.goals.is_none() && self.info.goals().is_empty();
-        if asked != Asked::Field && !ends_anywhere {
+        if asked == Asked::Matrix && spec.goals.is_none() {
+            let mut quiet = drop;
+            self.find(&mut goals, spec, spec.starts.as_deref(), "start", &mut quiet)?;
+            goals.report(&mut quiet);
+        } else if ![Asked::Field, Asked::Network].contains(&asked) && !ends_anywhere {
             self.find(&mut goals, spec, spec.goals.as_deref(), "goal", tell)?;
         }
         self.question_of([starts, goals], spec, asked, tell)
@@ -182,7 +177,9 @@ impl Scene {
     fn find(&self, ends: &mut Ends, spec: &QuerySpec, given: Option<&[Place]>, marker: &str, tell: Tell) -> Result<()> {
         let (marked, option) = if marker == "start" { (self.info.starts(), "from") } else { (self.info.goals(), "to") };
         let found = match given {
-            Some(places) => self.locator_of_ends(spec).visit(places, tell, &mut |spot| ends.add(&spot)),
+            Some(places) => {
+                self.locator_of_ends(spec).with_id(spec.id.as_deref()).visit(places, tell, &mut |spot| ends.add(&spot))
+            }
             None if marked.is_empty() => Err(Message::new(format_args!("the map marks no {marker}, so give "))
                 .hint(option, Setting::Any)
                 .refusal()),
@@ -193,54 +190,48 @@ impl Scene {
 
     fn question_of(&self, mut ends: [Ends; 2], spec: &QuerySpec, asked: Asked, tell: Tell) -> Result<Question> {
         ends.iter_mut().for_each(|ends| ends.report(tell));
-        let mut ids = ends[0].take_ids();
-        let mut start_costs = spec.start_costs.clone();
         if spec.skip_walls {
-            self.check_skipping(&mut ends, spec, asked)?;
-            let fates = &ends[0].fates;
-            ids = Some(without_skipped(ids.map_or_else(|| memory::collect(0..fates.len() as i32), Ok)?, fates));
-            start_costs = without_skipped(start_costs, fates);
+            self.check_skipping(&mut ends, asked)?;
         }
-        let [(starts, fates_of_starts), (goals, fates_of_goals)] =
-            ends.map(|ends| (without_skipped(ends.cells, &ends.fates), ends.fates));
+        let [starts, goals] = ends;
+        let (of_starts, starts) = Numbering::of(starts)?;
+        let (of_goals, goals) = Numbering::of(goals)?;
+        let (of_stops, stops) = Numbering::of(self.stops(spec, tell)?)?;
         // The query copies its ends, and would abort if it could not.
         drop(memory::with_capacity::<Cell>(starts.len() + goals.len())?);
-        let log = spec.explain.then(Log::default);
-        let (stops, fates_of_stops) = self.stops(spec, tell)?;
+        let start_costs = start_costs(&spec.start_costs, &of_starts).map_err(|error| self.blame(error))?;
         let rules = self.locator_for(spec).rules(&spec.rules, &stops, tell)?;
         let query = Query::from_any(&starts).to_any(&goals).start_costs(start_costs).rules(rules);
         let mut query = self.with_options(query, spec, asked, tell)?;
+        let log = spec.explain.then(Log::default);
         if let Some(log) = log.clone() {
             query = query.explain(move |run| log.add(run));
         }
-        let frame = if spec.world == Some(false) { Frame::Cells } else { self.frame };
-        let mut numberings = Numberings {
-            starts: Numbering::of(&fates_of_starts)?,
-            goals: Numbering::of(&fates_of_goals)?,
-            stops: Numbering::of(&fates_of_stops)?,
-        };
-        if asked == Asked::Field && spec.inward {
-            numberings = numberings.inward();
-        }
-        let fates = [fates_of_starts, fates_of_goals];
-        Ok(Question { query, starts, goals, asked, fates, numberings, ids, frame, log })
+        Ok(Question {
+            query,
+            starts,
+            goals,
+            numberings: Numberings { starts: of_starts, goals: of_goals, stops: of_stops },
+            is_inward: spec.inward,
+            frame: if spec.world == Some(false) { Frame::Cells } else { self.frame },
+            log,
+        })
     }
 
-    /// Those that are left, and what became of each that was given.
-    fn stops(&self, spec: &QuerySpec, tell: Tell) -> Result<(Vec<Cell>, Vec<Fate>)> {
+    fn stops<'a>(&'a self, spec: &'a QuerySpec, tell: Tell) -> Result<Ends<'a>> {
         let mut stops = Ends::new(self, spec, "stop", false);
-        let found = self.locator_of_ends(spec).visit(&spec.rules.via, tell, &mut |spot| stops.add(&spot));
+        let found = self.locator_of_ends(spec).visit(&spec.rules.via, tell, &mut |spot| match spot.piece {
+            Some(_) => refuse!("a stop is a point, and no line or polygon"),
+            None => stops.add(&spot),
+        });
         found.map_err(|error| self.blame(error))?;
         stops.report(tell);
-        Ok((without_skipped(stops.cells, &stops.fates), stops.fates))
+        Ok(stops)
     }
 
     /// The engine checks that lists match only once the skipped ends are gone. A pair goes with either of its ends.
-    fn check_skipping(&self, ends: &mut [Ends; 2], spec: &QuerySpec, asked: Asked) -> Result<()> {
+    fn check_skipping(&self, ends: &mut [Ends; 2], asked: Asked) -> Result<()> {
         let [starts, goals] = ends.each_ref().map(|ends| ends.fates.len());
-        if ![0, starts].contains(&spec.start_costs.len()) {
-            refuse!("there are {starts} starts, but {} starting costs", spec.start_costs.len());
-        }
         let are_all_skipped = |ends: &Ends| !ends.fates.is_empty() && ends.count(Fate::Skipped) == ends.fates.len();
         match (asked, ends) {
             (Asked::Pairs, _) if starts != goals => {
@@ -256,7 +247,7 @@ impl Scene {
                     [*start, *goal] = [Fate::Skipped; 2];
                 }
             }
-            (Asked::Matrix, _) => {}
+            (Asked::Matrix | Asked::Network, _) => {}
             (_, ends) => {
                 if let Some((_, noun)) = ends.iter().zip(["start", "goal"]).find(|(ends, _)| are_all_skipped(ends)) {
                     return Err(
@@ -276,6 +267,7 @@ impl Scene {
             closest,
             threads,
             avoid,
+            id,
             rules,
             places_band,
             starts,
@@ -288,8 +280,10 @@ impl Scene {
             explain: _,
         } = spec;
         query = query.avoid(self.locator_for(spec).cells(avoid, tell)?);
-        if let Some(limit) = *limit {
-            query = query.limit(limit);
+        match *limit {
+            None => {}
+            Some(Limit::Cost(cost)) => query = query.limit(cost),
+            Some(Limit::Percent(percent)) => query = query.relative_limit(percent / 100.0),
         }
         match (*threads, asked) {
             (None, _) => {}
@@ -309,6 +303,10 @@ impl Scene {
         let mut places = starts.iter().chain(goals).chain([avoid, &rules.via, &rules.collect]).flatten();
         if places_band.is_some() && !places.any(|place| matches!(place, Place::File(_))) {
             tell(unused_option("places-band", "ends that come from no file"));
+        }
+        let has_columns = |place: &Place| matches!(place, Place::File(_) | Place::GeoJson(_));
+        if id.is_some() && !starts.iter().chain(goals).flatten().any(has_columns) {
+            tell(unused_option("id", "ends that have no columns"));
         }
         Ok(query)
     }

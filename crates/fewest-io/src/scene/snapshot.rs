@@ -1,7 +1,7 @@
 //! A scene as plain data, to pass to another process that runs the same release.
 
 use fewest::internal::memory;
-use fewest::{Cell, Grid, Shape};
+use fewest::{Cell, Globe, Grid, Shape};
 use serde::{Deserialize, Serialize};
 
 use super::spec::{Elevation, Frame, MapSpec};
@@ -12,6 +12,7 @@ use crate::formats::Format;
 use crate::formats::maze::Fences;
 use crate::geo::system::System;
 use crate::raster::Letters;
+use crate::shapes::burning::doubles;
 use crate::stated::Scaling;
 use crate::{Georeference, MapInfo};
 
@@ -58,6 +59,7 @@ struct Facts {
     corners: String,
     model: String,
     spacing: Vec<f64>,
+    globe: Option<[f64; 5]>,
     size: usize,
     radius: f64,
     clearance: (f64, f64),
@@ -76,10 +78,6 @@ struct Placing {
 
 fn cells(shape: Shape) -> impl Iterator<Item = Cell> {
     (0..shape.cells()).map(move |index| shape.cell(index))
-}
-
-fn doubles(grid: &Grid) -> Result<Vec<f64>> {
-    Ok(memory::collect(cells(grid.shape()).map(|cell| grid.cost(cell).unwrap_or(f64::INFINITY)))?)
 }
 
 impl ExactCosts {
@@ -146,6 +144,7 @@ impl Scene {
             corners: map.corners().to_string(),
             model: map.model().to_string(),
             spacing: map.spacing().into(),
+            globe: map.globe().map(Globe::numbers),
             size: map.size(),
             radius: map.radius(),
             clearance: map.clearance(),
@@ -201,6 +200,7 @@ impl Scene {
             corners: Some(facts.corners.parse()?),
             model: Some(facts.model.parse()?),
             spacing: Some(facts.spacing),
+            globe: facts.globe.map(Globe::of_numbers),
             elevation: heights.map(Elevation::Heights),
             size: Some(facts.size),
             radius: Some(facts.radius),

@@ -2,13 +2,15 @@
 #![expect(missing_docs, reason = "the fields are the options of the same names")]
 
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::sync::Arc;
 
-use fewest::{Cell, Corners, Direction, Model, Moves, Slope, Wrap};
+use fewest::{Cell, Corners, Direction, Globe, Model, Moves, Slope, Wrap};
 use serde::{Deserialize, Serialize};
 
 use super::{HeightUnit, Marks};
-use crate::{Raster, ReadOptions, Wall};
+use crate::message::quoted;
+use crate::{Error, Raster, ReadOptions, Wall};
 
 pub(super) const ARROWS: [(char, Direction); 4] =
     [('^', Direction::North), ('>', Direction::East), ('v', Direction::South), ('<', Direction::West)];
@@ -21,6 +23,9 @@ pub struct MapSpec {
     pub corners: Option<Corners>,
     pub model: Option<Model>,
     pub spacing: Option<Vec<f64>>,
+    pub planar: bool,
+    /// For a map that has been measured before, or is part of one.
+    pub globe: Option<Globe>,
     pub elevation: Option<Elevation>,
     pub elevation_band: Option<usize>,
     pub height_unit: Option<HeightUnit>,
@@ -65,6 +70,8 @@ pub enum Pairs {
 
 #[derive(Clone, Debug, Default)]
 pub struct MasksSpec {
+    pub barriers: Vec<Place>,
+    pub burns: Vec<(Vec<Place>, f64)>,
     pub keepout: Option<PathBuf>,
     pub speed_mask: Option<PathBuf>,
     /// A base and a multiplier.
@@ -107,8 +114,10 @@ pub enum Place {
     /// Those of a level's objects.
     Name(String),
     Marks(Arc<Marks>),
-    /// A list of points, or a raster.
+    /// A list of points, shapes, or a raster.
     File(PathBuf),
+    /// Shapes that come from no file.
+    GeoJson(Arc<str>),
 }
 
 impl Place {
@@ -124,7 +133,8 @@ pub struct QuerySpec {
     pub goals: Option<Vec<Place>>,
     pub avoid: Vec<Place>,
     pub start_costs: Vec<f64>,
-    pub limit: Option<f64>,
+    pub id: Option<String>,
+    pub limit: Option<Limit>,
     pub inward: bool,
     pub snap: bool,
     pub snap_within: Option<f64>,
@@ -137,6 +147,27 @@ pub struct QuerySpec {
     /// `None`, or 0, for all cores.
     pub threads: Option<usize>,
     pub rules: RulesSpec,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Limit {
+    Cost(f64),
+    /// Of the best path.
+    Percent(f64),
+}
+
+impl FromStr for Limit {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let limit = match text.trim().strip_suffix('%') {
+            Some(percent) => percent.trim().parse().map(Self::Percent),
+            None => text.trim().parse().map(Self::Cost),
+        };
+        limit.map_err(|_| {
+            Error::invalid(format_args!("a limit is a cost, or for a corridor a share like 105%, not {}", quoted(text)))
+        })
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -7,6 +7,7 @@ use fewest::{Cell, Map};
 use image::codecs::png::PngEncoder;
 use image::{Rgb, RgbImage};
 
+use super::scale::{STRIP, Scale};
 use super::sketch::Sketch;
 
 const WALL: Rgb<u8> = Rgb([20, 20, 24]);
@@ -14,9 +15,21 @@ const WALL: Rgb<u8> = Rgb([20, 20, 24]);
 const TOO_TIGHT: Rgb<u8> = Rgb([150, 120, 130]);
 const PORTAL: Rgb<u8> = Rgb([200, 60, 220]);
 const PAPER: Rgb<u8> = Rgb([255; 3]);
-const LEAST_SIDE: usize = 400;
+/// A scale's letters double in size for each so many pixels of width.
+const WIDTH_A_DOT: u32 = 700;
 /// Hexagons of fewer pixels than this would be all outline.
 const LEAST_OUTLINED: usize = 8;
+
+#[derive(Clone, Copy)]
+pub(super) struct Pixel {
+    /// Of its cell, in row-major order.
+    pub index: usize,
+    pub cost: f64,
+    /// Its row and column, if the cells are squares.
+    pub point: Option<[f64; 2]>,
+    /// Pixels along a cell's side.
+    pub scale: usize,
+}
 
 pub(super) struct Canvas<'a> {
     picture: RgbImage,
@@ -28,11 +41,11 @@ pub(super) struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    /// `colour` is asked for each free cell, by its index and cost.
-    pub fn new(map: &'a Map, colour: impl Fn(usize, f64) -> Rgb<u8>) -> io::Result<Self> {
+    /// `colour` is asked for each pixel of a free cell.
+    pub fn new(map: &'a Map, least_side: usize, colour: impl Fn(Pixel) -> Rgb<u8>) -> io::Result<Self> {
         let shape = map.shape();
         let sketch = Sketch::of(map);
-        let scale = LEAST_SIDE.div_ceil(shape.rows().max(shape.cols()));
+        let scale = least_side.div_ceil(shape.rows().max(shape.cols()));
         let [corner, far_corner] = sketch.bounds();
         let [height, width] = [0, 1].map(|axis| ((far_corner[axis] - corner[axis]) * scale as f64).ceil() as usize);
         let bytes = (height * width).saturating_mul(size_of::<Rgb<u8>>());
@@ -40,22 +53,22 @@ impl<'a> Canvas<'a> {
         let room = memory::zeros(bytes).and_then(|pixels| memory::with_capacity::<u8>(bytes).map(|_| pixels));
         let pixels = room.map_err(super::out_of_memory)?;
         let mut picture = RgbImage::from_raw(width as u32, height as u32, pixels).expect("it has its size");
-        let of_cell = |cell: Cell| match map.cost(cell) {
-            Some(cost) => colour(cell.row() * shape.cols() + cell.col(), cost),
+        let of_cell = |cell: Cell, point| match map.cost(cell) {
+            Some(cost) => colour(Pixel { index: cell.row() * shape.cols() + cell.col(), cost, point, scale }),
             None if map.is_too_tight(cell) => TOO_TIGHT,
             None => WALL,
         };
         for (x, y, pixel) in picture.enumerate_pixels_mut() {
+            let point = [0, 1].map(|axis| corner[axis] + (f64::from([y, x][axis]) + 0.5) / scale as f64);
             if sketch.is_square() {
-                *pixel = of_cell(Cell::new(y as usize / scale, x as usize / scale));
+                *pixel = of_cell(Cell::new(y as usize / scale, x as usize / scale), Some(point));
                 continue;
             }
-            let point = [0, 1].map(|axis| corner[axis] + (f64::from([y, x][axis]) + 0.5) / scale as f64);
             *pixel = match sketch.cell_at(point) {
                 Some((cell, depth)) if scale >= LEAST_OUTLINED && depth * (scale as f64) < 0.6 => {
-                    shaded(of_cell(cell), 0.7)
+                    shaded(of_cell(cell, None), 0.7)
                 }
-                Some((cell, _)) => of_cell(cell),
+                Some((cell, _)) => of_cell(cell, None),
                 None => PAPER,
             };
         }
@@ -113,11 +126,21 @@ impl<'a> Canvas<'a> {
         self.dot(self.sketch.centre(cell), radius, colour);
     }
 
-    pub fn write(self, out: &mut impl Write) -> io::Result<()> {
+    /// With any scale in a strip below it.
+    pub fn write(mut self, out: &mut impl Write, scale: Option<&Scale>) -> io::Result<()> {
+        if let Some(scale) = scale.filter(|scale| scale.span() > 0.0) {
+            let (width, height) = self.picture.dimensions();
+            let dot = (width / WIDTH_A_DOT).max(1);
+            let mut pixels = self.picture.into_raw();
+            let len = pixels.len() + (width * STRIP * dot) as usize * size_of::<Rgb<u8>>();
+            memory::grow(&mut pixels, len, u8::MAX).map_err(super::out_of_memory)?;
+            self.picture = RgbImage::from_raw(width, height + STRIP * dot, pixels).expect("it has its size");
+            scale.draw(&mut self.picture, dot);
+        }
         self.picture.write_with_encoder(PngEncoder::new(out)).map_err(io::Error::other)
     }
 }
 
-fn shaded(Rgb(channels): Rgb<u8>, light: f64) -> Rgb<u8> {
+pub(super) fn shaded(Rgb(channels): Rgb<u8>, light: f64) -> Rgb<u8> {
     Rgb(channels.map(|channel| (f64::from(channel) * light) as u8))
 }

@@ -1,103 +1,86 @@
-//! Paths as CSV and GeoJSON.
+//! A path as a line of positions, and as CSV.
 
 use std::io::{self, Write};
 
-use fewest::{Cell, Path, Shape};
-use serde_json::json;
+use fewest::{Path, Shape};
 
 use crate::MapInfo;
 
-/// What is written of a path.
-#[derive(Clone, Copy)]
-pub(crate) struct Line<'a> {
-    pub cells: &'a [Cell],
-    /// Its bends, if it goes at any angle.
-    pub points: Option<&'a [[f64; 2]]>,
-    pub cost: f64,
-    /// The moves that go round a side.
-    pub wraps: &'a [usize],
+type Point = [f64; 2];
+
+/// The rows and columns that a path goes through on a flat map: its bends, if it has any.
+pub(super) fn positions(path: &Path) -> Vec<Point> {
+    path.points()
+        .map_or_else(|| path.cells().iter().map(|cell| [cell.row() as f64, cell.col() as f64]).collect(), <[_]>::to_vec)
 }
 
-impl<'a> Line<'a> {
-    pub fn of(path: &'a Path) -> Self {
-        Self { cells: path.cells(), points: path.points(), cost: path.cost(), wraps: path.wraps() }
-    }
-
-    /// The rows and columns that it goes through on a flat map.
-    pub(super) fn positions(self) -> Vec<[f64; 2]> {
-        self.points.map_or_else(
-            || self.cells.iter().map(|cell| [cell.row() as f64, cell.col() as f64]).collect(),
-            <[_]>::to_vec,
-        )
-    }
-
-    /// The same, cut where it leaves the map by one side to come back by the other.
-    fn parts(self, shape: Shape) -> Vec<Vec<[f64; 2]>> {
-        let positions = self.positions();
-        let mut parts = Vec::new();
-        let mut part = vec![positions[0]];
-        for (number, pair) in positions.windows(2).enumerate() {
-            if self.wraps.binary_search(&number).is_ok() {
-                part.push(at_the_side(pair[0], pair[1], shape));
-                parts.push(std::mem::replace(&mut part, vec![at_the_side(pair[1], pair[0], shape)]));
-            }
-            part.push(pair[1]);
-        }
-        // A line has at least two points.
-        part.resize(part.len().max(2), part[0]);
-        parts.push(part);
-        parts
-    }
-}
-
-/// Where a step round a side leaves the map.
-fn at_the_side(from: [f64; 2], to: [f64; 2], shape: Shape) -> [f64; 2] {
+/// The same, counting on past each side that it goes round.
+pub(super) fn unbroken(path: &Path, shape: Shape) -> Vec<Point> {
+    let mut points = positions(path);
     let sides = [shape.rows(), shape.cols()].map(|side| side as f64);
-    let mut gap = [0, 1].map(|axis| to[axis] - from[axis]);
-    let mut share = 1.0_f64;
-    for axis in 0..2 {
-        if 2.0 * gap[axis].abs() > sides[axis] {
-            gap[axis] -= sides[axis].copysign(gap[axis]);
-            let side = if gap[axis] < 0.0 { -0.5 } else { sides[axis] - 0.5 };
-            share = share.min((side - from[axis]) / gap[axis]);
+    let mut shift = [0.0; 2];
+    for number in (1..points.len()).filter(|_| path.points().is_none()) {
+        for axis in 0..2 {
+            let gap = points[number][axis] + shift[axis] - points[number - 1][axis];
+            if 2.0 * gap.abs() > sides[axis] && path.wraps().binary_search(&(number - 1)).is_ok() {
+                shift[axis] -= sides[axis].copysign(gap);
+            }
+            points[number][axis] += shift[axis];
         }
     }
-    [0, 1].map(|axis| from[axis] + gap[axis] * share)
+    points
 }
 
-pub(super) fn write_csv(out: &mut impl Write, line: Line, info: &MapInfo) -> io::Result<()> {
+/// An unbroken line, cut at the sides of the map, with each part on the map.
+pub(super) fn on_the_map(line: &[Point], shape: Shape) -> Vec<Vec<Point>> {
+    let by_rows = cut(line, 0, -0.5, shape.rows() as f64);
+    by_rows.iter().flat_map(|part| cut(part, 1, -0.5, shape.cols() as f64)).collect()
+}
+
+/// Cuts a line wherever one axis passes `first` and a multiple of `period`, and brings each part to the first period.
+/// A part has at least two points.
+pub(super) fn cut(line: &[Point], axis: usize, first: f64, period: f64) -> Vec<Vec<Point>> {
+    let turn_of = |place: f64| ((place - first) / period).floor();
+    let mut parts: Vec<(f64, Vec<Point>)> = Vec::new();
+    let legs = line.windows(2).map(|leg| (leg[0], leg[1]));
+    for (mut from, to) in legs.chain((line.len() == 1).then_some((line[0], line[0]))) {
+        loop {
+            let turn = turn_of(from[axis]) + f64::from(to[axis] > from[axis]);
+            let is_on_side = first + turn * period == from[axis];
+            let side = first + (turn - f64::from(is_on_side && to[axis] < from[axis])) * period;
+            let share = (side - from[axis]) / (to[axis] - from[axis]);
+            let mut end = to;
+            if share > 0.0 && share < 1.0 {
+                end[1 - axis] = from[1 - axis] + (to[1 - axis] - from[1 - axis]) * share;
+                end[axis] = side;
+            }
+            let turn = turn_of(from[axis].midpoint(end[axis]));
+            match parts.last_mut() {
+                Some((last, part)) if *last == turn || from[axis] == end[axis] => part.push(end),
+                _ => parts.push((turn, vec![from, end])),
+            }
+            if end == to {
+                break;
+            }
+            from = end;
+        }
+    }
+    for (turn, part) in &mut parts {
+        part.iter_mut().for_each(|point| point[axis] -= *turn * period);
+    }
+    parts.into_iter().map(|(_, part)| part).collect()
+}
+
+pub(super) fn write_csv(out: &mut impl Write, path: &Path, info: &MapInfo) -> io::Result<()> {
     let layer = info.shape.layers().map_or("", |_| "layer,");
     let world = info.georeference();
     writeln!(out, "{layer}row,col{}", world.map_or("", |_| ",x,y"))?;
     if layer.is_empty() {
-        line.positions().into_iter().try_for_each(|[row, col]| match world.map(|world| world.point_at([row, col])) {
+        positions(path).into_iter().try_for_each(|[row, col]| match world.map(|world| world.point_at([row, col])) {
             Some([x, y]) => writeln!(out, "{row},{col},{x},{y}"),
             None => writeln!(out, "{row},{col}"),
         })
     } else {
-        line.cells.iter().try_for_each(|cell| writeln!(out, "{cell}"))
+        path.cells().iter().try_for_each(|cell| writeln!(out, "{cell}"))
     }
-}
-
-/// In the map's own coordinates, or else as `[col, row]`.
-pub(super) fn write_geojson(out: &mut impl Write, line: Line, info: &MapInfo) -> io::Result<()> {
-    let point = |[row, col]: [f64; 2]| info.georeference().map_or([col, row], |world| world.point_at([row, col]));
-    let parts: Vec<Vec<_>> =
-        line.parts(info.shape).into_iter().map(|part| part.into_iter().map(point).collect()).collect();
-    let geometry = match &parts[..] {
-        [whole] => json!({"type": "LineString", "coordinates": whole}),
-        _ => json!({"type": "MultiLineString", "coordinates": parts}),
-    };
-    let mut collection = json!({"type": "FeatureCollection", "features": [{
-        "type": "Feature",
-        "properties": {"cost": line.cost},
-        "geometry": geometry,
-    }]});
-    // Without this member of the 2008 format, readers take the numbers for longitude and latitude.
-    if let Some(system) = info.georeference().map(|world| &world.system).filter(|system| system.epsg != Some(4326))
-        && let Some(name) = system.epsg.map(|code| format!("urn:ogc:def:crs:EPSG::{code}")).or(system.wkt.clone())
-    {
-        collection["crs"] = json!({"type": "name", "properties": {"name": name}});
-    }
-    writeln!(out, "{collection}")
 }

@@ -3,10 +3,15 @@
 mod arrays;
 mod canvas;
 mod esri;
+pub(crate) mod features;
 mod geotiff;
 mod lines;
+mod outlines;
 mod pictures;
+mod relief;
+mod scale;
 pub(crate) mod sketch;
+pub(crate) mod tables;
 mod tiff_directory;
 mod tiff_strips;
 
@@ -22,7 +27,7 @@ use crate::files::writing::write_whole;
 use crate::formats::{extension, sidecars};
 use crate::message::{Message, Setting};
 pub(crate) use esri::Flip;
-pub(crate) use lines::Line;
+use features::Features;
 
 const USUAL_NO_DATA: f64 = -9999.0;
 
@@ -126,6 +131,7 @@ pub struct FieldFile<'a> {
     path: &'a Path,
     format: FieldFormat,
     marks: &'a [fewest::Cell],
+    is_corridor: bool,
     encoding: Encoding,
 }
 
@@ -142,12 +148,23 @@ impl<'a> FieldFile<'a> {
     pub fn new(path: &'a Path) -> Result<Self> {
         use FieldFormat::*;
         let formats = [("csv", Csv), ("npy", Npy), ("tif", GeoTiff), ("tiff", GeoTiff), ("asc", Esri), ("png", Png)];
-        Ok(Self { path, format: choose(path, "field", &formats)?, marks: &[], encoding: Encoding::default() })
+        Ok(Self {
+            path,
+            format: choose(path, "field", &formats)?,
+            marks: &[],
+            is_corridor: false,
+            encoding: Encoding::default(),
+        })
     }
 
     /// The cells that a picture marks, such as the sources.
     pub fn marking(self, marks: &'a [fewest::Cell]) -> Self {
         Self { marks, ..self }
+    }
+
+    /// Gives most of a picture's colours to the costs that are near the least.
+    pub fn of_corridor(self) -> Self {
+        Self { is_corridor: true, ..self }
     }
 
     /// Packs a `.tif` with Deflate and a predictor. Any other format is an error.
@@ -223,7 +240,8 @@ impl<'a> FieldFile<'a> {
             FieldFormat::GeoTiff => flat(shape).and_then(|()| geotiff::write(out, shape, layer, info, self.encoding)),
             FieldFormat::Esri => flat(shape).and_then(|()| esri::write(out, shape, layer, info)),
             FieldFormat::Png => {
-                flat(shape).and_then(|()| pictures::write_field(out, map.ok_or_else(needs_map)?, layer, self.marks))
+                let picture = pictures::Picture::new(map.ok_or_else(needs_map)?, info);
+                flat(shape).and_then(|()| picture.write_field(out, layer, self.marks, self.is_corridor))
             }
         }
     }
@@ -249,6 +267,8 @@ enum PathFormat {
 pub struct PathFile<'a> {
     path: &'a Path,
     format: PathFormat,
+    /// The cells that a picture shades.
+    zones: &'a [fewest::Cell],
 }
 
 impl<'a> PathFile<'a> {
@@ -258,48 +278,75 @@ impl<'a> PathFile<'a> {
         Ok(Self {
             path,
             format: choose(path, "path", &[("csv", Csv), ("geojson", GeoJson), ("json", GeoJson), ("png", Png)])?,
+            zones: &[],
         })
     }
 
     /// Writes the file.
     pub fn write(&self, path: &fewest::Path, map: &Map, info: &MapInfo) -> Result<()> {
-        write_whole(self.path, |file| self.encode(file, path, map, info))
+        self.write_many(&[path], map, info)
     }
 
     /// Writes the file's bytes to any stream, and touches no file system.
     pub fn write_to(&self, mut out: impl Write, path: &fewest::Path, map: &Map, info: &MapInfo) -> Result<()> {
-        self.encode(&mut out, path, map, info).map_err(|error| Error::from(error).in_file(self.path.display()))
+        self.encode(&mut out, &[path], map, info).map_err(|error| Error::from(error).in_file(self.path.display()))
     }
 
-    fn encode(&self, out: &mut impl Write, path: &fewest::Path, map: &Map, info: &MapInfo) -> io::Result<()> {
-        match self.format {
-            PathFormat::Png => flat(map.shape()).and_then(|()| pictures::write_path(out, map, path)),
-            _ => self.encode_line(out, Line::of(path), info),
+    pub(crate) fn write_many(&self, paths: &[&fewest::Path], map: &Map, info: &MapInfo) -> Result<()> {
+        write_whole(self.path, |file| self.encode(file, paths, map, info))
+    }
+
+    fn encode(&self, out: &mut impl Write, paths: &[&fewest::Path], map: &Map, info: &MapInfo) -> io::Result<()> {
+        match (self.format, paths) {
+            (PathFormat::Png, _) => {
+                flat(map.shape()).and_then(|()| pictures::Picture::new(map, info).write_paths(out, paths, self.zones))
+            }
+            (_, [path]) => self.encode_line(out, path, map.globe().is_some(), info),
+            _ => Err(io::Error::other("this format holds one path")),
         }
     }
 
-    fn encode_line(&self, out: &mut impl Write, line: Line, info: &MapInfo) -> io::Result<()> {
+    fn encode_line(
+        &self,
+        out: &mut impl Write,
+        path: &fewest::Path,
+        is_on_globe: bool,
+        info: &MapInfo,
+    ) -> io::Result<()> {
         match self.format {
-            PathFormat::Csv => lines::write_csv(out, line, info),
-            PathFormat::GeoJson => flat(info.shape).and_then(|()| lines::write_geojson(out, line, info)),
+            PathFormat::Csv => lines::write_csv(out, path, info),
+            PathFormat::GeoJson => {
+                let mut features = Features::new(info).map_err(|error| io::Error::other(error.to_string()))?;
+                features.add_line(path, is_on_globe, [None; 2]);
+                features.encode(out)
+            }
             PathFormat::Png => Err(needs_map()),
         }
     }
 
-    /// For a path whose map is not at hand.
-    pub(crate) fn write_line(&self, line: Line, info: &MapInfo) -> Result<()> {
-        write_whole(self.path, |file| self.encode_line(file, line, info))
+    pub(crate) fn write_without_map(&self, path: &fewest::Path, is_on_globe: bool, info: &MapInfo) -> Result<()> {
+        write_whole(self.path, |file| self.encode_line(file, path, is_on_globe, info))
     }
 
-    /// If the format cannot hold the map's reference system.
-    pub(crate) fn warning(&self, info: &MapInfo) -> Option<String> {
-        let system = &info.georeference()?.system;
-        let is_lost = matches!(self.format, PathFormat::GeoJson)
-            && system.is_stated()
-            && system.epsg.is_none()
-            && system.wkt.is_none();
-        is_lost.then(|| {
-            format!("{} names no reference system, since the map's cannot be put as text", self.path.display())
+    /// The cells that a picture shades.
+    #[doc(hidden)]
+    pub fn over_zones(self, zones: &'a [fewest::Cell]) -> Self {
+        Self { zones, ..self }
+    }
+
+    /// Its path, if it is of that format.
+    pub(crate) fn geojson(&self) -> Option<&Path> {
+        matches!(self.format, PathFormat::GeoJson).then_some(self.path)
+    }
+
+    /// The same for the links of a network, which a CSV cannot hold.
+    #[doc(hidden)]
+    pub fn of_network(path: &'a Path) -> Result<Self> {
+        use PathFormat::*;
+        Ok(Self {
+            path,
+            format: choose(path, "network", &[("geojson", GeoJson), ("json", GeoJson), ("png", Png)])?,
+            zones: &[],
         })
     }
 }

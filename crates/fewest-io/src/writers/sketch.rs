@@ -3,7 +3,7 @@
 use fewest::internal::Paving;
 use fewest::{Cell, Map, Path};
 
-use super::lines::Line;
+use super::lines::{on_the_map, positions};
 
 type Point = [f64; 2];
 
@@ -107,7 +107,7 @@ impl<'a> Sketch<'a> {
     /// The lines of a path. The pen is lifted at a portal, and at a side that wraps.
     pub fn strokes(&self, path: &Path) -> Vec<Vec<Point>> {
         if path.points().is_some() {
-            return vec![Line::of(path).positions()];
+            return on_the_map(&positions(path), self.map.shape());
         }
         let mut strokes = Vec::new();
         let mut stroke = vec![self.centre(path.start())];

@@ -6,6 +6,7 @@ use crate::base::error::{Error, Result, require};
 use crate::base::shape::Shape;
 use crate::space::body::{Body, Clearance};
 use crate::space::direction::Direction;
+use crate::space::globe::Globe;
 use crate::space::grid::Grid;
 use crate::space::ground::Ground;
 use crate::space::moves::{Corners, Model, Moves};
@@ -48,6 +49,7 @@ pub struct MapBuilder {
     climbing: Climbing,
     body: Body,
     wrap: Option<Wrap>,
+    globe: Option<Globe>,
     edges: EdgeLists,
 }
 
@@ -63,6 +65,7 @@ impl MapBuilder {
             climbing: Climbing::default(),
             body: Body::POINT,
             wrap: None,
+            globe: None,
             edges: EdgeLists::default(),
         }
     }
@@ -83,9 +86,15 @@ impl MapBuilder {
     }
 
     /// The size of a cell: one number, or one for each axis (between layers, rows, and columns).
-    /// Each is from 1e-30 to 1e30.
+    /// Each is from 1e-30 to 1e30. It takes the place of a [globe](Self::globe) that was given before.
     pub fn spacing(self, spacing: impl Into<Vec<f64>>) -> Self {
-        Self { spacing: Some(spacing.into()), ..self }
+        Self { spacing: Some(spacing.into()), globe: None, ..self }
+    }
+
+    /// Makes each step as long as the geodesic between its cells' centres, in metres. A map that spans 360° wraps.
+    /// A spacing that was given before then concerns an agent's size alone.
+    pub fn globe(self, globe: Globe) -> Self {
+        Self { globe: Some(globe), ..self }
     }
 
     /// The height of every cell, in row-major order; a cell whose height is not finite becomes a wall.
@@ -139,9 +148,10 @@ impl MapBuilder {
 
     /// Checks that the options fit the grid.
     pub fn build(self) -> Result<Map> {
-        let Self { mut grid, moves, corners, model, spacing, heights, climbing, body, wrap, edges } = self;
+        let Self { mut grid, moves, corners, model, spacing, heights, climbing, body, wrap, globe, edges } = self;
         let spacing = along_each_axis(spacing.as_deref().unwrap_or(&[1.0]), grid.shape())?;
-        let movement = Movement { moves, corners, model, spacing, wrap };
+        let wrap = wrap.or_else(|| globe?.wrap(grid.shape().cols()));
+        let movement = Movement { moves, corners, model, spacing, wrap, globe };
         let surface = movement.surface(grid.shape())?;
         edges.fences.iter().try_for_each(|&ends| check_fence(surface, ends))?;
         require!(

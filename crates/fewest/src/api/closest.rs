@@ -23,8 +23,9 @@ impl Question<'_> {
     pub(super) fn search_closest(&mut self, goals: &[Cell], wants_path: bool) -> Result<Option<Cost>> {
         let terrain = self.runner.world.terrain;
         require!(
-            !terrain.traits().is_any_angle || self.limit.is_none(),
-            "with moves any, the closest cell takes no limit"
+            !terrain.traits().has_lines() || self.limit.is_none(),
+            "with moves {}, the closest cell takes no limit",
+            terrain.movement().moves
         );
         let mut centres = memory::with_capacity(goals.len())?;
         for &goal in goals {
@@ -71,7 +72,7 @@ impl Question<'_> {
 fn nearest_among(terrain: &Terrain, cells: &[At], centres: &[Axes]) -> Allocated<Vec<At>> {
     let layout = terrain.layout();
     let shape = terrain.shape();
-    let spacing = terrain.movement().spacing;
+    let spacing = crow::spacing_near(terrain, centres);
     let squares = if terrain.surface().is_wrapped()
         || cells.len().saturating_mul(centres.len()) / WORK_OF_TRANSFORM <= shape.cells()
     {

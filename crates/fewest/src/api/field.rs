@@ -156,7 +156,10 @@ impl Field {
         self.sources.rules.iter().try_for_each(|rules| rules.check(&map.terrain))?;
         // Edits may have turned sums of integers into sums of fractions, or back.
         let limit = Seed::limit(&self.sources.given, map.terrain.traits(), self.sources.limit.given());
-        let can_be_mended = self.sources.rules.is_none() && self.sources.avoid.is_none() && limit == self.sources.limit;
+        let can_be_mended = !map.terrain.traits().is_smooth
+            && self.sources.rules.is_none()
+            && self.sources.avoid.is_none()
+            && limit == self.sources.limit;
         if let Some(news) = map.history.since(then).filter(|_| can_be_mended)
             && self.mend(&map.terrain, news)?
         {
@@ -230,13 +233,15 @@ impl Field {
     }
 
     /// A best path from a nearest source to a cell; in an inward field, from the cell to the source.
-    /// A wall, or a cell off the map, is an error.
+    /// A wall, or a cell off the map, is an error. A smooth path has its line's own cost, which is near the distance.
     pub fn path_to(&self, cell: impl Into<Cell>) -> Result<Option<Path>> {
         let cell = cell.into();
         let at = self.locate(cell)?;
         let Some(cost) = self.distance(cell) else { return Ok(None) };
+        let is_smooth = self.terrain.traits().is_smooth;
         let mut trail = match self.sources.rules {
             Some(_) => self.trail_under_rules(at)?,
+            None if is_smooth => self.solved().slope().trail(at)?.expect("a whole field leads to its sources"),
             None if self.sources.given.len() == 1 => self.solved().trail(at, |_| true)?,
             None => self.trail_within_label(at)?,
         };
@@ -249,7 +254,10 @@ impl Field {
             trail.reverse();
         }
         let first_cost = if is_inward { 0.0 } else { source_cost };
-        let traced = |runner: &mut Runner| Path::traced(Cost::Double(cost), &trail, first_cost, runner);
+        let traced = |runner: &mut Runner| {
+            let cost = if is_smooth { source_cost + runner.smooth_out(&mut trail)? } else { cost };
+            Path::traced(Cost::Double(cost), &trail, first_cost, runner)
+        };
         let mut path = self.sources.search(&self.terrain, &Views::default(), traced)?;
         (path.start_index, path.goal_index) = if is_inward { (0, Some(label)) } else { (label, Some(0)) };
         Ok(Some(path))

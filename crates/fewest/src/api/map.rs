@@ -17,6 +17,7 @@ use crate::base::shape::Shape;
 use crate::index::Index;
 use crate::plan::run::World;
 use crate::space::body::Body;
+use crate::space::globe::Globe;
 use crate::space::grid::Grid;
 use crate::space::ground::Ground;
 use crate::space::line_of_sight::sees;
@@ -146,6 +147,18 @@ impl Map {
         self.shape().locate(a)?;
         self.shape().locate(b)?;
         Ok(sees(&self.terrain, a, b, |cell| self.cost(cell).is_some() || self.is_too_tight(cell)))
+    }
+
+    /// Where the map lies on the globe, if its steps are measured there.
+    pub fn globe(&self) -> Option<Globe> {
+        self.terrain.movement().globe
+    }
+
+    /// The height and the width of the cells on the ground, at a row.
+    #[doc(hidden)]
+    pub fn spacing_at(&self, row: usize) -> [f64; 2] {
+        let [_, tall, wide] = self.terrain.spacing_at(row.min(self.shape().rows() - 1) as f64);
+        [tall, wide]
     }
 
     /// Whether a cell is no wall itself, but leaves the agent no room.

@@ -13,7 +13,7 @@ use crate::space::layout::At;
 use crate::space::terrain::Way;
 
 /// The most pairs that a matrix may have.
-const MOST_PAIRS: usize = 1_000_000_000;
+pub(super) const MOST_PAIRS: usize = 1_000_000_000;
 
 /// The starts, or the goals.
 struct Side {
@@ -51,7 +51,7 @@ impl Map {
         let Verdict { form, first_sweep } = match options.form {
             _ if options.closest => Form::Pairs.into(),
             // Each start is exempt from the walls of its own row alone.
-            _ if options.avoid.is_some() && (self.terrain.traits().is_any_angle || goals.cells.len() <= 1) => {
+            _ if options.avoid.is_some() && (self.terrain.traits().has_lines() || goals.cells.len() <= 1) => {
                 Form::Pairs.into()
             }
             _ if options.avoid.is_some() => Form::Sweeps(Way::Outward).into(),

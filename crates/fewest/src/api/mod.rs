@@ -14,6 +14,7 @@ mod indexing;
 pub(crate) mod lift;
 pub(crate) mod map;
 mod matrix;
+pub(crate) mod network;
 pub(crate) mod path;
 pub(crate) mod puzzle;
 pub(crate) mod query;

@@ -29,7 +29,7 @@ use crate::space::wrap::Surface;
 pub struct Path {
     cost: Cost,
     cells: Vec<Cell>,
-    /// Only for moves `any`.
+    /// Only for moves `any` and `smooth`.
     points: Vec<[f64; 2]>,
     itinerary: Itinerary,
     order: Vec<usize>,
@@ -46,15 +46,15 @@ impl Path {
     pub(super) fn traced(cost: Cost, trail: &[At], first_cost: f64, runner: &mut Runner) -> Result<Self> {
         let terrain = runner.world.terrain;
         let cells = memory::collect(trail.iter().rev().map(|&at| terrain.layout().cell(at)))?;
-        let points = if terrain.traits().is_any_angle { runner.bends()? } else { Vec::new() };
+        let points = runner.bends()?;
         Ok(Self {
             cost,
             itinerary: runner.itinerary(trail, &points, first_cost)?.ending_at(cost.double()),
             order: runner.rules().map_or(Vec::new(), |rules| rules.order_along(&cells)),
-            cells,
             points,
             surface: terrain.surface(),
-            spacing: terrain.movement().spacing,
+            spacing: terrain.spacing_at(cells[0].row() as f64),
+            cells,
             start_index: 0,
             goal_index: None,
             snapped: false,
@@ -76,7 +76,7 @@ impl Path {
         }
     }
 
-    /// Every cell, from the start to the goal, both included. With moves `any`, those that the line crosses.
+    /// Every cell, from the start to the goal, both included. With moves `any` or `smooth`, those that the line crosses.
     pub fn cells(&self) -> &[Cell] {
         &self.cells
     }
@@ -121,7 +121,7 @@ impl Path {
         self.waypoint_numbers().map(|number| self.cells[number]).collect()
     }
 
-    /// The way that it goes on from each waypoint, or with moves `any` from each point, in degrees clockwise from up.
+    /// The way that it goes on from each waypoint, or from each of its points, in degrees clockwise from up.
     /// The last is the way that it arrives. A portal keeps the heading. NaN if it takes no step across a layer.
     pub fn headings(&self) -> Vec<f64> {
         let pitch = self.surface.paving.pitch();
@@ -179,11 +179,16 @@ impl Path {
     #[doc(hidden)]
     pub fn through(&self, cells: Vec<Cell>, costs: Vec<f64>) -> Self {
         let cost = Cost::Double(costs.last().copied().unwrap_or(0.0));
-        Self { cost, cells, itinerary: Itinerary { costs, ..Itinerary::default() }, ..self.clone() }
+        let wraps = |&number: &usize| {
+            let [from, to] = [cells[number], cells[number + 1]];
+            self.surface.is_wrapped() && self.surface.gap(from, to)[2] != to.axes()[2] - from.axes()[2]
+        };
+        let wraps = (0..cells.len().saturating_sub(1)).filter(wraps).collect();
+        Self { cost, cells, itinerary: Itinerary { costs, wraps, ..Itinerary::default() }, ..self.clone() }
     }
 
-    /// With moves `any`, the path itself: its ends and bends as `[row, col]`. The centres of cells are whole
-    /// numbers, so the corners of walls, where it bends, end in .5.
+    /// With moves `any` or `smooth`, the path itself: its ends and bends as `[row, col]`. The centres of cells are whole
+    /// numbers, so the corners of walls, where it bends, end in .5. Past a side that wraps, they count on.
     pub fn points(&self) -> Option<&[[f64; 2]]> {
         (!self.points.is_empty()).then_some(&self.points)
     }

@@ -46,6 +46,7 @@ pub struct Query {
 pub(super) struct Options {
     pub start_costs: Vec<f64>,
     pub limit: Option<f64>,
+    pub relative_limit: Option<f64>,
     pub inward: bool,
     pub rules: Option<Arc<Rules>>,
     pub avoid: Option<Arc<[Cell]>>,
@@ -76,6 +77,7 @@ impl Options {
 
     /// The limit as it was given, or else one that admits everything.
     pub fn limit(&self) -> Result<f64> {
+        require!(self.relative_limit.is_none(), "a limit that is relative to the best path is for corridors");
         let limit = self.limit.unwrap_or(f64::MAX);
         require!(limit >= 0.0, "the limit must be 0 or more, not {limit}");
         Ok(limit)
@@ -122,6 +124,13 @@ impl Query {
     /// the limit, keeps that path in every kind of question.
     pub fn limit(mut self, cost: f64) -> Self {
         self.options.limit = Some(cost);
+        self
+    }
+
+    /// Leaves out of a corridor what costs more than this many times its best path, such as 1.05. Any other
+    /// question refuses it.
+    pub fn relative_limit(mut self, times: f64) -> Self {
+        self.options.relative_limit = Some(times);
         self
     }
 

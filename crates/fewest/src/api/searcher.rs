@@ -11,8 +11,9 @@ use super::query::{Options, Query};
 use super::question::Question;
 use super::workspace::{Scratch, Workspace};
 use crate::base::cell::Cell;
-use crate::base::error::Result;
+use crate::base::error::{Result, require};
 use crate::base::memory;
+use crate::base::tolerance::{Limit, Sums};
 use crate::plan::run::Cost;
 
 /// Answers queries on one map, and keeps its memory between them. Use one a thread.
@@ -70,7 +71,16 @@ impl<'a> Searcher<'a> {
     /// For every cell, in row-major order, the cost of the best path from a start to a goal by way of it.
     /// That is least along the best paths, and infinite beyond the limit.
     pub fn corridor(&mut self, query: &Query) -> Result<Vec<f64>> {
-        self.ask(&query.starts, &query.options, |question| question.corridor(&query.goals))
+        let options = Options { relative_limit: None, ..query.options.clone() };
+        let times = query.options.relative_limit;
+        require!(times.is_none_or(|times| times >= 1.0), "a relative limit must be 100% of the best path, or more");
+        let mut costs = self.ask(&query.starts, &options, |question| question.corridor(&query.goals))?;
+        if let Some(times) = times {
+            let best = costs.iter().copied().fold(f64::INFINITY, f64::min);
+            let limit = Limit::new((best * times).min(f64::MAX), Sums::Rounded);
+            costs.iter_mut().for_each(|cost| *cost = limit.clip(*cost));
+        }
+        Ok(costs)
     }
 
     /// Every best path at once: their number and their cells; `None` if there is none.

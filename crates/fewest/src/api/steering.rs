@@ -3,7 +3,7 @@
 use super::field::Field;
 use super::handover::FieldView;
 use crate::base::cell::Cell;
-use crate::base::costs::MAX_COST;
+use crate::base::costs::{MAX_COST, with_costs};
 use crate::base::error::{Result, require};
 use crate::base::memory;
 use crate::base::tolerance::Limit;
@@ -50,9 +50,14 @@ impl Field {
                 memory::prefetch(self.distances.as_ptr().wrapping_add(row).addr());
             }
         }
-        for cell in &mut cells {
-            *cell = self.step_from(*cell, self.terrain.layout().locate(*cell)?)?;
-        }
+        let solved = self.solved();
+        let looks_around = self.leads_inward() && self.derived.flow.get().is_none();
+        with_costs!(self.terrain.costs(), costs => for cell in &mut cells {
+            *cell = match looks_around.then(|| solved.downhill_over(costs, *cell)).flatten() {
+                Some(next) => next,
+                None => self.step_from(*cell, self.terrain.layout().locate(*cell)?)?,
+            };
+        });
         Ok(cells)
     }
 

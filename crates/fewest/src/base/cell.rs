@@ -29,6 +29,14 @@ const fn narrow(number: usize) -> u32 {
 }
 
 impl Cell {
+    /// By a step that stays on the map.
+    #[inline(always)]
+    pub(crate) fn moved(self, [layers, rows, cols]: [i32; 3]) -> Self {
+        let along = |place: usize, cells: i32| place.wrapping_add_signed(cells as isize);
+        let (row, col) = (along(self.row(), rows), along(self.col(), cols));
+        self.layer().map_or(Self::new(row, col), |layer| Self::in_volume(along(layer, layers), row, col))
+    }
+
     /// A cell of a flat map.
     pub const fn new(row: usize, col: usize) -> Self {
         Self { layer: FLAT, row: narrow(row), col: narrow(col) }

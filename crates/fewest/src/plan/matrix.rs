@@ -73,7 +73,7 @@ impl<'a> Matrix<'a> {
         let can_go_inward = !runner.has_rules();
         let way = if can_go_inward && self.goals.len() < self.starts.len() { Way::Inward } else { Way::Outward };
         let (origins, others) = self.sides(way);
-        if origins.is_empty() || others.len() <= 1 || runner.world.terrain.traits().is_any_angle {
+        if origins.is_empty() || others.len() <= 1 || runner.world.terrain.traits().has_lines() {
             return Ok(Form::Pairs.into());
         }
         let Some(pair) = self.try_pairs(runner, self.effort_of_field(runner, way)? / others.len() as f64)? else {

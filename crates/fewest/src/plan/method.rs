@@ -32,6 +32,7 @@ pub(crate) enum Method {
     AroundEdges,
     Legs,
     Places,
+    Eikonal,
 }
 
 pub(crate) const METHODS: &[(&str, Method)] = &[
@@ -54,6 +55,7 @@ pub(crate) const METHODS: &[(&str, Method)] = &[
     ("A* over shortcuts, with a search for each leg", Method::AroundEdges),
     ("a search for each leg between stops", Method::Legs),
     ("A* over the places that matter", Method::Places),
+    ("tile sweeps of the Eikonal equation", Method::Eikonal),
 ];
 named!(Method, "a method", METHODS);
 
@@ -78,6 +80,7 @@ pub(crate) enum Kernel {
     AroundEdges(FewEdges),
     Legs,
     Places { moves_freely: bool },
+    Eikonal(Sweepable),
 }
 
 impl Method {
@@ -89,6 +92,7 @@ impl Method {
             None if traits.is_any_angle && request.want != Want::Reach => {
                 traits.open_plane.filter(|_| self == Self::AnyAngle).map(Kernel::AnyAngle)
             }
+            None if traits.is_smooth => traits.sweepable.filter(|_| self == Self::Eikonal).map(Kernel::Eikonal),
             None => self.over_cells(traits, request),
         }
     }
@@ -162,7 +166,7 @@ impl Method {
             Self::Dial | Self::Tiles | Self::TilesWithLandmarks => 8.0,
             Self::Hadlock | Self::AnyAngle => 12.0,
             Self::JumpPoints => 18.0,
-            Self::GraphDial => 25.0,
+            Self::GraphDial | Self::Eikonal => 25.0,
             Self::Dijkstra => 35.0,
             Self::AStar | Self::GraphAStar | Self::Hierarchy => 60.0,
             Self::Landmarks => 100.0,

@@ -89,6 +89,7 @@ pub(crate) fn plan(traits: &Traits, request: &Request) -> Result<Plan> {
     }
     let first = match request.want {
         _ if request.states.is_some() => planner.over_states(),
+        _ if traits.is_smooth => planner.offer(Method::Eikonal, "travel is smooth, and so the answer is approximate"),
         Want::Cost | Want::Path => planner.to_nearest_goal(),
         Want::Field | Want::Reach => planner.whole_map(),
         Want::InRange | Want::EachGoal | Want::Ties => planner.sweep(),
@@ -111,12 +112,12 @@ fn suits_hierarchy(traits: &Traits, bare: &Traits) -> Option<Uniform> {
 /// Whether a question that may be local, and ran out of memory, is planned again as a search over states.
 /// Hashed states take memory for the cells that are touched, and none for the others.
 pub(crate) fn can_do_with_less(traits: &Traits, force: Option<Method>) -> bool {
-    !traits.is_any_angle && force.is_none()
+    !traits.has_lines() && force.is_none()
 }
 
 /// Whether the labels and the flow of a whole field are read by tiles.
 pub(crate) fn reading(traits: &Traits, threads: Option<usize>) -> Option<Reading> {
-    let form = traits.sweepable.filter(|_| traits.narrowest >= NARROWEST_TILED)?;
+    let form = traits.sweepable.filter(|form| !form.is_smooth() && traits.narrowest >= NARROWEST_TILED)?;
     Some(Reading { form, threads: threads::worth_starting(threads, traits.cells) })
 }
 

@@ -62,18 +62,22 @@ impl Metric {
     /// For a walker that pays at least `cheapest_cell` for any cell.
     pub fn new(terrain: &Terrain, cheapest_cell: f64) -> Self {
         let least = cheapest_cell * terrain.traits().least_pace;
-        let spacing = terrain.movement().spacing;
+        let spacing = terrain.least_spacing();
         let step = |index: usize| terrain.steps()[index].length * least;
         let octile = || Self::Octile { vertical: step(0), horizontal: step(1), diagonal: step(4) };
+        let is_plane = terrain.geodesics().is_none();
         match terrain.movement().moves {
+            Moves::Four if !is_plane => {
+                Self::Manhattan([0.0, step(0).min(spacing[1] * least), step(1).min(spacing[2] * least)])
+            }
             Moves::Four | Moves::Six => Self::Manhattan(spacing.map(|size| size * least)),
-            Moves::Eight => octile(),
+            Moves::Eight if is_plane => octile(),
             // Two diagonals can stand in for two straight steps, so only square cells have this simple form.
-            Moves::King if spacing[1] == spacing[2] => octile(),
+            Moves::King if is_plane && spacing[1] == spacing[2] => octile(),
             _ => {
                 let stretches =
                     terrain.steps().iter().map(|step| step.length / norm(step.delta.map(f64::from), spacing));
-                let stretch = stretches.fold(f64::INFINITY, f64::min);
+                let stretch = stretches.fold(if is_plane { f64::INFINITY } else { 1.0 }, f64::min);
                 // A lower cost is still a bound, and keeps its square within the range of a double.
                 let least = if least < 1e-100 { 0.0 } else { least.min(1e100) };
                 Self::Euclid(spacing.map(|size| size * stretch * least))
@@ -141,7 +145,7 @@ impl Bound {
         let are_few = portals.len() + edges.map_or(0, |edges| edges.shortcut_count()) <= FEW_SHORTCUTS;
         if !are_few {
             // All ground is then taken to be as cheap as the best of them.
-            let paces = portals.iter().map(|portal| portal.pace(terrain.layout(), terrain.movement().spacing));
+            let paces = portals.iter().map(|portal| portal.pace(terrain.layout(), terrain.least_spacing()));
             let least = paces.chain(edges.map(|edges| edges.least_pace)).fold(f64::INFINITY, f64::min);
             cheapest_cell = cheapest_cell.min(least / terrain.traits().least_pace);
         }

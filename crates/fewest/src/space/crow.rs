@@ -10,6 +10,11 @@ pub(crate) fn squared_distance(a: Axes, b: Axes, spacing: [f64; 3]) -> f64 {
     (0..3).map(|axis| ((a[axis] - b[axis]) as f64 * spacing[axis]).powi(2)).sum()
 }
 
+/// On a globe, that of the first centre's row.
+pub(crate) fn spacing_near(terrain: &Terrain, centres: &[Axes]) -> [f64; 3] {
+    terrain.spacing_at(centres.first().map_or(0.0, |centre| centre[1] as f64))
+}
+
 /// All the wanted cells that are at the least distance from any of some centres, in row-major order for each
 /// centre. None if that cannot be told by looking `most_reach` cells far.
 pub(crate) fn nearest(
@@ -19,7 +24,7 @@ pub(crate) fn nearest(
     is_wanted: impl Fn(At) -> bool,
 ) -> Allocated<Vec<At>> {
     let shape = terrain.shape();
-    let spacing = terrain.movement().spacing;
+    let spacing = spacing_near(terrain, centres);
     let finest = spacing.into_iter().fold(f64::INFINITY, f64::min);
     let mut found = Vec::new();
     let mut reach = 1;

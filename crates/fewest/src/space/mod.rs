@@ -6,6 +6,7 @@ pub(crate) mod compass;
 pub(crate) mod crow;
 pub(crate) mod direction;
 pub(crate) mod edges;
+pub(crate) mod globe;
 pub(crate) mod grid;
 pub(crate) mod ground;
 pub(crate) mod heading;

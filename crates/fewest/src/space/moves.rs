@@ -47,6 +47,10 @@ pub enum Moves {
     Staggered(Stagger),
     /// The six neighbours of a hexagon, in any of the four layouts. With odd rows it means [`Hex`](Self::Hex).
     Hexagons(Stagger),
+    /// Any direction, over cells of any cost. **This alone is approximate:** a field solves the Eikonal equation, to
+    /// about 0.1% on even ground, and is nowhere above that of [`Eight`](Self::Eight) under [`Model::Mean`]. A path
+    /// is a [polyline](crate::Path::points), whose cost is its length in each cell × that cell's cost.
+    Smooth,
 }
 
 /// How many of the two cells beside a diagonal step may be walls.
@@ -93,6 +97,7 @@ const MOVES: &[(&str, Moves)] = &[
     ("hex-odd-cols", Moves::Hexagons(Stagger::OddCols)),
     ("hex-even-cols", Moves::Hexagons(Stagger::EvenCols)),
     ("any", Moves::Any),
+    ("smooth", Moves::Smooth),
     ("6", Moves::Six),
     ("18", Moves::Eighteen),
     ("26", Moves::TwentySix),

@@ -43,6 +43,7 @@ pub(crate) struct Step {
     pub number: usize,
     pub delta: Delta,
     pub offset: isize,
+    /// On a globe, the least that it has.
     pub length: f64,
     pub needs: Needs,
 }
@@ -61,7 +62,7 @@ pub(crate) fn deltas(moves: &Moves, shape: Shape) -> Result<Vec<Delta>> {
     Ok(match moves {
         // Lines at any angle connect just what these do.
         Moves::Four | Moves::Any => flat(&[&STRAIGHT]),
-        Moves::Eight | Moves::King | Moves::Hex | Moves::Hexagons(_) => flat(&[&STRAIGHT, &DIAGONAL]),
+        Moves::Eight | Moves::Smooth | Moves::King | Moves::Hex | Moves::Hexagons(_) => flat(&[&STRAIGHT, &DIAGONAL]),
         Moves::Sixteen => flat(&[&STRAIGHT, &DIAGONAL, &LONG]),
         Moves::Knight => flat(&[&LONG]),
         Moves::Staggered(stagger) => {
@@ -90,6 +91,11 @@ pub(crate) fn deltas(moves: &Moves, shape: Shape) -> Result<Vec<Delta>> {
     })
 }
 
+/// On cells that are not square, that is the longer side that a step goes along.
+pub(super) fn has_length_of_one(moves: &Moves) -> bool {
+    matches!(moves, Moves::King | Moves::Knight | Moves::Hex | Moves::Hexagons(_) | Moves::Staggered(_))
+}
+
 pub(super) fn axes_moved(delta: Delta) -> usize {
     delta.iter().filter(|&&axis| axis != 0).count()
 }
@@ -106,12 +112,9 @@ pub(super) fn crossed_by(delta: Delta) -> [Delta; 2] {
 impl Step {
     pub fn new(number: usize, delta: Delta, movement: &Movement, layout: &Layout) -> Self {
         let &Movement { ref moves, corners, spacing, .. } = movement;
-        let length = match moves {
-            // "Length 1" on cells that are not square is the longer side that the step goes along.
-            Moves::King | Moves::Knight | Moves::Hex | Moves::Hexagons(_) | Moves::Staggered(_) => {
-                (0..3).filter(|&axis| delta[axis] != 0).map(|axis| spacing[axis]).fold(0.0, f64::max)
-            }
-            _ => (0..3).map(|axis| (f64::from(delta[axis]) * spacing[axis]).powi(2)).sum::<f64>().sqrt(),
+        let length = match has_length_of_one(moves) {
+            true => (0..3).filter(|&axis| delta[axis] != 0).map(|axis| spacing[axis]).fold(0.0, f64::max),
+            false => (0..3).map(|axis| (f64::from(delta[axis]) * spacing[axis]).powi(2)).sum::<f64>().sqrt(),
         };
         let needs = match (moves, Paving::of(moves).stagger()) {
             _ if axes_moved(delta) == 1 => Needs::Nothing,

@@ -191,8 +191,9 @@ impl Rules {
 
     pub(crate) fn check(&self, terrain: &Terrain) -> Result<()> {
         require!(
-            !terrain.traits().is_any_angle,
-            "moves any takes no rules or stops, and its best paths are not counted"
+            !terrain.traits().has_lines(),
+            "moves {} takes no rules or stops, and its best paths are not counted",
+            terrain.movement().moves
         );
         for cost in self.turn.into_iter().chain(self.portals.iter().map(|portal| portal.cost)) {
             require!(

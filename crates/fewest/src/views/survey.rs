@@ -142,7 +142,9 @@ impl<'a> Survey<'a> {
 
     pub fn step_costs(self) -> Spread {
         let CellCosts { low, high, .. } = self.cell_costs();
-        let lengths = || self.terrain.steps().iter().map(|step| step.length * self.terrain.traits().least_pace);
+        let terrain = self.terrain;
+        let middle = terrain.layout().at(terrain.shape().cell(terrain.shape().cells() / 2));
+        let lengths = || terrain.steps().iter().map(|step| terrain.length(middle, step) * terrain.traits().least_pace);
         Spread { low: low * lengths().fold(f64::INFINITY, f64::min), high: high * lengths().fold(0.0, f64::max) }
     }
 }

@@ -16,6 +16,8 @@ mod point_queries;
 mod puzzles;
 mod rules;
 mod sight;
+mod smooth;
 mod stops;
 mod tiles;
 mod worlds;
+mod zones;

@@ -44,10 +44,12 @@ pub fn over_states() -> impl Iterator<Item = &'static str> {
 }
 
 pub const AROUND_EDGES: &str = "A* over shortcuts, with a search for each leg";
+pub const EIKONAL: &str = "tile sweeps of the Eikonal equation";
 pub const ANY_ANGLE: &str = "A* over lines of sight";
 
 /// All the others.
 pub fn over_cells() -> impl Iterator<Item = &'static str> {
-    fewest::internal::methods()
-        .filter(|&method| method != ANY_ANGLE && method != AROUND_EDGES && over_states().all(|other| other != method))
+    fewest::internal::methods().filter(|&method| {
+        ![ANY_ANGLE, AROUND_EDGES, EIKONAL].contains(&method) && over_states().all(|other| other != method)
+    })
 }

@@ -19,6 +19,8 @@ pub struct World {
     pub heights: Option<Vec<f64>>,
     pub climbing: Climbing,
     pub edges: Edges,
+    /// The first row's latitude, and the degrees of a row and of a column.
+    pub globe: Option<[f64; 3]>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -73,6 +75,7 @@ impl World {
             heights: None,
             climbing: Climbing::default(),
             edges: Edges::default(),
+            globe: None,
         }
     }
 
@@ -82,6 +85,11 @@ impl World {
             .corners(self.corners)
             .model(self.model)
             .spacing(&self.spacing[usize::from(self.shape.layers().is_none())..]);
+        let builder = self
+            .globe
+            .map(|[first, row, col]| fewest::Globe::new(first, row, col))
+            .into_iter()
+            .fold(builder, MapBuilder::globe);
         let Edges { fences, costs, portals, arrows, wrap } = &self.edges;
         let cell = |at: Point| self.cell(at);
         let mut builder = wrap.iter().copied().fold(builder, MapBuilder::wrap);
@@ -228,6 +236,13 @@ impl World {
         cosine(to) > 1e-6 && others.map(cosine).all(|other| other < cosine(to) + 1e-6)
     }
 
+    pub fn geodesic(&self, [from, to]: [[f64; 3]; 2]) -> f64 {
+        use geographiclib_rs::{Geodesic, InverseGeodesic};
+        static EARTH: std::sync::LazyLock<Geodesic> = std::sync::LazyLock::new(Geodesic::wgs84);
+        let [first, row, col] = self.globe.unwrap();
+        EARTH.inverse(first + from[1] * row, 0.0, first + to[1] * row, (to[2] - from[2]) * col)
+    }
+
     /// The cost of one step, straight from the rules; `WALL` if it is not one.
     pub fn step(&self, from: Point, to: Point) -> f64 {
         let delta = minus(to, from);
@@ -258,6 +273,7 @@ impl World {
         let mean = crossed.iter().map(|&at| self.cost(at)).sum::<f64>() / crossed.len() as f64;
         let sides = (0..3).filter(|&axis| delta[axis] != 0);
         let length = match self.has_shifted_lines() || matches!(self.moves, Moves::King | Moves::Knight) {
+            _ if self.globe.is_some() => self.geodesic([from, to].map(|at| at.map(|axis| axis as f64))),
             true => sides.map(|axis| self.spacing[axis]).fold(0.0, f64::max),
             false => sides.map(|axis| delta[axis] as f64 * self.spacing[axis]).fold(0.0, f64::hypot),
         };

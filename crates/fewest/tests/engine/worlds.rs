@@ -67,6 +67,25 @@ pub fn any_world(rng: &mut Rng) -> World {
     if rng.u8(..5) < 2 { with_edges(rng, world) } else { world }
 }
 
+/// One of those on the globe, in cells of metres to degrees, and perhaps from pole to pole.
+pub fn any_world_on_the_globe(rng: &mut Rng) -> World {
+    loop {
+        let world = any_world(rng);
+        let has_true_lengths = matches!(world.moves, Moves::Four | Moves::Eight | Moves::Sixteen | Moves::Offsets(_));
+        if has_true_lengths && world.shape.layers().is_none() && [None, Some(Wrap::Cols)].contains(&world.edges.wrap) {
+            return World { globe: Some(any_globe(rng, world.shape)), ..world };
+        }
+    }
+}
+
+pub fn any_globe(rng: &mut Rng, shape: Shape) -> [f64; 3] {
+    let span = pick(rng, &[180.0, 40.0, 0.01]);
+    let row = span / shape.rows() as f64;
+    let first = 90.0 - row / 2.0 - rng.f64() * (180.0 - span);
+    let sign = pick(rng, &[1.0, -1.0]);
+    [first * sign, -row * sign, (row * pick(rng, &[1.0, 1.7])).min(100.0 / shape.cols() as f64)]
+}
+
 pub fn any_climbing(rng: &mut Rng) -> Climbing {
     let table = Slope::Table(vec![(-9.0, 3.0), (0.0, 0.5), (2.0, 1.0), (7.0, 4.0)]);
     let slope = pick(rng, &[Slope::Tobler, Slope::Naismith, Slope::None, table]);

@@ -1,6 +1,8 @@
 //! Each cell's next step toward the sources, in a field that measures the way to them.
 
 use super::{NONE, Solved};
+use crate::base::cell::Cell;
+use crate::base::costs::{Stored, with_costs};
 use crate::base::memory::{self, Allocated};
 use crate::kernels::tiles::tight::{Reading, Readout, read_tight_steps};
 use crate::space::layout::At;
@@ -9,22 +11,33 @@ use crate::space::terrain::{Hop, Way};
 impl Solved<'_> {
     /// The cell itself at a source, or else a nearer neighbour on a best way. On a plateau there is none.
     pub fn downhill(&self, at: At) -> Option<At> {
-        let here = Some(self.distance(at)).filter(|distance| distance.is_finite())?;
+        let layout = self.terrain.layout();
+        with_costs!(self.terrain.costs(), costs => self.downhill_over(costs, layout.cell(at)))
+            .map(|next| layout.at(next))
+    }
+
+    /// The same with the terrain's own costs, whose type a crowd thus finds out once.
+    #[inline(always)]
+    pub fn downhill_over<C: Stored>(&self, costs: &[C], cell: Cell) -> Option<Cell> {
+        let terrain = self.terrain;
+        let at = terrain.layout().at(cell);
+        let index = terrain.shape().index(cell)?;
+        let here = Some(self.distances[index]).filter(|distance| distance.is_finite())?;
         if self.ends.start_cost(at) == Some(here) {
-            return Some(at);
+            return Some(cell);
+        } else if terrain.traits().is_smooth {
+            return self.slope().descent(at).map(|descent| terrain.layout().cell(descent.likelier()));
         }
-        let leads_down = |hop: &Hop| {
-            let there = self.distance(hop.at);
-            there < here && there + hop.cost <= here
-        };
-        // Pricing a step takes longer than seeing that it goes uphill. Past a side this looks at some other cell.
-        let index = self.terrain.layout().unpadded(at);
-        let is_lower =
-            |offset: isize| self.distances.get(index.wrapping_add_signed(offset)).is_some_and(|&there| there < here);
-        let steps =
-            self.terrain.steps().iter().zip(self.index_offsets(Way::Outward)).filter(|&(_, offset)| is_lower(offset));
-        let hops = steps.map(|(step, _)| self.terrain.hop(at, step, Way::Outward)).filter(|hop| hop.cost.is_finite());
-        hops.chain(self.terrain.links(at, Way::Outward)).find(leads_down).map(|hop| hop.at)
+        let cost = |at: At| costs[at as usize].cost();
+        for (step, offset) in terrain.steps().iter().zip(self.index_offsets(Way::Outward)) {
+            // Past a side this is some other cell, but then the step's price is infinite.
+            let there = self.distances.get(index.wrapping_add_signed(offset)).copied().unwrap_or(f64::INFINITY);
+            if there < here && there + terrain.price(at, step, cost) <= here && terrain.allows(at, step, cost) {
+                return Some(cell.moved(step.delta));
+            }
+        }
+        let leads_down = |hop: &Hop| self.distance(hop.at) < here && self.distance(hop.at) + hop.cost <= here;
+        terrain.links(at, Way::Outward).find(leads_down).map(|hop| terrain.layout().cell(hop.at))
     }
 
     /// Every cell's next step, both in row-major order.
@@ -76,7 +89,8 @@ impl Solved<'_> {
         while let Some(&at) = found.get(done) {
             for hop in self.terrain.hops(at, Way::Inward) {
                 let from = layout.unpadded(hop.at);
-                if flow[from] == NONE && self.distance(at) + hop.cost == self.distances[from] {
+                let is_level = self.terrain.traits().is_smooth && self.distance(at) == self.distances[from];
+                if flow[from] == NONE && (is_level || self.distance(at) + hop.cost == self.distances[from]) {
                     flow[from] = layout.unpadded(at) as i32;
                     memory::push(&mut found, hop.at)?;
                 }

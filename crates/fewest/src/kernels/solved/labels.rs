@@ -41,6 +41,9 @@ impl Solved<'_> {
         if self.sources.len() == 1 {
             return memory::collect(self.distances.iter().map(|distance| if distance.is_finite() { 0 } else { NONE }));
         }
+        if self.terrain.traits().is_smooth {
+            return self.slope().labels(self.sources);
+        }
         if let Some(reading) = self.by_tiles
             && self.terrain.edges().is_none_or(|edges| !edges.has_any_links())
             && let Some(labels) = self.inherited_labels(reading)?

@@ -4,6 +4,7 @@ mod flow;
 mod inheritance;
 mod labels;
 
+use super::smooth::descent::Slope;
 use super::tiles::tight::Reading;
 use super::{Ends, Found, Seed, trace};
 use crate::base::memory::Allocated;
@@ -31,8 +32,14 @@ impl Solved<'_> {
         self.distances[self.terrain.layout().unpadded(at)]
     }
 
+    /// For a smooth field.
+    pub fn slope(&self) -> Slope<'_, impl Fn(At) -> f64> {
+        Slope { terrain: self.terrain, ends: self.ends, distance: |at| self.distance(at) }
+    }
+
     /// For each step, what it adds to a row-major index.
-    fn index_offsets(&self, way: Way) -> impl Iterator<Item = isize> {
+    #[inline(always)]
+    pub(super) fn index_offsets(&self, way: Way) -> impl Iterator<Item = isize> {
         let [_, rows, cols] = self.terrain.shape().sides().map(|side| side as isize);
         self.terrain.steps().iter().map(move |step| {
             let [layers, down, right] = step.delta.map(|axis| axis as isize * way.sign());

@@ -94,11 +94,14 @@ impl Agenda {
     }
 
     pub fn deliver(&mut self, arrivals: &mut Vec<Arrival>) -> Allocated<()> {
-        for Arrival { offer, seed } in arrivals.drain(..) {
+        for run in arrivals.chunk_by(|a, b| a.offer.tile == b.offer.tile) {
             memory::reserve_entry(&mut self.arrivals)?;
-            memory::push(self.arrivals.entry(offer.tile).or_default(), seed)?;
-            self.offer(offer)?;
+            let seeds = self.arrivals.entry(run[0].offer.tile).or_default();
+            memory::reserve(seeds, run.len())?;
+            seeds.extend(run.iter().map(|arrival| arrival.seed));
+            run.iter().try_for_each(|arrival| self.offer(arrival.offer))?;
         }
+        arrivals.clear();
         Ok(())
     }
 

@@ -12,14 +12,18 @@
 
 mod agenda;
 mod crew;
+mod eikonal;
 mod forecast;
 pub(crate) mod guide;
+mod lengths;
 mod prices;
 mod sweep;
 pub(crate) mod tight;
 mod tiling;
 mod visit;
 mod window;
+
+use std::ops::Range;
 
 use super::{Ends, Found, Seed};
 use crate::base::cell::Cell;
@@ -208,7 +212,29 @@ impl<'a> Visits<'a> {
         })
     }
 
-    /// Lists the cells that the links out of a tile improve, just after its visit.
+    /// A neighbour might not come to the same smooth distances again, so it is handed those of its cells that improved.
+    fn hand_over_rim(&self, window: &Window, tile: usize, arrivals: &mut Vec<Arrival>) -> Allocated<()> {
+        let tiling = &self.course.tiling;
+        let frame = tiling.frame(tiling.numbered(tile));
+        let part = |place: usize| usize::from(place > 0) + usize::from(place == SIDE - 1);
+        memory::reserve(arrivals, 4 * SIDE)?;
+        window.improved_rim(&self.course, |lines, line, improved, distances| {
+            let run = tiling.run(&frame, lines, line);
+            for lane in members(improved) {
+                let [down, right] = lines.orient([line, lane]).map(part);
+                // Its own offer has been made, with a better key.
+                let offer = Offer {
+                    tile: tile + down * tiling.across + right - tiling.across - 1,
+                    key: f64::MAX,
+                    direction: Direction::default(),
+                };
+                arrivals.push(Arrival { offer, seed: Seed { at: run.at(lane), cost: distances[lane] } });
+            }
+        });
+        Ok(())
+    }
+
+    /// Lists the cells beyond a tile that its links improve, just after its visit.
     fn follow_links(
         &self,
         window: &Window,
@@ -218,10 +244,23 @@ impl<'a> Visits<'a> {
         arrivals: &mut Vec<Arrival>,
     ) -> Allocated<()> {
         let Course { terrain, tiling, ceiling, .. } = &self.course;
+        if self.course.is_smooth {
+            self.hand_over_rim(window, tile, arrivals)?;
+        }
         let Some(edges) = terrain.edges().filter(|edges| edges.has_any_links()) else { return Ok(()) };
         let way = self.course.tariff.way;
         let tile = tiling.numbered(tile);
         let cols = tiling.cols(tile.across);
+        let is_inner =
+            |places: Range<usize>, side: usize| places.start >= tiling.rim && places.end + tiling.rim <= side;
+        let shape = terrain.shape();
+        // Without portals and tolls, links lie at the map's sides alone.
+        if edges.shortcut_count() == 0
+            && is_inner(cols.clone(), shape.cols())
+            && is_inner(tiling.rows(tile.band), shape.rows())
+        {
+            return Ok(());
+        }
         for (row, line) in tiling.rows(tile.band).zip(tiling.rim..) {
             let first = tiling.layout.at(Cell::new(row, cols.start));
             if !edges.any_has_links(first, cols.len(), way) {

@@ -8,11 +8,13 @@
 
 use fearless_simd::{Simd, f64x8, prelude::*, u64x8};
 
-use super::sweep::CONE;
+use super::lengths::Lengths;
+use super::sweep::{CONE, Direction};
 use super::tiling::Frame;
 use super::window::{Line, Lines, Plane, Planes, SIDE, Shift, VECTORS, WIDTH, members, vector, vectors};
 use crate::base::costs::{Stored, with_costs};
 use crate::base::memory::{self, Allocated};
+use crate::space::globe::Geodesics;
 use crate::space::moves::{Corners, Model};
 use crate::space::slopes::Slopes;
 use crate::space::steps::{Needs, Step};
@@ -46,7 +48,10 @@ pub(super) struct Link {
     number: usize,
     lines: Lines,
     pub source: Shift,
+    /// Except on a globe.
     pub length: f64,
+    /// From the row of the cell that it improves to that which the step leaves.
+    rows_to_start: isize,
     passing: Passing,
     passed: [Shift; 2],
 }
@@ -68,7 +73,14 @@ impl Link {
             Passing::Crossing => [part(|axis| axis / 2), part(isize::signum)],
             _ => [Shift { lanes: 0, ..source }, Shift { lines: 0, ..source }],
         };
-        Self { number: step.number, lines, source, length: step.length, passing, passed }
+        let rows_to_start = if way == Way::Outward { down } else { 0 };
+        Self { number: step.number, lines, source, length: step.length, rows_to_start, passing, passed }
+    }
+
+    /// On a globe, by the rows of the cells that it improves.
+    #[inline(always)]
+    pub fn lengths<'a>(&self, geodesics: &'a Geodesics, ground: &Ground) -> &'a [f64; SIDE] {
+        geodesics.lengths_from(ground.first_row + self.rows_to_start, self.number)
     }
 
     /// Its own among a cell's closed steps.
@@ -86,6 +98,8 @@ pub(super) struct Ground {
     /// The bits of the steps into each cell that edges close. Loaded only if there are any.
     pub closed: Planes,
     pub has_closed_steps: bool,
+    /// On the map.
+    first_row: isize,
     heights: Plane,
     /// For each step, by rows: what its slope multiplies it by, or NaN until that is first needed.
     /// Empty on level ground.
@@ -98,6 +112,7 @@ impl Ground {
         has_walls: false,
         closed: Planes::INFINITE,
         has_closed_steps: false,
+        first_row: 0,
         heights: Plane::INFINITE,
         steepness: Vec::new(),
     };
@@ -112,6 +127,7 @@ impl Ground {
     #[inline(always)]
     pub fn load(&mut self, terrain: &Terrain, frame: &Frame, way: Way) {
         let layout = terrain.layout();
+        self.first_row = frame.rows.origin;
         let plane = self.costs.of_mut(Lines::Rows);
         with_costs!(terrain.costs(), costs => frame.load(plane, &costs[layout.first..], layout.stride, Stored::cost_in_vectors));
         let heeds_walls = terrain.steps().iter().any(|step| !matches!(step.needs, Needs::Nothing));
@@ -142,7 +158,7 @@ impl Ground {
         slopes: &Slopes,
         distances: &Plane,
         link: &Link,
-        way: Way,
+        tariff: Tariff,
         line: usize,
         flat: &[f64; SIDE],
     ) -> [f64; SIDE] {
@@ -155,12 +171,14 @@ impl Ground {
             may_matter |= u32::from((at_best <= here[lane]) & (at_best < WALL)) << lane;
         }
         let source = if link.lines == Lines::Rows { link.source } else { link.source.transposed() };
+        let lengths = tariff.geodesics.map(|geodesics| link.lengths(geodesics, self));
         for lane in members(may_matter) {
             let [row, col] = link.lines.orient([line, lane]);
             let known = &mut self.steepness[link.number].line_mut(row)[col];
             if known.is_nan() {
                 let rise = self.heights.line(row)[col] - self.heights.beside(row, source)[col];
-                *known = slopes.factor(if way == Way::Outward { rise } else { -rise }, link.length);
+                let length = lengths.map_or(link.length, |lengths| lengths[row]);
+                *known = slopes.factor(if tariff.way == Way::Outward { rise } else { -rise }, length);
             }
             prices[lane] = slopes.times(flat[lane], *known);
         }
@@ -174,6 +192,7 @@ pub(super) struct Tariff<'a> {
     pub payer: Payer,
     pub way: Way,
     pub slopes: Option<&'a Slopes>,
+    pub geodesics: Option<&'a Geodesics>,
 }
 
 impl<'a> Tariff<'a> {
@@ -183,7 +202,7 @@ impl<'a> Tariff<'a> {
             (Model::Enter, Way::Inward) => Payer::Source,
             (Model::Mean, _) => Payer::Both,
         };
-        Self { payer, way, slopes: terrain.slopes() }
+        Self { payer, way, slopes: terrain.slopes(), geodesics: terrain.geodesics() }
     }
 
     /// Infinite where the step may not be taken. Where its source is a wall it may be anything, since that is not reached.
@@ -200,7 +219,7 @@ impl<'a> Tariff<'a> {
         let Some(slopes) = self.slopes else { return level };
         let mut each = [0.0; SIDE];
         level.iter().zip(each.chunks_mut(WIDTH)).for_each(|(price, lanes)| price.store_slice(lanes));
-        vectors(simd, &ground.apply_slopes(slopes, distances, link, self.way, line, &each))
+        vectors(simd, &ground.apply_slopes(slopes, distances, link, self, line, &each))
     }
 
     /// The same with no heed of slopes.
@@ -211,10 +230,13 @@ impl<'a> Tariff<'a> {
         let source = costs.beside(line, link.source);
         let a = costs.beside(line, link.passed[0]);
         let b = costs.beside(line, link.passed[1]);
-        let length = link.length;
         let wall = f64x8::splat(simd, WALL);
-        let mut prices = [wall; VECTORS];
-        // Each pass gives a price from the vectors of some lines, and from the price so far.
+        let mut prices = match self.geodesics.map(|geodesics| link.lengths(geodesics, ground)) {
+            None => [f64x8::splat(simd, link.length); VECTORS],
+            Some(lengths) if link.lines == Lines::Rows => [f64x8::splat(simd, lengths[line % SIDE]); VECTORS],
+            Some(lengths) => vectors(simd, lengths),
+        };
+        // Each pass gives a price from the vectors of some lines, and from the price so far, which at first is the length.
         macro_rules! pass {
             (|$($line:ident),*; $so_far:pat_param| $price:expr) => {
                 for (index, price) in prices.iter_mut().enumerate() {
@@ -225,12 +247,12 @@ impl<'a> Tariff<'a> {
             };
         }
         match (self.payer, link.passing) {
-            (Payer::Target, _) => pass!(|target; _| target * length),
-            (Payer::Source, _) => pass!(|target, source; _| target.simd_eq(wall).select(wall, source * length)),
+            (Payer::Target, _) => pass!(|target; length| target * length),
+            (Payer::Source, _) => pass!(|target, source; length| target.simd_eq(wall).select(wall, source * length)),
             (Payer::Both, Passing::Crossing) => {
-                pass!(|target, source, a, b; _| ((source + target) + (a + b)) * (length * 0.25))
+                pass!(|target, source, a, b; length| ((source + target) + (a + b)) * (length * 0.25))
             }
-            (Payer::Both, _) => pass!(|target, source; _| (source + target) * (length * 0.5)),
+            (Payer::Both, _) => pass!(|target, source; length| (source + target) * (length * 0.5)),
         }
         match link.passing {
             _ if !ground.has_walls => {}
@@ -257,27 +279,45 @@ pub(super) trait Prices<S: Simd> {
     fn prepare(&mut self, _simd: S, _distances: &Plane, _line: usize) {}
 
     fn price(&self, simd: S, line: usize, link: usize, source: Shift, index: usize) -> f64x8<S>;
+
+    /// May lower the least offer to a vector of a line, from the distances of the sources of its first three links.
+    #[inline(always)]
+    fn refine(
+        &self,
+        _simd: S,
+        _direction: Direction,
+        _place: [usize; 2],
+        _sources: [f64x8<S>; 3],
+        least: f64x8<S>,
+    ) -> f64x8<S> {
+        least
+    }
 }
 
 /// Level ground, and steps to neighbours. The constants are a [`Payer`] and [`Corners`].
-pub(super) struct Fused<'a, const PAYER: u8, const CORNERS: u8> {
+pub(super) struct Fused<'a, L, const PAYER: u8, const CORNERS: u8> {
     pub costs: &'a Plane,
-    pub straight: f64,
-    pub diagonal: f64,
+    /// Halved if both ends pay.
+    pub lengths: L,
 }
 
-impl<S: Simd, const PAYER: u8, const CORNERS: u8> Prices<S> for Fused<'_, PAYER, CORNERS> {
+impl<S: Simd, L: Lengths<S>, const PAYER: u8, const CORNERS: u8> Prices<S> for Fused<'_, L, PAYER, CORNERS> {
     #[inline(always)]
-    fn price(&self, simd: S, line: usize, _: usize, source: Shift, index: usize) -> f64x8<S> {
+    fn prepare(&mut self, simd: S, _: &Plane, line: usize) {
+        self.lengths.prepare(simd, line);
+    }
+
+    #[inline(always)]
+    fn price(&self, simd: S, line: usize, link: usize, source: Shift, index: usize) -> f64x8<S> {
         let cost = |shift: Shift| vector(simd, self.costs.beside(line, shift), index);
         let wall = f64x8::splat(simd, WALL);
-        let length = if source.lanes == 0 { self.straight } else { self.diagonal };
+        let length = self.lengths.of(simd, link, index);
         let price = if PAYER == Payer::Target as u8 {
             cost(Shift::NONE) * length
         } else if PAYER == Payer::Source as u8 {
             cost(Shift::NONE).simd_eq(wall).select(wall, cost(source) * length)
         } else {
-            (cost(source) + cost(Shift::NONE)) * (length * 0.5)
+            (cost(source) + cost(Shift::NONE)) * length
         };
         if source.lanes == 0 || CORNERS == Corners::Both as u8 {
             return price;

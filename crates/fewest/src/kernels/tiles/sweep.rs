@@ -1,6 +1,4 @@
 //! One pass over a window, in which each line is relaxed from those before it, with no queue and no branch a cell.
-//!
-//! [`relax_line`] is the whole of what a step offers, and so the place for an Eikonal step.
 
 use fearless_simd::{Simd, f64x8, prelude::*, u64x8};
 
@@ -116,6 +114,7 @@ fn relax_line<S: Simd, const LINKS: usize>(
             const INDEX: usize = $index;
             let known = vector(simd, distances.line(line), INDEX);
             let mut least = known;
+            let mut nearest = [far; 3];
             for link in 0..LINKS {
                 let source = direction.source(link);
                 // Whole vectors are shifted: an unaligned read of what was just written would stall.
@@ -127,7 +126,11 @@ fn relax_line<S: Simd, const LINKS: usize>(
                     _ => part(INDEX),
                 };
                 least = least.min(there + prices.price(simd, line, link, source, INDEX));
+                if link < nearest.len() {
+                    nearest[link] = there;
+                }
             }
+            least = prices.refine(simd, direction, [line, INDEX], nearest, least);
             let bits = u64x8::from_slice(simd, &LANE_BITS[INDEX * WIDTH..][..WIDTH]);
             improved |= least.simd_lt(known).select(bits, u64x8::splat(simd, 0));
             least.store_slice(&mut distances.line_mut(line)[INDEX * WIDTH..][..WIDTH]);

@@ -3,7 +3,9 @@
 use fearless_simd::{Simd, f64x8, prelude::*};
 
 use super::agenda::Task;
+use super::eikonal::Eikonal;
 use super::forecast::{Forecast, Placing};
+use super::lengths::{ByRow, Even, SLOTS, slots};
 use super::prices::{ByLine, Fenced, Fused, Ground, Link, Payer, Tariff};
 use super::sweep::{CONE, Direction, sweep};
 use super::tiling::{Sheet, Tile, Tiling};
@@ -28,6 +30,7 @@ pub(super) struct Course<'a> {
     /// For each direction, the first `cone` are its links.
     links: [[Link; CONE.len()]; 4],
     cone: usize,
+    pub is_smooth: bool,
     /// The least distance that is out of reach.
     pub ceiling: f64,
     /// Those of the costs and the distances.
@@ -47,6 +50,7 @@ impl<'a> Course<'a> {
             tariff: Tariff::new(terrain, way),
             links: Direction::ALL.map(|direction| std::array::from_fn(|index| link(direction, index))),
             cone,
+            is_smooth: form.is_smooth(),
             ceiling,
             placings: [Placing::of_costs(terrain), Placing::of(distances, terrain.shape().cols())],
         }
@@ -94,8 +98,8 @@ impl Window {
                 self.sow(tiling, tile, seeds, &task.arrivals);
             }
             self.load(simd, course, tile);
-            // A step from the rim inward lies in the sweep from that side, unless it is a long one.
-            let fresh = if has_seeds || course.cone == CONE.len() { u32::MAX } else { course.rim_lines() };
+            // A step from the rim inward lies in the sweep from that side, unless it is a long one, or no step.
+            let fresh = if has_seeds || course.cone == CONE.len() || course.is_smooth { u32::MAX } else { course.rim_lines() };
             let changed_rows = self.settle(simd, course, fresh, task.direction, forecast);
             let rows = if has_seeds { u32::MAX } else { changed_rows };
             sheet.store(&course.tiling, tile, self.distances.of(Lines::Rows), rows, course.ceiling);
@@ -186,36 +190,65 @@ impl Window {
                 with!($links, ByLine { ground: &mut self.ground, links, tariff: course.tariff, prices })
             }};
         }
+        let Tariff { payer, slopes, geodesics, .. } = course.tariff;
+        let is_unusual = slopes.is_some() || (geodesics.is_some() && self.ground.has_closed_steps);
         match course.cone {
-            1 if course.tariff.slopes.is_some() => return by_line!(1),
-            3 if course.tariff.slopes.is_some() => return by_line!(3),
+            1 if is_unusual => return by_line!(1),
+            3 if is_unusual => return by_line!(3),
             5 => return by_line!(5),
             _ => {}
         }
-        let costs = self.ground.costs.of(direction.lines);
-        let closed = self.ground.has_closed_steps.then(|| self.ground.closed.of(direction.lines));
-        let [straight, diagonal, ..] = links.map(|link| link.length);
+        let ground = &self.ground;
+        let costs = ground.costs.of(direction.lines);
+        let closed = ground.has_closed_steps.then(|| ground.closed.of(direction.lines));
+        let share = if payer == Payer::Both { 0.5 } else { 1.0 };
+        let even = || Even(slots([0, 1, 2].map(|link| links[link].length), share, course.is_smooth));
+        macro_rules! by_row {
+            ($geodesics:expr, $slots:expr) => {
+                ByRow::<S, $slots>::new(
+                    simd,
+                    direction.lines,
+                    [0, 1, 2].map(|link| links[link].lengths($geodesics, ground)),
+                    share,
+                )
+            };
+        }
         macro_rules! fused {
-            ($links:literal, $payer:expr, $corners:expr) => {{
-                let open = || Fused::<{ $payer as u8 }, { $corners as u8 }> { costs, straight, diagonal };
-                match closed {
-                    None => with!($links, open()),
-                    Some(closed) => with!($links, Fenced { open: open(), closed, links }),
+            ($links:literal, Smooth, $corners:expr) => {
+                match geodesics {
+                    None => with!($links, Eikonal::<_, { $corners as u8 }>(Fused { costs, lengths: even() })),
+                    Some(geodesics) => with!(
+                        $links,
+                        Eikonal::<_, { $corners as u8 }>(Fused { costs, lengths: by_row!(geodesics, SLOTS) })
+                    ),
+                }
+            };
+            ($links:literal, $payer:ident, $corners:expr) => {{
+                type Open<'a, L> = Fused<'a, L, { Payer::$payer as u8 }, { $corners as u8 }>;
+                match (geodesics, closed) {
+                    (None, None) => with!($links, Open { costs, lengths: even() }),
+                    (None, Some(closed)) => {
+                        with!($links, Fenced { open: Open { costs, lengths: even() }, closed, links })
+                    }
+                    (Some(geodesics), _) => with!($links, Open { costs, lengths: by_row!(geodesics, $links) }),
                 }
             }};
-            ($payer:expr) => {
+            ($form:ident) => {
                 match corners {
-                    _ if course.cone == 1 => fused!(1, $payer, Corners::Both),
-                    Corners::Both => fused!(3, $payer, Corners::Both),
-                    Corners::One => fused!(3, $payer, Corners::One),
-                    Corners::Never => fused!(3, $payer, Corners::Never),
+                    Corners::Both => fused!(3, $form, Corners::Both),
+                    Corners::One => fused!(3, $form, Corners::One),
+                    Corners::Never => fused!(3, $form, Corners::Never),
                 }
             };
         }
-        match course.tariff.payer {
-            Payer::Target => fused!(Payer::Target),
-            Payer::Source => fused!(Payer::Source),
-            Payer::Both => fused!(Payer::Both),
+        match (payer, course.cone) {
+            _ if course.is_smooth => fused!(Smooth),
+            (Payer::Target, 1) => fused!(1, Target, Corners::Both),
+            (Payer::Source, 1) => fused!(1, Source, Corners::Both),
+            (Payer::Both, 1) => fused!(1, Both, Corners::Both),
+            (Payer::Target, _) => fused!(Target),
+            (Payer::Source, _) => fused!(Source),
+            (Payer::Both, _) => fused!(Both),
         }
     }
 

@@ -5,6 +5,7 @@ mod errands;
 mod lift;
 mod points;
 mod prepare;
+mod smooth;
 mod states;
 mod sweeps;
 
@@ -30,6 +31,7 @@ use crate::kernels::graph::astar::Tree;
 use crate::kernels::graph::dial::GraphDial;
 use crate::kernels::hadlock::Hadlock;
 use crate::kernels::jump_points::JumpPoints;
+use crate::kernels::smooth::polish::Curve;
 use crate::kernels::tiles::Tiles;
 use crate::space::layout::At;
 use crate::space::terrain::Terrain;
@@ -72,6 +74,8 @@ pub(crate) struct Kernels {
     astar: AStar,
     tiles: Tiles,
     any_angle: AnyAngle,
+    /// The last smooth path.
+    curve: Curve,
     features: Features,
     graph: GraphKernels,
 }

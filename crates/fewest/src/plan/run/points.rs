@@ -123,13 +123,18 @@ impl Runner<'_> {
                 replay::itinerary(&Walker::new(terrain, rules, &mut self.kernels.features)?, trail, first_cost)?
             }
             None if terrain.traits().is_any_angle => Itinerary::of_line(terrain, trail, bends, first_cost)?,
+            None if terrain.traits().is_smooth => self.kernels.curve.itinerary(terrain, first_cost)?,
             None => Itinerary::of_steps(terrain, trail, first_cost)?,
         })
     }
 
-    /// The ends and bends of the any-angle path that was just found, from its start on.
+    /// The ends and bends of the path that was just found, from its start on, if it is a line.
     pub fn bends(&self) -> Allocated<Vec<[f64; 2]>> {
-        self.kernels.any_angle.polyline.bends()
+        match self.world.terrain.traits() {
+            traits if traits.is_smooth => self.kernels.curve.points(),
+            traits if traits.is_any_angle => self.kernels.any_angle.polyline.bends(),
+            _ => Ok(Vec::new()),
+        }
     }
 }
 
@@ -213,6 +218,13 @@ impl Search<'_, '_> {
                 let cost = kept.any_angle.search(terrain, world.views.sight(terrain)?, plane, ends, self.progress)?;
                 if let (Some(_), Some(trail)) = (cost, self.trail) {
                     kept.any_angle.polyline.trace(terrain, trail)?;
+                }
+                Ok(cost.into())
+            }
+            (Kernel::Eikonal(form), _) => {
+                let cost = kept.smooth_path(terrain, form, ends, self.progress)?;
+                if let (Some(_), Some(trail)) = (cost, self.trail) {
+                    kept.curve.trace(terrain, trail)?;
                 }
                 Ok(cost.into())
             }

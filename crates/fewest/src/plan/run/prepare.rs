@@ -13,6 +13,7 @@ impl Runner<'_> {
     pub fn prepare(&mut self) -> Result<Index> {
         let terrain = self.world.terrain;
         require!(!terrain.traits().is_any_angle, "moves any takes no index: its queries get faster by themselves");
+        require!(!terrain.traits().is_smooth, "moves smooth takes no index");
         Ok(match suits_hierarchy(terrain.traits(), terrain.bare_traits()) {
             Some(uniform) => {
                 let hierarchy = Hierarchy::build(terrain, self.world.floor(uniform)?, &mut self.meter.progress)?;

@@ -123,6 +123,7 @@ impl Runner<'_> {
                 let threads = threads::worth_starting(self.threads, terrain.shape().cells());
                 self.kernels.tiles.field(terrain, form, ends, threads, progress)
             }
+            Kernel::Eikonal(form) => self.kernels.smooth_field(terrain, form, ends, progress),
             kernel => unreachable!("{kernel:?} is not eligible"),
         })
     }

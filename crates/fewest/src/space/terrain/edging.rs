@@ -52,7 +52,9 @@ impl Terrain {
         if !self.surface.is_wrapped() && fences.len() + costs.len() + portals.len() + arrows.len() == 0 {
             return Ok(());
         }
-        self.check_takes_edges()?;
+        if !self.traits.is_smooth || fences.len() + costs.len() + portals.len() + arrows.len() > 0 {
+            self.check_takes_edges()?;
+        }
         self.join_sides()?;
         self.set_fences(fences, true)?;
         for &(cell, direction) in arrows {
@@ -79,6 +81,10 @@ impl Terrain {
         require!(
             !self.traits.is_any_angle,
             "moves any takes no fences, edges, portals, arrows or wrapping, since it has no steps; moves 16 does"
+        );
+        require!(
+            !self.traits.is_smooth,
+            "moves smooth takes no fences, edges, portals or arrows, since it has no steps; moves 16 does"
         );
         Ok(())
     }
@@ -142,7 +148,7 @@ impl Terrain {
     }
 
     fn note_pace(&mut self, shortcut: Shortcut) -> Allocated<()> {
-        let pace = shortcut.pace(&self.layout, self.movement.spacing);
+        let pace = shortcut.pace(&self.layout, self.least_spacing());
         let edges = self.edges_mut()?;
         edges.least_pace = edges.least_pace.min(pace);
         Ok(())

@@ -6,6 +6,7 @@ use super::edging::EdgeLists;
 use super::{Heed, Movement, Terrain};
 use crate::base::cell::Cell;
 use crate::base::memory::Allocated;
+use crate::space::globe::Globe;
 use crate::space::slopes::{Climbing, Slope};
 
 /// Numbers are hashed this many at a time.
@@ -23,12 +24,13 @@ impl Terrain {
             edges: _,
             range: _,
             steps: _,
+            geodesics: _,
             surface: _,
             has_new_edges: _,
             traits: _,
             bare_traits: _,
         } = self;
-        let Movement { moves, corners, model, spacing, wrap } = movement;
+        let Movement { moves, corners, model, spacing, wrap, globe } = movement;
         let shape = layout.shape;
 
         let mut hasher = Xxh3::new();
@@ -50,6 +52,7 @@ impl Terrain {
         if let Some(wrap) = wrap {
             hasher.update(format!("wrap {wrap}").as_bytes());
         }
+        hash_rows(&mut hasher, "globe", globe.map(Globe::numbers).into_iter());
         if heed == Heed::Edges {
             let number = |cell: Cell| layout.unpadded(layout.at(cell)) as f64;
             let priced = |&([from, to], cost): &([Cell; 2], f64)| [number(from), number(to), cost];

@@ -9,6 +9,7 @@ pub(crate) mod traits;
 use std::sync::Arc;
 
 use super::edges::Edges;
+use super::globe::{Geodesics, Globe};
 use super::grid::{Grid, range_of};
 use super::layout::{At, Layout, shifted};
 use super::moves::{Corners, Model, Moves};
@@ -37,6 +38,8 @@ pub(crate) struct Movement {
     /// The size of a cell across layers, rows and columns.
     pub spacing: [f64; 3],
     pub wrap: Option<Wrap>,
+    /// With one, the spacing concerns an agent's size alone.
+    pub globe: Option<Globe>,
 }
 
 impl Movement {
@@ -51,6 +54,7 @@ pub(crate) struct Terrain {
     range: LiveRange,
     movement: Movement,
     steps: Vec<Step>,
+    geodesics: Option<Arc<Geodesics>>,
     slopes: Option<Slopes>,
     surface: Surface,
     edges: Option<Box<Edges>>,
@@ -104,19 +108,29 @@ impl Way {
 
 impl Terrain {
     pub fn new(grid: Grid, mut movement: Movement, heights: Option<Heights>) -> Result<Self> {
+        movement.globe.iter().try_for_each(|globe| globe.check(&grid, &movement.moves))?;
         let Grid { shape, mut costs, range } = grid;
         match movement.moves {
+            Moves::Smooth => {
+                require!(
+                    heights.is_none(),
+                    "moves smooth takes no elevation, since its costs have no direction; moves 16 does"
+                );
+                movement.model = Model::Mean;
+            }
             Moves::Four if shape.layers().is_some() => movement.moves = Moves::Six,
             Moves::Hexagons(Stagger::OddRows) => movement.moves = Moves::Hex,
             _ => {}
         }
         let deltas = steps::deltas(&movement.moves, shape)?;
         let layout = Layout::new(shape, deltas.iter().copied().map(steps::reach).max().unwrap_or(1))?;
-        let steps = deltas
+        let mut steps: Vec<Step> = deltas
             .into_iter()
             .enumerate()
             .map(|(number, delta)| Step::new(number, delta, &movement, &layout))
             .collect();
+        let geodesics =
+            movement.globe.map(|globe| Geodesics::measure(globe, &layout, &movement.moves, &mut steps)).transpose()?;
         with_costs!(&mut costs, cells => layout.pad(cells, Stored::WALL))?;
         let slopes = heights.map(|heights| heights.pad(&layout)).transpose()?;
 
@@ -127,6 +141,7 @@ impl Terrain {
             surface: movement.surface(shape)?,
             movement,
             steps,
+            geodesics: geodesics.map(Arc::new),
             slopes,
             edges: None,
             has_new_edges: false,
@@ -155,6 +170,7 @@ impl Terrain {
             range: self.range.clone(),
             movement: self.movement.clone(),
             steps: self.steps.clone(),
+            geodesics: self.geodesics.clone(),
             ..*self
         })
     }
@@ -203,6 +219,37 @@ impl Terrain {
         &self.steps
     }
 
+    #[inline(always)]
+    pub fn geodesics(&self) -> Option<&Geodesics> {
+        self.geodesics.as_deref()
+    }
+
+    /// That of a step from a cell.
+    #[inline(always)]
+    pub fn length(&self, from: At, step: &Step) -> f64 {
+        self.geodesics.as_ref().map_or(step.length, |geodesics| geodesics.length(from, step))
+    }
+
+    pub fn longest_step(&self) -> f64 {
+        let on_a_plane = || self.steps.iter().map(|step| step.length).fold(0.0, f64::max);
+        self.geodesics.as_ref().map_or_else(on_a_plane, |geodesics| geodesics.longest)
+    }
+
+    /// The size of the cells on the ground at a row, which need not be a whole one.
+    #[inline]
+    pub fn spacing_at(&self, row: f64) -> [f64; 3] {
+        let Some([tall, wide]) = self.geodesics().map(|geodesics| geodesics.spacing_at(row)) else {
+            return self.movement.spacing;
+        };
+        [tall, tall, wide]
+    }
+
+    /// No cell is smaller on the ground.
+    pub fn least_spacing(&self) -> [f64; 3] {
+        self.geodesics()
+            .map_or(self.movement.spacing, |&Geodesics { least_spacing: [tall, wide], .. }| [tall, tall, wide])
+    }
+
     pub fn slopes(&self) -> Option<&Slopes> {
         self.slopes.as_ref()
     }
@@ -241,7 +288,7 @@ impl Terrain {
     }
 
     pub fn sums_stay_finite(&self, cost: f64) -> bool {
-        self.steps.iter().all(|step| cost * step.length < DEAREST_STEP)
+        cost * self.longest_step() < DEAREST_STEP
     }
 
     /// Whether a cell has no height, and so stays a wall whatever it is set to.
@@ -334,18 +381,19 @@ impl Terrain {
         step: &Step,
         cost: impl Fn(At) -> f64,
     ) -> f64 {
+        let length = self.length(from, step);
         // A mean's divisor goes with the length, where a kernel can take it out of its loop.
         let flat_cost = match (self.movement.model, &step.needs) {
-            (Model::Enter, _) => step.length * cost(to),
+            (Model::Enter, _) => length * cost(to),
             (Model::Mean, Needs::Crossing(_)) => {
                 let [a, b] = passed();
-                (step.length * 0.25) * ((cost(from) + cost(to)) + (cost(a) + cost(b)))
+                (length * 0.25) * ((cost(from) + cost(to)) + (cost(a) + cost(b)))
             }
-            (Model::Mean, _) => (step.length * 0.5) * (cost(from) + cost(to)),
+            (Model::Mean, _) => (length * 0.5) * (cost(from) + cost(to)),
         };
         match &self.slopes {
             None => flat_cost,
-            Some(slopes) => slopes.apply(flat_cost, from, to, step.length),
+            Some(slopes) => slopes.apply(flat_cost, from, to, length),
         }
     }
 

@@ -92,7 +92,9 @@ impl Terrain {
         let follows_arrow =
             || edges.is_none_or(|edges| edges.arrow(from).is_none_or(|arrow| edges.arrows.allow(arrow, step, false)));
         let is_too_steep = || {
-            self.slopes.as_ref().is_some_and(|slopes| slopes.apply(1.0, from, at, step.length * times).is_infinite())
+            self.slopes
+                .as_ref()
+                .is_some_and(|slopes| slopes.apply(1.0, from, at, self.length(from, step) * times).is_infinite())
         };
         match edges.and_then(|edges| edges.own_cost(from, at)) {
             Some(cost) => cost.is_finite().then_some(Hop { at, cost }),

@@ -26,6 +26,8 @@ pub(crate) struct Traits {
     pub is_symmetric: bool,
     /// Paths are lines at any angle. The steps then only say which cells are connected.
     pub is_any_angle: bool,
+    /// Paths are lines over cells of any cost, which the steps come near.
+    pub is_smooth: bool,
     /// No usual step costs less than its length × the cost of its cells × this.
     pub least_pace: f64,
     /// No usual step costs more.
@@ -94,6 +96,7 @@ pub(crate) struct Neighbourly(());
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Sweepable {
     moves: usize,
+    is_smooth: bool,
 }
 
 /// Away from edges, steps cost their length × the cell entered, and need nothing of any other cell.
@@ -157,6 +160,16 @@ impl SmallCosts {
 }
 
 impl Sweepable {
+    /// Whether a cell may be reached from between two of its neighbours too.
+    pub fn is_smooth(self) -> bool {
+        self.is_smooth
+    }
+
+    /// By its steps alone.
+    pub fn stepwise(self) -> Self {
+        Self { is_smooth: false, ..self }
+    }
+
     /// The most cells that a step goes along an axis.
     pub fn reach(self) -> usize {
         if self.moves == 16 { 2 } else { 1 }
@@ -181,7 +194,9 @@ enum Pricing {
     Entry,
     /// Its length × the mean of the cells crossed.
     Mean,
-    /// Either of those, times a factor that differs from step to step.
+    /// Either of those, with a length that differs from row to row.
+    ByRow,
+    /// Any of those, times a factor that differs from step to step.
     Sloped,
     /// There are no steps but lines.
     Lines,
@@ -209,6 +224,7 @@ impl Traits {
             range,
             movement,
             steps,
+            geodesics,
             slopes,
             surface: _,
             edges: _,
@@ -216,13 +232,14 @@ impl Traits {
             traits: _,
             bare_traits: _,
         } = terrain;
-        let Movement { moves, corners, model, spacing, wrap: _ } = movement;
+        let Movement { moves, corners, model, spacing, wrap: _, globe: _ } = movement;
         let range = range.now();
         let has_one_cost = range.least == range.greatest;
 
         let pricing = match (slopes, model) {
             (Some(_), _) => Pricing::Sloped,
             (None, _) if *moves == Moves::Any => Pricing::Lines,
+            (None, _) if geodesics.is_some() => Pricing::ByRow,
             (None, Model::Mean) if !has_one_cost => Pricing::Mean,
             (None, Model::Enter | Model::Mean) => Pricing::Entry,
         };
@@ -231,22 +248,24 @@ impl Traits {
             Moves::Six => (Reach::Faces, None),
             Moves::Eight => (Reach::Neighbours, Some(Lattice::Eight(*corners))),
             Moves::King => (Reach::Neighbours, Some(Lattice::King(*corners))),
-            Moves::Eighteen | Moves::TwentySix => (Reach::Neighbours, None),
+            Moves::Smooth | Moves::Eighteen | Moves::TwentySix => (Reach::Neighbours, None),
             Moves::Sixteen | Moves::Knight | Moves::Hex | Moves::Hexagons(_) | Moves::Staggered(_) | Moves::Any => {
                 (Reach::Balanced, None)
             }
             Moves::Offsets(_) => (Reach::OneWay, None),
         };
-        let is_level = matches!(pricing, Pricing::Entry | Pricing::Mean | Pricing::Lines);
+        let is_level = matches!(pricing, Pricing::Entry | Pricing::Mean | Pricing::ByRow | Pricing::Lines);
         let is_reversible = is_level && reach != Reach::OneWay;
         let pays_on_entry = pricing == Pricing::Entry;
         // Heights that only close steps leave the others their cost.
         let keeps_costs = slopes.as_ref().is_some_and(|slopes| slopes.climbing().slope == Slope::None);
         let is_whole = (pays_on_entry || (keeps_costs && (*model == Model::Enter || has_one_cost)))
             && range.whole
+            && geodesics.is_none()
             && steps.iter().all(has_whole_length);
-        let length = Some(steps[0].length).filter(|&length| steps.iter().all(|step| step.length == length));
-        let longest = steps.iter().map(|step| step.length).fold(0.0, f64::max);
+        let length = Some(steps[0].length)
+            .filter(|&length| geodesics.is_none() && steps.iter().all(|step| step.length == length));
+        let longest = terrain.longest_step();
 
         // The kernels that count in steps need a count times a step to be exact.
         let counted_length = length.filter(|length| {
@@ -261,6 +280,7 @@ impl Traits {
             narrowest: layout.shape.rows().min(layout.shape.cols()),
             is_symmetric: is_reversible && (*model == Model::Mean || has_one_cost),
             is_any_angle: *moves == Moves::Any,
+            is_smooth: *moves == Moves::Smooth,
             least_pace: slopes.as_ref().map_or(1.0, |slopes| slopes.at_best(1.0)),
             dearest_step: if is_level { longest * range.greatest } else { f64::INFINITY },
             is_level,
@@ -281,9 +301,9 @@ impl Traits {
             neighbourly: (matches!(pricing, Pricing::Entry | Pricing::Mean)
                 && matches!(reach, Reach::Faces | Reach::Neighbours))
             .then_some(Neighbourly(())),
-            sweepable: (matches!(pricing, Pricing::Entry | Pricing::Mean | Pricing::Sloped)
-                && matches!(moves, Moves::Four | Moves::Eight | Moves::King | Moves::Sixteen))
-            .then_some(Sweepable { moves: steps.len() }),
+            sweepable: (matches!(pricing, Pricing::Entry | Pricing::Mean | Pricing::ByRow | Pricing::Sloped)
+                && matches!(moves, Moves::Four | Moves::Eight | Moves::King | Moves::Sixteen | Moves::Smooth))
+            .then_some(Sweepable { moves: steps.len(), is_smooth: *moves == Moves::Smooth }),
             unchecked: (pays_on_entry && steps.iter().all(|step| matches!(step.needs, Needs::Nothing)))
                 .then_some(UncheckedSteps(())),
             open_plane: (pricing == Pricing::Lines && has_one_cost).then_some(OpenPlane { cost: range.least }),
@@ -303,6 +323,7 @@ impl Traits {
             narrowest: self.narrowest,
             is_symmetric: self.is_symmetric && edges.are_two_way(),
             is_any_angle: self.is_any_angle,
+            is_smooth: self.is_smooth,
             least_pace: self.least_pace,
             dearest_step: self.dearest_step,
             is_level: self.is_level,
@@ -318,6 +339,11 @@ impl Traits {
             open_plane: None,
             few_edges: (is_quick && are_few).then_some(FewEdges { restrictions: edges.restrictions() }),
         }
+    }
+
+    /// Whether paths are lines, whose costs are no sums of steps.
+    pub fn has_lines(&self) -> bool {
+        self.is_any_angle || self.is_smooth
     }
 
     /// What kind of numbers the steps alone add up to.

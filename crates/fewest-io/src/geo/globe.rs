@@ -1,0 +1,38 @@
+//! Which maps are measured on the globe, and on which ellipsoid.
+
+use fewest::Globe;
+
+use super::projection::Projection;
+use crate::Georeference;
+
+impl Georeference {
+    /// If it is in longitude and latitude, with rows that run along the parallels.
+    pub fn globe(&self) -> Option<Globe> {
+        let [_, wide, x_row, _, y_col, tall] = self.transform();
+        if !self.in_degrees() || x_row != 0.0 || y_col != 0.0 {
+            return None;
+        }
+        let [_, latitude] = self.point_at([0.0; 2]);
+        let [latitude, tall, wide] = [latitude, tall, wide.abs()].map(|angle| angle * self.degrees_a_unit());
+        let globe = Globe::new(latitude, tall, wide);
+        let radii = Projection::of(&self.system).map(|projection| projection.radii());
+        Some(radii.map_or(globe, |(major, minor)| globe.ellipsoid(major, (major - minor) / major)))
+    }
+
+    /// What may be added to an x and leave it the same place: longitudes may run from -180 or from 0.
+    pub(crate) fn turns(&self) -> &'static [f64] {
+        if self.in_degrees() { &[0.0, 360.0, -360.0] } else { &[0.0] }
+    }
+
+    /// The same point as it lies on the map, if it does.
+    pub(crate) fn in_own_longitudes(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        let mut alike = self.turns().iter().map(|turn| [x + turn, y]);
+        alike.find(|&point| !self.in_degrees() || self.cell(point).is_ok()).unwrap_or([x, y])
+    }
+
+    /// A few systems count in grads. Files round the size of a degree.
+    pub(crate) fn degrees_a_unit(&self) -> f64 {
+        let degrees = self.system.unit.as_ref().map_or(1.0, |unit| unit.size.to_degrees());
+        if (degrees - 1.0).abs() < 1e-6 { 1.0 } else { degrees }
+    }
+}

@@ -1,0 +1,112 @@
+//! The cells that lines and polygons cover. Positions count rows and columns from the map's first corner.
+
+use fewest::internal::memory::{self, Allocated};
+use fewest::{Cell, Shape};
+
+pub(super) type Position = [f64; 2];
+/// A cell that may be off the map.
+type Place = [i64; 2];
+
+pub(super) struct Coverage {
+    pub shape: Shape,
+    /// In no order, and perhaps more than once.
+    pub cells: Vec<Cell>,
+}
+
+impl Coverage {
+    fn add(&mut self, [row, col]: Place) -> Allocated<()> {
+        let is_on_map = (0..self.shape.rows() as i64).contains(&row) && (0..self.shape.cols() as i64).contains(&col);
+        if is_on_map { memory::push(&mut self.cells, Cell::new(row as usize, col as usize)) } else { Ok(()) }
+    }
+
+    /// Each of its cells shares a side with the next, so that no step slips between two.
+    pub fn add_line(&mut self, line: &[Position]) -> Allocated<()> {
+        let mut last = line[0].map(|axis| axis.floor() as i64);
+        self.add(last)?;
+        for leg in line.windows(2) {
+            for place in crossed(leg[0], leg[1], self.shape).chain([leg[1].map(|axis| axis.floor() as i64)]) {
+                if [0, 1].map(|axis| place[axis].abs_diff(last[axis])) == [1, 1] {
+                    self.add([last[0], place[1]])?;
+                }
+                self.add(place)?;
+                last = place;
+            }
+        }
+        Ok(())
+    }
+
+    /// The cells that a ring passes through. To run along their sides is not enough.
+    pub fn add_outline(&mut self, ring: &[Position]) -> Allocated<()> {
+        let is_on_sides =
+            |&(from, to): &(Position, Position)| (0..2).any(|axis| from[axis] == to[axis] && from[axis].fract() == 0.0);
+        let shape = self.shape;
+        sides_of(ring)
+            .filter(|side| !is_on_sides(side))
+            .flat_map(|(from, to)| crossed(from, to, shape))
+            .try_for_each(|place| self.add(place))
+    }
+
+    /// The cells whose centres lie within an odd number of some rings.
+    pub fn add_inside(&mut self, rings: &[Vec<Position>]) -> Allocated<()> {
+        let centres =
+            |low: f64, high: f64, len: usize| (low - 0.5).ceil() as usize..((high - 0.5).ceil() as usize).min(len);
+        let mut crossings: Vec<(usize, f64)> = Vec::new();
+        for (from, to) in rings.iter().flat_map(|ring| sides_of(ring)) {
+            let (upper, lower) = if from[0] < to[0] { (from, to) } else { (to, from) };
+            for row in centres(upper[0], lower[0], self.shape.rows()) {
+                let share = (row as f64 + 0.5 - upper[0]) / (lower[0] - upper[0]);
+                memory::push(&mut crossings, (row, upper[1] + (lower[1] - upper[1]) * share))?;
+            }
+        }
+        crossings.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        for &[(row, left), (_, right)] in crossings.as_chunks().0 {
+            centres(left, right, self.shape.cols())
+                .try_for_each(|col| memory::push(&mut self.cells, Cell::new(row, col)))?;
+        }
+        Ok(())
+    }
+}
+
+/// A ring need not end where it began.
+fn sides_of(ring: &[Position]) -> impl Iterator<Item = (Position, Position)> {
+    ring.iter().copied().zip(ring.iter().copied().cycle().skip(1))
+}
+
+/// The cells that a straight line passes through in turn, as far as it is near the map.
+fn crossed(from: Position, to: Position, shape: Shape) -> impl Iterator<Item = Place> {
+    let (from, to) = clipped(from, to, shape).unwrap_or(([-1.0; 2], [-1.0; 2]));
+    let gap = [to[0] - from[0], to[1] - from[1]];
+    let first = [0, 1].map(|axis| if gap[axis] < 0.0 { from[axis].ceil() - 1.0 } else { from[axis].floor() } as i64);
+    std::iter::successors(Some(first), move |&place| {
+        // The share of the line at which it leaves the row, or the column.
+        let exits = [0, 1].map(|axis| match gap[axis] {
+            0.0 => f64::INFINITY,
+            gap => (place[axis] as f64 + f64::from(gap > 0.0) - from[axis]) / gap,
+        });
+        let exit = exits[0].min(exits[1]);
+        (exit < 1.0)
+            .then(|| [0, 1].map(|axis| place[axis] + if exits[axis] == exit { gap[axis].signum() as i64 } else { 0 }))
+    })
+}
+
+/// To the map with a margin of two cells.
+fn clipped(from: Position, to: Position, shape: Shape) -> Option<(Position, Position)> {
+    let mut ends = [from, to];
+    for (axis, side) in [shape.rows(), shape.cols()].into_iter().enumerate() {
+        let [from, to] = ends;
+        for end in &mut ends {
+            let within = end[axis].clamp(-2.0, side as f64 + 2.0);
+            if within != end[axis] {
+                let share = (within - from[axis]) / (to[axis] - from[axis]);
+                if !(0.0..=1.0).contains(&share) {
+                    return None;
+                }
+                end[1 - axis] = from[1 - axis] + (to[1 - axis] - from[1 - axis]) * share;
+                end[axis] = within;
+            }
+        }
+    }
+    // Rounding of vast numbers may have thrown an end far off again.
+    let side = shape.rows().max(shape.cols()) as f64 + 3.0;
+    ends.as_flattened().iter().all(|axis| axis.abs() <= side).then_some(ends.into())
+}

@@ -1,0 +1,152 @@
+//! Shapes on a map: the cells of each feature, and the places that they make.
+
+use std::path::Path;
+
+use fewest::Cell;
+use fewest::internal::memory;
+
+use super::coverage::{Coverage, Position};
+use super::{Kind, Shapes};
+use crate::error::{Result, fail};
+use crate::message::{Level, Message, Tell, counted};
+use crate::places::carrying::Carrier;
+use crate::places::{Origin, Piece, PlaceReader, Spot, Visit};
+use crate::scene::Zoning;
+use crate::{Disk, Georeference, Id, MapInfo, Naming};
+
+/// In cells. A corner this near to a cell's side is meant to lie on it.
+const ON_A_SIDE: f64 = 1e-6;
+
+/// Which cells of a polygon count.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    /// Those whose centres it holds, and at least one.
+    Centres,
+    /// All that it covers any part of.
+    Touched,
+}
+
+/// Shapes, as they lie on one map.
+pub(super) struct Laid<'a> {
+    shapes: &'a Shapes,
+    world: &'a Georeference,
+    carrier: Carrier,
+}
+
+impl<'a> Laid<'a> {
+    pub fn new(shapes: &'a Shapes, info: &'a MapInfo, tell: Tell) -> Result<Self> {
+        if shapes.empty_features > 0 {
+            let words = format!("passed over {} with no geometry", counted(shapes.empty_features, "feature"));
+            tell(Level::Warning.about(&shapes.name, Message::new(words)));
+        }
+        let world = info.world()?;
+        let carrier = Carrier::choose(world, shapes.declared.clone(), &shapes.points, shapes.name.as_ref(), tell)?;
+        Ok(Self { shapes, world, carrier })
+    }
+
+    /// Sorted, and each once.
+    pub fn cells(&self, feature: usize, reach: Reach) -> Result<Vec<Cell>> {
+        let mut coverage = Coverage { shape: self.world.shape, cells: Vec::new() };
+        let parts: Vec<_> = self.shapes.parts_of(feature).collect();
+        let turns = self.world.turns();
+        let mut outline = Coverage { shape: self.world.shape, cells: Vec::new() };
+        for (group, &turn) in parts
+            .chunk_by(|_, (kind, _)| *kind == Kind::Ring)
+            .flat_map(|group| turns.iter().map(move |turn| (group, turn)))
+        {
+            let lines = group.iter().map(|(_, points)| self.positions(&self.shapes.points[points.clone()], turn));
+            let lines = lines
+                .collect::<Result<Vec<_>>>()
+                .map_err(|error| error.about(format_args!("feature {}", feature + 1)))?;
+            match group[0].0 {
+                Kind::Points => lines[0].chunks(1).try_for_each(|point| coverage.add_line(point))?,
+                Kind::Line => coverage.add_line(&lines[0])?,
+                Kind::Shell | Kind::Ring => {
+                    coverage.add_inside(&lines)?;
+                    lines.iter().try_for_each(|ring| outline.add_outline(ring))?;
+                }
+            }
+        }
+        let mut cells = coverage.cells;
+        match reach {
+            Reach::Touched => outline.cells.into_iter().try_for_each(|cell| memory::push(&mut cells, cell))?,
+            Reach::Centres if cells.is_empty() => cells.extend(most_central(&outline.cells)),
+            Reach::Centres => {}
+        }
+        cells.sort_unstable();
+        cells.dedup();
+        Ok(cells)
+    }
+
+    fn positions(&self, points: &[[f64; 2]], turn: f64) -> Result<Vec<Position>> {
+        let mut positions = memory::with_capacity(points.len())?;
+        for &[x, y] in points {
+            let position = self.carrier.reproject([x, y]).map(|[x, y]| self.world.cells_to([x + turn, y]));
+            let Some(position) = position.filter(|position| position.iter().all(|axis| axis.abs() < 1e100)) else {
+                fail!(
+                    "the point {x},{y} has no place in the map's reference system; clip the file to the map, as with ogr2ogr -clipsrc"
+                )
+            };
+            positions
+                .push(position.map(|axis| if (axis - axis.round()).abs() < ON_A_SIDE { axis.round() } else { axis }));
+        }
+        Ok(positions)
+    }
+}
+
+fn most_central(cells: &[Cell]) -> Option<Cell> {
+    let mean = |axis: fn(Cell) -> usize| cells.iter().map(|&cell| axis(cell) as f64).sum::<f64>() / cells.len() as f64;
+    let (row, col) = (mean(Cell::row), mean(Cell::col));
+    cells.iter().copied().min_by_key(|cell| (cell.row() as f64 - row).hypot(cell.col() as f64 - col).to_bits())
+}
+
+impl Shapes {
+    /// The cells of each id. With no column named, each point, and each other feature, is a zone, numbered from 0.
+    /// A polygon has the cells whose centres it holds, and at least one.
+    pub fn zones(&self, info: &MapInfo) -> Result<Vec<(Id, Vec<Cell>)>> {
+        let reader = PlaceReader { info, naming: Naming::default(), resolver: &Disk, band: None, id: None };
+        let mut zoning = Zoning::default();
+        let mut cells = Vec::new();
+        self.visit(reader, &mut drop, &mut |spot| {
+            zoning.add(&spot).and_then(|()| Ok(memory::push(&mut cells, spot.cell)?))
+        })?;
+        Ok(zoning.ids().into_iter().zip(zoning.group(cells.into_iter().map(Some))?).collect())
+    }
+
+    pub(crate) fn visit(&self, reader: PlaceReader, tell: Tell, visit: Visit) -> Result<()> {
+        self.visit_features(reader, tell, visit).map_err(|error| error.in_file(&self.name))
+    }
+
+    fn visit_features(&self, reader: PlaceReader, tell: Tell, visit: Visit) -> Result<()> {
+        let laid = Laid::new(self, reader.info, tell)?;
+        let file: &Path = self.name.as_ref();
+        let mut beyond = 0;
+        for feature in 0..self.features.len() {
+            let id = self.ids.get(feature);
+            if self.parts_of(feature).all(|(kind, _)| kind == Kind::Points) {
+                for point in self.parts_of(feature).flat_map(|(_, points)| points) {
+                    let spot = laid.carrier.spot(reader, &self.points[point]);
+                    let visited =
+                        spot.and_then(|spot| visit(Spot { origin: Origin::Point(file, point + 1), id, ..spot }));
+                    visited.map_err(|error| error.about(format_args!("point {}", point + 1)))?;
+                }
+                continue;
+            }
+            let cells = laid.cells(feature, Reach::Centres)?;
+            beyond += usize::from(cells.is_empty());
+            for (number, &cell) in cells.iter().enumerate() {
+                let piece = Some(Piece { is_first: number == 0, is_last: number + 1 == cells.len() });
+                let visited =
+                    visit(Spot { origin: Origin::Feature(file, feature + 1), id, piece, ..Spot::of_cell(cell) });
+                visited.map_err(|error| error.about(format_args!("feature {}", feature + 1)))?;
+            }
+        }
+        if beyond > 0 {
+            tell(Level::Warning.about(
+                &self.name,
+                Message::new(format_args!("left out {} beyond the map", counted(beyond, "feature"))),
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,158 @@
+//! Costs and links between zones, each of which is any number of cells.
+
+use super::batch::Batch;
+use super::field::Field;
+use super::map::Map;
+use super::matrix::MOST_PAIRS;
+use super::path::Path;
+use super::query::{Options, Query};
+use super::searcher::Searcher;
+use crate::base::cell::Cell;
+use crate::base::error::{Result, require};
+use crate::base::memory::{self, Allocated};
+use crate::kernels::spanning::{Bridge, Catchments, spanning_forest};
+use crate::plan::run::{Cost, Runner};
+
+/// A best path between two zones of a [network](Map::network).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Link {
+    /// The place of the zone that it leaves among those given.
+    pub from: usize,
+    /// The same for the zone that it reaches.
+    pub to: usize,
+    /// From a cell of the one to a cell of the other.
+    pub path: Path,
+}
+
+/// These take a query's options, and pass over its own ends.
+///
+/// ```
+/// use fewest::{Cell, Grid, Map, Query};
+/// let map = Map::builder(Grid::new((1, 9), &[1; 9])?).build()?;
+/// let zones = [vec![Cell::new(0, 0), Cell::new(0, 1)], vec![Cell::new(0, 8)], vec![Cell::new(0, 4)]];
+/// assert_eq!(map.zone_matrix(&zones[..1], &zones, &Query::default())?, [Some(0.0), Some(7.0), Some(3.0)]);
+/// let tree = map.network(&zones, &Query::default())?;
+/// assert_eq!(Vec::from_iter(tree.iter().map(|link| (link.from, link.to, link.path.cost()))), [(0, 2, 3.0), (1, 2, 4.0)]);
+/// assert_eq!(map.all_links(&zones, &Query::default())?.len(), 3);
+/// # Ok::<(), fewest::Error>(())
+/// ```
+impl Map {
+    /// The least cost from any cell of each zone to any of each other, in one row for each zone of `from`.
+    pub fn zone_matrix(&self, from: &[Vec<Cell>], to: &[Vec<Cell>], query: &Query) -> Result<Vec<Option<f64>>> {
+        let (rows, cols) = (from.len(), to.len());
+        require!(
+            rows.saturating_mul(cols) <= MOST_PAIRS,
+            "a matrix of {rows}×{cols} is past the limit of {MOST_PAIRS} pairs"
+        );
+        if from.iter().chain(to).all(|zone| zone.len() == 1) {
+            return self.matrix(&Query { starts: from.concat(), goals: to.concat(), options: query.options.clone() });
+        }
+        let query = Query { starts: Vec::new(), goals: to.concat(), options: query.options.clone() };
+        let batch = Batch::new(self, &query)?;
+        let options = query.options.for_part();
+        if !self.has_true_fields(&options) {
+            return batch.each(rows * cols, |searcher, pair| {
+                searcher.distance_between(&from[pair / cols], &to[pair % cols], &options)
+            });
+        }
+        let rows = batch.each(rows, |searcher, row| {
+            let field = searcher.ask(&from[row], &options, |question| question.field())?;
+            let cost = |zone: &Vec<Cell>| Ok(self.nearest_in(zone, &field, &options)?.map(|(_, cost)| cost));
+            to.iter().map(cost).collect::<Result<Vec<_>>>()
+        })?;
+        Ok(memory::collect(rows.into_iter().flatten())?)
+    }
+
+    /// The minimum spanning tree of the zones, or a tree for each group that can be joined; in the order of the zones.
+    /// Where the two ways between zones differ in cost, a link goes the cheaper.
+    ///
+    /// If they never differ, as under the `mean` model on level ground, this takes the time of a few fields.
+    /// Otherwise it takes a field for each zone.
+    pub fn network(&self, zones: &[Vec<Cell>], query: &Query) -> Result<Vec<Link>> {
+        let options = &query.options;
+        let has_fields = !self.terrain.traits().is_any_angle && !options.closest && options.avoid.is_none();
+        if !self.is_two_way(options) || !has_fields {
+            return self.links(zones, &spanning_forest(zones.len(), self.cheaper_ways(zones, query)?)?, query);
+        }
+        require!(options.start_costs.is_empty(), "a network takes no starting costs");
+        let options = Options { inward: false, ..options.clone() };
+        let field = self.searcher().ask(&zones.concat(), &options, |question| question.field())?;
+        let zone_of = zones.iter().zip(0..).flat_map(|(zone, number)| std::iter::repeat_n(number, zone.len()));
+        let catchments = Catchments::of(field.solved(), &memory::collect(zone_of)?)?;
+        let tree = spanning_forest(zones.len(), catchments.bridges()?)?;
+        if self.terrain.traits().is_smooth {
+            return self.links(zones, &tree, query);
+        }
+        let link = |runner: &mut Runner, bridge @ Bridge { from, to, cost }| {
+            let mut path = Path::traced(Cost::Double(cost), &catchments.trail(bridge)?, 0.0, runner)?;
+            path.start_index = zones[from].iter().position(|&cell| cell == path.start()).unwrap_or(0);
+            path.goal_index = zones[to].iter().position(|&cell| cell == path.goal()).or(Some(0));
+            Ok(Link { from, to, path })
+        };
+        field
+            .sources
+            .search(&self.terrain, &self.views, |runner| tree.iter().map(|&bridge| link(runner, bridge)).collect())
+    }
+
+    /// The same with a link for every two zones that can be joined.
+    pub fn all_links(&self, zones: &[Vec<Cell>], query: &Query) -> Result<Vec<Link>> {
+        if !self.is_two_way(&query.options) || !self.has_true_fields(&query.options) {
+            return self.links(zones, &self.cheaper_ways(zones, query)?, query);
+        }
+        let query = Query { starts: Vec::new(), goals: zones.concat(), options: query.options.clone() };
+        let options = query.options.for_part();
+        let from_each = Batch::new(self, &query)?.each(zones.len().saturating_sub(1), |searcher, from| {
+            let field = searcher.ask(&zones[from], &options, |question| question.field())?;
+            let mut links = Vec::new();
+            for (to, zone) in zones.iter().enumerate().skip(from + 1) {
+                let path = self.nearest_in(zone, &field, &options)?.map(|(cell, _)| field.path_to(cell)).transpose()?;
+                links.extend(path.flatten().map(|path| Link { from, to, path }));
+            }
+            Ok(links)
+        })?;
+        Ok(memory::collect(from_each.into_iter().flatten())?)
+    }
+
+    fn is_two_way(&self, options: &Options) -> bool {
+        self.terrain.traits().is_symmetric && options.rules.is_none()
+    }
+
+    /// Whether a field tells just what a path to each cell costs.
+    fn has_true_fields(&self, options: &Options) -> bool {
+        !self.terrain.traits().has_lines() && !options.closest
+    }
+
+    fn nearest_in(&self, zone: &[Cell], field: &Field, options: &Options) -> Result<Option<(Cell, f64)>> {
+        let mut nearest: Option<(Cell, f64)> = None;
+        for &cell in zone {
+            let cell = if options.snap { self.snap(cell)? } else { cell };
+            if let Some(cost) = field.distance(cell).filter(|&cost| nearest.is_none_or(|(_, least)| cost < least)) {
+                nearest = Some((cell, cost));
+            }
+        }
+        Ok(nearest)
+    }
+
+    fn cheaper_ways(&self, zones: &[Vec<Cell>], query: &Query) -> Result<Vec<Bridge>> {
+        require!(!query.options.closest, "a network links zones, not the cells that are closest to them");
+        let costs = self.zone_matrix(zones, zones, query)?;
+        let way = |from: usize, to: usize| costs[from * zones.len() + to].map(|cost| Bridge { from, to, cost });
+        // Ways that differ by rounding alone go from the earlier zone.
+        let cheaper = |forth: Bridge, back: Bridge| if back.cost * (1.0 + 1e-12) < forth.cost { back } else { forth };
+        let pairs = (0..zones.len()).flat_map(|from| (from + 1..zones.len()).map(move |to| (from, to)));
+        let ways: Allocated<_> =
+            memory::collect(pairs.filter_map(|(a, b)| way(a, b).into_iter().chain(way(b, a)).reduce(cheaper)));
+        Ok(ways?)
+    }
+
+    fn links(&self, zones: &[Vec<Cell>], chosen: &[Bridge], query: &Query) -> Result<Vec<Link>> {
+        let query = Query { options: query.options.clone(), ..Query::default() };
+        let options = query.options.for_part();
+        let link = |searcher: &mut Searcher, index: usize| {
+            let Bridge { from, to, .. } = chosen[index];
+            Ok(searcher.path_between(&zones[from], &zones[to], &options)?.map(|path| Link { from, to, path }))
+        };
+        Ok(memory::collect(Batch::new(self, &query)?.each(chosen.len(), link)?.into_iter().flatten())?)
+    }
+}

@@ -1,0 +1,290 @@
+//! From a trail of steps to a line that is nearly the best. Each change is made only if it lowers the true cost.
+//!
+//! Rounds drop the bends that gain nothing, move each of the others, and try two in its place, and a new one in each
+//! long leg.
+
+use super::lines::{Point, Ruler};
+use crate::base::error::Result;
+use crate::base::memory::{self, Allocated};
+use crate::base::progress::Progress;
+use crate::kernels::itinerary::Itinerary;
+use crate::space::layout::At;
+use crate::space::terrain::Terrain;
+
+const MOST_ROUNDS: usize = 8;
+/// A round that gains less than this share is the last.
+const LEAST_GAIN_OF_ROUND: f64 = 2e-5;
+/// So that rounding alone neither keeps a bend nor moves it.
+const SLACK: f64 = 1.0 + 1e-12;
+/// A bend keeps this far within its cell, so that it is plain which cells a line is in.
+const INSET: f64 = 1e-4;
+/// In cells, as the next is too.
+const FINEST_MOVE: f64 = 1.0 / 64.0;
+const SHORTEST_SPLIT: f64 = 3.0;
+const MOST_MOVES_OF_A_SIZE: usize = 4;
+
+/// A bend, and the cost of the leg that ends there.
+#[derive(Clone, Copy)]
+struct Bend {
+    point: Point,
+    cost: f64,
+}
+
+/// From the goal back, as its trail is.
+#[derive(Default)]
+pub(crate) struct Curve {
+    bends: Vec<Bend>,
+}
+
+impl Curve {
+    pub fn along(terrain: &Terrain, trail: &[At], progress: &mut Progress) -> Result<Self> {
+        let ruler = Ruler(terrain);
+        let mut this = Self::through_centres(ruler, trail)?;
+        this.prune(ruler, progress)?;
+        for _ in 0..MOST_ROUNDS {
+            let before = this.cost();
+            this.relax(ruler, progress)?;
+            this.prune(ruler, progress)?;
+            this.cut_corners(ruler, progress)?;
+            this.split(ruler, progress)?;
+            if before - this.cost() <= before * LEAST_GAIN_OF_ROUND {
+                break;
+            }
+        }
+        this.prune(ruler, progress)?;
+        Ok(this)
+    }
+
+    /// Its start lies on the map. From there on, it counts on past a side that wraps.
+    fn through_centres(ruler: Ruler, trail: &[At]) -> Allocated<Self> {
+        let Ruler(terrain) = ruler;
+        let cell = |at: At| terrain.layout().cell(at);
+        let last = trail.len() - 1;
+        let start = terrain.layout().place(trail[last]).map(|axis| axis as f64);
+        let mut bends = memory::filled(trail.len(), Bend { point: start, cost: 0.0 })?;
+        for index in (0..last).rev() {
+            let gap = terrain.surface().gap(cell(trail[index + 1]), cell(trail[index]));
+            let from = bends[index + 1].point;
+            // On a map that wraps after two cells, a step may go either way round.
+            let ways = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].into_iter().filter(|signs| {
+                (0..2).all(|axis| {
+                    signs[axis] > 0.0 || (terrain.surface().wraps[axis + 1] && terrain.shape().sides()[axis + 1] == 2)
+                })
+            });
+            let to = |signs: [f64; 2]| [0, 1].map(|axis| from[axis] + signs[axis] * gap[axis + 1] as f64);
+            let legs = ways.map(to).map(|point| Bend { point, cost: ruler.cost(point, from, f64::MAX) });
+            let Bend { point, cost } = legs.min_by(|a, b| a.cost.total_cmp(&b.cost)).expect("there is the plain way");
+            bends[index].point = point;
+            bends[index + 1].cost = cost;
+        }
+        Ok(Self { bends })
+    }
+
+    pub fn cost(&self) -> f64 {
+        self.bends.iter().map(|bend| bend.cost).sum()
+    }
+
+    /// A pass drops no two bends in a row, so legs double in length, and all passes take n log n.
+    fn prune(&mut self, ruler: Ruler, progress: &mut Progress) -> Result<()> {
+        loop {
+            let bends = &mut self.bends;
+            let mut kept = 1;
+            let mut next = 1;
+            while next < bends.len() {
+                let mut bend = bends[next];
+                if let Some(&after) = bends.get(next + 1) {
+                    let most = (bend.cost + after.cost) * SLACK;
+                    let cost = ruler.cost(bends[kept - 1].point, after.point, most);
+                    if cost <= most {
+                        bend = Bend { cost, ..after };
+                        next += 1;
+                    }
+                }
+                bends[kept] = bend;
+                kept += 1;
+                next += 1;
+            }
+            progress.tick(bends.len())?;
+            if kept == bends.len() {
+                return Ok(());
+            }
+            bends.truncate(kept);
+        }
+    }
+
+    fn relax(&mut self, ruler: Ruler, progress: &mut Progress) -> Result<()> {
+        for index in 1..self.bends.len().saturating_sub(1) {
+            let [before, bend, after] = self.bends[index - 1..=index + 1] else { unreachable!("these are three") };
+            let knee = Knee { ruler, before: before.point, bend, after }.moved();
+            self.bends[index..=index + 1].copy_from_slice(&[knee.bend, knee.after]);
+            progress.tick(span(before.point, after.point) as usize)?;
+        }
+        Ok(())
+    }
+
+    /// A line that grazes a wall on either side of a bend gets no better by moving it.
+    fn cut_corners(&mut self, ruler: Ruler, progress: &mut Progress) -> Result<()> {
+        let mut bends = memory::with_capacity(2 * self.bends.len())?;
+        bends.push(self.bends[0]);
+        for index in 1..self.bends.len() {
+            let (before, bend) = (bends[bends.len() - 1].point, self.bends[index]);
+            let Some(after) = self.bends.get_mut(index + 1) else {
+                bends.push(bend);
+                break;
+            };
+            let cut = |share: f64| {
+                let [first, second] = [before, after.point].map(|end| inset(between(bend.point, end, share)));
+                let legs = [(before, first), (first, second), (second, after.point)];
+                let legs = legs.map(|(from, point)| Bend { point, cost: ruler.cost(from, point, f64::MAX) });
+                (legs.iter().map(|leg| leg.cost).sum::<f64>() < (bend.cost + after.cost) * (1.0 - LEAST_GAIN_OF_ROUND))
+                    .then_some(legs)
+            };
+            match [0.5, 0.1, 0.02].into_iter().find_map(cut) {
+                Some([first, second, last]) => {
+                    bends.extend([first, second]);
+                    *after = last;
+                }
+                None => bends.push(bend),
+            }
+            progress.tick(span(before, bend.point) as usize)?;
+        }
+        self.bends = bends;
+        Ok(())
+    }
+
+    fn split(&mut self, ruler: Ruler, progress: &mut Progress) -> Result<()> {
+        let mut bends = memory::with_capacity(2 * self.bends.len())?;
+        bends.push(self.bends[0]);
+        for leg in self.bends.windows(2) {
+            let (before, after) = (leg[0].point, leg[1]);
+            let middle = inset(between(before, after.point, 0.5));
+            let bend = Bend { point: middle, cost: ruler.cost(before, middle, f64::MAX) };
+            let second_half = Bend { cost: ruler.cost(middle, after.point, f64::MAX), ..after };
+            let is_long = span(before, after.point) >= SHORTEST_SPLIT;
+            match is_long.then(|| Knee { ruler, before, bend, after: second_half }.moved()) {
+                Some(knee) if knee.cost() * SLACK < after.cost => bends.extend([knee.bend, knee.after]),
+                _ => bends.push(after),
+            }
+            progress.tick(span(before, after.point) as usize)?;
+        }
+        self.bends = bends;
+        Ok(())
+    }
+
+    /// From the start on.
+    pub fn points(&self) -> Allocated<Vec<Point>> {
+        memory::collect(self.bends.iter().rev().map(|bend| bend.point))
+    }
+
+    /// Fills `trail` with the cells that it crosses, from the goal back.
+    pub fn trace(&self, terrain: &Terrain, trail: &mut Vec<At>) -> Allocated<()> {
+        trail.clear();
+        self.cells(terrain)?.into_iter().try_for_each(|(at, _)| memory::push(trail, at))
+    }
+
+    /// Each with the cost of the line within it.
+    fn cells(&self, terrain: &Terrain) -> Allocated<Vec<(At, f64)>> {
+        let mut cells: Vec<(At, f64)> = Vec::new();
+        let mut from = self.bends[0].point;
+        for bend in &self.bends {
+            memory::reserve(&mut cells, 2 * span(from, bend.point) as usize + 4)?;
+            Ruler(terrain).walk(from, bend.point, |at, cost| {
+                match cells.last_mut() {
+                    Some((last, so_far)) if *last == at => *so_far += cost,
+                    _ => cells.push((at, cost)),
+                }
+                true
+            });
+            from = bend.point;
+        }
+        Ok(cells)
+    }
+
+    /// A cell has the cost up to the middle of the line's piece in it.
+    pub fn itinerary(&self, terrain: &Terrain, first_cost: f64) -> Allocated<Itinerary> {
+        let mut cells = self.cells(terrain)?;
+        cells.reverse();
+        let mut sum = first_cost;
+        let mut costs = memory::collect(cells.iter().map(|&(_, cost)| {
+            sum += cost;
+            sum - cost / 2.0
+        }))?;
+        costs[0] = first_cost;
+        let wraps = (1..cells.len()).filter(|&next| terrain.step_between(cells[next - 1].0, cells[next].0).is_none());
+        Ok(Itinerary { costs, wraps: memory::collect(wraps.map(|next| next - 1))?, ..Itinerary::default() })
+    }
+}
+
+/// A bend between two points that stay.
+#[derive(Clone, Copy)]
+struct Knee<'a> {
+    ruler: Ruler<'a>,
+    before: Point,
+    bend: Bend,
+    after: Bend,
+}
+
+impl Knee<'_> {
+    fn cost(&self) -> f64 {
+        self.bend.cost + self.after.cost
+    }
+
+    /// Returns whether the bend is better there.
+    fn try_at(&mut self, point: Point) -> bool {
+        let point = inset(point);
+        let most = (self.cost() / SLACK).min(f64::MAX);
+        let first = self.ruler.cost(self.before, point, most);
+        let second = if first < most { self.ruler.cost(point, self.after.point, most - first) } else { f64::INFINITY };
+        let is_better = first + second < most;
+        if is_better {
+            (self.bend, self.after.cost) = (Bend { point, cost: first }, second);
+        }
+        is_better
+    }
+
+    /// By ever smaller moves: along the axes, as borders between costs run, and along its legs, which then still clear
+    /// what they did. Then to the sides and the corners of its cell, which is where a best line bends.
+    fn moved(mut self) -> Self {
+        let shorter_leg = span(self.before, self.bend.point).min(span(self.bend.point, self.after.point));
+        let mut size = (shorter_leg / 8.0).clamp(1.0, 8.0);
+        while size >= FINEST_MOVE {
+            let from = self.bend.point;
+            let toward =
+                |end: Point| [0, 1].map(|axis| (end[axis] - from[axis]) * size / span(from, end).max(2.0 * size));
+            for [down, right] in
+                [[size, 0.0], [0.0, size], [-size, 0.0], [0.0, -size], toward(self.before), toward(self.after.point)]
+            {
+                let mut moves = 0;
+                while moves < MOST_MOVES_OF_A_SIZE
+                    && self.try_at([self.bend.point[0] + down, self.bend.point[1] + right])
+                {
+                    moves += 1;
+                }
+            }
+            size /= 3.0;
+        }
+        let centre = self.bend.point.map(f64::round);
+        for axis in 0..2 {
+            let mut point = self.bend.point;
+            point[axis] = centre[axis] + (0.5 - INSET).copysign(point[axis] - centre[axis]);
+            self.try_at(point);
+        }
+        for [down, right] in [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]] {
+            self.try_at([centre[0] + down * (0.5 - INSET), centre[1] + right * (0.5 - INSET)]);
+        }
+        self
+    }
+}
+
+/// In cells, along the longer axis.
+fn span(a: Point, b: Point) -> f64 {
+    (a[0] - b[0]).abs().max((a[1] - b[1]).abs())
+}
+
+fn between(from: Point, to: Point, share: f64) -> Point {
+    [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share)
+}
+
+fn inset(point: Point) -> Point {
+    point.map(|axis| axis.clamp(axis.round() - 0.5 + INSET, axis.round() + 0.5 - INSET))
+}

@@ -1,0 +1,191 @@
+//! Maps in longitude and latitude, where a step is as long as the geodesic between the centres of its cells.
+
+use geographiclib_rs::{Geodesic, InverseGeodesic};
+
+use super::grid::Grid;
+use super::layout::{At, Layout};
+use super::moves::Moves;
+use super::steps::{Step, has_length_of_one};
+use super::wrap::Wrap;
+use crate::base::error::{Result, require};
+use crate::base::memory::{self, Allocated};
+
+/// In metres. The cells of a row that lies on a pole are one point, but a slope needs a length above 0.
+const LEAST_LENGTH: f64 = 1e-9;
+/// Files round their origins.
+const LATITUDE_SLACK: f64 = 1e-4;
+/// Rows of the tables before and after the map's own, so that a tile's window needs no test.
+const MARGIN: usize = 64;
+
+/// Where a map in longitude and latitude lies.
+///
+/// ```
+/// use fewest::{Globe, Grid, Map};
+/// // One row round the equator, in cells of 1°.
+/// let ring = Map::builder(Grid::new((1, 360), &[1; 360])?).globe(Globe::new(0.0, -1.0, 1.0)).build()?;
+/// assert_eq!(ring.distance((0, 0), (0, 359))?.map(f64::round), Some(111_319.0));
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Globe {
+    first_latitude: f64,
+    row_degrees: f64,
+    col_degrees: f64,
+    radius: f64,
+    flattening: f64,
+}
+
+impl Globe {
+    /// The latitude of the centres of the first row, what each row adds to that (less than 0 if north is up), and a
+    /// column's width; all in degrees, on the ellipsoid of WGS 84.
+    pub fn new(first_latitude: f64, row_degrees: f64, col_degrees: f64) -> Self {
+        Self { first_latitude, row_degrees, col_degrees, radius: 6_378_137.0, flattening: 1.0 / 298.257_223_563 }
+    }
+
+    /// Another ellipsoid: its radius at the equator, in metres, and its flattening.
+    #[must_use]
+    pub fn ellipsoid(self, radius: f64, flattening: f64) -> Self {
+        Self { radius, flattening, ..self }
+    }
+
+    /// In the order that they are given in.
+    #[doc(hidden)]
+    pub fn numbers(self) -> [f64; 5] {
+        [self.first_latitude, self.row_degrees, self.col_degrees, self.radius, self.flattening]
+    }
+
+    /// From those.
+    #[doc(hidden)]
+    pub fn of_numbers([first_latitude, row_degrees, col_degrees, radius, flattening]: [f64; 5]) -> Self {
+        Self { first_latitude, row_degrees, col_degrees, radius, flattening }
+    }
+
+    /// That of a map which has all longitudes. Files round the width of their cells.
+    #[doc(hidden)]
+    pub fn wrap(self, cols: usize) -> Option<Wrap> {
+        ((cols as f64 - 360.0 / self.col_degrees.abs()).abs() < 0.25).then_some(Wrap::Cols)
+    }
+
+    /// A row of nothing but walls may lie beyond a pole.
+    pub(crate) fn check(self, grid: &Grid, moves: &Moves) -> Result<()> {
+        let shape = grid.shape();
+        require!(shape.layers().is_none(), "a globe is for flat maps");
+        require!(*moves != Moves::Any, "moves any is for a plane; on the globe, moves smooth goes at any angle");
+        let sizes = [self.row_degrees, self.col_degrees].map(f64::abs);
+        require!(
+            sizes.iter().all(|size| (1e-12..=360.0).contains(size)) && self.first_latitude.is_finite(),
+            "the cells of a globe must be from 1e-12 to 360 degrees, at a finite latitude"
+        );
+        require!(
+            (1e-3..=1e15).contains(&self.radius) && (0.0..=0.5).contains(&self.flattening),
+            "an ellipsoid's radius must be from 1e-3 to 1e15 metres, and its flattening from 0 to 0.5"
+        );
+        for row in 0..shape.rows() {
+            let latitude = self.first_latitude + row as f64 * self.row_degrees;
+            require!(
+                latitude.abs() <= 90.0 + LATITUDE_SLACK || (0..shape.cols()).all(|col| grid.cost((row, col)).is_none()),
+                "row {row} lies at the latitude {latitude}, which is beyond a pole"
+            );
+        }
+        Ok(())
+    }
+
+    fn latitude(self, row: f64) -> f64 {
+        (self.first_latitude + row * self.row_degrees).clamp(-90.0, 90.0)
+    }
+
+    /// The metres of a row's height and of a column's width, as they are at one row.
+    pub(crate) fn spacing_at(self, row: f64) -> [f64; 2] {
+        let (sine, cosine) = self.latitude(row).to_radians().sin_cos();
+        let squared_eccentricity = self.flattening * (2.0 - self.flattening);
+        let squeeze = 1.0 - squared_eccentricity * sine * sine;
+        let across = self.radius / squeeze.sqrt();
+        let along_meridian = across * (1.0 - squared_eccentricity) / squeeze;
+        [along_meridian * self.row_degrees, across * cosine * self.col_degrees]
+            .map(|size| size.to_radians().abs().max(LEAST_LENGTH))
+    }
+}
+
+/// The length of each step from each row. A step and its reverse have the very same.
+#[derive(Clone)]
+pub(crate) struct Geodesics {
+    /// For each step, by the row that it leaves, after the margin.
+    lengths: Vec<Vec<f64>>,
+    /// What [`Globe::spacing_at`] gives at each row and half way between, from the map's first side on.
+    spacings: Vec<[f64; 2]>,
+    /// No row has less.
+    pub least_spacing: [f64; 2],
+    pub longest: f64,
+    /// The rows of the layout's border before the first.
+    rows_before: usize,
+    stride: At,
+}
+
+impl Geodesics {
+    /// Gives each step the least of its lengths, which is what bounds need.
+    pub fn measure(globe: Globe, layout: &Layout, moves: &Moves, steps: &mut [Step]) -> Allocated<Self> {
+        let geodesic = Geodesic::new(globe.radius, globe.flattening);
+        let rows = layout.shape.rows();
+        let mut lengths: Vec<Vec<f64>> = Vec::new();
+        let mut longest = 0.0_f64;
+        for number in 0..steps.len() {
+            let [_, down, right] = steps[number].delta;
+            let [rows_apart, cols_apart] = [down, right].map(|axis| axis.unsigned_abs() as usize);
+            // The rows that the step leaves, by the upper of its two.
+            let first = |down: i32| MARGIN + if down < 0 { rows_apart } else { 0 };
+            let count = rows.saturating_sub(rows_apart).max(1);
+            let alike = steps[..number].iter().find(|step| step.delta.map(i32::abs) == [0, down.abs(), right.abs()]);
+            let mut table = memory::filled(rows + 2 * MARGIN + 1, 1.0)?;
+            let own = &mut table[first(down)..][..count];
+            for (upper, length) in own.iter_mut().enumerate() {
+                *length = match alike {
+                    Some(alike) => lengths[alike.number][first(alike.delta[1]) + upper],
+                    None => {
+                        let [from, to] = [upper, upper + rows_apart].map(|row| globe.latitude(row as f64));
+                        let between = |from, to, cols: usize| -> f64 {
+                            geodesic.inverse(from, 0.0, to, cols as f64 * globe.col_degrees.abs())
+                        };
+                        let metres = match has_length_of_one(moves) {
+                            true => (between(from, to, 0) / rows_apart.max(1) as f64).max(between(
+                                from.midpoint(to),
+                                from.midpoint(to),
+                                cols_apart.min(1),
+                            )),
+                            false => between(from, to, cols_apart),
+                        };
+                        metres.max(LEAST_LENGTH)
+                    }
+                };
+            }
+            steps[number].length = own.iter().copied().fold(f64::INFINITY, f64::min);
+            longest = own.iter().copied().fold(longest, f64::max);
+            lengths.push(table);
+        }
+        let spacings = memory::collect((0..=2 * rows).map(|half| globe.spacing_at(half as f64 / 2.0 - 0.5)))?;
+        let of_rows = || spacings.iter().skip(1).step_by(2);
+        let least_spacing = [0, 1].map(|axis| of_rows().map(|sizes| sizes[axis]).fold(f64::INFINITY, f64::min));
+        let rows_before = layout.first / layout.stride;
+        Ok(Self { lengths, spacings, least_spacing, longest, rows_before, stride: layout.stride as At })
+    }
+
+    /// The cell may lie in the border.
+    #[inline]
+    pub fn length(&self, from: At, step: &Step) -> f64 {
+        self.lengths[step.number][MARGIN + (from / self.stride) as usize - self.rows_before]
+    }
+
+    /// Those of a step from some rows in turn, which may lie a little off the map.
+    #[inline(always)]
+    pub fn lengths_from<const ROWS: usize>(&self, first_row: isize, number: usize) -> &[f64; ROWS] {
+        self.lengths[number][MARGIN.wrapping_add_signed(first_row)..].first_chunk().expect("within the margin")
+    }
+
+    /// At any place between the map's first side and its last.
+    #[inline]
+    pub fn spacing_at(&self, row: f64) -> [f64; 2] {
+        let halves = 2.0 * row + 1.0;
+        let before = (halves as usize).min(self.spacings.len() - 2);
+        let [low, high] = [self.spacings[before], self.spacings[before + 1]];
+        [0, 1].map(|axis| low[axis] + (high[axis] - low[axis]) * (halves - before as f64))
+    }
+}

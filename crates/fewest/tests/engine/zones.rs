@@ -1,0 +1,101 @@
+//! Steps on the globe, and the costs and links between zones.
+
+use fewest::{Cell, Error, Query};
+
+use crate::methods::every_way;
+use crate::oracle::*;
+use crate::worlds::*;
+
+#[test]
+fn the_globe_agrees_with_the_oracle() {
+    for_seeds(150, |seed, rng| {
+        let world = any_world_on_the_globe(rng);
+        let mut map = world.map();
+        if rng.bool() {
+            map.prepare().unwrap();
+        }
+        let free = world.free_cells();
+        let (starts, goals) = (some_cells(rng, &free), some_cells(rng, &free));
+        let query = Query::from_any(&starts).to_any(&goals);
+        let outward = world.distances(&from_zero(&starts));
+        let inward = world.distances_either_way(&from_zero(&starts), true);
+        for (query, expected) in [(query.clone(), &outward), (query.clone().inward(), &inward)] {
+            for (method, field) in every_way(&query, |query| map.searcher().field(query)) {
+                field
+                    .distances()
+                    .iter()
+                    .zip(expected)
+                    .for_each(|(&found, &expected)| assert_close(found, expected, (seed, method)));
+                let is_reached = |index: usize| expected[index] < WALL;
+                assert!((0..expected.len()).all(|index| (field.labels()[index] >= 0) == is_reached(index)), "{seed}");
+            }
+        }
+        let flow = map.searcher().field(&query).unwrap().flow().unwrap().to_vec();
+        assert!(flow.iter().zip(&inward).all(|(&next, &distance)| (next >= 0) == (distance < WALL)), "{seed}");
+        let best = goals.iter().map(|&goal| outward[world.shape.index(goal).unwrap()]).fold(WALL, f64::min);
+        for (_, path) in every_way(&query, |query| map.searcher().path(query)) {
+            world.check_path(path.as_ref(), &from_zero(&starts), &goals, best, seed);
+        }
+    });
+}
+
+/// By Prim's algorithm, from each zone that is left.
+fn least_forest(costs: &[Vec<f64>]) -> (usize, f64) {
+    let mut nearest = vec![WALL; costs.len()];
+    let mut left: Vec<usize> = (0..costs.len()).collect();
+    let mut links = Vec::new();
+    while let Some(place) = (0..left.len()).min_by(|&a, &b| nearest[left[a]].total_cmp(&nearest[left[b]])) {
+        let zone = left.swap_remove(place);
+        links.extend(Some(nearest[zone]).filter(|&cost| cost < WALL));
+        left.iter().for_each(|&other| nearest[other] = nearest[other].min(costs[zone][other]).min(costs[other][zone]));
+    }
+    (links.len(), links.iter().sum())
+}
+
+#[test]
+fn matrices_and_networks_of_zones_agree_with_the_oracle() {
+    for_seeds(200, |seed, rng| {
+        let world = any_world(rng);
+        let (map, free) = (world.map(), world.free_cells());
+        let zones: Vec<Vec<Cell>> = (0..rng.usize(1..8)).map(|_| some_cells(rng, &free)).collect();
+        let limit = pick(rng, &[f64::MAX, f64::MAX, 12.3456]);
+        let row = |zone: &Vec<Cell>| {
+            let distances = world.distances(&from_zero(zone));
+            let least = |zone: &Vec<Cell>| {
+                zone.iter().map(|&cell| distances[world.shape.index(cell).unwrap()]).fold(WALL, f64::min)
+            };
+            zones.iter().map(least).map(|cost| if cost <= limit { cost } else { WALL }).collect()
+        };
+        let costs: Vec<Vec<f64>> = zones.iter().map(row).collect();
+        let query = Query::default().limit(limit).threads(1);
+        let found = map.zone_matrix(&zones, &zones, &query).unwrap();
+        found
+            .iter()
+            .zip(costs.concat())
+            .for_each(|(found, expected)| assert_close(found.unwrap_or(WALL), expected, seed));
+
+        let [tree, all] = [map.network(&zones, &query).unwrap(), map.all_links(&zones, &query).unwrap()];
+        let (count, total) = least_forest(&costs);
+        assert_eq!(tree.len(), count, "{seed}");
+        assert_close(tree.iter().map(|link| link.path.cost()).sum(), total, seed);
+        let cheaper = |a: usize, b: usize| costs[a][b].min(costs[b][a]);
+        assert_eq!(all.len(), (0..zones.len()).flat_map(|a| (0..a).filter(move |&b| cheaper(a, b) < WALL)).count());
+        for link in tree.iter().chain(&all) {
+            world.check_path(
+                Some(&link.path),
+                &from_zero(&zones[link.from]),
+                &zones[link.to],
+                cheaper(link.from, link.to),
+                seed,
+            );
+        }
+    });
+}
+
+#[test]
+fn a_relative_limit_is_for_corridors() {
+    let map = World::new((1, 7), vec![1.0; 7]).map();
+    let query = Query::from_any([(0, 0)]).to_any([(0, 4)]).relative_limit(1.5);
+    assert_eq!(map.searcher().corridor(&query).unwrap()[4..], [4.0, 6.0, WALL]);
+    assert!(matches!(map.searcher().path(&query), Err(Error::Invalid(why)) if why.contains("corridors")));
+}
