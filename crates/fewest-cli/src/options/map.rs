@@ -17,7 +17,7 @@ use crate::output::show_notice;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Map options")]
 pub struct MapOptions {
-    /// 4, 8, king, 16, knight, hex, hex-even-rows, hex-odd-cols, hex-even-cols, any, smooth (approximate, to about 0.1%), or offsets like '0,1;1,0'; 6, 18 or 26 in a volume [default: by format]
+    /// 4, 8, king, 16, knight, hex, hex-even-rows, hex-odd-cols, hex-even-cols, any, smooth (approximate: fields to about 0.01%, paths 0.3%), or offsets like '0,1;1,0'; 6, 18 or 26 in a volume [default: by format]
     #[arg(long, allow_hyphen_values = true)]
     moves: Option<Moves>,
     /// How many cells beside a diagonal step may be walls: never, one or both [default: by format]

@@ -36,8 +36,7 @@ impl Kernels {
         progress: &mut Progress,
     ) -> Result<Option<f64>> {
         // A line may cost far less than the steps that lead to it, so the limit applies to the line alone.
-        let loose =
-            Ends { limit: Limit::new((ends.limit.given() * MOST_STEPS_TO_LINE).min(f64::MAX), Sums::Rounded), ..ends };
+        let loose = Ends { limit: Limit::new(f64::MAX, Sums::Rounded), ..ends };
         let bound = Bound::new(terrain, ends.goal_cells(), ends.way);
         let Some(stepwise) = self.tiles.search(terrain, form.stepwise(), loose, &bound, progress)? else {
             return Ok(None);
@@ -62,9 +61,6 @@ impl Kernels {
         Ok(Some(least).filter(|&cost| ends.limit.admits(cost)))
     }
 }
-
-/// The best steps are taken to cost no more than this many times the best line.
-const MOST_STEPS_TO_LINE: f64 = 4.0;
 
 impl Runner<'_> {
     /// Makes the line of a field's trail, which then has that line's cells. Returns its cost.
