@@ -83,6 +83,12 @@ impl Error {
         self.io_kind
     }
 
+    /// The line of its file that it is about, from 1.
+    #[doc(hidden)]
+    pub fn line(&self) -> Option<usize> {
+        self.position.map(|position| position.line)
+    }
+
     /// All that it prints, for a front end that spells options in its own way.
     #[doc(hidden)]
     pub fn message(&self) -> Message {

@@ -8,6 +8,7 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::Position;
+use crate::files::HAS_READERS;
 
 /// The detector is slow outside ASCII, and this much tells it enough.
 const BYTES_TO_DETECT: usize = 64 << 10;
@@ -35,7 +36,7 @@ pub(crate) fn decode_stream(start: Vec<u8>, rest: impl Read) -> impl Read {
 
 /// Without a byte-order mark or a Markdown fence, and with `\n` in every line end.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let (text, ..) = encoding(bytes, true).decode(bytes);
+    let text = if HAS_READERS { encoding(bytes, true).decode(bytes).0 } else { String::from_utf8_lossy(bytes) };
     let lone_return = memchr::memchr_iter(b'\r', text.as_bytes()).any(|at| text.as_bytes().get(at + 1) != Some(&b'\n'));
     let text = if lone_return { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text };
     unfenced(&text).map_or(text, Cow::Owned)

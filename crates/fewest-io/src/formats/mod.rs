@@ -24,6 +24,7 @@ use fewest::{Corners, Model, Moves};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, fail, refuse};
+use crate::files::HAS_READERS;
 use crate::message::{Message, Setting, quoted};
 use crate::stated::Stated;
 use crate::{Raster, ReadOptions, Resolver, text};
@@ -133,6 +134,10 @@ struct Source<'a> {
 }
 
 pub(crate) fn read(path: &Path, bytes: &[u8], options: &ReadOptions, resolver: &dyn Resolver) -> Result<Raster> {
+    if !HAS_READERS {
+        check_options(options, Format::Letters)?;
+        return letters::read(&text::decode(bytes));
+    }
     let source = Source { path, options, resolver };
     let chosen = options.format.map(|MapFormat(format)| format);
     let binary = binary_format(bytes);

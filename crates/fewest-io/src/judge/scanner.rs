@@ -8,6 +8,7 @@ use fearless_simd::{Simd, dispatch, mask8x64, prelude::*, u8x64};
 use fewest::internal::LEVEL;
 
 use crate::error::{Position, Result, fail};
+use crate::files::HAS_READERS;
 use crate::text;
 
 /// Small enough to stay in the cache between the read and the scan.
@@ -64,7 +65,11 @@ impl<'a> Scanner<'a> {
     fn decode_from(&mut self, start: usize) {
         let rest = std::mem::replace(&mut self.input, Box::new(io::empty()));
         let rest = if self.ended { Box::new(io::empty()) } else { rest };
-        self.input = Box::new(text::decode_stream(self.window[start..self.end].to_vec(), rest));
+        let read = self.window[start..self.end].to_vec();
+        self.input = match HAS_READERS {
+            true => Box::new(text::decode_stream(read, rest)),
+            false => Box::new(io::Cursor::new(read).chain(rest)),
+        };
         self.end = start;
         self.ended = false;
         self.is_decoded = true;

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 use std::io::Write;
-use std::time::Instant;
 
 use fewest::internal::memory;
 use fewest::{Cell, Field, Map, Query};
+use web_time::Instant;
 
 use super::routes::Numberings;
 use super::{Frame, Level, Question, Route, Scene, Tell};
@@ -110,6 +110,18 @@ impl Scene {
             note(format!("no goal can be reached; the path ends at the closest cell, {}", self.show(path.goal())));
         }
         Ok(Some(route))
+    }
+
+    /// The cost of each pair; infinite where there is no path.
+    pub fn distances(&self, question: &Question, tell: Tell) -> Result<Vec<f64>> {
+        let costs = question.spread(self.ask(question, tell, Map::distances)?)?;
+        Ok(memory::collect(costs.into_iter().map(|cost| cost.unwrap_or(f64::INFINITY)))?)
+    }
+
+    /// A best path for each pair.
+    pub fn paths(&self, question: &Question, tell: Tell) -> Result<Vec<Option<Route>>> {
+        let paths = question.spread(self.ask(question, tell, Map::paths)?)?.into_iter().enumerate();
+        Ok(memory::collect(paths.map(|(pair, path)| Some(question.route_of_pair(pair, path?))))?)
     }
 
     /// The field, and the query, whose callback serves the field's later searches for as long as it is kept.

@@ -4,7 +4,7 @@ use fewest::internal::memory;
 use fewest::{CellCost, Grid, Shape};
 
 use crate::costs::{ambiguous_zero, with_advice};
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::formats::Format;
 use crate::geo::system::System;
 use crate::legend::{Meaning, WALL};
@@ -137,6 +137,14 @@ pub fn array_raster<T: Element>(
         raster.info.format = Format::GeoTiff;
     }
     Ok(raster)
+}
+
+/// The same for an array that says nothing of itself.
+pub fn plain_raster<T: Element>(shape: Shape, values: &[T]) -> Result<Raster> {
+    if values.len() != shape.check()?.cells() {
+        refuse!("a map of {shape} cells needs {} costs, not {}", shape.cells(), values.len());
+    }
+    T::raster(shape, values)
 }
 
 /// Checks and packs costs in row-major order.

@@ -9,6 +9,7 @@ use super::locating::Locator;
 use super::spec::{ARROWS, EdgesSpec, Pairs, Place};
 use super::{Level, Scene, Tell};
 use crate::error::{Error, Result, refuse};
+use crate::files::need_readers;
 use crate::message::{Message, counted};
 use crate::{Records, text};
 
@@ -71,6 +72,7 @@ impl Locator<'_> {
     }
 
     fn visit_rows(self, path: &Path, kind: Kind, tell: Tell, visit: VisitPair) -> Result<()> {
+        need_readers!();
         let bytes = self.reader.resolver.read(path)?;
         let columns = self.reader.columns_of_pairs(&text::decode(&bytes));
         let (records, costs) = Records::parse_priced(path, &bytes, columns.titles)?;

@@ -5,6 +5,7 @@ use fewest::{MapBuilder, Slope};
 use super::spec::{Elevation, MapSpec};
 use super::{Files, Level, Tell};
 use crate::error::{Error, Result, fail};
+use crate::files::{HAS_READERS, need_readers};
 use crate::geo::units::Unit;
 use crate::message::{Message, Setting, quoted};
 use crate::raster::Role;
@@ -12,6 +13,9 @@ use crate::{MapInfo, Raster, ReadOptions, Records, Resolver, show_number};
 
 /// A slope by its name, or else the table in the file of that name.
 pub fn slope_named(text: &str, files: &dyn Resolver) -> Result<Slope> {
+    if !HAS_READERS {
+        return Ok(text.parse()?);
+    }
     text.parse().or_else(|error: fewest::Error| {
         let Ok(bytes) = files.read(text.as_ref()) else {
             return Err(Message::new(error).then(", and is no file that can be read").refusal());
@@ -48,6 +52,7 @@ impl Heights {
             Elevation::Own => return Err(Message::new("these costs cannot be their own elevation").refusal()),
             Elevation::Raster(raster) => *raster,
             Elevation::File(path) => {
+                need_readers!();
                 let ReadOptions { threads, .. } = spec.reading;
                 let options =
                     ReadOptions { threads, band: spec.elevation_band, role: Role::Heights, ..ReadOptions::default() };

@@ -9,6 +9,7 @@ use super::locating::Locator;
 use super::spec::{Elevation, Frame, MapSpec};
 use super::{Files, Level, Scene, Tell, unused_option};
 use crate::error::{Error, Result};
+use crate::files::HAS_READERS;
 use crate::formats::check_options;
 use crate::message::{Message, Setting};
 use crate::raster::Role;
@@ -16,6 +17,9 @@ use crate::{Legend, MapInfo, Raster, Resolver};
 
 /// A legend that is written out, or else the one in the file of that name.
 pub fn legend_named(text: &str, files: &dyn Resolver) -> Result<Legend> {
+    if !HAS_READERS {
+        return text.parse();
+    }
     text.parse().or_else(|error| match files.read(text.as_ref()) {
         Ok(bytes) => Legend::parse_table(text, &bytes),
         Err(_) if text.contains('=') => Err(error),

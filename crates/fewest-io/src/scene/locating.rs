@@ -6,6 +6,7 @@ use fewest::internal::memory;
 use super::spec::{Frame, Place};
 use super::{Level, Scene, Tell};
 use crate::error::{Error, Result, refuse};
+use crate::files::need_readers;
 use crate::message::{Message, listed, quoted};
 use crate::places::{PlaceReader, Spot, Visit};
 use crate::{MapInfo, Naming, Resolver, show_number, split_layer};
@@ -55,10 +56,12 @@ impl<'a> Locator<'a> {
                     continue;
                 }
                 Place::Marks(marks) => {
+                    need_readers!();
                     marks.visit(info, tell, visit)?;
                     continue;
                 }
                 Place::GeoJson(text) => {
+                    need_readers!();
                     self.reader.visit_file("".as_ref(), text.as_bytes(), tell, visit)?;
                     continue;
                 }
@@ -79,6 +82,7 @@ impl<'a> Locator<'a> {
     }
 
     fn visit_file(self, path: &std::path::Path, tell: Tell, visit: Visit) -> Result<()> {
+        need_readers!();
         let mut is_empty = true;
         self.reader.visit_file(path, &self.reader.resolver.read(split_layer(path).0)?, tell, &mut |spot| {
             is_empty = false;

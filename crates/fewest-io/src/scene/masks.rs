@@ -7,6 +7,7 @@ use fewest::Grid;
 use super::spec::{MapSpec, MasksSpec, Place};
 use super::{Files, Level, Tell, unused_option};
 use crate::error::{Error, Result, refuse};
+use crate::files::need_readers;
 use crate::formats::{Format, ros};
 use crate::message::{Message, Setting};
 use crate::shapes::burning::{doubles, width_for};
@@ -25,6 +26,7 @@ impl MapSpec {
         if barriers.is_empty() && burns.is_empty() && keepout.is_none() && speed_mask.is_none() {
             return Ok(grid);
         }
+        need_readers!();
         let shape = grid.shape();
         let mut costs = doubles(&grid)?;
         drop(grid);

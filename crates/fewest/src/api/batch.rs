@@ -12,6 +12,7 @@ use crate::base::cell::Cell;
 use crate::base::error::{Error, Result, require};
 use crate::base::memory;
 use crate::base::progress::Progress;
+use crate::base::threads::HAS_THREADS;
 use crate::space::layout::At;
 
 /// A thread takes at most this many searches at a time, since some take far longer than others.
@@ -88,14 +89,18 @@ impl<'a> Batch<'a> {
         let mut answers = memory::collect((0..count).map(|_| T::default()))?;
         let done = AtomicU64::new(0);
         let callback = self.query.options.progress.as_deref();
+        let search_one = |searcher: &mut Searcher<'a>, (index, answer): (usize, &mut T)| {
+            *answer = search(searcher, index)?;
+            Progress::report(callback, done.fetch_add(1, Relaxed) + 1)
+        };
+        if !HAS_THREADS {
+            let mut searcher = self.map.searcher();
+            answers.iter_mut().enumerate().try_for_each(|slot| search_one(&mut searcher, slot))?;
+            return Ok(answers);
+        }
         let mut search_all = || {
-            answers.par_iter_mut().enumerate().with_max_len(MOST_AT_A_TIME).try_for_each_init(
-                || self.map.searcher(),
-                |searcher, (index, answer)| {
-                    *answer = search(searcher, index)?;
-                    Progress::report(callback, done.fetch_add(1, Relaxed) + 1)
-                },
-            )
+            let slots = answers.par_iter_mut().enumerate().with_max_len(MOST_AT_A_TIME);
+            slots.try_for_each_init(|| self.map.searcher(), search_one)
         };
         match self.query.options.threads {
             None => search_all()?,

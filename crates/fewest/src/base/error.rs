@@ -110,6 +110,23 @@ pub enum ErrorKind {
     Stopped,
 }
 
+impl ErrorKind {
+    /// As Python and JavaScript have it, such as `"on_wall"`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Invalid => "invalid",
+            Self::OffMap => "off_map",
+            Self::OnWall => "on_wall",
+            Self::TooLarge => "too_large",
+            Self::OutOfMemory => "out_of_memory",
+            Self::BadIndex => "bad_index",
+            Self::BadFile => "bad_file",
+            Self::Io => "io",
+            Self::Stopped => "stopped",
+        }
+    }
+}
+
 impl Error {
     /// What kind of failure this is.
     pub fn kind(&self) -> ErrorKind {

@@ -3,6 +3,9 @@
 use std::num::NonZeroUsize;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
+/// A browser's module has one. As a constant, this also keeps the code for the others out of the download.
+pub(crate) const HAS_THREADS: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+
 /// Starting a thread takes about as long as a pass over this many cells.
 const CELLS_WORTH_A_THREAD: usize = 1 << 17;
 
@@ -19,6 +22,7 @@ fn usual_count() -> usize {
 /// How many of the threads allowed repay their start, on so many cells. `None` allows the usual count.
 pub fn worth_starting(allowed: Option<usize>, cells: usize) -> usize {
     match cells / CELLS_WORTH_A_THREAD {
+        _ if !HAS_THREADS => 1,
         0 | 1 => 1,
         most => allowed.unwrap_or_else(usual_count).clamp(1, most),
     }
@@ -31,7 +35,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// Runs `lead` on this thread, and `help` on each of the others that the system will start.
 pub(crate) fn with_helpers<T>(threads: usize, help: impl Fn() + Sync, lead: impl FnOnce() -> T) -> T {
-    if threads <= 1 {
+    if threads <= 1 || !HAS_THREADS {
         return lead();
     }
     std::thread::scope(|scope| {

@@ -1,0 +1,8 @@
+//! What `js/` calls. Values come in on a [tape](tape), and results go out as arrays of numbers.
+
+mod field;
+mod judge;
+mod map;
+mod packing;
+mod tape;
+mod telling;

@@ -1,0 +1,214 @@
+import type { Map as RawMap, Tape } from "../wasm/engine.js";
+import { mapOf, type Costs } from "./costs.js";
+import { checkNumber, invalid } from "./errors.js";
+import { Field } from "./field.js";
+import { Handle } from "./handle.js";
+import { ENGINE } from "./modules.js";
+import type { MapOptions, QueryOptions } from "./options.js";
+import { isNumberArray, type Cell, type NumberArray, type Places } from "./places.js";
+import { checkOptions } from "./tape.js";
+import { chunks, type Path } from "./unpacking.js";
+
+/** Those that the map's file marks, if they are left out. */
+type Ends = Places | null;
+
+/**
+ * Costs, and the rules for moving over them. It is checked and packed once, and asked often.
+ *
+ * ```js
+ * const map = new GridMap([[1, 1, 1], [1, Infinity, 5]], { moves: 8 });
+ * map.path([0, 0], [1, 2]).cost; // 7
+ * ```
+ */
+export class GridMap implements Disposable {
+  readonly #handle: Handle;
+
+  constructor(costs: Costs, options?: MapOptions);
+  /** @internal */
+  constructor(handle: Handle);
+  constructor(costs: Costs | Handle, options: MapOptions = {}) {
+    this.#handle = costs instanceof Handle ? costs : new Handle(ENGINE, options, (tape) => mapOf(costs, tape));
+  }
+
+  get rows(): number {
+    return this.#handle.layout.sides.at(-2)!;
+  }
+
+  get cols(): number {
+    return this.#handle.layout.sides.at(-1)!;
+  }
+
+  /** Of a volume. */
+  get layers(): number | null {
+    return this.#handle.layout.sides.at(-3) ?? null;
+  }
+
+  /** As it was given, or as the file's format has it. The same goes for the next two. */
+  get moves(): number | string {
+    const [name] = this.#handle.map.settings();
+    return /^\d+$/.test(name) ? Number(name) : name;
+  }
+
+  get corners(): "never" | "one" | "both" {
+    return this.#handle.map.settings()[1] as "never" | "one" | "both";
+  }
+
+  get model(): "enter" | "mean" {
+    return this.#handle.map.settings()[2] as "enter" | "mean";
+  }
+
+  /** The size of a cell along each axis. */
+  get spacing(): number[] {
+    return [...this.#handle.map.spacing()];
+  }
+
+  /** A copy of the costs as they are now, row by row, with `Infinity` for walls. */
+  get costs(): Float64Array {
+    return this.#call((map) => map.costs());
+  }
+
+  /** The cells that its file marks as starts. */
+  get starts(): Cell[] {
+    return this.#cells((map) => map.starts());
+  }
+
+  /** And as goals. */
+  get goals(): Cell[] {
+    return this.#cells((map) => map.goals());
+  }
+
+  /** The objects of a level. */
+  get named(): [name: string, cell: Cell][] {
+    const names = this.#handle.map.names();
+    return this.#cells((map) => map.named()).map((cell, index) => [names[index], cell]);
+  }
+
+  get fences(): [Cell, Cell][] {
+    const ends = this.#cells((map) => map.fences());
+    return chunks(ends, 2).map(([a, b]) => [a, b]);
+  }
+
+  get isPrepared(): boolean {
+    return this.#handle.map.isPrepared();
+  }
+
+  /** A best path from any start to any goal, or `null`. */
+  path(starts?: Ends, goals?: Ends, options: QueryOptions = {}): Path | null {
+    const question = this.#question(starts, goals, options);
+    return this.#handle.unpack(() => this.#handle.map.path(question)).path();
+  }
+
+  /** The cost of that path alone, which is quicker. */
+  distance(starts?: Ends, goals?: Ends, options: QueryOptions = {}): number | null {
+    return this.#call((map) => map.distance(this.#question(starts, goals, options))) ?? null;
+  }
+
+  /** The distance of every cell from its nearest source, or with `inward`, to it. */
+  field(sources?: Ends, options: QueryOptions = {}): Field {
+    const raw = this.#call((map) => map.field(this.#question(sources, null, options)));
+    return new Field(raw, this.#handle);
+  }
+
+  /** The cells within `limit` of a source, nearest first, in time for those cells alone. */
+  inRange(sources: Ends, options: QueryOptions): { cells: Cell[]; distances: Float64Array } {
+    const found = this.#handle.unpack(() => this.#handle.map.inRange(this.#question(sources, null, options)));
+    return { cells: found.cells(), distances: found.array() };
+  }
+
+  /** For every cell, the cost of the best path from a start to a goal by way of it. */
+  corridor(starts?: Ends, goals?: Ends, options: QueryOptions = {}): Float64Array {
+    return this.#call((map) => map.corridor(this.#question(starts, goals, options)));
+  }
+
+  /** The cost from each start to the goal at the same place in its list; `Infinity` for no path. */
+  distances(starts: Places, goals: Places, options: QueryOptions = {}): Float64Array {
+    return this.#call((map) => map.distances(this.#question(starts, goals, options)));
+  }
+
+  /** A best path for each of those pairs. */
+  paths(starts: Places, goals: Places, options: QueryOptions = {}): (Path | null)[] {
+    const found = this.#handle.unpack(() => this.#handle.map.paths(this.#question(starts, goals, options)));
+    const paths = [];
+    while (!found.isAtEnd) {
+      paths.push(found.path());
+    }
+    return paths;
+  }
+
+  /** For each start, its cost to every goal; `Infinity` for no path. With no goals, it is between the starts. */
+  matrix(starts: Places, goals?: Ends, options: QueryOptions = {}): Float64Array[] {
+    const found = this.#handle.unpack(() => this.#handle.map.matrix(this.#question(starts, goals, options)));
+    const [rows, cols] = found.list();
+    const costs = found.array();
+    return Array.from({ length: rows }, (_, row) => costs.subarray(row * cols, (row + 1) * cols));
+  }
+
+  /** Whether the straight line between two cells' centres enters no wall and crosses no fence. */
+  sees(a: Places, b: Places): boolean {
+    return this.#call((map) => map.sees(this.#handle.tape(a, b)));
+  }
+
+  /** Gives cells one cost, or each its own; `Infinity` makes walls. All change or none does. */
+  set(cells: Places, costs: number | readonly number[] | NumberArray): void {
+    const given: ArrayLike<unknown> = Array.isArray(costs) || isNumberArray(costs) ? costs : [costs];
+    const checked = Float64Array.from(given, (cost) => checkNumber(cost, "a cost"));
+    this.#call((map) => map.set(this.#handle.tape(cells), checked));
+  }
+
+  /** The same for the rectangle with these opposite corners, both included. */
+  fill(corner: Places, opposite: Places, cost: number): void {
+    this.#call((map) => map.fill(this.#handle.tape(corner, opposite), checkNumber(cost, "a cost")));
+  }
+
+  /** Gives the one step from `a` to `b` a cost; `Infinity` closes it, and `null` restores it. */
+  setEdge(a: Places, b: Places, cost: number | null): void {
+    const checked = cost === null ? null : checkNumber(cost, "a cost");
+    this.#call((map) => map.setEdge(this.#handle.tape(a, b), checked));
+  }
+
+  /** Puts up a fence between two cells that share a side, or takes it down. */
+  setFence(a: Places, b: Places, stands: boolean = true): void {
+    this.#call((map) => map.setFence(this.#handle.tape(a, b), Boolean(stands)));
+  }
+
+  /** Builds an index that makes paths and distances faster, until the next edit. */
+  prepare(): this {
+    this.#call((map) => map.prepare());
+    return this;
+  }
+
+  /** The index as `fewest prepare` writes it, or `null` if there is none. */
+  indexBytes(): Uint8Array | null {
+    return this.#call((map) => map.indexBytes()) ?? null;
+  }
+
+  /** Takes an index that was made for an equal map. */
+  loadIndex(bytes: Uint8Array | ArrayBuffer): this {
+    if (!(bytes instanceof Uint8Array || bytes instanceof ArrayBuffer)) {
+      throw invalid("an index is a Uint8Array or an ArrayBuffer");
+    }
+    this.#call((map) => map.loadIndex(bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes));
+    return this;
+  }
+
+  /** Frees its memory now, and not when it is collected. Its paths and fields stay as they are. */
+  free(): void {
+    this.#handle.free();
+  }
+
+  [Symbol.dispose](): void {
+    this.free();
+  }
+
+  #question(from: Ends | undefined, to: Ends | undefined, options: QueryOptions): Tape {
+    return this.#handle.tape({ from, to, ...checkOptions(options) });
+  }
+
+  #call<T>(call: (map: RawMap) => T): T {
+    return this.#handle.guard(() => call(this.#handle.map));
+  }
+
+  #cells(call: (map: RawMap) => Float64Array): Cell[] {
+    return this.#handle.unpack(() => call(this.#handle.map)).cells();
+  }
+}

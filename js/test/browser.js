@@ -1,0 +1,32 @@
+// The system's Chromium, and a folder served to it on loopback.
+
+import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { delimiter, extname, join } from "node:path";
+import { chromium } from "playwright-core";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+
+const onPath = process.env.PATH.split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
+const executablePath = process.env.FEWEST_CHROMIUM ?? onPath.find(existsSync);
+
+/** Why a browser's tests are skipped, if they are. */
+export const skip =
+  executablePath === undefined && !process.env.FEWEST_SKIP_NOTHING && "no Chromium is on PATH, or in FEWEST_CHROMIUM";
+
+export function launch() {
+  return chromium.launch({ executablePath: executablePath ?? NAMES[0], args: ["--disable-quic"] });
+}
+
+export async function serve(folder) {
+  const server = createServer((request, response) => {
+    const { pathname } = new URL(request.url, "http://localhost");
+    const path = join(folder, pathname.replace(/\/$/, "/index.html"));
+    response.writeHead(existsSync(path) ? 200 : 404, { "content-type": TYPES[extname(path)] ?? "application/octet-stream" });
+    response.end(existsSync(path) ? readFileSync(path) : "");
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  server.unref();
+  return `http://127.0.0.1:${server.address().port}/`;
+}
