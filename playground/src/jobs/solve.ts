@@ -1,0 +1,81 @@
+import { GridMap, type MapOptions, type Notice, type Path } from "fewest";
+import { distancePixels, flowPixels, labelPixels, paletteOf } from "../colours";
+import { messageOf } from "../dom";
+import { questionOf, type Question, type Scene } from "../scene";
+
+export interface Solving {
+  scene: Scene;
+  isDark: boolean;
+  /** Whether the front is being watched, in place of the scene's own view. */
+  wantsFront: boolean;
+}
+
+export interface Answer {
+  /** `undefined` if the question was refused. */
+  path?: Path | null;
+  milliseconds?: number;
+  method?: string;
+  remarks: string[];
+  pixels?: Uint32Array;
+  distances?: Float64Array;
+  flow?: Int32Array;
+  /** The cells that were reached, the cheapest first. */
+  order?: Uint32Array;
+}
+
+function cheapestFirst(distances: Float64Array): Uint32Array {
+  const reached = new Uint32Array(distances.length).map((_, index) => index).filter((index) => distances[index] < Infinity);
+  return reached.sort((a, b) => distances[a] - distances[b] || a - b);
+}
+
+function findField(map: GridMap, { starts, goals, options }: Question, job: Solving, answer: Answer): void {
+  const view = job.wantsFront ? "distances" : job.scene.settings.view;
+  if (view === "path") {
+    return;
+  }
+  const isInward = view === "flow" || view === "crowd";
+  if (isInward && options.turn !== undefined) {
+    answer.remarks.push("A flow has one arrow a cell, so it leaves the turn cost out.");
+  }
+  const field = isInward ? map.field(goals, { snap: options.snap, inward: true }) : map.field(starts, options);
+  try {
+    answer.distances = field.distance;
+    answer.flow = isInward ? field.flow : undefined;
+    answer.order = job.wantsFront ? cheapestFirst(field.distance) : undefined;
+    if (view === "nearest") {
+      answer.pixels = labelPixels(field.label);
+    } else {
+      answer.pixels = view === "flow" ? flowPixels(field.flow, map.cols) : distancePixels(paletteOf(job.isDark), field.distance);
+    }
+  } finally {
+    field.free();
+  }
+}
+
+export function solve(job: Solving): Answer {
+  const answer: Answer = { remarks: [] };
+  const question = questionOf(job.scene);
+  const onNotice = ({ level, message }: Notice): void => {
+    if (level === "explanation") {
+      answer.method ??= message;
+    } else if (!answer.remarks.includes(message)) {
+      answer.remarks.push(message);
+    }
+  };
+  let map: GridMap | undefined;
+  try {
+    if (question.starts.length === 0 || question.goals.length === 0) {
+      throw new Error("Place a start and a goal.");
+    }
+    map = new GridMap(job.scene, { ...(question.map as MapOptions), onNotice });
+    const began = performance.now();
+    answer.path = map.path(question.starts, question.goals, { ...question.options, explain: true });
+    answer.milliseconds = performance.now() - began;
+    findField(map, question, job, answer);
+  } catch (failure) {
+    answer.remarks.push(messageOf(failure));
+  } finally {
+    map?.free();
+  }
+  return answer;
+}

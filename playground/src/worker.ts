@@ -1,0 +1,29 @@
+// All that uses the engine runs here, so the page never waits for a search.
+
+import { messageOf } from "./dom";
+import { lifts, rescues } from "./jobs/judge";
+import { open } from "./jobs/open";
+import { solve } from "./jobs/solve";
+
+const JOBS = { solve, open, rescues, lifts };
+
+export type Jobs = typeof JOBS;
+export interface Order {
+  name: keyof Jobs;
+  job: never;
+}
+export type Reply = { result: unknown } | { failure: string };
+
+async function reply({ name, job }: Order): Promise<void> {
+  try {
+    const result = await JOBS[name](job);
+    const arrays = Object.values(result).filter((part) => ArrayBuffer.isView(part));
+    postMessage({ result } satisfies Reply, { transfer: arrays.map((array) => array.buffer) });
+  } catch (failure) {
+    postMessage({ failure: messageOf(failure) } satisfies Reply);
+  }
+}
+
+addEventListener("message", ({ data }: MessageEvent<Order>) => void reply(data));
+// An order that came while the engine was loading would have been lost.
+postMessage({ result: "ready" } satisfies Reply);
