@@ -64,7 +64,7 @@ def against_memory(side: int, chunk: int) -> Iterator[list[str]]:
     ours, whole = race([lambda: solve(chunked).distance.compute(), lambda: solve(costs).distance], 2)
     solves = f"{field._solves / chunked.npartitions:.2f} solves a chunk, and one more to fill it in"
     work = f"{side:,}² in chunks of {chunk:,}²"
-    yield [work, duration(ours), f"in memory {duration(whole)}: **{ours / whole:.2f}** times as long; {solves}"]
+    yield [work, duration(ours), f"in memory {duration(whole)}: {ours / whole:.2f} times as long; {solves}"]
     if side <= 4000:
         command = [os.environ.get("XRSPATIAL_PYTHON", sys.executable), "-c", XRSPATIAL, str(COSTS), str(chunk)]
         theirs, farthest = map(float, output(command).split())
@@ -78,7 +78,7 @@ def zarr_to_zarr(side: int, chunk: int) -> list[str]:
     assert np.isfinite(da.from_zarr(FIELD)[-1, -1].compute())
     for path in (COSTS, FIELD):
         shutil.rmtree(path)
-    notes = f"peak memory **{peak / 2**30:.2f} GiB**; {seconds / side**2 * 1e9:.0f} ns a cell"
+    notes = f"peak memory {peak / 2**30:.2f} GiB; {seconds / side**2 * 1e9:.0f} ns a cell"
     return [f"{side:,}² in chunks of {chunk:,}², Zarr to Zarr", duration(seconds), notes]
 
 

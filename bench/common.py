@@ -55,8 +55,8 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1e3:.1f} ms" if seconds < 1 else f"{seconds:.2f} s"
 
 
-def versus(theirs: float, ours: float) -> str:
-    return f"{duration(theirs)} (**{theirs / ours:.1f}×**)"
+def versus(theirs: float, ours: float, decimals: int = 1) -> str:
+    return f"{duration(theirs)} ({theirs / ours:.{decimals}f}×)"
 
 
 def table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

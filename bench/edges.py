@@ -20,7 +20,7 @@ PAIRS = 100
 
 
 def share(plain: float, ours: float) -> list[str]:
-    return [duration(ours), f"{duration(plain)} (**{plain / ours:.2f}×**)"]
+    return [duration(ours), f"{duration(plain)} ({plain / ours:.2f}×)"]
 
 
 def fences(shape: tuple[int, ...]) -> Any:
@@ -33,7 +33,10 @@ def edges() -> Iterator[list[str]]:
     costs = maps.level("TheFrozenSea")
     pairs = maps.joined_pairs(costs, PAIRS + 10)
     plain = fewest.Map(costs, moves=8)
-    kinds: dict[str, Any] = {"10 portals": {"portal": pairs[PAIRS:]}, "1% of its sides fenced": {"fence": fences(costs.shape)}}
+    kinds: dict[str, Any] = {
+        "10 portals": {"portal": pairs[PAIRS:]},
+        "1% of its sides fenced": {"fence": fences(costs.shape)},
+    }
     for name, options in kinds.items():
         calls = [partial(each, level.path, pairs[:PAIRS]) for level in [plain, fewest.Map(costs, moves=8, **options)]]
         yield [f"a path on a weighted level with {name}", "without", *share(*(time / PAIRS for time in race(calls, 5)))]
@@ -80,7 +83,9 @@ def replanning_in_release() -> float:
     if not (folder / "package").exists():
         folder.mkdir(parents=True, exist_ok=True)
         subprocess.run(f"git -C '{ROOT}' archive {RELEASE} | tar -x", shell=True, cwd=folder, check=True)
-        subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-deps", "-t", "package", "."], cwd=folder, check=True)
+        subprocess.run(
+            [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "-t", "package", "."], cwd=folder, check=True
+        )
     program = f"import sys; sys.path[:0] = {[str(folder / 'package'), str(ROOT / 'bench')]}; import edges"
     return float(output([sys.executable, "-c", f"{program}; print(edges.replanning())"]))
 
@@ -93,7 +98,12 @@ def costmaps() -> Iterator[list[str]]:
     scans = Scans()
     rebuild = partial(fewest.Map, scans.robot.costs.astype("f4"), moves=8, **ROBOT)
     edit, anew = race([partial(scans.twice, False), rebuild], 9)
-    yield ["`set` of a 360-point scan on the warehouse", "building the map anew", duration(edit / 2), versus(anew, edit / 2)]
+    yield [
+        "`set` of a 360-point scan on the warehouse",
+        "building the map anew",
+        duration(edit / 2),
+        versus(anew, edit / 2),
+    ]
     theirs = replanning_in_release()
     ours = replanning()
     yield ["that edit, and a path across the warehouse", "the first release", duration(ours), versus(theirs, ours)]

@@ -30,7 +30,7 @@ def globe() -> Iterator[list[str]]:
         }.items():
             placed = partial(distances, costs, transform=transform, crs=4326, **GIS)
             plane, round_ = race([partial(placed, planar=True), placed], 7)
-            yield [f"{name}, {ground}", duration(round_), f"{duration(plane)} (**{plane / round_:.2f}×**)"]
+            yield [f"{name}, {ground}", duration(round_), f"{duration(plane)} ({plane / round_:.2f}×)"]
 
 
 def by_eikonalfm(costs: Any) -> Any:
@@ -62,14 +62,22 @@ def errors(solve: Callable[[Any], Any]) -> Iterator[str]:
 
 
 def smooth_fields() -> Iterator[list[str]]:
-    solvers: dict[str, Callable[[Any], Any]] = {"fewest": partial(distances, moves="smooth"), "eikonalfm": by_eikonalfm, "scikit-fmm": by_skfmm}
+    solvers: dict[str, Callable[[Any], Any]] = {
+        "fewest": partial(distances, moves="smooth"),
+        "eikonalfm": by_eikonalfm,
+        "scikit-fmm": by_skfmm,
+    }
     times = race([partial(solve, maps.smooth(SIDE).astype(float)) for solve in solvers.values()], 5)
     for (name, solve), time in zip(solvers.items(), times, strict=True):
         yield [name, duration(time) if name == "fewest" else versus(time, times[0]), *errors(solve)]
 
 
 def smooth_paths() -> Iterator[list[str]]:
-    for name, costs in {"costmap": maps.costmap(SIDE), "smooth": maps.smooth(SIDE), "land cover": maps.land_cover(SIDE)}.items():
+    for name, costs in {
+        "costmap": maps.costmap(SIDE),
+        "smooth": maps.smooth(SIDE),
+        "land cover": maps.land_cover(SIDE),
+    }.items():
         pairs = maps.joined_pairs(costs, 20)
         lines, steps = fewest.Map(costs, moves="smooth"), fewest.Map(costs, moves=8, model="mean")
         times = race([partial(each, level.path, pairs) for level in (lines, steps)], 3)
@@ -83,12 +91,20 @@ def networks() -> Iterator[list[str]]:
     squares = [{"type": "Polygon", "coordinates": [ring.tolist()]} for ring in corners * [1, -1]]
     for name, make in {"smooth": maps.smooth, "land cover": maps.land_cover}.items():
         level = fewest.Map(make(2 * SIDE), transform=(0, 1, 0, 0, 0, -1), **GIS)
-        tree, field = race([partial(level.network, squares, threads=1), partial(level.field, (SIDE, SIDE), threads=1)], 5)
-        yield [name, duration(field), f"{duration(tree)} (**{tree / field:.1f}** times as long)"]
+        tree, field = race(
+            [partial(level.network, squares, threads=1), partial(level.field, (SIDE, SIDE), threads=1)], 5
+        )
+        yield [name, duration(field), f"{duration(tree)} ({tree / field:.1f} times as long)"]
 
 
 def run() -> str:
-    titles = ["a smooth field, 2048²", "time", "even ground: mean error; worst", "rising speed", "worst within 50 cells"]
+    titles = [
+        "a smooth field, 2048²",
+        "time",
+        "even ground: mean error; worst",
+        "rising speed",
+        "worst within 50 cells",
+    ]
     return (
         table(["a field", "on the globe", "planar"], globe())
         + table(titles, smooth_fields())

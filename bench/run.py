@@ -3,32 +3,29 @@
 
 import argparse
 import importlib
-import re
 import subprocess
 
+import page
 from common import DATA, ROOT, TEXTBOOK, WORK, output
 
-IN_PYTHON = ["judge", "weighted", "gis", "peers", "chunked", "edges", "ground"]
-IN_RUST = ["fields", "awkward", "points", "crates", "scaling", "states", "edits", "methods", "forms"]
+IN_PYTHON = ["judge", "weighted", "gis", "peers", "chunked", "edges", "ground", "javascript"]
+IN_RUST = ["fields", "awkward", "points", "crates", "scaling", "states", "edits", "methods", "forms", "c"]
 
 
 def build() -> None:
     WORK.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["cargo", "build", "--release", "-p", "fewest-cli", "-p", "fewest-bench"], cwd=ROOT, check=True)
-    subprocess.run(["g++", "-O2", "-o", TEXTBOOK, ROOT / "bench" / "yardstick" / "textbook.cpp"], check=True)
+    packages = ["-p", "fewest-cli", "-p", "fewest-bench", "-p", "fewest-c"]
+    subprocess.run(["cargo", "build", "--release", *packages], cwd=ROOT, check=True)
+    yardstick, crate, built = ROOT / "bench" / "yardstick", ROOT / "crates" / "fewest-c", ROOT / "target" / "release"
+    subprocess.run(["g++", "-O2", "-o", TEXTBOOK, yardstick / "textbook.cpp"], check=True)
+    library = [f"-I{crate}/include", f"-I{crate}/examples", f"-L{built}", f"-Wl,-rpath,{built}", "-lfewest_c", "-lm"]
+    subprocess.run(["gcc", "-O2", "-o", WORK / "calls", yardstick / "calls.c", *library], check=True)
 
 
 def tables(suite: str) -> str:
     if suite in IN_PYTHON:
         return str(importlib.import_module(suite).run()).strip()
     return output([ROOT / "target" / "release" / "fewest-bench", suite, DATA / "movingai", TEXTBOOK]).strip()
-
-
-def record(suite: str, text: str) -> None:
-    page = ROOT / "docs" / "performance.md"
-    opening, closing = f"<!-- {suite} -->", f"<!-- /{suite} -->"
-    block = f"{opening}\n{text}\n{closing}"
-    page.write_text(re.sub(f"{opening}.*{closing}", lambda _: block, page.read_text(), flags=re.DOTALL))
 
 
 def main() -> None:
@@ -41,7 +38,10 @@ def main() -> None:
         text = tables(suite)
         print(text, end="\n\n", flush=True)
         if arguments.write:
-            record(suite, text)
+            page.record(suite, text)
+    print(page.machine())
+    if arguments.write:
+        page.write_headlines()
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ def against_pyastar2d() -> Iterator[list[str]]:
         theirs = partial(pyastar2d.astar_path, costs, allow_diagonal=True)
         calls: list[Callable[[Any, Any], Any]] = [plain.path, prepared.path, theirs]
         ours, indexed, peer = (seconds / PAIRS for seconds in race([partial(each, call, pairs) for call in calls], 3))
-        gain = f"{duration(indexed)} (**{ours / indexed:.1f}×**)"
+        gain = f"{duration(indexed)} ({ours / indexed:.1f}×)"
         yield [f"{name}, {len(costs)}²", duration(ours), versus(peer, ours), gain, duration(preparing)]
 
 
@@ -70,7 +70,7 @@ def flow_and_labels() -> Iterator[list[str]]:
         costs = make(2048)
         sources = [start for start, _ in maps.joined_pairs(costs, 20)]
         parts = [afterwards(partial(field, costs, sources, inward=True), part) for part in ["flow", "label"]]
-        yield [name, *(f"{duration(part)} (**{part / whole:.2f}**)" for whole, part in parts)]
+        yield [name, *(f"{duration(part)} ({part / whole:.2f})" for whole, part in parts)]
 
 
 def peak_bytes(costs: Any) -> float:
@@ -88,7 +88,7 @@ def sizes() -> Iterator[list[str]]:
     for side in [3_000, 6_000, 10_000]:
         costs = maps.smooth(side)
         one, two = race([partial(distances, costs, threads=threads) for threads in [1, 2]], 5)
-        gain = f"{duration(two)} (**{one / two:.2f}×**)"
+        gain = f"{duration(two)} ({one / two:.2f}×)"
         yield [f"{side:,}²", duration(one), f"{one / costs.size * 1e9:.1f} ns", gain, f"{peak_bytes(costs):.1f} bytes"]
 
 

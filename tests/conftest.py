@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -19,6 +20,17 @@ def save(path, bands, **options):
     with rasterio.open(path, "w", count=count, height=height, width=width, dtype=bands.dtype, **options) as file:
         file.write(bands)
     return path
+
+
+def skip(reason):
+    """CI skips nothing that can be installed."""
+    (pytest.fail if os.environ.get("FEWEST_SKIP_NOTHING") else pytest.skip)(reason)
+
+
+def need(*programs):
+    for program in programs:
+        if shutil.which(program) is None:
+            skip(f"{program} is not installed")
 
 
 @pytest.fixture

@@ -36,7 +36,7 @@ SAMPLES = {
     "--run": "--run 1..3",
     "--door": "--door K=k",
     "--collect": "--collect c",
-    "--break": "--break 1",
+    "--break-walls": "--break-walls 1",
     "--jump": "--jump",
     "--closest": "--closest",
     "--count": "--count",
@@ -74,13 +74,17 @@ def are_alternatives(a, b):
 def is_refused(a, b, folder):
     words = f"{SAMPLES[a]} {SAMPLES[b]}".split()
     command = next((word for word in words if word in COMMANDS), "path")
-    flags = [word for index, word in enumerate(words) if word not in COMMANDS + ("--snap",) * ("--snap" in words[:index])]
+    flags = [
+        word for index, word in enumerate(words) if word not in COMMANDS + ("--snap",) * ("--snap" in words[:index])
+    ]
     step = "0,0,1,2" if "knight" in flags else "0,0,0,1"
     (folder / "edges.csv").write_text(f"{step},3\n")
     line = [COMMAND, command, "map.txt", *["pairs.csv"] * (command == "batch"), "--legend", "k=1,K=1,c=1,>=1", *flags]
     done = subprocess.run(line, cwd=folder, capture_output=True, text=True)
     assert done.returncode in (0, 1, 2) and "no effect" not in done.stderr, (a, b, done.stderr)
-    assert done.returncode != 2 or done.stderr.splitlines()[-1].startswith(("error: map.txt: ", "error: edges.csv:", "For more")), (a, b, done.stderr)
+    assert done.returncode != 2 or done.stderr.splitlines()[-1].startswith(
+        ("error: map.txt: ", "error: edges.csv:", "For more")
+    ), (a, b, done.stderr)
     return done.returncode == 2
 
 

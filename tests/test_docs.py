@@ -37,3 +37,14 @@ def test_page(page, tmp_path, monkeypatch):
     assert not doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(examples, {}, page.name, None, 0)).failed
     for link in re.findall(r"\]\((?!https:)([^)#]+)", text):
         assert (page.parent / link).exists(), link
+
+
+@pytest.mark.skipif(bool(RELEASED), reason="the help is today's")
+@pytest.mark.parametrize("command", ["", *"lift rescue path field corridor batch matrix network prepare info".split()])
+def test_examples_in_help(command, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    shown = subprocess.check_output(f"fewest {command} --help", shell=True, text=True)
+    for line in re.search(r"^Examples:\n((?:  .*\n)+)", shown, re.MULTILINE)[1].splitlines():
+        done = subprocess.run(line, shell=True, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0 and "warning" not in done.stderr, done.stderr

@@ -177,7 +177,9 @@ def test_a_crowd_steps_as_each_unit_would():
 @pytest.mark.filterwarnings("ignore::fewest.Note")
 def test_a_path_counts_its_places_as_they_were_given(cli):
     level = fewest.Map([[1, INF, 1, 1, 1, 1]])
-    path = level.path([(0, 1), (0, 0), (0, 2)], [(0, 1), (0, 5)], via=[(0, 1), (0, 4), (0, 3)], any_order=True, skip_walls=True)
+    path = level.path(
+        [(0, 1), (0, 0), (0, 2)], [(0, 1), (0, 5)], via=[(0, 1), (0, 4), (0, 3)], any_order=True, skip_walls=True
+    )
     for each in (path, pickle.loads(pickle.dumps(path))):
         assert (each.start_index, each.goal_index, each.order, each.costs.tolist()) == (2, 1, [2, 1], [0, 1, 2, 3])
     sources = [(0, 1), (0, 0), (0, 5)]
@@ -192,7 +194,9 @@ def test_a_path_counts_its_places_as_they_were_given(cli):
 def test_a_chunked_path_tells_the_same(inward):
     costs = np.random.default_rng(0).random((12, 12)) + 1
     options = {"moves": "hex-even-cols", "inward": inward, "start_costs": [50, 2]}
-    whole, chunked = (fewest.field(each, [(0, 11), (0, 0)], **options).path_to((11, 9)) for each in (costs, da.from_array(costs, 5)))
+    whole, chunked = (
+        fewest.field(each, [(0, 11), (0, 0)], **options).path_to((11, 9)) for each in (costs, da.from_array(costs, 5))
+    )
     for name in ["cost", "costs", "waypoints", "headings", "start_index", "goal_index"]:
         assert getattr(chunked, name) == pytest.approx(getattr(whole, name)), name
 
@@ -235,7 +239,11 @@ def test_masks_raise_costs_by_their_coordinates_and_erase_no_wall(cli):
     write_mask("speed", [[50, 50, 50, 75, 0, 100]], "raw")
     masked = fewest.read("map.yaml", keepout="keepout.yaml", speed_mask="speed.yaml")
     assert masked.costs.tolist() == [[2, INF, INF, 4, 1, 1]]
-    assert fewest.read("map.yaml", speed_mask="speed.yaml", speed_scale=(0, 0.5)).costs[0, [0, 4, 5]].tolist() == [4, 1, 2]
+    assert fewest.read("map.yaml", speed_mask="speed.yaml", speed_scale=(0, 0.5)).costs[0, [0, 4, 5]].tolist() == [
+        4,
+        1,
+        2,
+    ]
     assert cli("path map.yaml --from 0,2 --to 0,3 --speed-mask speed.yaml") == "4\n"
     write_mask("far", [[0]], "trinary", origin=50)
     cli("info map.yaml --keepout far.yaml", says="far.yaml: this mask marks no cell")
@@ -247,7 +255,9 @@ def test_stops_in_the_best_order_beat_every_other():
     level = fewest.Map(rng.integers(1, 9, (15, 15)))
     stops = rng.integers(0, 15, (5, 2))
     best = level.path((0, 0), (14, 14), via=stops, any_order=True)
-    assert best.cost == min(level.distance((0, 0), (14, 14), via=list(order)) for order in itertools.permutations(stops))
+    assert best.cost == min(
+        level.distance((0, 0), (14, 14), via=list(order)) for order in itertools.permutations(stops)
+    )
     assert best.cost == level.distance((0, 0), (14, 14), via=stops[best.order])
     with pytest.raises(fewest.TooLargeError, match="20"):
         level.path((0, 0), via=np.argwhere(np.ones((3, 7))), any_order=True)

@@ -1,14 +1,17 @@
-"""One table of cases, through the command and through Python. Both must say the same, and what the table says."""
+"""One table of cases, through every front end. Each must say what the command does, and what the table says."""
 
 import json
+import re
 import subprocess
 import warnings
+from functools import partial
 from pathlib import Path
 
 import fewest
 import numpy as np
 import pytest
-from conftest import COMMAND
+import through_c
+from conftest import COMMAND, ROOT, skip
 
 HEADER = "ncols 3\nnrows 2\nxllcorner {}\nyllcorner 50\ncellsize {}\nNODATA_value -1\n"
 FILES = {
@@ -105,7 +108,13 @@ CASES = [
     ("path", "maze.txt", {"id": "name"}, 6, "has no effect"),
     ("path", "land.asc", {"from": (0, 0), "to": (0, 2), "barrier": "river.geojson"}, None, ""),
     ("path", "land.asc", {"from": (0, 2), "to": Path("wells.csv"), "id": "name"}, "invalid", ""),
-    ("path", "degrees.asc", {"from": (0, 0), "to": (0, 2), "elevation": Path("degrees.asc"), "planar": True}, "invalid", ""),
+    (
+        "path",
+        "degrees.asc",
+        {"from": (0, 0), "to": (0, 2), "elevation": Path("degrees.asc"), "planar": True},
+        "invalid",
+        "",
+    ),
     ("path", "volume.npy", {"legend": "2=start,3=goal"}, 3, ""),
     ("field", "maze.txt", {"limit": 3}, [[0, 1, INF, INF], [1, 3, INF, INF]], ""),
     ("field", "maze.txt", {"inward": True}, [[0, 1, INF, 6], [1, 2, 4, 5]], ""),
@@ -119,7 +128,7 @@ CASES = [
 
 def flags(options):
     for name, value in options.items():
-        yield "--break" if name == "break_walls" else f"--{name.replace('_', '-')}"
+        yield f"--{name.replace('_', '-')}"
         if isinstance(value, dict):
             yield ",".join(f"{door}={key}" for door, key in value.items())
         elif value is not True:
@@ -141,10 +150,15 @@ def by_command(call, file, options):
     return json.loads(done.stdout)["cost"] if call == "path" else np.load("out.npy").tolist(), warned
 
 
+def split(options):
+    """Those of the map, and those of the question."""
+    return [{name: options[name] for name in options if (name in READ_OPTIONS) == is_maps} for is_maps in [True, False]]
+
+
 def in_python(call, file, options):
-    question = {name: value for name, value in options.items() if name not in READ_OPTIONS}
+    map_options, question = split(options)
     ends = [question.pop("from", None), question.pop("to", None)]
-    level = fewest.read(file, **{name: value for name, value in options.items() if name in READ_OPTIONS})
+    level = fewest.read(file, **map_options)
     if call == "path":
         path = level.path(*ends, **question)
         return path and path.cost
@@ -154,26 +168,98 @@ def in_python(call, file, options):
     return (field.label if call == "labels" else field.distance).tolist()
 
 
+def in_camel_case(options):
+    def plain(name, value):
+        return value if not isinstance(value, Path) else {"file": str(value)} if name in ("from", "to") else str(value)
+
+    return {re.sub("_(.)", lambda found: found[1].upper(), name): plain(name, options[name]) for name in options}
+
+
+def in_javascript(call, file, options):
+    map_options, question = map(in_camel_case, split(options))
+    case = json.dumps({"call": call, "file": file, "map": map_options, "question": question})
+    return json.loads(subprocess.check_output(["node", ROOT / "js" / "test" / "case.js", case]))
+
+
 def without_hints(text):
     """Each front end spells an option in its own way, so only the words before the first are the same."""
     words = text.replace("a start", "--from").split()
-    return words[: next((index for index, word in enumerate(words) if word.startswith("--") or "=" in word), None)]
+    is_hint = [word.startswith(("--", "`")) or "=" in word for word in words]
+    return words[: is_hint.index(True)] if any(is_hint) else words
 
 
-@pytest.mark.parametrize("call, file, options, expected, warning", CASES)
-def test_both_say_the_same(call, file, options, expected, warning, tmp_path, monkeypatch):
+@pytest.fixture(params=CASES, ids=lambda case: f"{case[0]} {case[1]} {' '.join(flags(case[2]))}")
+def case(request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, text in FILES.items():
         Path(name).write_text(text)
     np.save("volume.npy", [[[2, 1], [1, 1]], [[1, 1], [1, 3]]])
+    return Case(*request.param)
 
-    printed, printed_warnings = by_command(call, file, options)
+
+class Case:
+    slack = 0
+
+    def __init__(self, call, file, options, expected, warning):
+        self.call, self.file, self.options, self.expected = call, file, options, expected
+        self.printed, self.printed_warnings = by_command(call, file, options)
+        assert [warning in text for text in self.printed_warnings] == ([True] if warning else [])
+
+    def check_answer(self, answer):
+        assert self.printed == self.expected
+        assert answer == (pytest.approx(self.printed, rel=self.slack, abs=0) if self.slack else self.printed)
+
+    def check_numbers(self, numbers):
+        """A path's cost alone, or an array's numbers row by row."""
+        self.check_answer(numbers and np.reshape(np.array(numbers, object), np.shape(self.printed)).tolist())
+
+    def check_refusal(self, kind, message):
+        assert kind == self.expected and "--" not in message
+        assert without_hints(message) == without_hints(self.printed)
+
+    def check_notices(self, notices):
+        assert list(map(without_hints, notices)) == list(map(without_hints, self.printed_warnings))
+
+
+def test_python(case):
     with warnings.catch_warnings(record=True) as raised:
         warnings.simplefilter("always")
         try:
-            assert in_python(call, file, options) == printed == expected
+            case.check_answer(in_python(case.call, case.file, case.options))
         except (fewest.Error, OSError) as error:
-            assert error.kind == expected and "--" not in str(error)
-            assert without_hints(str(error)) == without_hints(printed)
-    assert [without_hints(str(each.message)) for each in raised] == list(map(without_hints, printed_warnings))
-    assert [warning in text for text in printed_warnings] == ([True] if warning else [])
+            case.check_refusal(error.kind, str(error))
+    case.check_notices([str(each.message) for each in raised])
+
+
+def test_javascript(case):
+    if not (ROOT / "js" / "dist").is_dir():
+        skip("the JavaScript package is not built")
+    if not Path(case.file).exists():
+        # It is given a file's content, and opens none.
+        return
+    if case.file == "degrees.asc" and isinstance(case.printed, float):
+        # WebAssembly has sines of its own, which may differ in the last bit.
+        case.slack = 1e-15
+    reply = in_javascript(case.call, case.file, case.options)
+    if "kind" in reply:
+        case.check_refusal(reply["kind"], reply["message"])
+    else:
+        case.check_numbers(reply["numbers"] and [json.loads(number) for number in reply["numbers"]])
+    case.check_notices(reply["notices"])
+
+
+def test_c(case):
+    notices = []
+    answer = partial(through_c.answer, case.call, case.file, *split(case.options), notices)
+    if case.file == "volume.npy":
+        with pytest.raises(through_c.Refusal, match="C has flat maps alone"):
+            answer()
+        return
+    if case.call == "path" and isinstance(case.expected, int):
+        # Its costs are doubles.
+        case.expected, case.printed = float(case.expected), float(case.printed)
+    try:
+        case.check_numbers(answer())
+    except through_c.Refusal as refusal:
+        case.check_refusal(*refusal.args)
+    case.check_notices(notices)

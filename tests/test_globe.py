@@ -52,7 +52,7 @@ def ground(shape):
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
-@pytest.mark.parametrize("name, is_hilly", itertools.product(RASTERS, [False, True]))
+@pytest.mark.parametrize("name, is_hilly", list(itertools.product(RASTERS, [False, True])))
 def test_fields_agree_with_a_plain_search(name, is_hilly, cli, tmp_path):
     transform, shape, crs = RASTERS[name]
     costs, heights = ground(shape)
@@ -83,7 +83,9 @@ def test_planar_and_a_spacing_give_plain_lengths():
         fewest.Map(np.ones((36, 73)), **options)
 
 
-@pytest.mark.parametrize("west, moves, is_chunked", [(-180, 8, False), (0, 8, False), (-180, "smooth", False), (-180, 8, True)])
+@pytest.mark.parametrize(
+    "west, moves, is_chunked", [(-180, 8, False), (0, 8, False), (-180, "smooth", False), (-180, 8, True)]
+)
 def test_a_route_over_the_date_line_is_split(west, moves, is_chunked, tmp_path):
     costs = da.ones((36, 72), chunks=20) if is_chunked else np.ones((36, 72))
     field = fewest.field(costs, (167.5, 2.5), transform=(west, *WORLD[1:]), crs=4326, moves=moves, world=True)

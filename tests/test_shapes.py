@@ -36,7 +36,9 @@ def write(file, shapes, crs=32633, **columns):
     layer = columns.pop("layer", None)
     values = [np.array(each, object if isinstance(each[0], str) else None) for each in columns.values()]
     kind = shapes[0].geom_type if file.endswith("shp") else "Unknown"
-    pyogrio.raw.write(file, shapely.to_wkb(moved), values, list(columns), layer=layer, geometry_type=kind, crs=f"EPSG:{crs}")
+    pyogrio.raw.write(
+        file, shapely.to_wkb(moved), values, list(columns), layer=layer, geometry_type=kind, crs=f"EPSG:{crs}"
+    )
     return Path(file)
 
 
@@ -56,13 +58,16 @@ def blobs(seed, count=4):
     return [placed(outline.difference(outline.centroid.buffer(1.3))) for outline in outlines]
 
 
-@pytest.mark.parametrize("file, crs", itertools.product(["a.geojson", "a.gpkg", "a.shp"], [32633, 4326, 3857]))
+@pytest.mark.parametrize("file, crs", list(itertools.product(["a.geojson", "a.gpkg", "a.shp"], [32633, 4326, 3857])))
 def test_polygons_are_the_zones_that_gdal_burns(file, crs, cli):
     shapes = blobs(crs)
     write(file, shapes, crs, code=[7, 0, 7, 12], name=["Åre", "=1", "007", "Łódź"])
     save("flat.tif", np.ones((1, *SHAPE), "u1"))
     cli(f"field flat.tif --from {file} --id code --limit 0 --labels out.npy")
-    assert (np.load("out.npy") == sum(burnt(shape) * (code + 1) for shape, code in zip(shapes, [7, 0, 7, 12], strict=True)) - 1).all()
+    assert (
+        np.load("out.npy")
+        == sum(burnt(shape) * (code + 1) for shape, code in zip(shapes, [7, 0, 7, 12], strict=True)) - 1
+    ).all()
     rows = list(csv.reader(cli(f"matrix flat.tif --from {file} --to 0,0 --id NAME").splitlines()))
     assert [row[:2] for row in rows] == [["from", "to"], ["Åre", "0"], ["'=1", "0"], ["007", "0"], ["Łódź", "0"]]
     cli(f"field flat.tif --from {file} --id nom", status=2, says="no column 'nom', but")
@@ -94,7 +99,9 @@ def test_a_table_of_shapes_brings_its_reference_system_and_its_columns():
     assert (path.cells[0].tolist(), path.start_id, path.goal_id) == ([2, 4], 5, None)
 
 
-@pytest.mark.parametrize("moves", [4, 8, "king", 16, "knight", "hex", "hex-even-cols", "smooth", "any", [(3, 2), (-3, 1), (0, 1), (0, -1)]])
+@pytest.mark.parametrize(
+    "moves", [4, 8, "king", 16, "knight", "hex", "hex-even-cols", "smooth", "any", [(3, 2), (-3, 1), (0, 1), (0, -1)]]
+)
 def test_a_thin_river_never_leaks(moves):
     rng = np.random.default_rng(0)
     courses = [[(5, 0), (45, 40)], [(25, -9), (25, 99)], [(20.5, -1e6), (20.5, 20), (30, 20), (30, 1e6)]]
@@ -107,7 +114,11 @@ def test_a_thin_river_never_leaks(moves):
             banks = [np.argwhere(np.ones((10, 2))) + corner for corner in [(25, 0), (5, 48)]]
             assert level.distance(*banks) is None and level.distance(*banks[::-1]) is None
     if moves != "any":
-        level = fewest.Map(np.ones(SHAPE), burn=[(line, 1e6)], **PLACED | {"moves": moves, "spacing": 1, "model": "mean" if moves == "smooth" else "enter"})
+        level = fewest.Map(
+            np.ones(SHAPE),
+            burn=[(line, 1e6)],
+            **PLACED | {"moves": moves, "spacing": 1, "model": "mean" if moves == "smooth" else "enter"},
+        )
         assert moves == "smooth" or level.distance(*banks) > 1e6
 
 
@@ -115,7 +126,9 @@ def test_later_burns_win_and_barriers_over_all(cli):
     write("river.gpkg", [placed(shapely.LineString([(3.5, 0), (3.5, 40)]))], layer="river")
     write("river.gpkg", [placed(shapely.LineString([(0, 0.5), (9, 0.5)]))], layer="road")
     save("flat.tif", np.ones((1, *SHAPE), "u1"))
-    line = "path flat.tif --from 0,0 --to 0,8 --burn river.gpkg|layername=river:wall --burn river.gpkg|layername=road:0.5"
+    line = (
+        "path flat.tif --from 0,0 --to 0,8 --burn river.gpkg|layername=river:wall --burn river.gpkg|layername=road:0.5"
+    )
     assert cli(line) == "120\n"
     cli(f"{line} --barrier river.gpkg|layername=river", status=1)
     cli("info flat.tif --barrier river.gpkg", status=2, says="the layers river, road; choose one")
@@ -132,7 +145,10 @@ def test_polygons_are_valid_and_cover_just_their_cells(flip, cli):
     cli(f"{line} --out cost.npy --labels labels.npy", says="a raster holds no text")
     cli(f"{line} --isochrones 100,400.5 --out within.geojson --labels nearest.geojson")
     cost, labels = np.load("cost.npy"), np.load("labels.npy")
-    expected = {"within": ({"cost": [100, 400.5]}, [cost <= 100, cost <= 400.5]), "nearest": ({"id": ["near", "far"]}, [labels == 0, labels == 1])}
+    expected = {
+        "within": ({"cost": [100, 400.5]}, [cost <= 100, cost <= 400.5]),
+        "nearest": ({"id": ["near", "far"]}, [labels == 0, labels == 1]),
+    }
     for name, (properties, masks) in expected.items():
         crs, polygons, columns = read(f"{name}.geojson")
         assert (crs, columns) == ("EPSG:32633", properties)

@@ -77,8 +77,7 @@ pub fn awkward() {
         let mut path = || vec![map.path((0, 0), goal).unwrap().unwrap().cost()];
         let [distance, path, point_heap] =
             race(5, [&mut distance, &mut path, &mut || vec![board.heap_field(0, Some(far))[far]]]);
-        let [distance, path] =
-            [distance, path].map(|ours| format!("{} (**{:.1}×**)", duration(ours), point_heap / ours));
+        let [distance, path] = [distance, path].map(|ours| format!("{} ({:.1}×)", duration(ours), point_heap / ours));
         println!(
             "| {name} | {} | {} | {distance} | {path} | {} |",
             duration(field),

@@ -58,7 +58,7 @@ impl Matrix<'_> {
         );
         let times = [ours, pairs, fields].map(duration).join(" | ");
         println!(
-            "| {}×{}, {} | {times} | **{:.2}** |",
+            "| {}×{}, {} | {times} | {:.2} |",
             self.starts.len(),
             self.goals.len(),
             self.name,
@@ -137,7 +137,7 @@ fn local_questions() {
     for (name, question) in questions {
         let [small, large] =
             [256, 2048].map(|side| question(&mut ground(side), &|col| Cell::new(side / 2, side / 2 + col)));
-        println!("| {name} | {} | {} | **{:.2}** |", duration(small), duration(large), large / small);
+        println!("| {name} | {} | {} | {:.2} |", duration(small), duration(large), large / small);
     }
 }
 
@@ -163,7 +163,7 @@ fn any_angle() {
     let one = on_new_map(&goals[..1]);
     table(&["moves `any`, 1,580² with 0.5% walls, the first query", "time", "against one goal"]);
     for (name, time) in [("no path", on_new_map(&[Cell::new(0, 0)])), ("30,000 goals", on_new_map(&goals))] {
-        println!("| {name} | {} | **{:.2}** |", duration(time), time / one);
+        println!("| {name} | {} | {:.2} |", duration(time), time / one);
     }
 }
 

@@ -1,6 +1,7 @@
 //! The benchmarks that call the library. Each prints Markdown tables; `bench/run.py` is the way in.
 
 mod board;
+mod c_calls;
 mod edits;
 mod fields;
 mod forms;
@@ -27,6 +28,7 @@ fn main() {
         ["edits", folder, textbook] => alone(|| edits::all(folder, textbook)),
         ["methods", folder, _] => methods::four_moves(folder),
         ["forms", folder, _] => forms::all(folder),
+        ["c", folder, textbook] => c_calls::all(folder, &std::path::Path::new(textbook).with_file_name("calls")),
         _ => panic!("unknown suite; see bench/run.py"),
     }
 }

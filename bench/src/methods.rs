@@ -47,7 +47,7 @@ fn row(name: &str, board: &Board, planned: &[Query], want: Want) {
         match times[index] {
             f64::INFINITY => String::new(),
             time if index < METHODS.len() && gain > 1.0 && gain.is_finite() => {
-                format!("{} (**{gain:.1}×**)", duration(time))
+                format!("{} ({gain:.1}×)", duration(time))
             }
             time => duration(time),
         }

@@ -43,14 +43,14 @@ pub fn against_textbook(folder: &str, textbook: &str) {
             "| {} | {} | {} | {} ({:.0}) | {:.1} |",
             scenario.name,
             duration(theirs),
-            ours.map(|ours| format!("{} (**{:.1}×**)", duration(ours), theirs / ours)).join(" | "),
+            ours.map(|ours| format!("{} ({:.1}×)", duration(ours), theirs / ours)).join(" | "),
             duration(preparing),
             preparing / theirs,
             prepared.index_bytes().unwrap().len() as f64 / free as f64
         );
         ratios.push(ours.map(|ours| theirs / ours));
     }
-    let means = [0, 1, 2, 3].map(|column| format!("**{:.1}×**", geometric_mean(ratios.iter().map(|row| row[column]))));
+    let means = [0, 1, 2, 3].map(|column| format!("{:.1}×", geometric_mean(ratios.iter().map(|row| row[column]))));
     println!("| geometric mean | | {} | | |", means.join(" | "));
 }
 
@@ -99,7 +99,7 @@ pub fn against_crates(folder: &str) {
         println!("| {} | {} | {} | {} |", scenario.name, duration(ours), versus(jumping, ours), versus(plain, ours));
         ratios.push(jumping.min(plain) / ours);
     }
-    println!("| geometric mean, against the faster | | **{:.1}×** | |", geometric_mean(ratios.into_iter()));
+    println!("| geometric mean, against the faster | | {:.1}× | |", geometric_mean(ratios.into_iter()));
 }
 
 pub fn scaling(folder: &str) {
@@ -112,10 +112,7 @@ pub fn scaling(folder: &str) {
         let [one, two] = race(3, [&mut || on(0), &mut || on(1)]);
         one / two
     });
-    println!(
-        "\nWhole scenario files on two threads against one: **{:.2}×** (geometric mean).",
-        geometric_mean(speedups)
-    );
+    println!("\nWhole scenario files on two threads against one: {:.2}× (geometric mean).", geometric_mean(speedups));
 
     table(&["10 steps around a wall, repeated", "on 64²", "on 8192²", "ratio"]);
     for (name, moves, dear) in
@@ -132,6 +129,6 @@ pub fn scaling(folder: &str) {
             (map, vec![(Cell::new(side / 2, side / 2 - 5), Cell::new(side / 2, side / 2 + 5)); 20_000])
         });
         let [small, large] = race(5, [&mut || path_costs(&small.0, &small.1), &mut || path_costs(&large.0, &large.1)]);
-        println!("| {name} | {} | {} | **{:.2}** |", duration(small / 2e4), duration(large / 2e4), large / small);
+        println!("| {name} | {} | {} | {:.2} |", duration(small / 2e4), duration(large / 2e4), large / small);
     }
 }

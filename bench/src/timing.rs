@@ -47,7 +47,7 @@ pub fn duration(seconds: f64) -> String {
 
 /// A peer's time, and how many times ours it is.
 pub fn versus(theirs: f64, ours: f64) -> String {
-    format!("{} (**{:.1}×**)", duration(theirs), theirs / ours)
+    format!("{} ({:.1}×)", duration(theirs), theirs / ours)
 }
 
 pub fn table(titles: &[&str]) {

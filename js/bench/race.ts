@@ -25,19 +25,24 @@ const costs = new Float32Array(new Uint8Array(readFileSync(job.costs)).buffer);
 const map = new GridMap({ ...job, costs }, job.options);
 
 function matrix(cell: (cost: number) => number): number[][] {
-  return Array.from({ length: job.rows }, (_, row) => Array.from(costs.subarray(row * job.cols, (row + 1) * job.cols), cell));
+  return Array.from({ length: job.rows }, (_, row) =>
+    Array.from(costs.subarray(row * job.cols, (row + 1) * job.cols), cell),
+  );
 }
+
+/** Its types leave this out. */
+const { pathLength: lengthOf } = PathFinding.Util as unknown as { pathLength: (path: number[][]) => number };
 
 /** Its search spoils the grid. The copy that it therefore needs is left out of the time. */
 function pathFinding(finder: PathFinding.Finder): Contender {
   const grid = new PathFinding.Grid(matrix((cost) => Number(cost === Infinity)));
   return ([row, col], [goalRow, goalCol]) => {
     const copy = grid.clone();
-    return () => PathFinding.Util.pathLength(finder.findPath(col, row, goalCol, goalRow, copy));
+    return () => lengthOf(finder.findPath(col, row, goalCol, goalRow, copy));
   };
 }
 
-/** Its diagonals cost 1.4, and its paths are not always the best, so they are not compared. */
+/** Its diagonals cost 1.4, and its estimate can be too high, so its costs are not compared. */
 function easyStar(): Contender {
   const finder = new EasyStar.js();
   const tiles = [...new Set(costs)].filter(Number.isFinite);
@@ -47,23 +52,30 @@ function easyStar(): Contender {
   finder.enableDiagonals();
   finder.disableCornerCutting();
   finder.enableSync();
-  return ([row, col], [goalRow, goalCol]) => () => {
-    let isFound = false;
-    finder.findPath(col, row, goalCol, goalRow, (path) => (isFound = path !== null));
-    finder.calculate();
-    assert.ok(isFound);
-    return null;
-  };
+  return ([row, col], [goalRow, goalCol]) =>
+    () => {
+      let isFound = false;
+      finder.findPath(col, row, goalCol, goalRow, (path) => (isFound = path !== null));
+      finder.calculate();
+      assert.ok(isFound);
+      return null;
+    };
 }
 
-const diagonals = { diagonalMovement: PathFinding.DiagonalMovement.OnlyWhenNoObstacles, heuristic: PathFinding.Heuristic.octile };
+const diagonals = {
+  diagonalMovement: PathFinding.DiagonalMovement.OnlyWhenNoObstacles,
+  heuristic: PathFinding.Heuristic.octile,
+};
 
 const CONTENDERS = {
   path: (): Contender => (start, goal) => () => map.path(start, goal)!.cost,
-  field: (): Contender => (start, [row, col]) => () => {
-    using field = map.field(start);
-    return field.distance[row * job.cols + col];
-  },
+  field:
+    (): Contender =>
+    (start, [row, col]) =>
+    () => {
+      using field = map.field(start);
+      return field.distance[row * job.cols + col];
+    },
   aStar: (): Contender => pathFinding(new PathFinding.AStarFinder(diagonals)),
   jumpPoints: (): Contender => pathFinding(PathFinding.JumpPointFinder(diagonals)),
   easyStar,
@@ -84,7 +96,7 @@ function secondsOf(contender: Contender, expected: number[]): number {
 const expected = job.pairs.map(([start, goal]) => map.distance(start, goal)!);
 const contenders = job.contenders.map((name) => CONTENDERS[name]());
 // A program's first second is spent in code that is not yet optimized, which a peer's long searches hide.
-for (const until = performance.now() + 1000; performance.now() < until; ) {
+for (const until = performance.now() + 1000; performance.now() < until;) {
   secondsOf(contenders[0], expected);
 }
 const rounds = Array.from({ length: job.rounds }, () => contenders.map((contender) => secondsOf(contender, expected)));

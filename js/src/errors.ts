@@ -2,14 +2,7 @@ import type { Module } from "./modules.js";
 
 /** The kinds of failure that a program can tell apart. They are the same in every language. */
 export type ErrorKind =
-  | "invalid"
-  | "off_map"
-  | "on_wall"
-  | "too_large"
-  | "out_of_memory"
-  | "bad_index"
-  | "bad_file"
-  | "io";
+  "invalid" | "off_map" | "on_wall" | "too_large" | "out_of_memory" | "bad_index" | "bad_file" | "io";
 
 /** Bad input, or too little memory. The map, and all else, stays usable. */
 export class FewestError extends Error {

@@ -90,7 +90,7 @@ function* casesOf<T>(text: string, options: JudgeOptions, next: (judge: Judge) =
   const guard = <R>(call: () => R): R => guarded(ENGINE, onNotice, call);
   const judge = guard(() => new ENGINE.Judge(text.replace(/^\uFEFF/, ""), tapeOf(ENGINE, { legend })));
   try {
-    for (let found; (found = guard(() => next(judge))) !== undefined; ) {
+    for (let found; (found = guard(() => next(judge))) !== undefined;) {
       yield found;
     }
     const message = judge.warning();

@@ -118,8 +118,8 @@ export interface QueryOptions {
   fewestTurns?: boolean;
   /** The least and the most steps in a straight line. */
   run?: readonly [least: number, most: number];
-  /** Doors, each with its keys. */
-  door?: Record<string, Places> | readonly (readonly [doors: Places, keys: Places])[];
+  /** Doors, each with its keys, as in `"A=a,B=b"`. */
+  door?: string | Record<string, Places> | readonly (readonly [doors: Places, keys: Places])[];
   collect?: Places;
   /** Stops, in this order, or with `anyOrder` in the best. */
   via?: Places;

@@ -17,13 +17,7 @@ export type NumberArray =
  * object in a level; or one of the `files` that `read` was given.
  */
 export type Places =
-  | readonly number[]
-  | readonly Places[]
-  | NumberArray
-  | string
-  | { file: string }
-  | { cells: Places }
-  | { xy: Places };
+  readonly number[] | readonly Places[] | NumberArray | string | { file: string } | { cells: Places } | { xy: Places };
 
 /** Says that these are rows and columns, on a map whose places are otherwise points. */
 export function cells(places: Places): Places {

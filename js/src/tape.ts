@@ -71,8 +71,7 @@ export function tapeOf(module: Module, ...values: unknown[]): Tape {
   for (const value of values) {
     writer.write(value, 0);
   }
-  // The glue copies from any list of numbers.
-  return new module.Tape(writer.numbers as unknown as Float64Array, writer.texts);
+  return new module.Tape(writer.numbers, writer.texts);
 }
 
 /** A call's options, which unlike its other arguments could be anything with no harm done, and so go unnoticed. */

@@ -20,44 +20,93 @@ test("every form of costs gives the same map", () => {
   const flat = [1, 0, 1, 1, 1, 1];
   const typed = [Uint8Array, Uint8ClampedArray, Int16Array, Uint32Array, Float32Array, Float64Array];
   const maps = [
-    new GridMap([[1, WALL, 1], [1, 1, 1]]),
+    new GridMap([
+      [1, WALL, 1],
+      [1, 1, 1],
+    ]),
     new GridMap([[1, NaN, 1], Float32Array.of(1, 1, 1)]),
-    new GridMap([[true, false, true], [true, true, true]]),
+    new GridMap([
+      [true, false, true],
+      [true, true, true],
+    ]),
     new GridMap([".#.", "..."]),
-    new GridMap([[0, 1, 0], [0, 0, 0]], { legend: { 0: 1, 1: "wall" } }),
+    new GridMap(
+      [
+        [0, 1, 0],
+        [0, 0, 0],
+      ],
+      { legend: { 0: 1, 1: "wall" } },
+    ),
     ...typed.map((type) => new GridMap({ rows: 2, cols: 3, costs: type.from(flat) }, { wall: 0 })),
   ];
   for (const map of maps) {
     assert.deepEqual([...map.costs], [1, WALL, 1, 1, 1, 1]);
-    assert.deepEqual(map.path([0, 0], [0, 2]).cells, [[0, 0], [1, 0], [1, 1], [1, 2], [0, 2]]);
+    assert.deepEqual(map.path([0, 0], [0, 2]).cells, [
+      [0, 0],
+      [1, 0],
+      [1, 1],
+      [1, 2],
+      [0, 2],
+    ]);
   }
 });
 
 test("a path tells all of itself, and is plain data", () => {
   const path = new GridMap(["S.#.", "#.#E"], { portal: [[[1, 1], [0, 3], 5]] }).path();
-  assert.deepEqual([path.cost, path.costs, path.portals, path.startIndex, path.reached], [8, [0, 1, 2, 7, 8], [2], 0, true]);
+  assert.deepEqual(
+    [path.cost, path.costs, path.portals, path.startIndex, path.reached],
+    [8, [0, 1, 2, 7, 8], [2], 0, true],
+  );
   assert.deepEqual(structuredClone(path), path);
   assert.equal(new GridMap(["S#E"]).path(), null);
   assert.equal(new GridMap([[1, 2 ** 53, 1]]).path([0, 0], [0, 2]).wholeCost, 2n ** 53n + 1n);
-  assert.deepEqual(new GridMap([[[1], [1]], [[WALL], [1]]]).path([0, 0, 0], [1, 1, 0]).cells, [[0, 0, 0], [0, 1, 0], [1, 1, 0]]);
+  assert.deepEqual(
+    new GridMap([
+      [[1], [1]],
+      [[WALL], [1]],
+    ]).path([0, 0, 0], [1, 1, 0]).cells,
+    [
+      [0, 0, 0],
+      [0, 1, 0],
+      [1, 1, 0],
+    ],
+  );
 });
 
 test("a field has labels and a flow", () => {
-  const field = new GridMap([[1, 1, 1, 1, WALL]]).field([[0, 0], [0, 3]]);
+  const field = new GridMap([[1, 1, 1, 1, WALL]]).field([
+    [0, 0],
+    [0, 3],
+  ]);
   assert.deepEqual(field.distance, Float64Array.of(0, 1, 1, 0, WALL));
   assert.deepEqual(field.label, Int32Array.of(0, 0, 1, 1, -1));
   assert.deepEqual(field.flow, Int32Array.of(0, 0, 3, 3, -1));
   assert.deepEqual([field.nextStep([0, 2]), field.nextStep([0, 3])], [[0, 3], null]);
   assert.deepEqual(field.nextSteps(Int32Array.of(0, 1, 0, 0)), Int32Array.of(0, 0, 0, 0));
-  assert.deepEqual(open(1, 5).field([0, 0]).flee().nextSteps([[0, 1]]), [[0, 2]]);
+  assert.deepEqual(
+    open(1, 5)
+      .field([0, 0])
+      .flee()
+      .nextSteps([[0, 1]]),
+    [[0, 2]],
+  );
 });
 
 test("batches, ranges and corridors", () => {
   const map = new GridMap([[1, 1, 1, WALL, 1]]);
-  const starts = [[0, 0], [0, 1]];
-  const goals = [[0, 2], [0, 4]];
+  const starts = [
+    [0, 0],
+    [0, 1],
+  ];
+  const goals = [
+    [0, 2],
+    [0, 4],
+  ];
   assert.deepEqual(map.distances(starts, goals), Float64Array.of(2, WALL));
-  assert.deepEqual(map.paths(starts, goals).map((path) => path?.cost), [2, undefined]);
+  assert.deepEqual(
+    map.paths(starts, goals).map((path) => path?.cost),
+    [2, undefined],
+  );
   assert.deepEqual(map.matrix(starts, goals), [Float64Array.of(2, WALL), Float64Array.of(1, WALL)]);
   assert.deepEqual(map.inRange([0, 0], { limit: 1 }), { cells: starts, distances: Float64Array.of(0, 1) });
   assert.deepEqual(map.corridor([0, 0], [0, 1]), Float64Array.of(1, 1, 3, WALL, WALL));
@@ -67,16 +116,43 @@ test("edits, edges and rules", () => {
   const map = open(2, 3);
   const cost = (options) => map.distance([0, 0], [0, 2], options);
   map.setFence([0, 0], [0, 1]);
-  assert.deepEqual([cost(), map.fences, map.sees([0, 0], [0, 2])], [4, [[[0, 0], [0, 1]]], false]);
+  assert.deepEqual(
+    [cost(), map.fences, map.sees([0, 0], [0, 2])],
+    [
+      4,
+      [
+        [
+          [0, 0],
+          [0, 1],
+        ],
+      ],
+      false,
+    ],
+  );
   assert.equal(cost({ turn: 10 }), 24);
   map.setFence([0, 0], [0, 1], false);
   map.setEdge([0, 0], [0, 1], 0.5);
   assert.equal(cost(), 1.5);
   assert.equal(cost({ avoid: [0, 1] }), 4);
-  assert.deepEqual(map.path([0, 0], [0, 2], { via: [[1, 2], [1, 0]], anyOrder: true }).order, [1, 0]);
+  assert.deepEqual(
+    map.path([0, 0], [0, 2], {
+      via: [
+        [1, 2],
+        [1, 0],
+      ],
+      anyOrder: true,
+    }).order,
+    [1, 0],
+  );
   map.fill([0, 1], [1, 1], WALL);
   assert.equal(cost(), null);
-  map.set([[1, 1], [1, 2]], [2, 3]);
+  map.set(
+    [
+      [1, 1],
+      [1, 2],
+    ],
+    [2, 3],
+  );
   assert.equal(cost(), 7);
   assert.equal(new GridMap(["b.SBE"], { legend: "b=1,B=1" }).distance(null, null, { door: { B: "b" } }), 6);
 });
@@ -84,7 +160,13 @@ test("edits, edges and rules", () => {
 test("a smooth path is a line", () => {
   const path = open(40, 50, { moves: "smooth" }).path([0, 0], [30, 40]);
   assert.ok(Math.abs(path.cost - 50) < 1e-9);
-  assert.deepEqual([path.points[0], path.points.at(-1)], [[0, 0], [30, 40]]);
+  assert.deepEqual(
+    [path.points[0], path.points.at(-1)],
+    [
+      [0, 0],
+      [30, 40],
+    ],
+  );
 });
 
 test("an index can be stored, and fits its own map alone", () => {
@@ -95,7 +177,10 @@ test("an index can be stored, and fits its own map alone", () => {
 });
 
 test("bad input throws its kind, and leaves the map usable", () => {
-  const map = new GridMap([[1, WALL, 1], [1, 1, 1]]);
+  const map = new GridMap([
+    [1, WALL, 1],
+    [1, 1, 1],
+  ]);
   const loop = [];
   loop.push(loop);
   const refusals = [
@@ -122,7 +207,18 @@ test("bad input throws its kind, and leaves the map usable", () => {
     [() => map.path([0, 0], [0, 2], 8), "invalid", /options/],
     [() => map.field([0, 0], { threads: 2 }), "invalid", /workers/],
     [() => map.set([0, 0], undefined), "invalid", /a cost must be a number/],
-    [() => map.set([[0, 0], [9, 9]], WALL), "off_map", /9,9/],
+    [
+      () =>
+        map.set(
+          [
+            [0, 0],
+            [9, 9],
+          ],
+          WALL,
+        ),
+      "off_map",
+      /9,9/,
+    ],
     [() => map.field([0, 0]).nextSteps([[0, 7]]), "off_map", /0,7/],
     [() => lift([1, 2], 1, 3), "off_map", /floor 3/],
     [() => lift([1, -2], 1, 2), "invalid", /floor 2/],
@@ -137,7 +233,10 @@ test("notices go to whoever asked for them", () => {
   const told = [];
   const map = new GridMap([[1, WALL, 1, 1]], { onNotice: (notice) => told.push(notice) });
   map.path([0, 4], [0, 2], { snap: true, explain: true });
-  assert.deepEqual(told.map(({ level }) => level), ["note", "explanation"]);
+  assert.deepEqual(
+    told.map(({ level }) => level),
+    ["note", "explanation", "explanation"],
+  );
   assert.match(told[0].message, /0,4 was snapped to 0,3/);
 });
 
@@ -178,7 +277,10 @@ test("the collector frees maps", async () => {
 });
 
 test("files of each kind are read", async () => {
-  const ends = [[1, 1], [1, 10]];
+  const ends = [
+    [1, 1],
+    [1, 10],
+  ];
   assert.equal((await read(file("examples/maze.txt"))).distance(), 29);
   assert.equal((await read(new Response(file("examples/level.tmx")))).distance(...ends), 17);
   assert.equal((await read(new Blob([file("examples/level.tmx")]), { legend: { water: 1 } })).distance(...ends), 9);
@@ -186,14 +288,22 @@ test("files of each kind are read", async () => {
   assert.ok((await read(file("tests/cases/files/level.ldtk"), { legend: "1=wall,0=1" })).costs.includes(WALL));
   assert.ok((await read(file("examples/office.pgm"))).costs.includes(WALL));
   assert.deepEqual((await read(Buffer.from("\uFEFFS.\r\n#E", "utf16le"))).goals, [[1, 1]]);
-  assert.deepEqual((await read("+-+-+\n|S|E|\n+ + +\n|   |\n+-+-+\n")).fences, [[[0, 0], [0, 1]]]);
+  assert.deepEqual((await read("+-+-+\n|S|E|\n+ + +\n|   |\n+-+-+\n")).fences, [
+    [
+      [0, 0],
+      [0, 1],
+    ],
+  ]);
 });
 
 test("a map's own units, and the files that it refers to", async () => {
   const files = { "office.pgm": file("examples/office.pgm") };
   const office = await read(file("examples/office.yaml"), { name: "office.yaml", files });
   assert.ok(office.spacing[0] < 1);
-  await assert.rejects(read(file("examples/office.yaml"), { name: "office.yaml" }), { kind: "io", message: /office.pgm/ });
+  await assert.rejects(read(file("examples/office.yaml"), { name: "office.yaml" }), {
+    kind: "io",
+    message: /office.pgm/,
+  });
   const land = await read(file("examples/friction.asc"), { world: true });
   const path = land.path(cells([0, 0]), xy([500100, 4000100]));
   assert.equal(land.distance(path.cells[0], [500100, 4000100]), path.cost);

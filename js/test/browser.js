@@ -23,7 +23,9 @@ export async function serve(folder) {
   const server = createServer((request, response) => {
     const { pathname } = new URL(request.url, "http://localhost");
     const path = join(folder, pathname.replace(/\/$/, "/index.html"));
-    response.writeHead(existsSync(path) ? 200 : 404, { "content-type": TYPES[extname(path)] ?? "application/octet-stream" });
+    response.writeHead(existsSync(path) ? 200 : 404, {
+      "content-type": TYPES[extname(path)] ?? "application/octet-stream",
+    });
     response.end(existsSync(path) ? readFileSync(path) : "");
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));

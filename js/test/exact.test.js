@@ -14,7 +14,10 @@ const GROUNDS = {
 };
 
 function assertClose(found, expected) {
-  assert.ok(found === expected || Math.abs(found - expected) <= 1e-10 * Math.min(found, expected), `${found} ≠ ${expected}`);
+  assert.ok(
+    found === expected || Math.abs(found - expected) <= 1e-10 * Math.min(found, expected),
+    `${found} ≠ ${expected}`,
+  );
 }
 
 function randomWorld(random, ground) {
@@ -26,7 +29,11 @@ function randomWorld(random, ground) {
   const costs = Array.from({ length: side() }, row);
   costs[0][0] = 1;
   const free = costs.flatMap((line, row) => line.flatMap((cost, col) => (cost < Infinity ? [[row, col]] : [])));
-  const options = { moves: pick([4, 8, "king"]), corners: pick(["never", "one", "both"]), model: pick(["enter", "mean"]) };
+  const options = {
+    moves: pick([4, 8, "king"]),
+    corners: pick(["never", "one", "both"]),
+    model: pick(["enter", "mean"]),
+  };
   return { world: { costs, ...options }, options, freeCell: () => pick(free) };
 }
 
@@ -35,7 +42,10 @@ function checkPath(world, path, start, goal, expected) {
   if (path !== null) {
     assert.deepEqual([path.cells[0], path.cells.at(-1)], [start, goal]);
     const steps = path.cells.slice(1).map((cell, step) => price(world, path.cells[step], cell));
-    assertClose(steps.reduce((sum, step) => sum + step, 0), expected);
+    assertClose(
+      steps.reduce((sum, step) => sum + step, 0),
+      expected,
+    );
   }
 }
 
@@ -59,7 +69,9 @@ for (const [name, ground] of Object.entries(GROUNDS)) {
       const [row, col] = freeCell();
       map.set([row, col], (world.costs[row][col] = 7));
       field.repair();
-      distancesFrom(world, start).flat().forEach((distance, index) => assertClose(field.distance[index], distance));
+      distancesFrom(world, start)
+        .flat()
+        .forEach((distance, index) => assertClose(field.distance[index], distance));
     }
   });
 }

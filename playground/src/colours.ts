@@ -32,7 +32,13 @@ const LIGHT: Palette = {
   floor: [255, 255, 255],
   dear: [150, 112, 58],
   wall: [38, 48, 74],
-  ramp: [[255, 240, 150], [150, 226, 170], [80, 196, 214], [104, 146, 240], [176, 128, 226]],
+  ramp: [
+    [255, 240, 150],
+    [150, 226, 170],
+    [80, 196, 214],
+    [104, 146, 240],
+    [176, 128, 226],
+  ],
 };
 
 const DARK: Palette = {
@@ -48,10 +54,23 @@ const DARK: Palette = {
   floor: [26, 32, 47],
   dear: [170, 126, 66],
   wall: [176, 186, 206],
-  ramp: [[132, 160, 60], [30, 150, 120], [20, 116, 170], [66, 72, 180], [110, 46, 140]],
+  ramp: [
+    [132, 160, 60],
+    [30, 150, 120],
+    [20, 116, 170],
+    [66, 72, 180],
+    [110, 46, 140],
+  ],
 };
 
-const SOURCES: readonly Rgb[] = [[52, 200, 150], [86, 150, 250], [250, 184, 60], [236, 104, 160], [160, 120, 240], [60, 200, 220]];
+const SOURCES: readonly Rgb[] = [
+  [52, 200, 150],
+  [86, 150, 250],
+  [250, 184, 60],
+  [236, 104, 160],
+  [160, 120, 240],
+  [60, 200, 220],
+];
 /** Thin enough for the costs to show through. */
 const VEIL = 140;
 
@@ -93,14 +112,17 @@ export function groundColours(palette: Palette, costs: Float64Array): (cost: num
   const span = Math.max(most, 9 * least) - least;
   const table = shades((share) => pixel(mix(palette.floor, palette.dear, share ** 0.7)));
   const wall = pixel(palette.wall);
-  return (cost) => (cost === Infinity ? wall : table[Math.max(0, Math.min(1, (cost - least) / span)) * (SHADES - 1) | 0]);
+  return (cost) =>
+    cost === Infinity ? wall : table[(Math.max(0, Math.min(1, (cost - least) / span)) * (SHADES - 1)) | 0];
 }
 
 export function distancePixels(palette: Palette, distances: Float64Array): Uint32Array {
   const farthest = distances.reduce((most, distance) => (distance < Infinity && distance > most ? distance : most), 0);
   const table = shades((share) => pixel(along(palette.ramp, share), VEIL));
   const scale = (SHADES - 1) / (farthest || 1);
-  return pixelsOf(distances.length, (index) => (distances[index] < Infinity ? table[(distances[index] * scale) | 0] : 0));
+  return pixelsOf(distances.length, (index) =>
+    distances[index] < Infinity ? table[(distances[index] * scale) | 0] : 0,
+  );
 }
 
 export function labelPixels(labels: Int32Array): Uint32Array {

@@ -6,7 +6,8 @@ const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "modu
 
 function nextReply(): Promise<unknown> {
   return new Promise((resolve, reject) => {
-    worker.onmessage = ({ data }: MessageEvent<Reply>) => ("result" in data ? resolve(data.result) : reject(new Error(data.failure)));
+    worker.onmessage = ({ data }: MessageEvent<Reply>) =>
+      "result" in data ? resolve(data.result) : reject(new Error(data.failure));
     worker.onerror = () => reject(new Error("the engine could not be loaded; this needs WebAssembly with SIMD"));
   });
 }

@@ -23,7 +23,7 @@ const MARSH = `
 ............#..366999963........##...3333.
 ...............3369999633...........336633
 ................366996663..........3366663
-.....##.........336666633.....S....3666963
+.....##.........336666633..........3666963
 ....####.........3366333...........3369963
 .....##...........3333..............336663
 .....................................33333`;
@@ -43,12 +43,20 @@ function marsh(): Scene {
     scene.costs[index] = letter === "#" ? Infinity : Number(letter) || 1;
     if (letter === "E") {
       scene.goals.push(index);
-    } else if (letter === "S" && scene.starts.length === 0) {
+    } else if (letter === "S") {
       scene.starts.push(index);
     }
   });
-  fenceAlong(scene, range(22, 28).map((col) => [11, col]), "south");
-  fenceAlong(scene, range(12, 17).map((row) => [row, 27]), "east");
+  fenceAlong(
+    scene,
+    range(22, 28).map((col) => [11, col]),
+    "south",
+  );
+  fenceAlong(
+    scene,
+    range(12, 17).map((row) => [row, 27]),
+    "east",
+  );
   scene.portals.push([23 * scene.cols + 11, 22 * scene.cols + 29]);
   return scene;
 }
@@ -80,7 +88,7 @@ function maze(): Scene {
   };
   scene.costs.forEach((_, index) => exits(index).forEach(({ fence }) => scene.fences.add(fence)));
   const seen = new Set([0]);
-  for (const trail = [0]; trail.length > 0; ) {
+  for (const trail = [0]; trail.length > 0;) {
     const open = exits(trail.at(-1)!).filter(({ next }) => !seen.has(next));
     if (open.length === 0) {
       trail.pop();
@@ -110,7 +118,9 @@ function hills(): Scene {
       }
     }
   }
-  heights.forEach((height, index) => (scene.costs[index] = height > 1 ? Infinity : 1 + Math.max(0, Math.floor(4 * height + 2))));
+  heights.forEach(
+    (height, index) => (scene.costs[index] = height > 1 ? Infinity : 1 + Math.max(0, Math.floor(4 * height + 2))),
+  );
   withEnds(scene, 60);
   [...scene.starts, ...scene.goals].forEach((index) => (scene.costs[index] = 1));
   return scene;

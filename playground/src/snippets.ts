@@ -15,7 +15,8 @@ export const MAP_FILE = "map.csv";
 
 function byRows(scene: Scene, cell: (cost: number) => string, between: string): string[] {
   const { rows, cols, costs } = scene;
-  const row = (number: number): string => Array.from(costs.subarray(number * cols, (number + 1) * cols), cell).join(between);
+  const row = (number: number): string =>
+    Array.from(costs.subarray(number * cols, (number + 1) * cols), cell).join(between);
   return Array.from({ length: rows }, (_, number) => row(number));
 }
 
@@ -105,7 +106,9 @@ export function rescueSnippets(prison: Scene): Snippets {
   const letters = Array.from(prison.costs, (cost): string => (cost === Infinity ? "#" : cost === 2 ? "x" : "."));
   prison.starts.forEach((index) => (letters[index] = "r"));
   prison.goals.forEach((index) => (letters[index] = "a"));
-  const rows = Array.from({ length: prison.rows }, (_, row) => letters.slice(row * prison.cols, (row + 1) * prison.cols).join(""));
+  const rows = Array.from({ length: prison.rows }, (_, row) =>
+    letters.slice(row * prison.cols, (row + 1) * prison.cols).join(""),
+  );
   return {
     command: `fewest rescue <<'END'\n${prison.rows} ${prison.cols}\n${rows.join("\n")}\nEND`,
     python: `import fewest\nprint(fewest.rescue(${listed(rows, "    ")}))`,

@@ -13,7 +13,7 @@ visiting("each tool changes the answer, and can be undone", async (visit) => {
     ["Wall", [0, 20], [23, 20], 56],
     ["Cost", [0, 20], [25, 20], 54],
     ["Fence", [-0.3, 19.5], [22.5, 19.5], 54],
-    ["Portal", [21, 5], [4, 36], 3],
+    ["Portal", [21, 5], [4, 36], 2],
     ["Move", [21, 4], [4, 30], 7],
     ["Goal", [21, 6], [21, 6], 2],
     ["Start", [5, 37], [5, 37], 1],
@@ -50,7 +50,7 @@ visiting("the rules change the answer, and a refusal says why", async (visit, pa
   await visit.drag([13, 11], [25, 11]);
   assert.equal(await visit.text("cost"), "No path");
   await page.locator("#corners").selectOption("both");
-  assert.equal(await visit.cost(), 36);
+  assert.equal(await visit.cost(), 35);
   await visit.type("Agent size", "2");
   assert.equal(await visit.text("cost"), "No path");
 });
@@ -79,7 +79,14 @@ visiting("distances are numbers when zoomed in", async (visit, page) => {
 visiting("the front plays, pauses and steps, cheapest cell first", async (visit, page) => {
   await visit.emptyField();
   const caption = page.locator("#front output");
-  for (const [cells, cost] of [[1, 0], [2, 1], [3, 1], [4, 1], [5, 1], [6, 2]]) {
+  for (const [cells, cost] of [
+    [1, 0],
+    [2, 1],
+    [3, 1],
+    [4, 1],
+    [5, 1],
+    [6, 2],
+  ]) {
     await visit.press("Step");
     await caption.getByText(`${cells} of 1,092 cells, up to cost ${cost}`, { exact: true }).waitFor();
   }
@@ -101,7 +108,11 @@ visiting("a large map is painted, panned and zoomed while its search runs elsewh
     globalThis.postMessage = (...words) => held.push(words);
     globalThis.release = () => (globalThis.postMessage = post) && held.forEach((words) => post(...words));
   });
-  const drawn = () => page.locator("#board").screenshot({ scale: "css" }).then((bytes) => bytes.toString("base64"));
+  const drawn = () =>
+    page
+      .locator("#board")
+      .screenshot({ scale: "css" })
+      .then((bytes) => bytes.toString("base64"));
   const pictures = new Set([await drawn()]);
   await visit.type("Brush width", "8");
   await visit.drag([0, 500], [1023, 500]);
@@ -147,7 +158,16 @@ visiting(
     await touch([[0, 20]], [[12, 20]], [[23, 20]]);
     assert.equal(await visit.cost(), 56);
     const before = await visit.picture();
-    await touch([[24, 20], [12, 26]], [[25, 10], [2, 36]]);
+    await touch(
+      [
+        [24, 20],
+        [12, 26],
+      ],
+      [
+        [25, 10],
+        [2, 36],
+      ],
+    );
     assert.notEqual(await visit.picture(), before);
     assert.equal(await visit.cost(), 56);
     for (const name of ["Grid", "Rescue", "Lift"]) {

@@ -18,7 +18,11 @@ async function checkSnippets(visit, expected) {
     writeFileSync(join(cwd, "map.csv"), await visit.download("Save the map"));
   }
   const env = { ...process.env, PATH: `${ROOT}.venv/bin:${process.env.PATH}` };
-  const runs = [["sh", "-c", command], ["python", "-c", python], ["node", "--input-type=module", "--eval", javascript]];
+  const runs = [
+    ["sh", "-c", command],
+    ["python", "-c", python],
+    ["node", "--input-type=module", "--eval", javascript],
+  ];
   for (const [program, ...words] of runs) {
     const printed = execFileSync(program, words, { cwd, env, encoding: "utf8" });
     assert.ok(Math.abs(parseFloat(printed) - expected) < 0.0051, `${program} printed ${printed}, not ${expected}`);

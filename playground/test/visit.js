@@ -31,7 +31,9 @@ class Visit {
 
   async settled() {
     await this.page.waitForFunction(() => document.querySelector(".page:not([hidden])").ariaBusy === "false");
-    await this.page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+    await this.page.evaluate(
+      () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))),
+    );
   }
 
   async text(id) {

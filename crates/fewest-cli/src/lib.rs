@@ -1,5 +1,10 @@
 //! The `fewest` command as a function, so that the Python package can offer it too.
 
+// Here, since that page uses both libraries.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;
+
 mod commands;
 mod draw;
 mod files;
@@ -17,12 +22,13 @@ use clap::Parser;
 
 use output::tell;
 
+const CONVENTIONS: &str = "Cells are ROW,COL, from 0 at the top left.
+Exit status: 0 answered, 1 no path or a mismatch, 2 bad input or usage.";
+
 /// Exact, very fast shortest paths on grids and jump boards.
 #[derive(Parser)]
 #[command(name = "fewest", bin_name = "fewest", version)]
-#[command(
-    after_help = "Cells are ROW,COL, from 0 at the top left.\nExit status: 0 answered, 1 no path or a mismatch, 2 bad input or usage."
-)]
+#[command(after_help = format!("{}\n\n{CONVENTIONS}", commands::examples(&["path examples/maze.txt --draw", "path --help"])))]
 struct Arguments {
     #[command(subcommand)]
     command: commands::Command,

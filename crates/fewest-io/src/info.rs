@@ -6,6 +6,7 @@ use fewest::internal::memory::{self, Allocated};
 use fewest::{Cell, Corners, Grid, Map, MapBuilder, Model, Moves, Shape};
 
 use crate::error::{Error, Result};
+use crate::files::HAS_READERS;
 use crate::formats::Format;
 use crate::formats::maze::Fences;
 use crate::geo::alignment::{Alignment, lies_elsewhere, not_on_one_grid};
@@ -130,7 +131,7 @@ impl MapInfo {
 
     /// The map's place in the world, if the file gives one.
     pub fn georeference(&self) -> Option<&Georeference> {
-        self.georeference.as_ref()
+        if HAS_READERS { self.georeference.as_ref() } else { None }
     }
 
     /// The same, or an error that says that there is none.

@@ -23,10 +23,6 @@
 //! # Ok::<(), fewest::Error>(())
 //! ```
 
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/library.md")]
-struct Manual;
-
 mod api;
 mod base;
 mod index;

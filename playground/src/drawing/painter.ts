@@ -57,7 +57,17 @@ export class Painter {
     const cols = this.end.col - this.first.col;
     if (rows > 0 && cols > 0) {
       this.context.imageSmoothingEnabled = this.scale < 1;
-      this.context.drawImage(layer.picture, this.first.col, this.first.row, cols, rows, x, y, cols * this.scale, rows * this.scale);
+      this.context.drawImage(
+        layer.picture,
+        this.first.col,
+        this.first.row,
+        cols,
+        rows,
+        x,
+        y,
+        cols * this.scale,
+        rows * this.scale,
+      );
     }
   }
 
@@ -65,10 +75,16 @@ export class Painter {
     if (this.scale >= SCALE_FOR.grid) {
       this.stroke(this.colours.grid, 1, () => {
         for (let row = this.first.row; row <= this.end.row; row++) {
-          this.trace([{ row, col: this.first.col }, { row, col: this.end.col }]);
+          this.trace([
+            { row, col: this.first.col },
+            { row, col: this.end.col },
+          ]);
         }
         for (let col = this.first.col; col <= this.end.col; col++) {
-          this.trace([{ row: this.first.row, col }, { row: this.end.row, col }]);
+          this.trace([
+            { row: this.first.row, col },
+            { row: this.end.row, col },
+          ]);
         }
       });
     }
@@ -79,13 +95,18 @@ export class Painter {
     const traceFence = (fence: number): void => {
       const { row, col } = centreOf(this.scene, fence >> 1);
       const reach = fence % 2 === 1 ? 0.5 : -0.5;
-      this.trace([{ row: row + reach, col: col - reach }, { row: row + 0.5, col: col + 0.5 }]);
+      this.trace([
+        { row: row + reach, col: col - reach },
+        { row: row + 0.5, col: col + 0.5 },
+      ]);
     };
     this.stroke(this.colours.fence, clamp(this.scale / 7, 1, 6), () => {
       if (fences.size <= 20_000) {
         fences.forEach(traceFence);
       } else if (this.scale >= SCALE_FOR.fences) {
-        this.eachInSight((index) => [2 * index, 2 * index + 1].filter((fence) => fences.has(fence)).forEach(traceFence));
+        this.eachInSight((index) =>
+          [2 * index, 2 * index + 1].filter((fence) => fences.has(fence)).forEach(traceFence),
+        );
       }
     });
   }
@@ -160,7 +181,12 @@ export class Painter {
     for (const index of this.scene.goals) {
       const { x, y } = this.camera.spotOf(centreOf(this.scene, index));
       const reach = Math.max(0.52 * this.scale, 9);
-      const corners: Spot[] = [{ x, y: y - reach }, { x: x + reach, y }, { x, y: y + reach }, { x: x - reach, y }];
+      const corners: Spot[] = [
+        { x, y: y - reach },
+        { x: x + reach, y },
+        { x, y: y + reach },
+        { x: x - reach, y },
+      ];
       this.fillWithHalo(this.colours.goal, () => corners.forEach(({ x, y }) => this.context.lineTo(x, y)));
     }
   }
@@ -172,7 +198,9 @@ export class Painter {
 
   ring(point: Point, colour: string): void {
     const { x, y } = this.camera.spotOf(point);
-    this.stroke(colour, clamp(this.scale / 7, 2, 6), () => this.context.arc(x, y, Math.max(0.34 * this.scale, 5), 0, 2 * Math.PI));
+    this.stroke(colour, clamp(this.scale / 7, 2, 6), () =>
+      this.context.arc(x, y, Math.max(0.34 * this.scale, 5), 0, 2 * Math.PI),
+    );
   }
 
   outline(index: number, colour: string): void {

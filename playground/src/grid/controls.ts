@@ -122,7 +122,10 @@ export class Controls {
       this.stroke = this.board.beginStroke(this.moveCursor({ row: 0, col: 0 }));
       this.finishStroke();
     } else if (key === "+" || key === "=" || key === "-") {
-      this.zoom(key === "-" ? 1 / ZOOM_STEP : ZOOM_STEP, this.cursor ? this.board.camera.spotOf(this.cursor) : undefined);
+      this.zoom(
+        key === "-" ? 1 / ZOOM_STEP : ZOOM_STEP,
+        this.cursor ? this.board.camera.spotOf(this.cursor) : undefined,
+      );
     } else if (key === "0") {
       this.board.fit();
     } else {
@@ -143,7 +146,10 @@ export class Controls {
   private moveCursor(step: Point): Point {
     const { scene, camera, surface } = this.board;
     const { row, col } = this.cursor ?? centreOf(scene, scene.starts[0] ?? 0);
-    this.cursor = { row: clamp(row + step.row, 0.5, scene.rows - 0.5), col: clamp(col + step.col, 0.5, scene.cols - 0.5) };
+    this.cursor = {
+      row: clamp(row + step.row, 0.5, scene.rows - 0.5),
+      col: clamp(col + step.col, 0.5, scene.cols - 0.5),
+    };
     camera.reveal(this.cursor, surface);
     this.board.pointAt(indexAt(scene, this.cursor));
     return this.cursor;

@@ -28,14 +28,26 @@ export class GridTab implements Tab, Workbench, Controlled {
   entrance: number | null = null;
   brush = { width: 1, cost: 1 };
   readonly camera = new Camera();
-  readonly surface = new Surface(byId("board"), (context) => this.draw(context), () => this.camera.isFitted && this.fit());
+  readonly surface = new Surface(
+    byId("board"),
+    (context) => this.draw(context),
+    () => this.camera.isFitted && this.fit(),
+  );
 
   private readonly history = new History();
   private readonly controls = new Controls(this);
   private readonly tools = new Choice<Tool>("tool", () => this.dropEntrance());
   private readonly sidebar = new Sidebar((change) => this.changeSettings(change));
-  private readonly errand = new Errand(byId("grid"), () => this.solve(), (failure) => say(messageOf(failure)));
-  private readonly player = new Player(byId("front"), (cells) => Math.max(4, cells / SECONDS_OF_FRONT), () => this.watchFront());
+  private readonly errand = new Errand(
+    byId("grid"),
+    () => this.solve(),
+    (failure) => say(messageOf(failure)),
+  );
+  private readonly player = new Player(
+    byId("front"),
+    (cells) => Math.max(4, cells / SECONDS_OF_FRONT),
+    () => this.watchFront(),
+  );
   private readonly stop = this.player.addButton("Stop", () => this.leaveFront());
   private ground = new Ground(this.scene);
   private crowd = new Crowd(this.scene.costs.length);
@@ -200,7 +212,7 @@ export class GridTab implements Tab, Workbench, Controlled {
     this.stop.disabled = true;
     this.player.pause();
     this.player.setTotal(this.scene.costs.length, 0);
-    this.player.say("Watch the search spread, cheapest cell first");
+    this.player.say("Watch it spread, cheapest cell first");
     this.sidebar.showSettings(this.scene.settings);
     this.showHistory();
     this.errand.renew();
@@ -221,7 +233,9 @@ export class GridTab implements Tab, Workbench, Controlled {
       const count = Math.floor(this.player.position);
       front.settle(count);
       const cost = this.showing?.answer.distances?.[front.latest ?? -1] ?? 0;
-      this.player.say(`${count.toLocaleString("en")} of ${counted(front.order.length, "cell")}, up to cost ${rounded(cost)}`);
+      this.player.say(
+        `${count.toLocaleString("en")} of ${counted(front.order.length, "cell")}, up to cost ${rounded(cost)}`,
+      );
     }
     this.surface.redraw();
   }
@@ -235,7 +249,9 @@ export class GridTab implements Tab, Workbench, Controlled {
 
   private pressKey(event: KeyboardEvent): void {
     const { key, ctrlKey, metaKey, shiftKey, target } = event;
-    const isTyping = target instanceof HTMLElement && target.matches("textarea, select, input:not([type=radio], [type=range]), dialog *");
+    const isTyping =
+      target instanceof HTMLElement &&
+      target.matches("textarea, select, input:not([type=radio], [type=range]), dialog *");
     if (isTyping || byId("grid").hidden) {
       return;
     } else if ((ctrlKey || metaKey) && ["z", "y"].includes(key.toLowerCase())) {

@@ -22,7 +22,10 @@ export class History {
   remember(scene: Scene): void {
     this.past.push(structuredClone(scene));
     this.future = [];
-    while (this.past.length > MOST_STEPS || this.past.reduce((cells, { costs }) => cells + costs.length, 0) > MOST_CELLS) {
+    while (
+      this.past.length > MOST_STEPS ||
+      this.past.reduce((cells, { costs }) => cells + costs.length, 0) > MOST_CELLS
+    ) {
       this.past.shift();
     }
   }

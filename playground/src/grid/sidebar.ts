@@ -45,7 +45,10 @@ export class Sidebar {
   }
 
   get readOptions(): ReadOptions {
-    const given = ["legend", "wall", "level"].map((name) => [name, byId<HTMLInputElement>(`file-${name}`).value.trim()]);
+    const given = ["legend", "wall", "level"].map((name) => [
+      name,
+      byId<HTMLInputElement>(`file-${name}`).value.trim(),
+    ]);
     return Object.fromEntries(given.filter(([, value]) => value !== "")) as ReadOptions;
   }
 }

@@ -149,7 +149,9 @@ function drawFence(bench: Workbench, at: Point): Stroke {
         const before = post[axis];
         post[axis] += Math.sign(aim[axis] - before);
         const along = Math.min(before, post[axis]);
-        const fence = goesDown ? fenceOf(scene, along, post.col - 1, "east") : fenceOf(scene, post.row - 1, along, "south");
+        const fence = goesDown
+          ? fenceOf(scene, along, post.col - 1, "east")
+          : fenceOf(scene, post.row - 1, along, "south");
         hasMoved = true;
         if (fence !== null && !scene.fences.has(fence)) {
           bench.edit(() => scene.fences.add(fence));

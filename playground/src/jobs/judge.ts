@@ -67,7 +67,8 @@ function walk(found: RescueCase, costs: Float64Array): Walk | null {
   const cells = map.path(found.friends, found.prisoners)?.cells;
   map.free();
   let time = 0;
-  const arrival = ([row, col]: Cell, step: number): number => (time += step === 0 ? 0 : found.costs[row * found.cols + col]);
+  const arrival = ([row, col]: Cell, step: number): number =>
+    (time += step === 0 ? 0 : found.costs[row * found.cols + col]);
   return cells === undefined ? null : { cells, times: cells.map(arrival) };
 }
 

@@ -27,7 +27,8 @@ function sceneOf(map: GridMap, remarks: string[]): Scene {
   }
   const firstFree = scene.costs.findIndex(Number.isFinite);
   const lastFree = scene.costs.findLastIndex(Number.isFinite);
-  const orElse = (marked: Cell[], free: number): number[] => (marked.length > 0 || free < 0 ? marked.map(index) : [free]);
+  const orElse = (marked: Cell[], free: number): number[] =>
+    marked.length > 0 || free < 0 ? marked.map(index) : [free];
   scene.starts = orElse(map.starts, firstFree);
   scene.goals = orElse(map.goals, lastFree);
 

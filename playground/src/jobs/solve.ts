@@ -24,7 +24,9 @@ export interface Answer {
 }
 
 function cheapestFirst(distances: Float64Array): Uint32Array {
-  const reached = new Uint32Array(distances.length).map((_, index) => index).filter((index) => distances[index] < Infinity);
+  const reached = new Uint32Array(distances.length)
+    .map((_, index) => index)
+    .filter((index) => distances[index] < Infinity);
   return reached.sort((a, b) => distances[a] - distances[b] || a - b);
 }
 
@@ -45,19 +47,23 @@ function findField(map: GridMap, { starts, goals, options }: Question, job: Solv
     if (view === "nearest") {
       answer.pixels = labelPixels(field.label);
     } else {
-      answer.pixels = view === "flow" ? flowPixels(field.flow, map.cols) : distancePixels(paletteOf(job.isDark), field.distance);
+      answer.pixels =
+        view === "flow" ? flowPixels(field.flow, map.cols) : distancePixels(paletteOf(job.isDark), field.distance);
     }
   } finally {
     field.free();
   }
 }
 
+let isWarm = false;
+
 export function solve(job: Solving): Answer {
   const answer: Answer = { remarks: [] };
   const question = questionOf(job.scene);
+  const explanation: string[] = [];
   const onNotice = ({ level, message }: Notice): void => {
     if (level === "explanation") {
-      answer.method ??= message;
+      explanation.push(message);
     } else if (!answer.remarks.includes(message)) {
       answer.remarks.push(message);
     }
@@ -68,9 +74,16 @@ export function solve(job: Solving): Answer {
       throw new Error("Place a start and a goal.");
     }
     map = new GridMap(job.scene, { ...(question.map as MapOptions), onNotice });
+    if (!isWarm) {
+      // The first search also compiles the engine, which is no part of its time.
+      isWarm = true;
+      map.path(question.starts, question.goals, question.options);
+    }
     const began = performance.now();
     answer.path = map.path(question.starts, question.goals, { ...question.options, explain: true });
     answer.milliseconds = performance.now() - began;
+    // Its last line is the time.
+    answer.method = explanation.slice(0, -1).join("; and ") || undefined;
     findField(map, question, job, answer);
   } catch (failure) {
     answer.remarks.push(messageOf(failure));

@@ -32,7 +32,11 @@ export class JudgeTab<Case> implements Tab {
     this.text = byId(`${name}-input`);
     this.chosen = byId(`${name}-case`);
     this.error = byId(`${name}-error`);
-    this.errand = new Errand(byId(name), () => this.judge(), (failure) => say(messageOf(failure)));
+    this.errand = new Errand(
+      byId(name),
+      () => this.judge(),
+      (failure) => say(messageOf(failure)),
+    );
     this.text.addEventListener("input", () => this.errand.renew());
     this.chosen.addEventListener("input", () => this.errand.renew());
     this.error.addEventListener("click", () => this.selectBadLine());

@@ -10,7 +10,7 @@ import { palette } from "../theme";
 import type { Watcher } from "./judge-tab";
 
 export const LIFT_EXAMPLE = `14 1 12
-4 7 6 5 5 3 6 6 5 6 2 4 6 9
+4 6 7 5 8 5 4 6 3 4 4 3 2 2
 5 1 5
 3 3 1 2 5
 3 1 2
@@ -31,7 +31,11 @@ export class LiftWatcher implements Watcher<Ride> {
       new Building(context, this.surface, this.ride).draw(this.player.position);
     }
   });
-  private readonly player = new Player(byId("lift-player"), (presses) => Math.max(1.2, presses / 12), () => this.showPress());
+  private readonly player = new Player(
+    byId("lift-player"),
+    (presses) => Math.max(1.2, presses / 12),
+    () => this.showPress(),
+  );
 
   judge(job: () => Judging): Promise<Verdict<Ride>> {
     return order("lifts", job);
@@ -62,7 +66,9 @@ export class LiftWatcher implements Watcher<Ride> {
     const press = Math.ceil(this.player.position);
     const floors = this.ride?.floors ?? [];
     const rise = floors[press] - floors[press - 1];
-    this.player.say(press === 0 ? "" : `Press ${press}: ${rise > 0 ? "up" : "down"} ${Math.abs(rise)} to floor ${floors[press]}`);
+    this.player.say(
+      press === 0 ? "" : `Press ${press}: ${rise > 0 ? "up" : "down"} ${Math.abs(rise)} to floor ${floors[press]}`,
+    );
     this.surface.redraw();
   }
 }

@@ -15,13 +15,13 @@ import type { Watcher } from "./judge-tab";
 
 export const RESCUE_EXAMPLE = `9 11
 ###########
-#.........#
+#....x....#
 #.###.###.#
 #rxxxxxxxa#
 #.#######.#
-#.#..x..#x#
+#.#..x..#.#
 #.#.###.#x#
-#...#r..xx#
+#...r.....#
 ###########
 2 5
 r.#.a
@@ -37,7 +37,11 @@ export class RescueWatcher implements Watcher<Rescue> {
     const surface: Surface = new Surface(byId(route), (context) => this.draw(context, surface, route));
     return surface;
   });
-  private readonly player = new Player(byId("rescue-player"), (time) => Math.max(3, time / 10), () => this.showTime());
+  private readonly player = new Player(
+    byId("rescue-player"),
+    (time) => Math.max(3, time / 10),
+    () => this.showTime(),
+  );
 
   constructor() {
     onThemeChange(() => (this.ground = undefined));
@@ -90,7 +94,9 @@ export class RescueWatcher implements Watcher<Rescue> {
     const trail = walk === null ? [] : trailAt(walk, this.player.position);
     painter.line(trail, colour);
     if (camera.scale >= 14) {
-      prison.costs.forEach((cost, index) => cost === 2 && painter.dot(centreOf(prison, index), painter.colours.halo, 0.24));
+      prison.costs.forEach(
+        (cost, index) => cost === 2 && painter.dot(centreOf(prison, index), painter.colours.halo, 0.24),
+      );
     }
     painter.texts((index) => (prison.costs[index] === 2 ? "x" : ""), 0.42, 14);
     painter.markers();

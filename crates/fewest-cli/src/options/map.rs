@@ -14,96 +14,101 @@ use super::edges::EdgeOptions;
 use crate::files::read_input;
 use crate::output::show_notice;
 
+const STEPS: &str = "What a step costs";
+const READING: &str = "Reading the map";
+const LAYERS: &str = "Laid over the map";
+const SLOPES: &str = "Slopes";
+const AGENT: &str = "An agent with a size";
+
 #[derive(clap::Args)]
-#[command(next_help_heading = "Map options")]
 pub struct MapOptions {
     /// 4, 8, king, 16, knight, hex, hex-even-rows, hex-odd-cols, hex-even-cols, any, smooth (approximate: fields to about 0.01%, paths 0.3%), or offsets like '0,1;1,0'; 6, 18 or 26 in a volume [default: by format]
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true, help_heading = STEPS)]
     moves: Option<Moves>,
     /// How many cells beside a diagonal step may be walls: never, one or both [default: by format]
-    #[arg(long)]
+    #[arg(long, help_heading = STEPS)]
     corners: Option<Corners>,
     /// A step pays for the cell entered (enter) or the cells crossed (mean) [default: by format]
-    #[arg(long)]
+    #[arg(long, help_heading = STEPS)]
     model: Option<Model>,
-    /// text, maze, csv, json, npy, picture, geotiff, esri, movingai, ros, tiled or ldtk [default: by its content]
-    #[arg(long, value_name = "NAME")]
-    format: Option<MapFormat>,
-    /// What letters or values mean, as in 'x=2,a-z=5,T=wall,@=start,$=goal'; or a CSV of value,cost
-    #[arg(long, allow_hyphen_values = true, value_parser = parse_legend)]
-    legend: Option<Legend>,
-    /// The number that is a wall, or 'none'; needed when the map holds 0
-    #[arg(long, value_name = "V|none", allow_hyphen_values = true)]
-    wall: Option<Wall>,
-    /// Count whatever costs more as out of reach. For a corridor it may be a share of the best path, like 105%
-    #[arg(long, value_name = "COST", allow_hyphen_values = true)]
-    pub limit: Option<Limit>,
-    /// Give and print places as X,Y in the map's own units
-    #[arg(long)]
-    world: bool,
     /// The size of a cell: one number, or one for each axis [default: the file's, or 1]
-    #[arg(long, value_name = "ROW,COL", value_delimiter = ',')]
+    #[arg(long, value_name = "ROW,COL", value_delimiter = ',', help_heading = STEPS)]
     spacing: Vec<f64>,
     /// Measure a raster in longitude and latitude in its own degrees, and not in metres on the globe
-    #[arg(long)]
+    #[arg(long, help_heading = STEPS)]
     planar: bool,
-    /// Lines or polygons that become walls: a GeoJSON, GeoPackage or Shapefile; repeat for more
-    #[arg(long, value_name = "FILE")]
-    barrier: Vec<PathBuf>,
-    /// The same with a cost; later ones win, and barriers over all
-    #[arg(long, value_name = "FILE:COST", value_parser = parse_burn)]
-    burn: Vec<(PathBuf, f64)>,
-    /// Heights: costs become hours of hiking. If this is MAP itself, all cells cost 1
-    #[arg(long, value_name = "RASTER")]
-    elevation: Option<PathBuf>,
-    /// The band of that raster, from 1
-    #[arg(long, value_name = "N")]
-    elevation_band: Option<usize>,
-    /// The unit of its heights [default: the raster's, or m]
-    #[arg(long, value_name = "m|ft")]
-    height_unit: Option<HeightUnit>,
-    /// What slope does to a step's cost: tobler, naismith, none, or a CSV of slope,factor [default: tobler]
-    #[arg(long, value_name = "NAME|FILE")]
-    slope: Option<PathBuf>,
-    /// Close each step that rises by more, in the unit of the heights
-    #[arg(long, value_name = "H", allow_hyphen_values = true)]
-    max_climb: Option<f64>,
-    /// Close each step that falls by more
-    #[arg(long, value_name = "H", allow_hyphen_values = true)]
-    max_drop: Option<f64>,
-    /// Close each step that slopes by more, up or down
-    #[arg(long, value_name = "PERCENT", allow_hyphen_values = true)]
-    max_slope: Option<f64>,
-    /// An agent of N×N cells, named by its top left one
-    #[arg(long, value_name = "N", default_value = "1", hide_default_value = true)]
-    size: usize,
-    /// A round agent: cells this near to a wall are closed. In cells, or with --world in the map's units
-    #[arg(long, value_name = "R", default_value = "0", hide_default_value = true, allow_hyphen_values = true)]
-    radius: f64,
-    /// Add COST at the radius, fading to 0 over DISTANCE, to keep paths off walls
-    #[arg(long, value_name = "COST,DISTANCE", value_delimiter = ',')]
-    clearance: Vec<f64>,
+    /// Count whatever costs more as out of reach. For a corridor it may be a share of the best path, like 105%
+    #[arg(long, value_name = "COST", allow_hyphen_values = true, help_heading = STEPS)]
+    pub limit: Option<Limit>,
+    /// text, maze, csv, json, npy, picture, geotiff, esri, movingai, ros, tiled or ldtk [default: by its content]
+    #[arg(long, value_name = "NAME", help_heading = READING)]
+    format: Option<MapFormat>,
+    /// What letters or values mean, as in 'x=2,a-z=5,T=wall,@=start,$=goal'; or a CSV of value,cost
+    #[arg(long, allow_hyphen_values = true, value_parser = parse_legend, help_heading = READING)]
+    legend: Option<Legend>,
+    /// The number that is a wall, or 'none'; needed when the map holds 0
+    #[arg(long, value_name = "V|none", allow_hyphen_values = true, help_heading = READING)]
+    wall: Option<Wall>,
+    /// Give and print places as X,Y in the map's own units
+    #[arg(long, help_heading = READING)]
+    world: bool,
     /// The band of a GeoTIFF, from 1
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help_heading = READING)]
     band: Option<usize>,
     /// The level of an LDtk project
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help_heading = READING)]
     level: Option<String>,
     /// A layer of a Tiled or LDtk map; repeat for more. The shapes of an object layer are then walls
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help_heading = READING)]
     layer: Vec<String>,
     /// What the unknown cells of a ROS map are
-    #[arg(long, value_parser = ["wall", "free"], default_value = "wall")]
+    #[arg(long, value_parser = ["wall", "free"], default_value = "wall", help_heading = READING)]
     unknown: String,
+    /// Lines or polygons that become walls: a GeoJSON, GeoPackage or Shapefile; repeat for more
+    #[arg(long, value_name = "FILE", help_heading = LAYERS)]
+    barrier: Vec<PathBuf>,
+    /// The same with a cost; later ones win, and barriers over all
+    #[arg(long, value_name = "FILE:COST", value_parser = parse_burn, help_heading = LAYERS)]
+    burn: Vec<(PathBuf, f64)>,
     /// A ROS mask whose occupied cells are walls
-    #[arg(long, value_name = "YAML")]
+    #[arg(long, value_name = "YAML", help_heading = LAYERS)]
     keepout: Option<PathBuf>,
     /// A ROS mask of speed limits: half the speed is twice the cost
-    #[arg(long, value_name = "YAML")]
+    #[arg(long, value_name = "YAML", help_heading = LAYERS)]
     speed_mask: Option<PathBuf>,
     /// Its percent of full speed is BASE + MULTIPLIER × occupancy [default: 100,-1]
-    #[arg(long, value_name = "BASE,MULTIPLIER", value_delimiter = ',', allow_hyphen_values = true)]
+    #[arg(long, value_name = "BASE,MULTIPLIER", value_delimiter = ',', allow_hyphen_values = true, help_heading = LAYERS)]
     speed_scale: Vec<f64>,
+    /// Heights: costs become hours of hiking. If this is MAP itself, all cells cost 1
+    #[arg(long, value_name = "RASTER", help_heading = SLOPES)]
+    elevation: Option<PathBuf>,
+    /// The band of that raster, from 1
+    #[arg(long, value_name = "N", help_heading = SLOPES)]
+    elevation_band: Option<usize>,
+    /// The unit of its heights [default: the raster's, or m]
+    #[arg(long, value_name = "m|ft", help_heading = SLOPES)]
+    height_unit: Option<HeightUnit>,
+    /// What slope does to a step's cost: tobler, naismith, none, or a CSV of slope,factor [default: tobler]
+    #[arg(long, value_name = "NAME|FILE", help_heading = SLOPES)]
+    slope: Option<PathBuf>,
+    /// Close each step that rises by more, in the unit of the heights
+    #[arg(long, value_name = "H", allow_hyphen_values = true, help_heading = SLOPES)]
+    max_climb: Option<f64>,
+    /// Close each step that falls by more
+    #[arg(long, value_name = "H", allow_hyphen_values = true, help_heading = SLOPES)]
+    max_drop: Option<f64>,
+    /// Close each step that slopes by more, up or down
+    #[arg(long, value_name = "PERCENT", allow_hyphen_values = true, help_heading = SLOPES)]
+    max_slope: Option<f64>,
+    /// An agent of N×N cells, named by its top left one
+    #[arg(long, value_name = "N", default_value = "1", hide_default_value = true, help_heading = AGENT)]
+    size: usize,
+    /// A round agent: cells this near to a wall are closed. In cells, or with --world in the map's units
+    #[arg(long, value_name = "R", default_value = "0", hide_default_value = true, allow_hyphen_values = true, help_heading = AGENT)]
+    radius: f64,
+    /// Add COST at the radius, fading to 0 over DISTANCE, to keep paths off walls
+    #[arg(long, value_name = "COST,DISTANCE", value_delimiter = ',', help_heading = AGENT)]
+    clearance: Vec<f64>,
     /// The value of the flag that all commands have.
     #[arg(skip)]
     pub threads: usize,

@@ -36,8 +36,8 @@ pub struct RuleOptions {
     #[arg(long)]
     any_order: bool,
     /// Step into a wall up to N times, as into a cell of cost 1
-    #[arg(long = "break", value_name = "N", default_value = "0", hide_default_value = true)]
-    breaks: usize,
+    #[arg(long, visible_alias = "break", value_name = "N", default_value = "0", hide_default_value = true)]
+    break_walls: usize,
     /// A cell's number is the length of every jump from it, and each jump costs 1
     #[arg(long)]
     jump: bool,
@@ -86,7 +86,7 @@ impl RuleOptions {
                 .collect(),
             via: places(&self.via).unwrap_or_default(),
             any_order: self.any_order,
-            break_walls: self.breaks,
+            break_walls: self.break_walls,
             one_way: Vec::new(),
             portals: Vec::new(),
             jump: self.jump,

@@ -7,6 +7,8 @@ pub(crate) mod georeference;
 mod globe;
 pub(crate) mod keys;
 mod keys_as_wkt;
+#[cfg_attr(feature = "arrays-only", path = "without_proj.rs")]
+mod proj;
 pub(crate) mod projection;
 pub(crate) mod system;
 pub(crate) mod units;

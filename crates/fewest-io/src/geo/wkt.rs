@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use proj4wkt::parser::{self, Attribute, Processor};
-
+use super::proj::parse_wkt;
 use super::units::Unit;
 
 /// The parser recurses. No real system has a third as many.
@@ -12,36 +11,15 @@ const MOST_BRACKETS: usize = 400;
 /// `KEYWORD[part, …]`
 #[derive(Clone)]
 pub(super) struct Node {
-    keyword: String,
-    parts: Vec<Part>,
+    pub keyword: String,
+    pub parts: Vec<Part>,
 }
 
 #[derive(Clone)]
-enum Part {
+pub(super) enum Part {
     Quoted(String),
     Bare(String),
     Node(Node),
-}
-
-struct Builder;
-
-impl<'a> Processor<'a> for Builder {
-    type Err = std::io::Error;
-    type Output = Node;
-
-    fn process<I: Iterator<Item = Attribute<'a, Node>>>(
-        &self,
-        key: &'a str,
-        _: usize,
-        all: I,
-    ) -> std::io::Result<Node> {
-        let part = |attribute| match attribute {
-            Attribute::Quoted(text) => Part::Quoted(String::from(text)),
-            Attribute::Number(text) | Attribute::Label(text) => Part::Bare(String::from(text)),
-            Attribute::Keyword(_, node) => Part::Node(node),
-        };
-        Ok(Node { keyword: key.to_uppercase(), parts: all.map(part).collect() })
-    }
 }
 
 impl Node {
@@ -50,7 +28,7 @@ impl Node {
         if text.matches('[').count() > MOST_BRACKETS {
             return None;
         }
-        parser::parse(&format!("SYSTEMS[{}]", text.trim()), &Builder).ok()
+        parse_wkt(&format!("SYSTEMS[{}]", text.trim()))
     }
 
     fn children(&self) -> impl Iterator<Item = &Self> {

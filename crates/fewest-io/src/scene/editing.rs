@@ -13,7 +13,7 @@ impl Scene {
         &mut self,
         places: &[Place],
         costs: &[f64],
-        watch: fn(u64) -> ControlFlow<()>,
+        watch: impl Fn(u64) -> ControlFlow<()> + Send + Sync + 'static,
         tell: Tell,
     ) -> Result<()> {
         let cells = self.locator(self.frame).cells(places, tell)?;

@@ -43,7 +43,7 @@ pub use geography::{Geography, Located};
 pub use given::{Context, Given, Value};
 pub use heights::slope_named;
 pub use loading::legend_named;
-pub use named::Named;
+pub use named::{Named, option_named};
 pub use question::{Asked, Question};
 pub use routes::Route;
 pub use snapshot::{ExactCosts, Snapshot};

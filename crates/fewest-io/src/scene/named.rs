@@ -32,6 +32,11 @@ pub trait Named: Default {
     }
 }
 
+/// The flag of a map or a question that a name means.
+pub fn option_named(name: &str) -> Result<&'static str> {
+    find(MapSpec::OPTIONS, name).or_else(|| find(QuerySpec::OPTIONS, name)).ok_or_else(|| unknown(name, ""))
+}
+
 fn find(options: &[&'static str], name: &str) -> Option<&'static str> {
     fn letters(name: &str) -> impl Iterator<Item = u8> {
         name.bytes().filter(|byte| !b"-_".contains(byte)).map(|byte| byte.to_ascii_lowercase())
@@ -148,6 +153,15 @@ impl Named for QuerySpec {
                 let (least, most) = given.two_numbers()?;
                 rules.run =
                     Some((given.part(&Value::Number(least)).count()?, given.part(&Value::Number(most)).count()?));
+            }
+            ("door", Value::Text(letters)) => {
+                for door in letters.split(',') {
+                    let Some((cells, keys)) = door.split_once('=') else {
+                        return given.refuse("letters like 'A=a,B=b'");
+                    };
+                    let [cells, keys] = [cells, keys].map(|letters| vec![Place::Letters(letters.trim().into())]);
+                    rules.doors.push(Door { cells, keys });
+                }
             }
             ("door", _) => {
                 for [cells, keys] in &given.entries()? {

@@ -25,6 +25,21 @@ pub struct Route {
     pub order: Vec<usize>,
 }
 
+impl From<Path> for Route {
+    /// Of a question whose ends were cells, and were used as they were given.
+    #[inline]
+    fn from(path: Path) -> Self {
+        Self {
+            start_index: path.start_index(),
+            goal_index: path.goal_index(),
+            is_snapped: false,
+            ids: [None, None],
+            order: Vec::new(),
+            path,
+        }
+    }
+}
+
 /// How the cells that the engine was given stand to the user's places.
 #[derive(Clone, Default)]
 pub(super) struct Numbering {

@@ -169,9 +169,18 @@ impl Path {
     fn waypoint_numbers(&self) -> impl Iterator<Item = usize> {
         let is_leap =
             |number: usize| [self.portals(), self.wraps()].iter().any(|moves| moves.binary_search(&number).is_ok());
+        let is_plain = self.portals().is_empty() && self.wraps().is_empty() && self.surface.paving.stagger().is_none();
         (0..self.cells.len()).filter(move |&number| {
-            let is_end = number == 0 || number + 1 == self.cells.len();
-            is_end || is_leap(number - 1) || is_leap(number) || self.in_halves(number - 1) != self.in_halves(number)
+            if number == 0 || number + 1 == self.cells.len() {
+                true
+            } else if is_plain {
+                let before = self.cells[number - 1].axes();
+                let here = self.cells[number].axes();
+                let after = self.cells[number + 1].axes();
+                (0..3).any(|axis| here[axis] - before[axis] != after[axis] - here[axis])
+            } else {
+                is_leap(number - 1) || is_leap(number) || self.in_halves(number - 1) != self.in_halves(number)
+            }
         })
     }
 

@@ -85,8 +85,9 @@ macro_rules! with_costs {
     ($costs:expr, $cells:ident => $body:expr) => {
         match $costs {
             $crate::base::costs::Costs::Bytes($cells) => $body,
-            $crate::base::costs::Costs::Singles($cells) => $body,
             $crate::base::costs::Costs::Doubles($cells) => $body,
+            _ if $crate::base::IS_COMPACT => unreachable!("a compact build stores bytes and doubles alone"),
+            $crate::base::costs::Costs::Singles($cells) => $body,
             $crate::base::costs::Costs::Longs($cells) => $body,
         }
     };

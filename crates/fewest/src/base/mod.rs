@@ -11,3 +11,6 @@ pub(crate) mod shape;
 pub(crate) mod threads;
 pub(crate) mod tolerance;
 pub(crate) mod vectors;
+
+/// Whether a short download is worth some speed and memory.
+pub(crate) const IS_COMPACT: bool = cfg!(feature = "compact");

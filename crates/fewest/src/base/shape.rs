@@ -85,7 +85,8 @@ impl Shape {
         }
     }
 
-    pub(crate) fn locate(self, cell: Cell) -> Result<usize> {
+    #[doc(hidden)]
+    pub fn locate(self, cell: Cell) -> Result<usize> {
         self.index(cell).ok_or(Error::OffMap { cell, shape: self })
     }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::layout::Layout;
+use crate::base::IS_COMPACT;
 use crate::base::cell::Cell;
 use crate::base::costs::{Costs, MAX_COST, Range, Stored, with_costs};
 use crate::base::error::{Error, Result, require};
@@ -195,7 +196,13 @@ impl Grid {
             let index = values.iter().position(|&value| bad(cost(value))).unwrap_or(0);
             return Err(Error::BadCost { cell: shape.cell(index), cost: cost(values[index]) });
         }
-        let costs = T::store(values, wall, room, greatest)?;
+        let mut costs = T::store(values, wall, room, greatest)?;
+        if IS_COMPACT {
+            require!(!matches!(costs, Costs::Longs(_)), "this build takes integer costs below 2^53");
+            if let Costs::Singles(singles) = &costs {
+                costs = Costs::Doubles(convert(singles, None, room, f64::from)?);
+            }
+        }
         if let Costs::Longs(longs) = &costs {
             let clash = (0..values.len()).find(|&index| longs[index] == u64::WALL && Some(values[index]) != wall);
             if let Some(index) = clash {

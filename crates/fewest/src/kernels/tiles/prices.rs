@@ -14,6 +14,7 @@ use super::tiling::Frame;
 use super::window::{Line, Lines, Plane, Planes, SIDE, Shift, VECTORS, WIDTH, members, vector, vectors};
 use crate::base::costs::{Stored, with_costs};
 use crate::base::memory::{self, Allocated};
+use crate::base::vectors::{greater, lesser};
 use crate::space::globe::Geodesics;
 use crate::space::moves::{Corners, Model};
 use crate::space::slopes::Slopes;
@@ -257,8 +258,10 @@ impl<'a> Tariff<'a> {
         match link.passing {
             _ if !ground.has_walls => {}
             Passing::Nothing => {}
-            Passing::OneFree => pass!(|a, b; price| a.min(b).simd_eq(wall).select(wall, price)),
-            Passing::BothFree | Passing::Crossing => pass!(|a, b; price| a.max(b).simd_eq(wall).select(wall, price)),
+            Passing::OneFree => pass!(|a, b; price| lesser(a, b).simd_eq(wall).select(wall, price)),
+            Passing::BothFree | Passing::Crossing => {
+                pass!(|a, b; price| greater(a, b).simd_eq(wall).select(wall, price))
+            }
         }
         if ground.has_closed_steps {
             let closed = ground.closed.of(link.lines).line(line);
@@ -324,7 +327,7 @@ impl<S: Simd, L: Lengths<S>, const PAYER: u8, const CORNERS: u8> Prices<S> for F
         }
         let before = cost(Shift { lanes: 0, ..source });
         let beside = cost(Shift { lines: 0, ..source });
-        let deciding = if CORNERS == Corners::Never as u8 { before.max(beside) } else { before.min(beside) };
+        let deciding = if CORNERS == Corners::Never as u8 { greater(before, beside) } else { lesser(before, beside) };
         deciding.simd_eq(wall).select(wall, price)
     }
 }

@@ -4,6 +4,7 @@ use fearless_simd::{Simd, f64x8, prelude::*, u64x8};
 
 use super::prices::Prices;
 use super::window::{Line, Lines, Patch, Plane, SIDE, Shift, VECTORS, WIDTH, vector, vectors};
+use crate::base::vectors::lesser;
 
 /// The sources of a cell in a forward sweep. With 4 moves it has the first, with 8 three, and with 16 all.
 pub(super) const CONE: [Shift; 5] = [
@@ -108,29 +109,36 @@ fn relax_line<S: Simd, const LINKS: usize>(
     let before = [*previous, vectors(simd, distances.beside(line, Shift { lanes: 0, ..direction.source(3) }))];
     // Each lane that improves sets its own bit, which is quicker than a bit mask from each comparison.
     let mut improved = u64x8::splat(simd, 0);
-    // Written out, since the compiler leaves a loop of this size rolled on AVX2, with its vectors on the stack.
+    // Both loops are written out. The compiler leaves the outer one rolled on AVX2, and the inner one too in
+    // WebAssembly, with their vectors on the stack.
+    macro_rules! for_each_link {
+        ($link:ident => $body:block) => {
+            for_each_link!($link in 0 1 2 3 4 => $body)
+        };
+        ($link:ident in $($number:literal)* => $body:block) => {$(
+            let $link: usize = $number;
+            if $link < LINKS $body
+        )*};
+    }
     macro_rules! relax_vectors {
         ($($index:literal)*) => {$({
             const INDEX: usize = $index;
             let known = vector(simd, distances.line(line), INDEX);
             let mut least = known;
-            let mut nearest = [far; 3];
-            for link in 0..LINKS {
+            let mut nearest = [far; CONE.len()];
+            for_each_link!(link => {
                 let source = direction.source(link);
                 // Whole vectors are shifted: an unaligned read of what was just written would stall.
                 let sources = &before[CONE[link].lines.unsigned_abs() - 1];
                 let part = |index: usize| if index < VECTORS { sources[index] } else { far };
-                let there = match source.lanes {
+                nearest[link] = match source.lanes {
                     -1 => part(INDEX.wrapping_sub(1)).slide::<{ WIDTH - 1 }>(part(INDEX)),
                     1 => part(INDEX).slide::<1>(part(INDEX + 1)),
                     _ => part(INDEX),
                 };
-                least = least.min(there + prices.price(simd, line, link, source, INDEX));
-                if link < nearest.len() {
-                    nearest[link] = there;
-                }
-            }
-            least = prices.refine(simd, direction, [line, INDEX], nearest, least);
+                least = lesser(least, nearest[link] + prices.price(simd, line, link, source, INDEX));
+            });
+            least = prices.refine(simd, direction, [line, INDEX], [nearest[0], nearest[1], nearest[2]], least);
             let bits = u64x8::from_slice(simd, &LANE_BITS[INDEX * WIDTH..][..WIDTH]);
             improved |= least.simd_lt(known).select(bits, u64x8::splat(simd, 0));
             least.store_slice(&mut distances.line_mut(line)[INDEX * WIDTH..][..WIDTH]);

@@ -10,6 +10,7 @@ use super::prices::{ByLine, Fenced, Fused, Ground, Link, Payer, Tariff};
 use super::sweep::{CONE, Direction, sweep};
 use super::tiling::{Sheet, Tile, Tiling};
 use super::window::{Lines, Patch, Planes, SIDE, VECTORS, members};
+use crate::base::IS_COMPACT;
 use crate::base::memory::{self, Allocated};
 use crate::base::vectors::vectorized;
 use crate::kernels::Seed;
@@ -191,7 +192,12 @@ impl Window {
             }};
         }
         let Tariff { payer, slopes, geodesics, .. } = course.tariff;
-        let is_unusual = slopes.is_some() || (geodesics.is_some() && self.ground.has_closed_steps);
+        let has_fused_form = match (geodesics.is_some(), self.ground.has_closed_steps) {
+            (false, false) => true,
+            (true, true) => false,
+            _ => !IS_COMPACT || course.is_smooth,
+        };
+        let is_unusual = slopes.is_some() || !has_fused_form;
         match course.cone {
             1 if is_unusual => return by_line!(1),
             3 if is_unusual => return by_line!(3),
@@ -227,6 +233,7 @@ impl Window {
                 type Open<'a, L> = Fused<'a, L, { Payer::$payer as u8 }, { $corners as u8 }>;
                 match (geodesics, closed) {
                     (None, None) => with!($links, Open { costs, lengths: even() }),
+                    _ if IS_COMPACT => unreachable!("these are priced by line"),
                     (None, Some(closed)) => {
                         with!($links, Fenced { open: Open { costs, lengths: even() }, closed, links })
                     }

@@ -1,0 +1,74 @@
+//! Changing a map. Each edit drops its index.
+
+use crate::boundary::{array, need, to_edit, write};
+use crate::cell::{Cell, places_of};
+use crate::map::Map;
+use crate::options::Options;
+use crate::status::{Outcome, Status, guard};
+
+fn edit_pair(
+    map: Option<&Map>,
+    [a, b]: [Cell; 2],
+    edit: impl FnOnce(&mut fewest::Map, fewest::Cell, fewest::Cell) -> Result<(), fewest::Error>,
+) -> Outcome {
+    let map = need(map, "map")?;
+    Ok(edit(&mut write(&map.scene)?.map, a.within(map.shape)?, b.within(map.shape)?)?)
+}
+
+/// Gives a cell a cost; INFINITY makes it a wall.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_map_set(map: *mut Map, cell: Cell, cost: f64) -> Status {
+    // SAFETY: the rule for pointers.
+    let map = unsafe { to_edit(map) };
+    guard(|| {
+        let map = need(map, "map")?;
+        Ok(write(&map.scene)?.map.set(cell.within(map.shape)?, cost)?)
+    })
+}
+
+/// Gives cells one cost, or each its own. All change or none does. The options are for a canceller.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_map_set_many(
+    map: *mut Map,
+    cells: *const Cell,
+    cell_count: usize,
+    costs: *const f64,
+    cost_count: usize,
+    options: Option<&Options>,
+) -> Status {
+    // SAFETY: the rule for pointers.
+    let map = unsafe { to_edit(map) };
+    guard(|| {
+        let map = need(map, "map")?;
+        // SAFETY: the rule for pointers.
+        let (cells, costs) = unsafe { (array(cells, cell_count, "cells")?, array(costs, cost_count, "costs")?) };
+        let options = Options::or_none(options).unnamed("an edit")?;
+        options
+            .audience(map.audience)
+            .hear(|tell| Ok(write(&map.scene)?.set(&places_of(cells)?, costs, options.watch()?, tell)?))
+    })
+}
+
+/// Gives a cost to the rectangle with these opposite corners, both included.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_map_fill(map: *mut Map, corner: Cell, opposite: Cell, cost: f64) -> Status {
+    // SAFETY: the rule for pointers.
+    let map = unsafe { to_edit(map) };
+    guard(|| edit_pair(map, [corner, opposite], |map, corner, opposite| map.fill(corner, opposite, cost)))
+}
+
+/// Gives one step, one way, a cost in all. INFINITY closes it, and NULL restores it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_map_set_edge(map: *mut Map, from: Cell, to: Cell, cost: Option<&f64>) -> Status {
+    // SAFETY: the rule for pointers.
+    let map = unsafe { to_edit(map) };
+    guard(|| edit_pair(map, [from, to], |map, from, to| map.set_edge(from, to, cost.copied())))
+}
+
+/// Puts up a thin wall between two cells that share a side, or takes it down.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_map_set_fence(map: *mut Map, a: Cell, b: Cell, stands: bool) -> Status {
+    // SAFETY: the rule for pointers.
+    let map = unsafe { to_edit(map) };
+    guard(|| edit_pair(map, [a, b], |map, a, b| map.set_fence(a, b, stands)))
+}

@@ -1,0 +1,326 @@
+//! Options by their names, so that new ones change no program that is compiled already.
+
+use std::ffi::{c_char, c_void};
+use std::mem::MaybeUninit;
+use std::ops::ControlFlow;
+
+use fewest::internal::memory;
+use fewest_io::Disk;
+use fewest_io::scene::{Context, Named, Value, option_named};
+
+use crate::boundary::{array, emptied, need, utf8};
+use crate::cancelling::Canceller;
+use crate::cell::{Cell, Point, numbers_of};
+use crate::status::{Outcome, Status, guard, invalid};
+use crate::telling::{Audience, Listener};
+
+/// The options of a map, or those of a question. Their names are Python's, such as "moves" and "snap_within".
+/// A name is checked when it is given, and its value when the options are used. They can be used any number of times.
+#[derive(Default)]
+pub struct Options {
+    values: Vec<(String, Value)>,
+    audience: Option<Audience>,
+    canceller: Option<Canceller>,
+}
+
+/// Those of a call that was given NULL.
+static NONE: Options = Options { values: Vec::new(), audience: None, canceller: None };
+
+impl Options {
+    pub(crate) fn or_none(options: Option<&Self>) -> &Self {
+        options.unwrap_or(&NONE)
+    }
+
+    pub(crate) fn spec<S: Named>(&self) -> Outcome<S> {
+        Ok(S::of_options(&self.values, Context { axes: 2, files: &Disk })?)
+    }
+
+    pub(crate) fn audience(&self, usual: Audience) -> Audience {
+        self.audience.unwrap_or(usual)
+    }
+
+    /// What tells a long call whether to go on. One that is cancelled already does not begin.
+    pub(crate) fn watch(&self) -> Outcome<impl Fn(u64) -> ControlFlow<()> + Send + Sync + use<>> {
+        let canceller = self.canceller.clone();
+        let watch = move |_| canceller.as_ref().map_or(ControlFlow::Continue(()), Canceller::verdict);
+        if watch(0).is_break() { Err(fewest::Error::Stopped.into()) } else { Ok(watch) }
+    }
+
+    pub(crate) fn can_be_cancelled(&self) -> bool {
+        self.canceller.is_some()
+    }
+
+    /// For a call that has no use for options that have names.
+    pub(crate) fn unnamed(&self, call: &str) -> Outcome<&Self> {
+        match self.values.first() {
+            Some((name, _)) => Err(invalid(format_args!("`{}` is no option of {call}", name.replace('-', "_")))),
+            None => Ok(self),
+        }
+    }
+
+    fn take(&mut self, name: &str) -> Outcome<Option<Value>> {
+        let option = option_named(name)?;
+        let place = self.values.iter().position(|(own, _)| own == option);
+        Ok(place.map(|place| self.values.remove(place).1))
+    }
+
+    fn set(&mut self, name: &str, value: Value) -> Outcome {
+        self.take(name)?;
+        self.values.push((option_named(name)?.into(), value));
+        Ok(())
+    }
+
+    fn add(&mut self, name: &str, item: Value) -> Outcome {
+        let mut items = match self.take(name)? {
+            Some(Value::List(items)) => items,
+            single => Vec::from_iter(single),
+        };
+        let pushed = memory::push(&mut items, item);
+        self.set(name, Value::List(items))?;
+        Ok(pushed?)
+    }
+}
+
+fn tagged(tag: &str, value: Value) -> Value {
+    Value::Record(vec![(tag.into(), value)])
+}
+
+fn value_of(cells: &[Cell]) -> Outcome<Value> {
+    Ok(tagged("cells", Value::Numbers(numbers_of(cells)?)))
+}
+
+/// With none set.
+#[unsafe(no_mangle)]
+pub extern "C" fn fewest_options_new(options: Option<&mut MaybeUninit<Option<Box<Options>>>>) -> Status {
+    guard(|| {
+        *emptied(options, "options")? = Some(Box::default());
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn fewest_options_free(options: Option<Box<Options>>) {
+    drop(options);
+}
+
+/// Such as "snap". Each `set` replaces what the option had.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_options_set_switch(
+    options: Option<&mut Options>,
+    name: *const c_char,
+    is_on: bool,
+) -> Status {
+    guard(|| {
+        // SAFETY: the rule for pointers.
+        let name = unsafe { utf8(name, "name") }?;
+        need(options, "options")?.set(name, Value::Switch(is_on))
+    })
+}
+
+/// Such as "moves", "wall", "radius" or "limit".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_options_set_number(
+    options: Option<&mut Options>,
+    name: *const c_char,
+    number: f64,
+) -> Status {
+    guard(|| {
+        // SAFETY: the rule for pointers.
+        let name = unsafe { utf8(name, "name") }?;
+        need(options, "options")?.set(name, Value::Number(number))
+    })
+}
+
+/// Such as "corners" or "legend"; the name of a file; or for places, the letters that they hold.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_options_set_text(
+    options: Option<&mut Options>,
+    name: *const c_char,
+    text: *const c_char,
+) -> Status {
+    guard(|| {
+        // SAFETY: the rule for pointers.
+        let (name, text) = unsafe { (utf8(name, "name")?, utf8(text, "text")?) };
+        need(options, "options")?.set(name, Value::Text(text.into()))
+    })
+}
+
+/// Such as "clearance", "start_costs" or "elevation". A table, as for "slope" or "moves", goes row by row.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_options_set_numbers(
+    options: Option<&mut Options>,
+    name: *const c_char,
+    numbers: *const f64,
+    count: usize,
+) -> Status {
+    guard(|| {
+        // SAFETY: the rule for pointers.
+        let (name, numbers) = unsafe { (utf8(name, "name")?, array(numbers, count, "numbers")?) };
+        need(options, "options")?.set(name, Value::Numbers(memory::copy(numbers)?))
+    })
+}
+
+/// As if the option had never been given.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_options_unset(options: Option<&mut Options>, name: *const c_char) -> Status {
+    guard(|| {
+        // SAFETY: the rule for pointers.
+        let name = unsafe { utf8(name, "name") }?;
+        need(options, "options")?.take(name).map(drop)
+    })
+}
+
+/// To an option that takes several, such as "layer" or "barrier". Each `add` keeps what the option had.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_options_add_text(
+    options: Option<&mut Options>,
+    name: *const c_char,
+    text: *const c_char,
+) -> Status {
+    guard(|| {
+        // SAFETY: the rule for pointers.
+        let (name, text) = unsafe { (utf8(name, "name")?, utf8(text, "text")?) };
+        need(options, "options")?.add(name, Value::Text(text.into()))
+    })
+}
+
+/// To "avoid", "via", "collect", "from" or "to".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_options_add_cells(
+    options: Option<&mut Options>,
+    name: *const c_char,
+    cells: *const Cell,
+    count: usize,
+) -> Status {
+    guard(|| {
+        // SAFETY: the rule for pointers.
+        let (name, cells) = unsafe { (utf8(name, "name")?, array(cells, count, "cells")?) };
+        need(options, "options")?.add(name, value_of(cells)?)
+    })
+}
+
+/// The same in the map's own units.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_options_add_points(
+    options: Option<&mut Options>,
+    name: *const c_char,
+    points: *const Point,
+    count: usize,
+) -> Status {
+    guard(|| {
+        // SAFETY: the rule for pointers.
+        let (name, points) = unsafe { (utf8(name, "name")?, array(points, count, "points")?) };
+        let numbers = memory::collect(points.iter().flat_map(|point| [point.x, point.y]))?;
+        need(options, "options")?.add(name, tagged("xy", Value::Numbers(numbers)))
+    })
+}
+
+/// The same from a file of places or zones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_options_add_places(
+    options: Option<&mut Options>,
+    name: *const c_char,
+    file: *const c_char,
+) -> Status {
+    guard(|| {
+        // SAFETY: the rule for pointers.
+        let (name, file) = unsafe { (utf8(name, "name")?, utf8(file, "file")?) };
+        need(options, "options")?.add(name, tagged("file", Value::Text(file.into())))
+    })
+}
+
+/// To "fence", "edge" or "portal": each cell of `from` with that at the same place in `to`. `costs` has one for
+/// each pair, or is NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_options_add_pairs(
+    options: Option<&mut Options>,
+    name: *const c_char,
+    from: *const Cell,
+    to: *const Cell,
+    costs: *const f64,
+    count: usize,
+) -> Status {
+    guard(|| {
+        let cost_count = if costs.is_null() { 0 } else { count };
+        // SAFETY: the rule for pointers.
+        let (name, from, to, costs) = unsafe {
+            (
+                utf8(name, "name")?,
+                array(from, count, "from")?,
+                array(to, count, "to")?,
+                array(costs, cost_count, "costs")?,
+            )
+        };
+        let pairs = vec![value_of(from)?, value_of(to)?, Value::Numbers(memory::copy(costs)?)];
+        need(options, "options")?.add(name, Value::List(pairs))
+    })
+}
+
+/// To "one_way": cells that can be left only to the "north", "east", "south" or "west".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_options_add_one_way(
+    options: Option<&mut Options>,
+    direction: *const c_char,
+    cells: *const Cell,
+    count: usize,
+) -> Status {
+    guard(|| {
+        // SAFETY: the rule for pointers.
+        let (direction, cells) = unsafe { (utf8(direction, "direction")?, array(cells, count, "cells")?) };
+        need(options, "options")?.add("one-way", Value::List(vec![Value::Text(direction.into()), value_of(cells)?]))
+    })
+}
+
+/// To "door": cells that are closed until any of their keys has been visited.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_options_add_door(
+    options: Option<&mut Options>,
+    cells: *const Cell,
+    cell_count: usize,
+    keys: *const Cell,
+    key_count: usize,
+) -> Status {
+    guard(|| {
+        // SAFETY: the rule for pointers.
+        let (cells, keys) = unsafe { (array(cells, cell_count, "cells")?, array(keys, key_count, "keys")?) };
+        need(options, "options")?.add("door", Value::List(vec![value_of(cells)?, value_of(keys)?]))
+    })
+}
+
+/// To "burn": the shapes in a file get this cost.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_options_add_burn(
+    options: Option<&mut Options>,
+    file: *const c_char,
+    cost: f64,
+) -> Status {
+    guard(|| {
+        // SAFETY: the rule for pointers.
+        let file = unsafe { utf8(file, "file") }?;
+        need(options, "options")?.add("burn", Value::List(vec![Value::Text(file.into()), Value::Number(cost)]))
+    })
+}
+
+/// Takes warnings and notes, which otherwise go to standard error. A map keeps its own for as long as it lives, for
+/// the calls whose options have none. NULL takes it away.
+#[unsafe(no_mangle)]
+pub extern "C" fn fewest_options_on_notice(
+    options: Option<&mut Options>,
+    listener: Listener,
+    context: *mut c_void,
+) -> Status {
+    guard(|| {
+        need(options, "options")?.audience =
+            listener.map(|_| Audience { listener, context: context.expose_provenance() });
+        Ok(())
+    })
+}
+
+/// Lets a search, an edit or `prepare` be cancelled, and so too the repairs of a field. NULL takes it away.
+#[unsafe(no_mangle)]
+pub extern "C" fn fewest_options_set_canceller(options: Option<&mut Options>, canceller: Option<&Canceller>) -> Status {
+    guard(|| {
+        need(options, "options")?.canceller = canceller.cloned();
+        Ok(())
+    })
+}
