@@ -194,3 +194,10 @@ def test_a_corridor_may_be_relative_to_the_best_path(cli):
     assert fewest.Map(np.ones((1, 7))).corridor((0, 0), (0, 4), limit="149%")[0, 4:].tolist() == [4, np.inf, np.inf]
     cli("path - --limit 150%", stdin="S...E..\n", status=2, says="for corridors")
     cli("corridor - --limit 5%", stdin="S...E..\n", status=2, says="100%")
+
+
+def test_a_geojson_whose_start_is_damaged_is_not_taken_for_a_map(cli, tmp_path):
+    save(tmp_path / "map.tif", np.ones((1, 2, 2), "uint8"))
+    (tmp_path / "a.geojson").write_text('// clinics\n{"type": "Point", "coordinates": [500010, 3999990]}')
+    for flags in ["--from a.geojson", "--from 0,0 --barrier a.geojson"]:
+        cli(f"field map.tif {flags}", status=2, says="a.geojson:1:1: bad JSON")

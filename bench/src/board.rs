@@ -32,7 +32,8 @@ impl Board {
 
     /// The free cells above, below and beside one.
     pub fn neighbours(&self, at: usize) -> impl Iterator<Item = usize> {
-        let (cols, col) = (self.cols, at % self.cols);
+        let cols = self.cols;
+        let col = at % self.cols;
         let sides = [
             (at >= cols, at.wrapping_sub(cols)),
             (col > 0, at.wrapping_sub(1)),

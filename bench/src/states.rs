@@ -80,7 +80,9 @@ fn keys() {
             (board.costs[(last - 1) * SIDE + col], board.costs[(last + 1) * SIDE + col]) = (WALL, WALL);
         }
     }
-    let (mut needs, mut grants, mut rules) = (vec![0u8; SIDE * SIDE], vec![0u8; SIDE * SIDE], Rules::new());
+    let mut needs = vec![0u8; SIDE * SIDE];
+    let mut grants = vec![0u8; SIDE * SIDE];
+    let mut rules = Rules::new();
     for bit in 0..6 {
         let door = (last, last - 1 - bit);
         let key = (2 * rng.usize(..120) + 1, 2 * rng.usize(..120) + 1);

@@ -12,9 +12,8 @@ use crate::options::Options;
 use crate::path::Path;
 use crate::status::{Outcome, Status, guard, invalid};
 
-/// The count, after NULL, of starts or goals that a call does not list. They are then those of the option "from" or
-/// "to", or else those that the map's file marks.
-pub const FEWEST_UNLISTED: usize = usize::MAX;
+/// The header's `FEWEST_UNLISTED`, which `cbindgen.toml` defines.
+const UNLISTED: usize = usize::MAX;
 
 /// `None` if they are unlisted.
 type Ends<'a> = Option<&'a [Cell]>;
@@ -22,7 +21,7 @@ type Ends<'a> = Option<&'a [Cell]>;
 /// # Safety
 /// As for [`array`].
 unsafe fn ends<'a>(cells: *const Cell, count: usize, name: &str) -> Outcome<Ends<'a>> {
-    if cells.is_null() && count == FEWEST_UNLISTED {
+    if cells.is_null() && count == UNLISTED {
         return Ok(None);
     }
     // SAFETY: the caller's promise.

@@ -46,7 +46,8 @@ impl Scen {
         for (index, query) in queries.iter().enumerate() {
             by_map.entry(if self.map.is_some() { "" } else { &query.map }).or_default().push(index);
         }
-        let (mut answers, mut time) = (vec![Ok(f64::INFINITY); queries.len()], Duration::ZERO);
+        let mut answers = vec![Ok(f64::INFINITY); queries.len()];
+        let mut time = Duration::ZERO;
         for group in by_map.into_values() {
             time += self.answer(&path, &queries, group, &mut answers)?;
         }

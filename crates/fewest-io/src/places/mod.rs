@@ -13,6 +13,7 @@ use fewest::{Cell, ErrorKind};
 use crate::error::{Error, Result, refuse};
 use crate::message::{Message, Setting, Tell};
 use crate::raster::Role;
+use crate::shapes::is_named_geojson;
 use crate::{Disk, Id, MapInfo, Raster, ReadOptions, Resolver, Shapes, text};
 use marks::Marks;
 
@@ -103,7 +104,7 @@ impl PlaceReader<'_> {
     }
 
     pub fn visit_file(self, path: &Path, bytes: &[u8], tell: Tell, visit: Visit) -> Result<()> {
-        let outcome = if Shapes::are_in(bytes) {
+        let outcome = if Shapes::are_in(bytes) || is_named_geojson(path) {
             Shapes::parse_with(path, bytes, self.id, self.resolver)?.visit(self, tell, visit)
         } else if let Some(columns) = self.columns_of_places(&text::head(bytes)) {
             self.visit_table(path, bytes, columns, tell, visit).map(drop)

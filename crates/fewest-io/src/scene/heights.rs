@@ -23,7 +23,8 @@ pub fn slope_named(text: &str, files: &dyn Resolver) -> Result<Slope> {
         let records = Records::parse(text, &bytes, &[&["slope", "percent", "slope_percent", "grade"], &["factor"]])?;
         let mut slopes = Vec::new();
         let rows = records.read_each(|numbers, _| {
-            let (slope, factor) = (numbers[0], numbers[1]);
+            let slope = numbers[0];
+            let factor = numbers[1];
             if factor <= 0.0 {
                 fail!("a factor must be above 0, not {factor}; a slope beyond the rows is closed");
             } else if slopes.contains(&slope) {

@@ -48,7 +48,8 @@ impl Question {
         let links = if all_pairs { map.all_links(&zones, query) } else { map.network(&zones, query) }?;
         let [ids, _] = self.ids();
         let route = |Link { from, to, path, .. }| {
-            let (start_index, goal) = (numbers[from], numbers[to]);
+            let start_index = numbers[from];
+            let goal = numbers[to];
             let ids = [start_index, goal].map(|zone| Some(ids[zone].clone()));
             Route { order: path.order().into(), path, is_snapped: false, start_index, goal_index: Some(goal), ids }
         };

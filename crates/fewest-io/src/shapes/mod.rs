@@ -80,6 +80,11 @@ pub fn split_layer(path: &Path) -> (&Path, Option<&str>) {
     }
 }
 
+/// Such a file gets the errors of GeoJSON, even if its start is too damaged to be recognised.
+pub(crate) fn is_named_geojson(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("geojson"))
+}
+
 impl Shapes {
     /// Reads a GeoJSON, a Shapefile, or a GeoPackage, whose layer may follow as `|layername=NAME`. `id` names the
     /// column that tells its zones apart.
@@ -101,7 +106,7 @@ impl Shapes {
             Err(Error::invalid("only a GeoPackage has layers"))
         } else if shp::recognises(bytes) {
             shapes.read_shapefile(path, bytes, id, resolver)
-        } else if Self::are_in(bytes) {
+        } else if Self::are_in(bytes) || is_named_geojson(path) {
             shapes.read_geojson(&text::decode(bytes), id)
         } else {
             Err(Error::new("this is no GeoJSON, GeoPackage or Shapefile (.shp)"))

@@ -114,7 +114,8 @@ impl<'a> Canvas<'a> {
 
     pub fn line(&mut self, points: &[[f64; 2]], radius: f64, colour: Rgb<u8>) {
         for pair in points.windows(2) {
-            let (from, to) = (pair[0], pair[1]);
+            let from = pair[0];
+            let to = pair[1];
             let dots = ((to[0] - from[0]).hypot(to[1] - from[1]) * self.scale as f64).ceil().max(1.0);
             for dot in 0..=dots as usize {
                 self.dot([0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * dot as f64 / dots), radius, colour);

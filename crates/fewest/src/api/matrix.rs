@@ -36,13 +36,15 @@ impl Side {
 impl Map {
     /// The cost from every start to every goal, in one row for each start.
     pub fn matrix(&self, query: &Query) -> Result<Vec<Option<f64>>> {
-        let (rows, cols) = (query.starts.len(), query.goals.len());
+        let rows = query.starts.len();
+        let cols = query.goals.len();
         require!(
             rows.saturating_mul(cols) <= MOST_PAIRS,
             "a matrix of {rows}×{cols} is past the limit of {MOST_PAIRS} pairs"
         );
         let batch = Batch::new(self, query)?;
-        let (starts, goals) = (Side::new(&batch.starts)?, Side::new(&batch.goals)?);
+        let starts = Side::new(&batch.starts)?;
+        let goals = Side::new(&batch.goals)?;
         let limit = Limit::new(query.options.limit()?, self.terrain.traits().sums());
         let matrix = Matrix { starts: &starts.cells, goals: &goals.cells, limit };
         // The ends have been snapped.

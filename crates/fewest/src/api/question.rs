@@ -75,7 +75,8 @@ impl<'a> Question<'a> {
     pub fn path(&mut self, goals: &[Cell]) -> Result<Option<Path>> {
         let Some(Arrival { cost, is_at_goal }) = self.arrive(goals, true)? else { return Ok(None) };
         let Lists { starts, trail, .. } = &*self.lists;
-        let (first, last) = (trail[trail.len() - 1], trail[0]);
+        let first = trail[trail.len() - 1];
+        let last = trail[0];
         let first_cost = starts[starts.partition_point(|seed| seed.at < first)].cost;
         let mut path = Path::traced(cost, trail, first_cost, &mut self.runner)?;
 

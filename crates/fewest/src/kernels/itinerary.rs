@@ -24,7 +24,8 @@ impl Itinerary {
         this.costs.push(sum);
         let mut step = &terrain.steps()[0];
         with_costs!(terrain.costs(), costs => for (number, pair) in trail.windows(2).rev().enumerate() {
-            let (from, to) = (pair[1], pair[0]);
+            let from = pair[1];
+            let to = pair[0];
             if terrain.all_links(from, Way::Outward).is_empty() {
                 if shifted(from, step.offset) != to {
                     step = terrain.step_between(from, to).expect("a path goes by steps and links");

@@ -43,7 +43,8 @@ impl Surface {
         let wraps =
             [false, matches!(wrap, Some(Wrap::Rows | Wrap::Both)), matches!(wrap, Some(Wrap::Cols | Wrap::Both))];
         if let Some((across, _)) = paving.stagger().map(|stagger| stagger.axes()) {
-            let (lines, count) = (if across == 1 { "rows" } else { "columns" }, shape.sides()[across]);
+            let lines = if across == 1 { "rows" } else { "columns" };
+            let count = shape.sides()[across];
             require!(
                 !wraps[across] || count % 2 == 0,
                 "every other one of the {lines} is shifted, so they wrap only if their number is even, not {count}"

@@ -15,7 +15,8 @@ impl Bfs {
         let goal = board.spot(ends.goals[0]);
         let last_step = if board.tiles.tiles[goal.tile].dear & goal.bit == 0 { 1 } else { 2 };
 
-        let (mut front, mut other) = (&mut self.front, &mut self.back_front);
+        let mut front = &mut self.front;
+        let mut other = &mut self.back_front;
         front.begin(board, ends.start_cells(), &[])?;
         other.begin(board, ends.goal_cells(), &[])?;
         vectorized!(_ => {

@@ -127,7 +127,8 @@ impl Curve {
         let mut bends = memory::with_capacity(2 * self.bends.len())?;
         bends.push(self.bends[0]);
         for index in 1..self.bends.len() {
-            let (before, bend) = (bends[bends.len() - 1].point, self.bends[index]);
+            let before = bends[bends.len() - 1].point;
+            let bend = self.bends[index];
             let Some(after) = self.bends.get_mut(index + 1) else {
                 bends.push(bend);
                 break;
@@ -156,7 +157,8 @@ impl Curve {
         let mut bends = memory::with_capacity(2 * self.bends.len())?;
         bends.push(self.bends[0]);
         for leg in self.bends.windows(2) {
-            let (before, after) = (leg[0].point, leg[1]);
+            let before = leg[0].point;
+            let after = leg[1];
             let middle = inset(between(before, after.point, 0.5));
             let bend = Bend { point: middle, cost: ruler.cost(before, middle, f64::MAX) };
             let second_half = Bend { cost: ruler.cost(middle, after.point, f64::MAX), ..after };

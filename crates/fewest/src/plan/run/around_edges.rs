@@ -179,7 +179,8 @@ impl<'a> Search<'a> {
         let terrain = self.terrain;
         let back = || std::iter::successors(Some(&self.legs[last]), |leg| leg.after.map(|after| &self.legs[after]));
         let is_closed = |pair: &[At]| {
-            let (from, to) = (pair[1], pair[0]);
+            let from = pair[1];
+            let to = pair[0];
             terrain.is_watched(from) && terrain.step_between(from, to).is_none_or(|step| terrain.is_closed(from, step))
         };
         if !self.ends.limit.admits(cost) {

@@ -227,7 +227,8 @@ impl<'a> Runner<'a> {
 
     /// Makes searches as if the question had no rules, by whichever methods suit them.
     fn freely<T>(&mut self, searches: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let (rules, force) = (self.rules.take(), self.force.take());
+        let rules = self.rules.take();
+        let force = self.force.take();
         let outcome = searches(self);
         (self.rules, self.force) = (rules, force);
         outcome

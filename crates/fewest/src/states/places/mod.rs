@@ -187,7 +187,8 @@ impl<'a> Errands<'a> {
     pub fn stages(&self, states: &[State]) -> Allocated<Vec<Stage>> {
         let mut stages = Vec::new();
         for pair in states.windows(2) {
-            let ((mut to, _), (first, held)) = (Self::split(pair[0]), Self::split(pair[1]));
+            let (mut to, _) = Self::split(pair[0]);
+            let (first, held) = Self::split(pair[1]);
             self.explore(first, held, |_, _| {});
             while to != first {
                 let from = self.ways.borrow().before[to];
