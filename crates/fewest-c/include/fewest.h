@@ -18,8 +18,8 @@
 #include <stdint.h>
 
 // The count, after NULL, of starts or goals that a call does not list. They are then those of the option "from" or
-// "to", or else those that the map's file marks.
-#define FEWEST_UNLISTED ~0
+// "to", or else those that the map's file marks. A batch lists its own.
+#define FEWEST_UNLISTED SIZE_MAX
 
 // How a call went. The failures are the kinds that errors have in every language, and more may be added.
 enum fewest_status
@@ -81,7 +81,7 @@ typedef int32_t fewest_level;
 // Cancels the calls whose options have it. They return FEWEST_STOPPED within a few milliseconds, and change nothing.
 typedef struct fewest_canceller fewest_canceller;
 
-// The distance of every cell from its nearest source. Its buffers have rows × cols items, row by row.
+// The distance of every cell from its nearest source. Its buffers have rows * cols items, row by row.
 typedef struct fewest_field fewest_field;
 
 // Costs, and the rules for moving over them. It is checked and packed once, and asked often.
@@ -95,13 +95,13 @@ typedef struct fewest_options fewest_options;
 typedef struct fewest_path fewest_path;
 
 // A row and a column, from 0.
-typedef struct fewest_cell {
+typedef struct {
     int32_t row;
     int32_t col;
 } fewest_cell;
 
 // A place in the units of a map's file.
-typedef struct fewest_point {
+typedef struct {
     double x;
     double y;
 } fewest_point;
@@ -110,7 +110,7 @@ typedef struct fewest_point {
 typedef void (*fewest_listener)(fewest_level level, const char *message, void *context);
 
 // A row and a column with fractions. The centres of cells are whole numbers.
-typedef struct fewest_position {
+typedef struct {
     double row;
     double col;
 } fewest_position;
@@ -119,352 +119,332 @@ typedef struct fewest_position {
 extern "C" {
 #endif // __cplusplus
 
-// One that is not yet cancelled.
-fewest_status fewest_canceller_new(struct fewest_canceller **canceller);
+// Why the last call that failed on this thread did so, in UTF-8. It lasts until another fails there.
+const char *fewest_message(void);
 
-// Cancels in so many seconds, in place of what was said before: 0 is now, and INFINITY lets calls run again.
-fewest_status fewest_canceller_cancel_in(const struct fewest_canceller *canceller, double seconds);
+// The library's version, such as "0.1.0".
+const char *fewest_version(void);
 
-void fewest_canceller_free(struct fewest_canceller *canceller);
-
-// Gives a cell a cost; INFINITY makes it a wall.
-fewest_status fewest_map_set(const struct fewest_map *map, struct fewest_cell cell, double cost);
-
-// Gives cells one cost, or each its own. All change or none does. The options are for a canceller.
-fewest_status fewest_map_set_many(const struct fewest_map *map,
-                                  const struct fewest_cell *cells,
-                                  size_t cell_count,
-                                  const double *costs,
-                                  size_t cost_count,
-                                  const struct fewest_options *options);
-
-// Gives a cost to the rectangle with these opposite corners, both included.
-fewest_status fewest_map_fill(const struct fewest_map *map,
-                              struct fewest_cell corner,
-                              struct fewest_cell opposite,
-                              double cost);
-
-// Gives one step, one way, a cost in all. INFINITY closes it, and NULL restores it.
-fewest_status fewest_map_set_edge(const struct fewest_map *map,
-                                  struct fewest_cell from,
-                                  struct fewest_cell to,
-                                  const double *cost);
-
-// Puts up a thin wall between two cells that share a side, or takes it down.
-fewest_status fewest_map_set_fence(const struct fewest_map *map,
-                                   struct fewest_cell a,
-                                   struct fewest_cell b,
-                                   bool stands);
-
-void fewest_field_free(struct fewest_field *field);
-
-// INFINITY for walls, and for cells that were not reached.
-fewest_status fewest_field_distances(const struct fewest_field *field, double *distances, size_t count);
-
-// The same for one cell.
-fewest_status fewest_field_distance(const struct fewest_field *field, struct fewest_cell cell, double *distance);
-
-// Which source is nearest to each cell; -1 if none was reached.
-fewest_status fewest_field_labels(const struct fewest_field *field, int32_t *labels, size_t count);
-
-// Each cell's next step toward its nearest source, as row × cols + col: its own at a source, or -1.
-fewest_status fewest_field_flow(const struct fewest_field *field, int32_t *flow, size_t count);
-
-// Moves each cell of a crowd one step toward its nearest source, in place. One with no next step stays where it is.
-fewest_status fewest_field_next_steps(const struct fewest_field *field, struct fewest_cell *cells, size_t count);
-
-// A best path between a cell and its nearest source; NULL if there is none.
-fewest_status fewest_field_path_to(const struct fewest_field *field,
-                                   struct fewest_cell cell,
-                                   struct fewest_path **path);
-
-// A field whose flow leads away from these sources. With a `fear` a little over 1, it leaves dead ends.
-fewest_status fewest_field_flee(const struct fewest_field *field, double fear, struct fewest_field **fled);
-
-// Brings a field up to date with its map's edits, in time for what they change.
-fewest_status fewest_field_repair(const struct fewest_field *field, const struct fewest_map *map);
-
-// From rows × cols costs, row by row. Walls are INFINITY, NAN and the option "wall".
+// From rows * cols costs, row by row. Walls are INFINITY, NAN and the option "wall".
 fewest_status fewest_map_from_doubles(size_t rows,
                                       size_t cols,
                                       const double *costs,
                                       size_t count,
-                                      const struct fewest_options *options,
-                                      struct fewest_map **map);
+                                      const fewest_options *options,
+                                      fewest_map **map);
 
 fewest_status fewest_map_from_floats(size_t rows,
                                      size_t cols,
                                      const float *costs,
                                      size_t count,
-                                     const struct fewest_options *options,
-                                     struct fewest_map **map);
+                                     const fewest_options *options,
+                                     fewest_map **map);
 
 // Integers that hold 0 need the option "wall", as a number or as "none", or else a "legend".
 fewest_status fewest_map_from_ints(size_t rows,
                                    size_t cols,
                                    const int32_t *costs,
                                    size_t count,
-                                   const struct fewest_options *options,
-                                   struct fewest_map **map);
+                                   const fewest_options *options,
+                                   fewest_map **map);
 
 fewest_status fewest_map_from_bytes(size_t rows,
                                     size_t cols,
                                     const uint8_t *costs,
                                     size_t count,
-                                    const struct fewest_options *options,
-                                    struct fewest_map **map);
+                                    const fewest_options *options,
+                                    fewest_map **map);
 
 // From a file of any format, which is recognised by its content.
-fewest_status fewest_map_read(const char *file, const struct fewest_options *options, struct fewest_map **map);
+fewest_status fewest_map_read(const char *file, const fewest_options *options, fewest_map **map);
 
 // The same from a file's content, as a game's archive gives it. Files that it refers to are sought beside `name`.
 fewest_status fewest_map_parse(const char *name,
                                const uint8_t *content,
                                size_t size,
-                               const struct fewest_options *options,
-                               struct fewest_map **map);
+                               const fewest_options *options,
+                               fewest_map **map);
 
-void fewest_map_free(struct fewest_map *map);
+void fewest_map_free(fewest_map *map);
 
-fewest_status fewest_map_shape(const struct fewest_map *map, size_t *rows, size_t *cols);
+fewest_status fewest_map_shape(const fewest_map *map, size_t *rows, size_t *cols);
 
 // Each cell's cost as it is now, row by row, with INFINITY for walls.
-fewest_status fewest_map_costs(const struct fewest_map *map, double *costs, size_t count);
+fewest_status fewest_map_costs(const fewest_map *map, double *costs, size_t count);
 
 // The cells that hold some letters, or the objects of a level that have this name.
-fewest_status fewest_map_find(const struct fewest_map *map,
+fewest_status fewest_map_find(const fewest_map *map,
                               const char *text,
-                              struct fewest_cell *cells,
+                              fewest_cell *cells,
                               size_t capacity,
                               size_t *count);
 
 // The cell that holds a point, on a map whose file places it in the world.
-fewest_status fewest_map_cell_at(const struct fewest_map *map, struct fewest_point point, struct fewest_cell *cell);
+fewest_status fewest_map_cell_at(const fewest_map *map, fewest_point point, fewest_cell *cell);
 
 // The centre of a cell, on such a map.
-fewest_status fewest_map_point_of(const struct fewest_map *map, struct fewest_cell cell, struct fewest_point *point);
+fewest_status fewest_map_point_of(const fewest_map *map, fewest_cell cell, fewest_point *point);
 
 // Builds an index that makes paths and distances faster, until the next edit. The options are for a canceller.
-fewest_status fewest_map_prepare(const struct fewest_map *map, const struct fewest_options *options);
+fewest_status fewest_map_prepare(fewest_map *map, const fewest_options *options);
 
-fewest_status fewest_map_is_prepared(const struct fewest_map *map, bool *is_prepared);
+fewest_status fewest_map_is_prepared(const fewest_map *map, bool *is_prepared);
 
 // The index, as the file that `fewest prepare` writes.
-fewest_status fewest_map_index_bytes(const struct fewest_map *map, uint8_t *bytes, size_t capacity, size_t *count);
+fewest_status fewest_map_index_bytes(const fewest_map *map, uint8_t *bytes, size_t capacity, size_t *count);
 
 // Takes an index that was made for an equal map.
-fewest_status fewest_map_load_index(const struct fewest_map *map, const uint8_t *bytes, size_t count);
+fewest_status fewest_map_load_index(fewest_map *map, const uint8_t *bytes, size_t count);
 
 // With none set.
-fewest_status fewest_options_new(struct fewest_options **options);
+fewest_status fewest_options_new(fewest_options **options);
 
-void fewest_options_free(struct fewest_options *options);
+void fewest_options_free(fewest_options *options);
 
 // Such as "snap". Each `set` replaces what the option had.
-fewest_status fewest_options_set_switch(struct fewest_options *options, const char *name, bool is_on);
+fewest_status fewest_options_set_switch(fewest_options *options, const char *name, bool is_on);
 
 // Such as "moves", "wall", "radius" or "limit".
-fewest_status fewest_options_set_number(struct fewest_options *options, const char *name, double number);
+fewest_status fewest_options_set_number(fewest_options *options, const char *name, double number);
 
 // Such as "corners" or "legend"; the name of a file; or for places, the letters that they hold.
-fewest_status fewest_options_set_text(struct fewest_options *options, const char *name, const char *text);
+fewest_status fewest_options_set_text(fewest_options *options, const char *name, const char *text);
 
 // Such as "clearance", "start_costs" or "elevation". A table, as for "slope" or "moves", goes row by row.
-fewest_status fewest_options_set_numbers(struct fewest_options *options,
+fewest_status fewest_options_set_numbers(fewest_options *options,
                                          const char *name,
                                          const double *numbers,
                                          size_t count);
 
 // As if the option had never been given.
-fewest_status fewest_options_unset(struct fewest_options *options, const char *name);
+fewest_status fewest_options_unset(fewest_options *options, const char *name);
 
 // To an option that takes several, such as "layer" or "barrier". Each `add` keeps what the option had.
-fewest_status fewest_options_add_text(struct fewest_options *options, const char *name, const char *text);
+fewest_status fewest_options_add_text(fewest_options *options, const char *name, const char *text);
 
 // To "avoid", "via", "collect", "from" or "to".
-fewest_status fewest_options_add_cells(struct fewest_options *options,
+fewest_status fewest_options_add_cells(fewest_options *options,
                                        const char *name,
-                                       const struct fewest_cell *cells,
+                                       const fewest_cell *cells,
                                        size_t count);
 
 // The same in the map's own units.
-fewest_status fewest_options_add_points(struct fewest_options *options,
+fewest_status fewest_options_add_points(fewest_options *options,
                                         const char *name,
-                                        const struct fewest_point *points,
+                                        const fewest_point *points,
                                         size_t count);
 
 // The same from a file of places or zones.
-fewest_status fewest_options_add_places(struct fewest_options *options, const char *name, const char *file);
+fewest_status fewest_options_add_places(fewest_options *options, const char *name, const char *file);
 
 // To "fence", "edge" or "portal": each cell of `from` with that at the same place in `to`. `costs` has one for
 // each pair, or is NULL.
-fewest_status fewest_options_add_pairs(struct fewest_options *options,
+fewest_status fewest_options_add_pairs(fewest_options *options,
                                        const char *name,
-                                       const struct fewest_cell *from,
-                                       const struct fewest_cell *to,
+                                       const fewest_cell *from,
+                                       const fewest_cell *to,
                                        const double *costs,
                                        size_t count);
 
 // To "one_way": cells that can be left only to the "north", "east", "south" or "west".
-fewest_status fewest_options_add_one_way(struct fewest_options *options,
+fewest_status fewest_options_add_one_way(fewest_options *options,
                                          const char *direction,
-                                         const struct fewest_cell *cells,
+                                         const fewest_cell *cells,
                                          size_t count);
 
 // To "door": cells that are closed until any of their keys has been visited.
-fewest_status fewest_options_add_door(struct fewest_options *options,
-                                      const struct fewest_cell *cells,
+fewest_status fewest_options_add_door(fewest_options *options,
+                                      const fewest_cell *cells,
                                       size_t cell_count,
-                                      const struct fewest_cell *keys,
+                                      const fewest_cell *keys,
                                       size_t key_count);
 
 // To "burn": the shapes in a file get this cost.
-fewest_status fewest_options_add_burn(struct fewest_options *options, const char *file, double cost);
+fewest_status fewest_options_add_burn(fewest_options *options, const char *file, double cost);
 
 // Takes warnings and notes, which otherwise go to standard error. A map keeps its own for as long as it lives, for
 // the calls whose options have none. NULL takes it away.
-fewest_status fewest_options_on_notice(struct fewest_options *options, fewest_listener listener, void *context);
+fewest_status fewest_options_on_notice(fewest_options *options, fewest_listener listener, void *context);
 
 // Lets a search, an edit or `prepare` be cancelled, and so too the repairs of a field. NULL takes it away.
-fewest_status fewest_options_set_canceller(struct fewest_options *options, const struct fewest_canceller *canceller);
-
-void fewest_path_free(struct fewest_path *path);
-
-// What it costs. A sum of integers is exact up to 2^53.
-fewest_status fewest_path_cost(const struct fewest_path *path, double *cost);
-
-// From the start to the goal, both included.
-fewest_status fewest_path_cells(const struct fewest_path *path,
-                                struct fewest_cell *cells,
-                                size_t capacity,
-                                size_t *count);
-
-// The cost so far at each of those.
-fewest_status fewest_path_costs(const struct fewest_path *path, double *costs, size_t capacity, size_t *count);
-
-// The ends, and the cells where it turns.
-fewest_status fewest_path_waypoints(const struct fewest_path *path,
-                                    struct fewest_cell *waypoints,
-                                    size_t capacity,
-                                    size_t *count);
-
-// With the moves "any" or "smooth", the line itself. Smooth paths are approximate, to about 0.3%.
-fewest_status fewest_path_points(const struct fewest_path *path,
-                                 struct fewest_position *points,
-                                 size_t capacity,
-                                 size_t *count);
-
-// The way on from each waypoint, or from each point, in degrees clockwise from up.
-fewest_status fewest_path_headings(const struct fewest_path *path, double *headings, size_t capacity, size_t *count);
-
-// The steps that are portals. Step i leads from cell i to the next.
-fewest_status fewest_path_portals(const struct fewest_path *path, size_t *portals, size_t capacity, size_t *count);
-
-// Those that break into a wall.
-fewest_status fewest_path_breaks(const struct fewest_path *path, size_t *breaks, size_t capacity, size_t *count);
-
-// Those that go round a side of the map.
-fewest_status fewest_path_wraps(const struct fewest_path *path, size_t *wraps, size_t capacity, size_t *count);
-
-// The stops of "via" as it makes them, by their places in that list.
-fewest_status fewest_path_order(const struct fewest_path *path, size_t *order, size_t capacity, size_t *count);
-
-// Which of the starts it has.
-fewest_status fewest_path_start_index(const struct fewest_path *path, size_t *start_index);
-
-// Which of the goals; SIZE_MAX if it ends at none.
-fewest_status fewest_path_goal_index(const struct fewest_path *path, size_t *goal_index);
-
-// False if it ends at the "closest" cell, short of every goal.
-fewest_status fewest_path_reached(const struct fewest_path *path, bool *reached);
-
-// Whether "snap" moved one of its ends.
-fewest_status fewest_path_snapped(const struct fewest_path *path, bool *snapped);
+fewest_status fewest_options_set_canceller(fewest_options *options, const fewest_canceller *canceller);
 
 // A best path; NULL if there is none.
-fewest_status fewest_map_path(const struct fewest_map *map,
-                              struct fewest_cell start,
-                              struct fewest_cell goal,
-                              const struct fewest_options *options,
-                              struct fewest_path **path);
+fewest_status fewest_map_path(const fewest_map *map,
+                              fewest_cell start,
+                              fewest_cell goal,
+                              const fewest_options *options,
+                              fewest_path **path);
 
 // The cost of that path alone, which is quicker; INFINITY if there is none.
-fewest_status fewest_map_distance(const struct fewest_map *map,
-                                  struct fewest_cell start,
-                                  struct fewest_cell goal,
-                                  const struct fewest_options *options,
+fewest_status fewest_map_distance(const fewest_map *map,
+                                  fewest_cell start,
+                                  fewest_cell goal,
+                                  const fewest_options *options,
                                   double *distance);
 
 // A best path from any start to any goal.
-fewest_status fewest_map_path_any(const struct fewest_map *map,
-                                  const struct fewest_cell *starts,
+fewest_status fewest_map_path_any(const fewest_map *map,
+                                  const fewest_cell *starts,
                                   size_t start_count,
-                                  const struct fewest_cell *goals,
+                                  const fewest_cell *goals,
                                   size_t goal_count,
-                                  const struct fewest_options *options,
-                                  struct fewest_path **path);
+                                  const fewest_options *options,
+                                  fewest_path **path);
 
 // The distance of every cell from its nearest source, or with the option "inward", to it.
-fewest_status fewest_map_field(const struct fewest_map *map,
-                               const struct fewest_cell *sources,
+fewest_status fewest_map_field(const fewest_map *map,
+                               const fewest_cell *sources,
                                size_t count,
-                               const struct fewest_options *options,
-                               struct fewest_field **field);
+                               const fewest_options *options,
+                               fewest_field **field);
 
 // The cells within the option "limit" of a source, nearest first, and their distances, in time for those alone.
-fewest_status fewest_map_in_range(const struct fewest_map *map,
-                                  const struct fewest_cell *sources,
+fewest_status fewest_map_in_range(const fewest_map *map,
+                                  const fewest_cell *sources,
                                   size_t source_count,
-                                  const struct fewest_options *options,
-                                  struct fewest_cell *cells,
+                                  const fewest_options *options,
+                                  fewest_cell *cells,
                                   double *distances,
                                   size_t capacity,
                                   size_t *count);
 
 // For every cell, row by row, the cost of the best path from a start to a goal by way of it.
-fewest_status fewest_map_corridor(const struct fewest_map *map,
-                                  const struct fewest_cell *starts,
+fewest_status fewest_map_corridor(const fewest_map *map,
+                                  const fewest_cell *starts,
                                   size_t start_count,
-                                  const struct fewest_cell *goals,
+                                  const fewest_cell *goals,
                                   size_t goal_count,
-                                  const struct fewest_options *options,
+                                  const fewest_options *options,
                                   double *costs,
                                   size_t count);
 
 // The cost from each start to the goal at the same place in its list. A batch takes all cores, or "threads".
-fewest_status fewest_map_distances(const struct fewest_map *map,
-                                   const struct fewest_cell *starts,
-                                   const struct fewest_cell *goals,
+fewest_status fewest_map_distances(const fewest_map *map,
+                                   const fewest_cell *starts,
+                                   const fewest_cell *goals,
                                    size_t count,
-                                   const struct fewest_options *options,
+                                   const fewest_options *options,
                                    double *distances);
 
 // A best path for each of those pairs, or NULL. Each is yours to free. If the call fails, none is written.
-fewest_status fewest_map_paths(const struct fewest_map *map,
-                               const struct fewest_cell *starts,
-                               const struct fewest_cell *goals,
+fewest_status fewest_map_paths(const fewest_map *map,
+                               const fewest_cell *starts,
+                               const fewest_cell *goals,
                                size_t count,
-                               const struct fewest_options *options,
-                               struct fewest_path **paths);
+                               const fewest_options *options,
+                               fewest_path **paths);
 
 // For each start, a row of its costs to every goal. `count` is their product.
-fewest_status fewest_map_matrix(const struct fewest_map *map,
-                                const struct fewest_cell *starts,
+fewest_status fewest_map_matrix(const fewest_map *map,
+                                const fewest_cell *starts,
                                 size_t start_count,
-                                const struct fewest_cell *goals,
+                                const fewest_cell *goals,
                                 size_t goal_count,
-                                const struct fewest_options *options,
+                                const fewest_options *options,
                                 double *costs,
                                 size_t count);
 
 // Whether the straight line between two cells' centres enters no wall and crosses no fence.
-fewest_status fewest_map_sees(const struct fewest_map *map, struct fewest_cell a, struct fewest_cell b, bool *sees);
+fewest_status fewest_map_sees(const fewest_map *map, fewest_cell a, fewest_cell b, bool *sees);
 
-// Why the last call that failed on this thread did so, in UTF-8. It lasts until another fails there.
-const char *fewest_message(void);
+void fewest_path_free(fewest_path *path);
 
-// The library's version, such as "0.1.0".
-const char *fewest_version(void);
+// What it costs. A sum of integers is exact up to 2^53.
+fewest_status fewest_path_cost(const fewest_path *path, double *cost);
+
+// From the start to the goal, both included.
+fewest_status fewest_path_cells(const fewest_path *path, fewest_cell *cells, size_t capacity, size_t *count);
+
+// The cost so far at each of those.
+fewest_status fewest_path_costs(const fewest_path *path, double *costs, size_t capacity, size_t *count);
+
+// The ends, and the cells where it turns.
+fewest_status fewest_path_waypoints(const fewest_path *path, fewest_cell *waypoints, size_t capacity, size_t *count);
+
+// With the moves "any" or "smooth", the line itself. Smooth paths are approximate, to about 0.3%.
+fewest_status fewest_path_points(const fewest_path *path, fewest_position *points, size_t capacity, size_t *count);
+
+// The way on from each waypoint, or from each point, in degrees clockwise from up.
+fewest_status fewest_path_headings(const fewest_path *path, double *headings, size_t capacity, size_t *count);
+
+// The steps that are portals. Step i leads from cell i to the next.
+fewest_status fewest_path_portals(const fewest_path *path, size_t *portals, size_t capacity, size_t *count);
+
+// Those that break into a wall.
+fewest_status fewest_path_breaks(const fewest_path *path, size_t *breaks, size_t capacity, size_t *count);
+
+// Those that go round a side of the map.
+fewest_status fewest_path_wraps(const fewest_path *path, size_t *wraps, size_t capacity, size_t *count);
+
+// The stops of "via" as it makes them, by their places in that list.
+fewest_status fewest_path_order(const fewest_path *path, size_t *order, size_t capacity, size_t *count);
+
+// Which of the starts it has.
+fewest_status fewest_path_start_index(const fewest_path *path, size_t *start_index);
+
+// Which of the goals; SIZE_MAX if it ends at none.
+fewest_status fewest_path_goal_index(const fewest_path *path, size_t *goal_index);
+
+// False if it ends at the "closest" cell, short of every goal.
+fewest_status fewest_path_reached(const fewest_path *path, bool *reached);
+
+// Whether "snap" moved one of its ends.
+fewest_status fewest_path_snapped(const fewest_path *path, bool *snapped);
+
+void fewest_field_free(fewest_field *field);
+
+// INFINITY for walls, and for cells that were not reached.
+fewest_status fewest_field_distances(const fewest_field *field, double *distances, size_t count);
+
+// The same for one cell.
+fewest_status fewest_field_distance(const fewest_field *field, fewest_cell cell, double *distance);
+
+// Which source is nearest to each cell; -1 if none was reached.
+fewest_status fewest_field_labels(const fewest_field *field, int32_t *labels, size_t count);
+
+// Each cell's next step toward its nearest source, as row * cols + col: its own at a source, or -1.
+fewest_status fewest_field_flow(const fewest_field *field, int32_t *flow, size_t count);
+
+// Moves each cell of a crowd one step toward its nearest source, in place. One with no next step stays where it is.
+fewest_status fewest_field_next_steps(const fewest_field *field, fewest_cell *cells, size_t count);
+
+// A best path between a cell and its nearest source; NULL if there is none.
+fewest_status fewest_field_path_to(const fewest_field *field, fewest_cell cell, fewest_path **path);
+
+// A field whose flow leads away from these sources. With a `fear` a little over 1, it leaves dead ends.
+fewest_status fewest_field_flee(const fewest_field *field, double fear, fewest_field **fled);
+
+// Brings a field up to date with its map's edits, in time for what they change.
+fewest_status fewest_field_repair(fewest_field *field, const fewest_map *map);
+
+// Gives a cell a cost; INFINITY makes it a wall.
+fewest_status fewest_map_set(fewest_map *map, fewest_cell cell, double cost);
+
+// Gives cells one cost, or each its own. All change or none does. The options are for a canceller.
+fewest_status fewest_map_set_many(fewest_map *map,
+                                  const fewest_cell *cells,
+                                  size_t cell_count,
+                                  const double *costs,
+                                  size_t cost_count,
+                                  const fewest_options *options);
+
+// Gives a cost to the rectangle with these opposite corners, both included.
+fewest_status fewest_map_fill(fewest_map *map, fewest_cell corner, fewest_cell opposite, double cost);
+
+// Gives one step, one way, a cost in all. INFINITY closes it, and NULL restores it.
+fewest_status fewest_map_set_edge(fewest_map *map, fewest_cell from, fewest_cell to, const double *cost);
+
+// Puts up a thin wall between two cells that share a side, or takes it down.
+fewest_status fewest_map_set_fence(fewest_map *map, fewest_cell a, fewest_cell b, bool stands);
+
+// One that is not yet cancelled.
+fewest_status fewest_canceller_new(fewest_canceller **canceller);
+
+// Cancels in so many seconds, in place of what was said before: 0 is now, and INFINITY lets calls run again.
+fewest_status fewest_canceller_cancel_in(const fewest_canceller *canceller, double seconds);
+
+void fewest_canceller_free(fewest_canceller *canceller);
 
 #ifdef __cplusplus
 }  // extern "C"
