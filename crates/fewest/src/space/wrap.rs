@@ -46,7 +46,7 @@ impl Surface {
             let lines = if across == 1 { "rows" } else { "columns" };
             let count = shape.sides()[across];
             require!(
-                !wraps[across] || count % 2 == 0,
+                !wraps[across] || count.is_multiple_of(2),
                 "every other one of the {lines} is shifted, so they wrap only if their number is even, not {count}"
             );
         }

@@ -109,17 +109,27 @@ fn relax_line<S: Simd, const LINKS: usize>(
     let before = [*previous, vectors(simd, distances.beside(line, Shift { lanes: 0, ..direction.source(3) }))];
     // Each lane that improves sets its own bit, which is quicker than a bit mask from each comparison.
     let mut improved = u64x8::splat(simd, 0);
-    // Both loops are written out. The compiler leaves the outer one rolled on AVX2, and the inner one too in
-    // WebAssembly, with their vectors on the stack.
+    // For WebAssembly the compiler would leave this loop rolled, which halves the speed.
+    #[cfg(target_arch = "wasm32")]
     macro_rules! for_each_link {
         ($link:ident => $body:block) => {
             for_each_link!($link in 0 1 2 3 4 => $body)
         };
         ($link:ident in $($number:literal)* => $body:block) => {$(
-            let $link: usize = $number;
-            if $link < LINKS $body
+            if const { $number < LINKS } {
+                let $link: usize = $number;
+                $body
+            }
         )*};
     }
+    // Elsewhere it unrolls it, and builds far sooner from one copy.
+    #[cfg(not(target_arch = "wasm32"))]
+    macro_rules! for_each_link {
+        ($link:ident => $body:block) => {
+            for $link in 0..LINKS $body
+        };
+    }
+    // Written out, since the compiler leaves a loop of this size rolled on AVX2, with its vectors on the stack.
     macro_rules! relax_vectors {
         ($($index:literal)*) => {$({
             const INDEX: usize = $index;
