@@ -41,6 +41,8 @@ impl Stored for u8 {
     fn cost(self) -> f64 {
         BYTE_COSTS[self as usize]
     }
+    /// For WebAssembly the compiler makes no vector code of it, and the table is then the quicker.
+    #[cfg(not(target_arch = "wasm32"))]
     #[inline(always)]
     fn cost_in_vectors(self) -> f64 {
         if self.is_wall() { f64::INFINITY } else { self.into() }

@@ -11,12 +11,13 @@
 //! The steps are offered too, so the field is nowhere above theirs. Unlike them, this offer is not monotone to the
 //! last bit. So it is taken only if it gains a little, and a smooth field is swept in one fixed order.
 
-use fearless_simd::{Simd, f64x8, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 
 use super::lengths::Lengths;
 use super::prices::{Fused, Payer, Prices};
 use super::sweep::Direction;
 use super::window::{Plane, Shift, vector};
+use crate::base::vectors::Doubles;
 
 /// An offer must be lower than the known distance by this factor.
 const LEAST_GAIN: f64 = 1.0 + 1e-7;
@@ -33,7 +34,7 @@ impl<S: Simd, L: Lengths<S>, const CORNERS: u8> Prices<S> for Eikonal<'_, L, COR
     }
 
     #[inline(always)]
-    fn price(&self, simd: S, line: usize, link: usize, source: Shift, index: usize) -> f64x8<S> {
+    fn price(&self, simd: S, line: usize, link: usize, source: Shift, index: usize) -> Doubles<S> {
         self.0.price(simd, line, link, source, index)
     }
 
@@ -43,9 +44,9 @@ impl<S: Simd, L: Lengths<S>, const CORNERS: u8> Prices<S> for Eikonal<'_, L, COR
         simd: S,
         direction: Direction,
         [line, index]: [usize; 2],
-        sources: [f64x8<S>; 3],
-        least: f64x8<S>,
-    ) -> f64x8<S> {
+        sources: [Doubles<S>; 3],
+        least: Doubles<S>,
+    ) -> Doubles<S> {
         let [straight, left, right] = sources;
         let Fused { costs, lengths } = &self.0;
         let cost = |shift: Shift| vector(simd, costs.beside(line, shift), index);
@@ -66,12 +67,12 @@ impl<S: Simd, L: Lengths<S>, const CORNERS: u8> Prices<S> for Eikonal<'_, L, COR
         let root = square.sqrt();
         // One division serves for 1 over the square, and for the curve of a front that came from a point.
         let radius = straight.max(ground * half_ahead) * per_unit_aside * per_unit_aside;
-        let quotient = f64x8::splat(simd, 1.0) / (square * radius);
+        let quotient = Doubles::splat(simd, 1.0) / (square * radius);
         let per_square = quotient * radius;
         let share = lean * root * per_square;
         let curve = (left + right - straight - straight).max(0.0).min(square * square * quotient);
         let is_far = (straight * per_unit_aside).simd_gt(ground * LEAST_RADIUS);
-        let sag = is_far.select(curve * (share - share * share) * 0.5, f64x8::splat(simd, 0.0));
+        let sag = is_far.select(curve * (share - share * share) * 0.5, Doubles::splat(simd, 0.0));
         let way = half_ahead * (root * 2.0 + dearer * lean * ground * per_square) - sag;
         let offer = straight + way;
         (may_gain & way.simd_gt(0.0) & (offer * LEAST_GAIN).simd_lt(least)).select(offer, least)

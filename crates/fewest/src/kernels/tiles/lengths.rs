@@ -1,8 +1,9 @@
 //! How long the links of a sweep are: the same all over a plane, and different in each row of a globe.
 
-use fearless_simd::{Simd, f64x8, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 
 use super::window::{Line, Lines, SIDE, VECTORS, vectors};
+use crate::base::vectors::Doubles;
 
 /// The straight link and the two diagonals, and then for each diagonal, 1 over how far aside it goes.
 pub(super) const SLOTS: usize = 5;
@@ -11,7 +12,7 @@ pub(super) trait Lengths<S: Simd> {
     /// Comes before a line's lengths are asked for.
     fn prepare(&mut self, _simd: S, _line: usize) {}
 
-    fn of(&self, simd: S, slot: usize, index: usize) -> f64x8<S>;
+    fn of(&self, simd: S, slot: usize, index: usize) -> Doubles<S>;
 }
 
 /// From the lengths of the three links. Where both ends are paid for, each is paid for over half the length.
@@ -26,9 +27,9 @@ pub(super) struct Even(pub [f64; SLOTS]);
 
 impl<S: Simd> Lengths<S> for Even {
     #[inline(always)]
-    fn of(&self, simd: S, slot: usize, _: usize) -> f64x8<S> {
+    fn of(&self, simd: S, slot: usize, _: usize) -> Doubles<S> {
         // Both diagonals are alike, and one register serves them.
-        f64x8::splat(simd, self.0[[0, 1, 1, 3, 3][slot]])
+        Doubles::splat(simd, self.0[[0, 1, 1, 3, 3][slot]])
     }
 }
 
@@ -49,7 +50,7 @@ impl<S: Simd, const USED: usize> ByRow<S, USED> {
             let slots = slots([links[0][row], links[1][row], links[2][row]], share, USED == SLOTS);
             (0..USED).for_each(|slot| of_rows[slot][row] = slots[slot]);
         }
-        let mut of_line = [[f64x8::splat(simd, 0.0); VECTORS]; USED];
+        let mut of_line = [[Doubles::splat(simd, 0.0); VECTORS]; USED];
         for slot in 0..USED {
             of_line[slot] = vectors(simd, &of_rows[slot]);
         }
@@ -62,13 +63,13 @@ impl<S: Simd, const USED: usize> Lengths<S> for ByRow<S, USED> {
     fn prepare(&mut self, simd: S, line: usize) {
         if self.index_mask == 0 {
             for slot in 0..USED {
-                self.of_line[slot][0] = f64x8::splat(simd, self.of_rows[slot][line % SIDE]);
+                self.of_line[slot][0] = Doubles::splat(simd, self.of_rows[slot][line % SIDE]);
             }
         }
     }
 
     #[inline(always)]
-    fn of(&self, _: S, slot: usize, index: usize) -> f64x8<S> {
+    fn of(&self, _: S, slot: usize, index: usize) -> Doubles<S> {
         self.of_line[slot][index & self.index_mask]
     }
 }

@@ -25,6 +25,8 @@ mod window;
 
 use std::ops::Range;
 
+use fearless_simd::Simd;
+
 use super::{Ends, Found, Seed};
 use crate::base::cell::Cell;
 use crate::base::error::Result;
@@ -199,7 +201,7 @@ impl<'a> Visits<'a> {
             }
         }
         window.visit(&self.course, sheet, task, if task.state.has_seeds { self.seeds } else { &[] });
-        let keys = vectorized!(_ => self.keys_around(window, &frame, guide));
+        let keys = vectorized!(simd => self.keys_around(simd, window, &frame, guide));
         let own = task.tile;
         (0..9).filter_map(move |index| {
             let (down, right) = (index / 3, index % 3);
@@ -218,7 +220,7 @@ impl<'a> Visits<'a> {
         let frame = tiling.frame(tiling.numbered(tile));
         let part = |place: usize| usize::from(place > 0) + usize::from(place == SIDE - 1);
         memory::reserve(arrivals, 4 * SIDE)?;
-        window.improved_rim(&self.course, |lines, line, improved, distances| {
+        let hand_over = |lines: Lines, line, improved, distances: &[f64; SIDE]| {
             let run = tiling.run(&frame, lines, line);
             for lane in members(improved) {
                 let [down, right] = lines.orient([line, lane]).map(part);
@@ -230,7 +232,8 @@ impl<'a> Visits<'a> {
                 };
                 arrivals.push(Arrival { offer, seed: Seed { at: run.at(lane), cost: distances[lane] } });
             }
-        });
+        };
+        vectorized!(simd => window.improved_rim(simd, &self.course, hand_over));
         Ok(())
     }
 
@@ -282,13 +285,14 @@ impl<'a> Visits<'a> {
 
     /// For the 3×3 tiles around a window, the least key of a cell that it improved.
     #[inline(always)]
-    fn keys_around(&self, window: &Window, frame: &Frame, guide: &impl Guide) -> [[f64; 3]; 3] {
+    fn keys_around<S: Simd>(&self, simd: S, window: &Window, frame: &Frame, guide: &impl Guide) -> [[f64; 3]; 3] {
         let tiling = &self.course.tiling;
         // The lanes in the rim before the tile, beside it, and in the rim after it.
         let first: u32 = (1 << tiling.rim) - 1;
         let parts = [first, !self.course.rim_lines(), first.reverse_bits()];
         let mut keys = [[f64::INFINITY; 3]; 3];
         window.improved_rim(
+            simd,
             &self.course,
             #[inline(always)]
             |lines, line, improved, distances| {

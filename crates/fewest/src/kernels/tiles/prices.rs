@@ -6,15 +6,15 @@
 //! [`Fused`] works the usual prices out within the sweep, where that is quicker than reading them. [`Tariff::price_line`] takes
 //! every form, a pass at a time, and so is the place for a new one.
 
-use fearless_simd::{Simd, f64x8, prelude::*, u64x8};
+use fearless_simd::{Simd, prelude::*};
 
 use super::lengths::Lengths;
 use super::sweep::{CONE, Direction};
 use super::tiling::Frame;
 use super::window::{Line, Lines, Plane, Planes, SIDE, Shift, VECTORS, WIDTH, members, vector, vectors};
-use crate::base::costs::{Stored, with_costs};
+use crate::base::costs::{Costs, Stored, with_costs};
 use crate::base::memory::{self, Allocated};
-use crate::base::vectors::{greater, lesser};
+use crate::base::vectors::{Doubles, Words, greater, lesser, unless_infinite};
 use crate::space::globe::Geodesics;
 use crate::space::moves::{Corners, Model};
 use crate::space::slopes::Slopes;
@@ -86,8 +86,8 @@ impl Link {
 
     /// Its own among a cell's closed steps.
     #[inline(always)]
-    fn bit<S: Simd>(&self, simd: S) -> u64x8<S> {
-        u64x8::splat(simd, 1 << self.number)
+    fn bit<S: Simd>(&self, simd: S) -> Words<S> {
+        Words::splat(simd, 1 << self.number)
     }
 }
 
@@ -126,13 +126,18 @@ impl Ground {
 
     /// By rows alone.
     #[inline(always)]
-    pub fn load(&mut self, terrain: &Terrain, frame: &Frame, way: Way) {
+    pub fn load<S: Simd>(&mut self, simd: S, terrain: &Terrain, frame: &Frame, way: Way) {
         let layout = terrain.layout();
         self.first_row = frame.rows.origin;
         let plane = self.costs.of_mut(Lines::Rows);
-        with_costs!(terrain.costs(), costs => frame.load(plane, &costs[layout.first..], layout.stride, Stored::cost_in_vectors));
+        match terrain.costs() {
+            Costs::Doubles(costs) => frame.load_doubles(simd, plane, &costs[layout.first..], layout.stride),
+            costs => with_costs!(costs, costs => {
+                frame.load(simd, plane, &costs[layout.first..], layout.stride, Stored::cost_in_vectors);
+            }),
+        }
         let heeds_walls = terrain.steps().iter().any(|step| !matches!(step.needs, Needs::Nothing));
-        self.has_walls = heeds_walls && plane.holds(WALL);
+        self.has_walls = heeds_walls && plane.holds_infinity(simd);
         self.has_closed_steps = false;
         if let Some(edges) = terrain.edges().filter(|edges| edges.restrictions() > 0) {
             let closed = &edges.closed_toward(way)[layout.first..];
@@ -141,13 +146,16 @@ impl Ground {
             };
             self.has_closed_steps = frame.rows.on_map.clone().any(|row| in_row(row) != 0);
             if self.has_closed_steps {
-                frame
-                    .load(self.closed.of_mut(Lines::Rows), closed, layout.stride, |steps| f64::from_bits(steps.into()));
+                frame.load(simd, self.closed.of_mut(Lines::Rows), closed, layout.stride, |steps| {
+                    f64::from_bits(steps.into())
+                });
             }
         }
         if let Some(slopes) = terrain.slopes() {
-            frame.load(&mut self.heights, &slopes.heights()[layout.first..], layout.stride, |height| height);
-            self.steepness.iter_mut().for_each(|plane| plane.fill(f64::NAN));
+            frame.load_doubles(simd, &mut self.heights, &slopes.heights()[layout.first..], layout.stride);
+            for plane in &mut self.steepness {
+                plane.fill(simd, f64::NAN);
+            }
         }
     }
 
@@ -231,10 +239,10 @@ impl<'a> Tariff<'a> {
         let source = costs.beside(line, link.source);
         let a = costs.beside(line, link.passed[0]);
         let b = costs.beside(line, link.passed[1]);
-        let wall = f64x8::splat(simd, WALL);
+        let wall = Doubles::splat(simd, WALL);
         let mut prices = match self.geodesics.map(|geodesics| link.lengths(geodesics, ground)) {
-            None => [f64x8::splat(simd, link.length); VECTORS],
-            Some(lengths) if link.lines == Lines::Rows => [f64x8::splat(simd, lengths[line % SIDE]); VECTORS],
+            None => [Doubles::splat(simd, link.length); VECTORS],
+            Some(lengths) if link.lines == Lines::Rows => [Doubles::splat(simd, lengths[line % SIDE]); VECTORS],
             Some(lengths) => vectors(simd, lengths),
         };
         // Each pass gives a price from the vectors of some lines, and from the price so far, which at first is the length.
@@ -272,8 +280,8 @@ impl<'a> Tariff<'a> {
 }
 
 #[inline(always)]
-fn unless_closed<S: Simd>(price: f64x8<S>, closed: f64x8<S>, bit: u64x8<S>) -> f64x8<S> {
-    (closed.bitcast::<u64x8<S>>() & bit).simd_eq(0).select(price, f64x8::splat(price.simd, WALL))
+fn unless_closed<S: Simd>(price: Doubles<S>, closed: Doubles<S>, bit: Words<S>) -> Doubles<S> {
+    (closed.bitcast::<Words<S>>() & bit).simd_eq(0).select(price, Doubles::splat(price.simd, WALL))
 }
 
 /// The prices of a sweep's links, which are in the order of [`CONE`].
@@ -281,7 +289,7 @@ pub(super) trait Prices<S: Simd> {
     /// Comes before a line's prices are asked for.
     fn prepare(&mut self, _simd: S, _distances: &Plane, _line: usize) {}
 
-    fn price(&self, simd: S, line: usize, link: usize, source: Shift, index: usize) -> f64x8<S>;
+    fn price(&self, simd: S, line: usize, link: usize, source: Shift, index: usize) -> Doubles<S>;
 
     /// May lower the least offer to a vector of a line, from the distances of the sources of its first three links.
     #[inline(always)]
@@ -290,9 +298,9 @@ pub(super) trait Prices<S: Simd> {
         _simd: S,
         _direction: Direction,
         _place: [usize; 2],
-        _sources: [f64x8<S>; 3],
-        least: f64x8<S>,
-    ) -> f64x8<S> {
+        _sources: [Doubles<S>; 3],
+        least: Doubles<S>,
+    ) -> Doubles<S> {
         least
     }
 }
@@ -311,14 +319,13 @@ impl<S: Simd, L: Lengths<S>, const PAYER: u8, const CORNERS: u8> Prices<S> for F
     }
 
     #[inline(always)]
-    fn price(&self, simd: S, line: usize, link: usize, source: Shift, index: usize) -> f64x8<S> {
+    fn price(&self, simd: S, line: usize, link: usize, source: Shift, index: usize) -> Doubles<S> {
         let cost = |shift: Shift| vector(simd, self.costs.beside(line, shift), index);
-        let wall = f64x8::splat(simd, WALL);
         let length = self.lengths.of(simd, link, index);
         let price = if PAYER == Payer::Target as u8 {
             cost(Shift::NONE) * length
         } else if PAYER == Payer::Source as u8 {
-            cost(Shift::NONE).simd_eq(wall).select(wall, cost(source) * length)
+            unless_infinite(cost(source) * length, cost(Shift::NONE))
         } else {
             (cost(source) + cost(Shift::NONE)) * length
         };
@@ -328,7 +335,7 @@ impl<S: Simd, L: Lengths<S>, const PAYER: u8, const CORNERS: u8> Prices<S> for F
         let before = cost(Shift { lanes: 0, ..source });
         let beside = cost(Shift { lines: 0, ..source });
         let deciding = if CORNERS == Corners::Never as u8 { greater(before, beside) } else { lesser(before, beside) };
-        deciding.simd_eq(wall).select(wall, price)
+        unless_infinite(price, deciding)
     }
 }
 
@@ -341,7 +348,7 @@ pub(super) struct Fenced<'a, P> {
 
 impl<S: Simd, P: Prices<S>> Prices<S> for Fenced<'_, P> {
     #[inline(always)]
-    fn price(&self, simd: S, line: usize, link: usize, source: Shift, index: usize) -> f64x8<S> {
+    fn price(&self, simd: S, line: usize, link: usize, source: Shift, index: usize) -> Doubles<S> {
         let price = self.open.price(simd, line, link, source, index);
         unless_closed(price, vector(simd, self.closed.line(line), index), self.links[link].bit(simd))
     }
@@ -365,7 +372,7 @@ impl<S: Simd, const LINKS: usize> Prices<S> for ByLine<'_, S, LINKS> {
     }
 
     #[inline(always)]
-    fn price(&self, _: S, _: usize, link: usize, _: Shift, index: usize) -> f64x8<S> {
+    fn price(&self, _: S, _: usize, link: usize, _: Shift, index: usize) -> Doubles<S> {
         self.prices[link][index]
     }
 }

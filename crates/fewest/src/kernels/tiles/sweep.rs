@@ -1,10 +1,12 @@
 //! One pass over a window, in which each line is relaxed from those before it, with no queue and no branch a cell.
 
-use fearless_simd::{Simd, f64x8, prelude::*, u64x8};
+use fearless_simd::{Simd, prelude::*};
 
 use super::prices::Prices;
-use super::window::{Line, Lines, Patch, Plane, SIDE, Shift, VECTORS, WIDTH, vector, vectors};
-use crate::base::vectors::lesser;
+use super::window::{
+    Line, Lines, Patch, Plane, SIDE, Shift, VECTORS, WIDTH, bits_where_less, gathered, vector, vectors,
+};
+use crate::base::vectors::{Doubles, Words, has_any_bit, lesser};
 
 /// The sources of a cell in a forward sweep. With 4 moves it has the first, with 8 three, and with 16 all.
 pub(super) const CONE: [Shift; 5] = [
@@ -14,16 +16,6 @@ pub(super) const CONE: [Shift; 5] = [
     Shift { lines: -2, lanes: -1 },
     Shift { lines: -2, lanes: 1 },
 ];
-
-const LANE_BITS: [u64; SIDE] = {
-    let mut bits = [0; SIDE];
-    let mut lane = 0;
-    while lane < SIDE {
-        bits[lane] = 1 << lane;
-        lane += 1;
-    }
-    bits
-};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Direction {
@@ -70,7 +62,7 @@ pub(super) fn sweep<S: Simd, const LINKS: usize>(
     let after = |lines: u32| if LINKS == CONE.len() { lines << 1 | lines << 2 } else { lines << 1 };
     let mut waiting = after(in_order(fresh));
     let mut changed_lines = 0;
-    let mut changed_lanes = u64x8::splat(simd, 0);
+    let mut changed_lanes = Words::splat(simd, 0);
     let line_at = |count: usize| if direction.is_backward { SIDE - 1 - count } else { count };
     while waiting != 0 {
         let mut count = waiting.trailing_zeros() as usize;
@@ -81,7 +73,7 @@ pub(super) fn sweep<S: Simd, const LINKS: usize>(
             let line = line_at(count);
             prices.prepare(simd, distances, line);
             let lanes = relax_line::<S, LINKS>(simd, distances, prices, direction, line, &mut previous);
-            let moved = u32::from(lanes.simd_eq(0).any_false()) << count;
+            let moved = u32::from(has_any_bit(lanes)) << count;
             changed_lines |= moved;
             changed_lanes |= lanes;
             waiting = waiting & (waiting - 1) | after(moved);
@@ -91,11 +83,19 @@ pub(super) fn sweep<S: Simd, const LINKS: usize>(
             count += 1;
         }
     }
-    let lanes = changed_lanes.as_array().iter().fold(0, |all, &bits| all | bits);
-    Patch { lines: in_order(changed_lines), lanes: lanes as u32 }
+    Patch { lines: in_order(changed_lines), lanes: gathered(changed_lanes) }
+}
+
+/// A vector of a line, between those on either side of it.
+#[derive(Clone, Copy)]
+struct Stretch<S: Simd> {
+    left: Doubles<S>,
+    middle: Doubles<S>,
+    right: Doubles<S>,
 }
 
 /// Returns the bits of the lanes that improved, spread over a vector, and leaves this line in `previous`.
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
 #[inline(always)]
 fn relax_line<S: Simd, const LINKS: usize>(
     simd: S,
@@ -104,57 +104,78 @@ fn relax_line<S: Simd, const LINKS: usize>(
     direction: Direction,
     line: usize,
     previous: &mut Line<S>,
-) -> u64x8<S> {
-    let far = f64x8::splat(simd, f64::INFINITY);
+) -> Words<S> {
+    let far = Doubles::splat(simd, f64::INFINITY);
     let before = [*previous, vectors(simd, distances.beside(line, Shift { lanes: 0, ..direction.source(3) }))];
-    // Each lane that improves sets its own bit, which is quicker than a bit mask from each comparison.
-    let mut improved = u64x8::splat(simd, 0);
-    // For WebAssembly the compiler would leave this loop rolled, which halves the speed.
-    #[cfg(target_arch = "wasm32")]
-    macro_rules! for_each_link {
-        ($link:ident => $body:block) => {
-            for_each_link!($link in 0 1 2 3 4 => $body)
-        };
-        ($link:ident in $($number:literal)* => $body:block) => {$(
-            if const { $number < LINKS } {
-                let $link: usize = $number;
-                $body
-            }
-        )*};
-    }
-    // Elsewhere it unrolls it, and builds far sooner from one copy.
-    #[cfg(not(target_arch = "wasm32"))]
-    macro_rules! for_each_link {
-        ($link:ident => $body:block) => {
-            for $link in 0..LINKS $body
-        };
-    }
+    let mut improved = Words::splat(simd, 0);
     // Written out, since the compiler leaves a loop of this size rolled on AVX2, with its vectors on the stack.
     macro_rules! relax_vectors {
         ($($index:literal)*) => {$({
             const INDEX: usize = $index;
-            let known = vector(simd, distances.line(line), INDEX);
-            let mut least = known;
-            let mut nearest = [far; CONE.len()];
-            for_each_link!(link => {
-                let source = direction.source(link);
-                // Whole vectors are shifted: an unaligned read of what was just written would stall.
-                let sources = &before[CONE[link].lines.unsigned_abs() - 1];
-                let part = |index: usize| if index < VECTORS { sources[index] } else { far };
-                nearest[link] = match source.lanes {
-                    -1 => part(INDEX.wrapping_sub(1)).slide::<{ WIDTH - 1 }>(part(INDEX)),
-                    1 => part(INDEX).slide::<1>(part(INDEX + 1)),
-                    _ => part(INDEX),
-                };
-                least = lesser(least, nearest[link] + prices.price(simd, line, link, source, INDEX));
-            });
-            least = prices.refine(simd, direction, [line, INDEX], [nearest[0], nearest[1], nearest[2]], least);
-            let bits = u64x8::from_slice(simd, &LANE_BITS[INDEX * WIDTH..][..WIDTH]);
-            improved |= least.simd_lt(known).select(bits, u64x8::splat(simd, 0));
-            least.store_slice(&mut distances.line_mut(line)[INDEX * WIDTH..][..WIDTH]);
-            previous[INDEX] = least;
+            let part = |back: usize, index: usize| if index < VECTORS { before[back][index] } else { far };
+            let stretch = |back| Stretch { left: part(back, INDEX.wrapping_sub(1)), middle: part(back, INDEX), right: part(back, INDEX + 1) };
+            let sources = [stretch(0), stretch(1)];
+            previous[INDEX] = relax_vector::<S, LINKS>(distances, prices, direction, [line, INDEX], sources, &mut improved);
         })*};
     }
     relax_vectors!(0 1 2 3);
     improved
+}
+
+/// The same in narrow vectors. A line of those is more than the registers hold, so it is read again, in a loop.
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+#[inline(always)]
+fn relax_line<S: Simd, const LINKS: usize>(
+    simd: S,
+    distances: &mut Plane,
+    prices: &impl Prices<S>,
+    direction: Direction,
+    line: usize,
+    _: &mut Line<S>,
+) -> Words<S> {
+    let far = Doubles::splat(simd, f64::INFINITY);
+    let shifts = [direction.source(0), Shift { lanes: 0, ..direction.source(3) }];
+    let load = |distances: &Plane, back: usize, index: usize| vector(simd, distances.beside(line, shifts[back]), index);
+    let mut sources = [0, 1].map(|back| Stretch { left: far, middle: far, right: load(distances, back, 0) });
+    let mut improved = Words::splat(simd, 0);
+    for index in 0..VECTORS {
+        for (back, stretch) in sources.iter_mut().enumerate() {
+            let right = if index + 1 < VECTORS { load(distances, back, index + 1) } else { far };
+            *stretch = Stretch { left: stretch.middle, middle: stretch.right, right };
+        }
+        relax_vector::<S, LINKS>(distances, prices, direction, [line, index], sources, &mut improved);
+    }
+    improved
+}
+
+/// From the line before it, and the one before that. Returns its new distances.
+#[inline(always)]
+fn relax_vector<S: Simd, const LINKS: usize>(
+    distances: &mut Plane,
+    prices: &impl Prices<S>,
+    direction: Direction,
+    [line, index]: [usize; 2],
+    sources: [Stretch<S>; 2],
+    improved: &mut Words<S>,
+) -> Doubles<S> {
+    let simd = improved.simd;
+    let known = vector(simd, distances.line(line), index);
+    let mut least = known;
+    let mut nearest = [Doubles::splat(simd, f64::INFINITY); CONE.len()];
+    for link in 0..LINKS {
+        let source = direction.source(link);
+        let Stretch { left, middle, right } = sources[CONE[link].lines.unsigned_abs() - 1];
+        // Whole vectors are shifted: an unaligned read of what was just written would stall.
+        nearest[link] = match source.lanes {
+            -1 => left.slide::<{ WIDTH - 1 }>(middle),
+            1 => middle.slide::<1>(right),
+            _ => middle,
+        };
+        least = lesser(least, nearest[link] + prices.price(simd, line, link, source, index));
+    }
+    least = prices.refine(simd, direction, [line, index], [nearest[0], nearest[1], nearest[2]], least);
+    // Each lane that improves sets its own bit, which is quicker than a bit mask from each comparison.
+    *improved |= bits_where_less(least, known, index);
+    least.store_slice(&mut distances.line_mut(line)[index * WIDTH..][..WIDTH]);
+    least
 }

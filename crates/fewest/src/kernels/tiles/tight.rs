@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use fearless_simd::{Simd, prelude::*, u64x8};
+use fearless_simd::{Simd, prelude::*};
 
 use super::forecast::{Forecast, Placing};
 use super::prices::{Ground, Link, Tariff};
@@ -10,7 +10,7 @@ use super::tiling::{Tile, Tiling};
 use super::window::{Lines, Plane, SIDE, VECTORS, WIDTH, vectors};
 use crate::base::memory::{self, Allocated};
 use crate::base::threads::try_each;
-use crate::base::vectors::vectorized;
+use crate::base::vectors::{Words, vectorized};
 use crate::space::terrain::traits::Sweepable;
 use crate::space::terrain::{Terrain, Way};
 
@@ -61,8 +61,8 @@ pub(crate) fn read_tight_steps(
         let mut all_bits = 0;
         vectorized!(simd => for across in 0..tiling.across {
             let frame = tiling.frame(Tile { band, across });
-            reader.ground.load(terrain, &frame, way);
-            frame.load(&mut reader.distances, distances, stride, |distance| distance);
+            reader.ground.load(simd, terrain, &frame, way);
+            frame.load_doubles(simd, &mut reader.distances, distances, stride);
             let cols = tiling.cols(across);
             let mut forecast = Forecast::of(&tiling, Tile { band, across: (across + 1) % tiling.across });
             for (row, numbers) in tiling.rows(band).zip(numbers.chunks_mut(stride)) {
@@ -88,8 +88,8 @@ impl Reader {
     fn line<S: Simd>(&mut self, simd: S, links: &[Link], tariff: Tariff, line: usize) -> [u64; SIDE] {
         let Self { ground, distances } = self;
         let here = vectors(simd, distances.line(line));
-        let none = u64x8::splat(simd, 0);
-        let level = u64x8::splat(simd, HAS_LEVEL);
+        let none = Words::splat(simd, 0);
+        let level = Words::splat(simd, HAS_LEVEL);
         let mut tight = [none; VECTORS];
         // Level ground has a loop of its own, which then stays in registers.
         macro_rules! test_each {
@@ -98,7 +98,7 @@ impl Reader {
                     let prices = $prices;
                     let there = vectors(simd, distances.beside(line, $link.source));
                     for index in 0..VECTORS {
-                        let bit = there[index].simd_lt(here[index]).select(u64x8::splat(simd, 1 << number), level);
+                        let bit = there[index].simd_lt(here[index]).select(Words::splat(simd, 1 << number), level);
                         tight[index] |= (there[index] + prices[index]).simd_eq(here[index]).select(bit, none);
                     }
                 }

@@ -3,11 +3,17 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
+use fearless_simd::{Simd, prelude::*};
+
 use super::guide::Run;
-use super::window::{Lines, Plane, SIDE, members};
+use super::window::{Lines, Plane, SIDE, WIDTH, members};
 use crate::base::threads::lock;
+use crate::base::vectors::{Doubles, lesser};
 use crate::space::layout::{At, Layout, Place};
 use crate::space::terrain::traits::Sweepable;
+
+/// The side of a tile under moves to neighbours.
+const USUAL_CORE: usize = SIDE - 2;
 
 /// A tile's place among the tiles. Its *band* is its row of them.
 #[derive(Clone, Copy)]
@@ -150,49 +156,105 @@ impl Frame {
 
     /// Fills a plane from values whose rows are `stride` apart, and with infinity where it is off the map.
     #[inline(always)]
-    pub fn load<T: Copy>(&self, plane: &mut Plane, values: &[T], stride: usize, number: impl Fn(T) -> f64) {
-        if self.rows.on_map.len() < SIDE || self.cols.on_map.len() < SIDE {
-            plane.fill(f64::INFINITY);
-        }
-        self.copy(plane, self.rows.on_map.clone(), self.cols.on_map.clone(), |row| &values[row * stride..], number);
+    pub fn load<S: Simd, T: Copy>(
+        &self,
+        simd: S,
+        plane: &mut Plane,
+        values: &[T],
+        stride: usize,
+        number: impl Fn(T) -> f64,
+    ) {
+        self.load_rows(
+            simd,
+            plane,
+            values,
+            stride,
+            #[inline(always)]
+            |targets, values| convert(targets, values, &number),
+        );
     }
 
     #[inline(always)]
-    fn copy<'a, T: Copy + 'a>(
+    pub fn load_doubles<S: Simd>(&self, simd: S, plane: &mut Plane, values: &[f64], stride: usize) {
+        self.load_rows(
+            simd,
+            plane,
+            values,
+            stride,
+            #[inline(always)]
+            |targets, values| copy_doubles(simd, targets, values, |vector| vector),
+        );
+    }
+
+    #[inline(always)]
+    fn load_rows<S: Simd, T>(
+        &self,
+        simd: S,
+        plane: &mut Plane,
+        values: &[T],
+        stride: usize,
+        copy_row: impl Fn(&mut [f64], &[T]),
+    ) {
+        if self.rows.on_map.len() < SIDE || self.cols.on_map.len() < SIDE {
+            plane.fill(simd, f64::INFINITY);
+        }
+        self.copy(plane, self.rows.on_map.clone(), self.cols.on_map.clone(), |row| &values[row * stride..], copy_row);
+    }
+
+    #[inline(always)]
+    fn copy<'a, T: 'a>(
         &self,
         plane: &mut Plane,
         rows: Range<usize>,
         cols: Range<usize>,
         values_of: impl Fn(usize) -> &'a [T],
-        number: impl Fn(T) -> f64,
+        copy_row: impl Fn(&mut [f64], &[T]),
     ) {
         let lane = self.cols.inside(cols.start);
         for row in rows {
-            convert(
-                &mut plane.line_mut(self.rows.inside(row))[lane..][..cols.len()],
-                &values_of(row)[cols.clone()],
-                &number,
-            );
+            copy_row(&mut plane.line_mut(self.rows.inside(row))[lane..][..cols.len()], &values_of(row)[cols.clone()]);
         }
     }
 }
 
-/// The usual lengths are known to the compiler, which then needs no loop.
+/// The usual length is known to the compiler, which then needs no loop.
 #[inline(always)]
 fn convert<T: Copy>(targets: &mut [f64], values: &[T], number: impl Fn(T) -> f64) {
-    #[inline(always)]
-    fn exactly<T: Copy, const LEN: usize>(targets: &mut [f64], values: &[T], number: impl Fn(T) -> f64) {
-        let mut converted = [0.0; LEN];
-        for (slot, &value) in converted.iter_mut().zip(&values[..LEN]) {
-            *slot = number(value);
+    if let (Some(targets), Some(&values)) = (targets.first_chunk_mut::<SIDE>(), values.first_chunk::<SIDE>()) {
+        for lane in 0..SIDE {
+            targets[lane] = number(values[lane]);
         }
-        targets[..LEN].copy_from_slice(&converted);
+    } else {
+        targets.iter_mut().zip(values).for_each(|(target, &value)| *target = number(value));
+    }
+}
+
+/// The same from doubles, in vectors. Where those do not fit a row, the last overlaps the one before.
+#[inline(always)]
+pub(super) fn copy_doubles<S: Simd>(
+    simd: S,
+    targets: &mut [f64],
+    values: &[f64],
+    change: impl Fn(Doubles<S>) -> Doubles<S>,
+) {
+    macro_rules! exactly {
+        ($len:expr) => {{
+            let targets = &mut targets[..$len];
+            let values = &values[..$len];
+            for index in 0..$len.div_ceil(WIDTH) {
+                let first = (index * WIDTH).min($len - WIDTH);
+                change(Doubles::from_slice(simd, &values[first..first + WIDTH]))
+                    .store_slice(&mut targets[first..first + WIDTH]);
+            }
+        }};
     }
     match targets.len() {
-        SIDE => exactly::<T, SIDE>(targets, values, number),
-        30 => exactly::<T, 30>(targets, values, number),
-        1 => exactly::<T, 1>(targets, values, number),
-        _ => targets.iter_mut().zip(values).for_each(|(target, &value)| *target = number(value)),
+        SIDE => exactly!(SIDE),
+        USUAL_CORE => exactly!(USUAL_CORE),
+        1 => targets[0] = change(Doubles::splat(simd, values[0]))[0],
+        _ => {
+            targets.iter_mut().zip(values).for_each(|(target, &value)| *target = change(Doubles::splat(simd, value))[0])
+        }
     }
 }
 
@@ -240,11 +302,12 @@ impl Sheet<'_, '_> {
 
     /// No distance in the plane is above `ceiling`, which thus stands for all that is out of reach.
     #[inline(always)]
-    pub fn load(&mut self, tiling: &Tiling, tile: Tile, plane: &mut Plane, ceiling: f64) {
+    pub fn load<S: Simd>(&mut self, simd: S, tiling: &Tiling, tile: Tile, plane: &mut Plane, ceiling: f64) {
         let frame = tiling.frame(tile);
         let stride = tiling.layout.shape.cols();
         let around = |middle: usize, len: usize| middle.saturating_sub(1)..(middle + 2).min(len);
-        plane.fill(ceiling);
+        plane.fill(simd, ceiling);
+        let ceiling = Doubles::splat(simd, ceiling);
         for band in around(tile.band, tiling.bands) {
             let rows = tiling.rows(band);
             self.with_band(
@@ -258,7 +321,16 @@ impl Sheet<'_, '_> {
                             frame.rows.shown(rows.clone()),
                             frame.cols.shown(tiling.cols(across)),
                             |row| &distances[(row - rows.start) * stride..],
-                            |distance| if distance < ceiling { distance } else { ceiling },
+                            #[inline(always)]
+                            |targets, values| {
+                                copy_doubles(
+                                    simd,
+                                    targets,
+                                    values,
+                                    #[inline(always)]
+                                    |distances| lesser(distances, ceiling),
+                                )
+                            },
                         );
                     }
                 },
@@ -268,9 +340,10 @@ impl Sheet<'_, '_> {
 
     /// Writes those of a tile's own rows that are among some lines, or all of them the first time.
     #[inline(always)]
-    pub fn store(&mut self, tiling: &Tiling, tile: Tile, plane: &Plane, lines: u32, ceiling: f64) {
+    pub fn store<S: Simd>(&mut self, simd: S, tiling: &Tiling, tile: Tile, plane: &Plane, lines: u32, ceiling: f64) {
         let cols = tiling.cols(tile.across);
         let stride = tiling.layout.shape.cols();
+        let far = Doubles::splat(simd, f64::INFINITY);
         let own_rows = (1 << tiling.rows(tile.band).len()) - 1;
         self.with_band(
             tiling,
@@ -281,7 +354,13 @@ impl Sheet<'_, '_> {
                 for row in members(if was_written { lines >> tiling.rim & own_rows } else { own_rows }) {
                     let values = &plane.line(row + tiling.rim)[tiling.rim..][..cols.len()];
                     let targets = &mut distances[row * stride..][cols.clone()];
-                    convert(targets, values, |distance| if distance < ceiling { distance } else { f64::INFINITY });
+                    copy_doubles(
+                        simd,
+                        targets,
+                        values,
+                        #[inline(always)]
+                        |distances| distances.simd_lt(ceiling).select(distances, far),
+                    );
                 }
             },
         );

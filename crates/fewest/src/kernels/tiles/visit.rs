@@ -1,6 +1,6 @@
 //! A visit to a tile: its window is loaded, swept until nothing changes, and written back.
 
-use fearless_simd::{Simd, f64x8, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 
 use super::agenda::Task;
 use super::eikonal::Eikonal;
@@ -8,11 +8,11 @@ use super::forecast::{Forecast, Placing};
 use super::lengths::{ByRow, Even, SLOTS, slots};
 use super::prices::{ByLine, Fenced, Fused, Ground, Link, Payer, Tariff};
 use super::sweep::{CONE, Direction, sweep};
-use super::tiling::{Sheet, Tile, Tiling};
-use super::window::{Lines, Patch, Planes, SIDE, VECTORS, members};
+use super::tiling::{Sheet, Tile, Tiling, copy_doubles};
+use super::window::{Lines, Patch, Planes, SIDE, VECTORS, bits_where_less, gathered, members, vector};
 use crate::base::IS_COMPACT;
 use crate::base::memory::{self, Allocated};
-use crate::base::vectors::vectorized;
+use crate::base::vectors::{Doubles, Words, vectorized};
 use crate::kernels::Seed;
 use crate::space::moves::Corners;
 use crate::space::terrain::traits::Sweepable;
@@ -94,7 +94,7 @@ impl Window {
         let forecast = task.next.map(|next| Forecast::of(tiling, tiling.numbered(next))).unwrap_or_default();
         let has_seeds = !seeds.is_empty() || !task.arrivals.is_empty();
         vectorized!(simd => {
-            sheet.load(tiling, tile, self.distances.of_mut(Lines::Rows), course.ceiling);
+            sheet.load(simd, tiling, tile, self.distances.of_mut(Lines::Rows), course.ceiling);
             if has_seeds {
                 self.sow(tiling, tile, seeds, &task.arrivals);
             }
@@ -103,7 +103,7 @@ impl Window {
             let fresh = if has_seeds || course.cone == CONE.len() || course.is_smooth { u32::MAX } else { course.rim_lines() };
             let changed_rows = self.settle(simd, course, fresh, task.direction, forecast);
             let rows = if has_seeds { u32::MAX } else { changed_rows };
-            sheet.store(&course.tiling, tile, self.distances.of(Lines::Rows), rows, course.ceiling);
+            sheet.store(simd, tiling, tile, self.distances.of(Lines::Rows), rows, course.ceiling);
         });
     }
 
@@ -119,7 +119,7 @@ impl Window {
     /// All but the distances by rows.
     #[inline(always)]
     fn load<S: Simd>(&mut self, simd: S, course: &Course, tile: Tile) {
-        self.ground.load(course.terrain, &course.tiling.frame(tile), course.tariff.way);
+        self.ground.load(simd, course.terrain, &course.tiling.frame(tile), course.tariff.way);
         if self.ground.has_closed_steps {
             self.ground.closed.mirror(simd, Lines::Rows, Patch::WHOLE);
         }
@@ -127,7 +127,7 @@ impl Window {
         self.distances.mirror(simd, Lines::Rows, Patch::WHOLE);
         for (lines, rim) in Lines::BOTH.into_iter().zip(&mut self.rim) {
             for (line, before) in members(course.rim_lines()).zip(rim) {
-                *before = *self.distances.of(lines).line(line);
+                copy_doubles(simd, before, self.distances.of(lines).line(line), |distances| distances);
             }
         }
     }
@@ -187,7 +187,7 @@ impl Window {
         }
         macro_rules! by_line {
             ($links:literal) => {{
-                let prices = [[f64x8::splat(simd, 0.0); VECTORS]; $links];
+                let prices = [[Doubles::splat(simd, 0.0); VECTORS]; $links];
                 with!($links, ByLine { ground: &mut self.ground, links, tariff: course.tariff, prices })
             }};
         }
@@ -261,11 +261,20 @@ impl Window {
 
     /// Reports each line of the rim that the last visit improved, with the lanes that it did, and their distances.
     #[inline(always)]
-    pub fn improved_rim(&self, course: &Course, mut report: impl FnMut(Lines, usize, u32, &[f64; SIDE])) {
+    pub fn improved_rim<S: Simd>(
+        &self,
+        simd: S,
+        course: &Course,
+        mut report: impl FnMut(Lines, usize, u32, &[f64; SIDE]),
+    ) {
         for (lines, rim) in Lines::BOTH.into_iter().zip(&self.rim) {
             for (line, before) in members(course.rim_lines()).zip(rim) {
                 let now = self.distances.of(lines).line(line);
-                let improved = (0..SIDE).fold(0, |lanes, lane| lanes | u32::from(now[lane] < before[lane]) << lane);
+                let mut bits = Words::splat(simd, 0);
+                for index in 0..VECTORS {
+                    bits |= bits_where_less(vector(simd, now, index), vector(simd, before, index), index);
+                }
+                let improved = gathered(bits);
                 if improved != 0 {
                     report(lines, line, improved, now);
                 }

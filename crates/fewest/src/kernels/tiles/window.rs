@@ -1,13 +1,14 @@
 //! A tile with a rim of its neighbours' cells, small enough for the first-level cache, in both orientations.
 
-use fearless_simd::{Simd, f64x2, f64x8, prelude::*};
+use fearless_simd::{Simd, f64x2, prelude::*};
 
 pub(super) use crate::base::bits::members;
+pub(super) use crate::base::vectors::WIDTH;
+use crate::base::vectors::{Doubles, Words, greater, kept_where_less};
 
 /// The cells along a window's side. A set of its lines, or of a line's lanes, is the bits of a `u32`.
 pub(super) const SIDE: usize = 32;
-/// A line is this many vectors of `WIDTH`. The processor's own may be narrower.
-pub(super) const WIDTH: usize = 8;
+/// A line is this many vectors.
 pub(super) const VECTORS: usize = SIDE / WIDTH;
 /// Spare lines before and after a plane, so that a cell's neighbours can be read without a test.
 const MARGIN: usize = 3 * SIDE;
@@ -39,13 +40,26 @@ impl Plane {
     }
 
     #[inline(always)]
-    pub fn fill(&mut self, value: f64) {
-        self.0[MARGIN..LEN - MARGIN].fill(value);
+    pub fn fill<S: Simd>(&mut self, simd: S, value: f64) {
+        let value = Doubles::splat(simd, value);
+        for line in 0..SIDE {
+            for lanes in self.line_mut(line).chunks_exact_mut(WIDTH) {
+                value.store_slice(lanes);
+            }
+        }
     }
 
     #[inline(always)]
-    pub fn holds(&self, value: f64) -> bool {
-        self.0[MARGIN..LEN - MARGIN].iter().fold(0u64, |any, &each| any | u64::from(each == value)) != 0
+    pub fn holds_infinity<S: Simd>(&self, simd: S) -> bool {
+        let mut greatest = Doubles::splat(simd, 0.0);
+        for line in 0..SIDE {
+            let mut of_line = vector(simd, self.line(line), 0);
+            for index in 1..VECTORS {
+                of_line = greater(of_line, vector(simd, self.line(line), index));
+            }
+            greatest = greater(greatest, of_line);
+        }
+        greatest.as_array().contains(&f64::INFINITY)
     }
 
     /// Copies the cells in some lines and lanes of another plane to their places in the other orientation.
@@ -69,15 +83,40 @@ impl Plane {
 
 /// One of a line's vectors.
 #[inline(always)]
-pub(super) fn vector<S: Simd>(simd: S, line: &[f64; SIDE], index: usize) -> f64x8<S> {
-    f64x8::from_slice(simd, &line[index * WIDTH..(index + 1) * WIDTH])
+pub(super) fn vector<S: Simd>(simd: S, line: &[f64; SIDE], index: usize) -> Doubles<S> {
+    Doubles::from_slice(simd, &line[index * WIDTH..(index + 1) * WIDTH])
 }
 
-pub(super) type Line<S> = [f64x8<S>; VECTORS];
+pub(super) type Line<S> = [Doubles<S>; VECTORS];
 
 #[inline(always)]
 pub(super) fn vectors<S: Simd>(simd: S, line: &[f64; SIDE]) -> Line<S> {
-    [vector(simd, line, 0), vector(simd, line, 1), vector(simd, line, 2), vector(simd, line, 3)]
+    let mut vectors = [Doubles::splat(simd, 0.0); VECTORS];
+    for (index, slot) in vectors.iter_mut().enumerate() {
+        *slot = vector(simd, line, index);
+    }
+    vectors
+}
+
+/// The bits of a vector's lanes in a set of a line's, for those in which `a` is less than `b`.
+#[inline(always)]
+pub(super) fn bits_where_less<S: Simd>(a: Doubles<S>, b: Doubles<S>, index: usize) -> Words<S> {
+    const LANE_BITS: [u64; SIDE] = {
+        let mut bits = [0; SIDE];
+        let mut lane = 0;
+        while lane < SIDE {
+            bits[lane] = 1 << lane;
+            lane += 1;
+        }
+        bits
+    };
+    kept_where_less(Words::from_slice(a.simd, &LANE_BITS[index * WIDTH..][..WIDTH]), a, b)
+}
+
+/// The set of lanes whose bits are spread over a vector.
+#[inline(always)]
+pub(super) fn gathered<S: Simd>(bits: Words<S>) -> u32 {
+    bits.as_array().iter().fold(0, |all, &bits| all | bits) as u32
 }
 
 /// From one cell of a window to another.
