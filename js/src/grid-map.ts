@@ -5,9 +5,9 @@ import { Field } from "./field.js";
 import { Handle } from "./handle.js";
 import { ENGINE } from "./modules.js";
 import type { MapOptions, QueryOptions } from "./options.js";
-import { isNumberArray, type Cell, type NumberArray, type Places } from "./places.js";
+import { isNumberArray, plainCell, type Cell, type NumberArray, type Places } from "./places.js";
 import { checkOptions } from "./tape.js";
-import { chunks, type Path } from "./unpacking.js";
+import { chunks, Unpacker, type Path } from "./unpacking.js";
 
 /** Those that the map's file marks, if they are left out. */
 type Ends = Places | null;
@@ -93,13 +93,23 @@ export class GridMap implements Disposable {
   }
 
   /** A best path from any start to any goal, or `null`. */
-  path(starts?: Ends, goals?: Ends, options: QueryOptions = {}): Path | null {
+  path(starts?: Ends, goals?: Ends, options?: QueryOptions): Path | null {
+    const plain = this.#plain(starts, goals, options);
+    const found = plain && this.#handle.map.plainPath(...plain);
+    if (found) {
+      return new Unpacker(found, this.#handle.layout).path();
+    }
     const question = this.#question(starts, goals, options);
     return this.#handle.unpack(() => this.#handle.map.path(question)).path();
   }
 
   /** The cost of that path alone, which is quicker. */
-  distance(starts?: Ends, goals?: Ends, options: QueryOptions = {}): number | null {
+  distance(starts?: Ends, goals?: Ends, options?: QueryOptions): number | null {
+    const plain = this.#plain(starts, goals, options);
+    const found = plain && this.#handle.map.plainDistance(...plain);
+    if (found !== undefined) {
+      return found === Infinity ? null : found;
+    }
     return this.#call((map) => map.distance(this.#question(starts, goals, options))) ?? null;
   }
 
@@ -200,7 +210,17 @@ export class GridMap implements Disposable {
     this.free();
   }
 
-  #question(from: Ends | undefined, to: Ends | undefined, options: QueryOptions): Tape {
+  /** The numbers of two cells, if the question says no more. Writing a tape takes longer than a short search. */
+  #plain(start: unknown, goal: unknown, options: unknown): [...Cell, ...Cell] | undefined {
+    if (options !== undefined || this.#handle.layout.isWorld) {
+      return undefined;
+    }
+    const from = plainCell(start);
+    const to = plainCell(goal);
+    return from && to && [from[0], from[1], to[0], to[1]];
+  }
+
+  #question(from: Ends | undefined, to: Ends | undefined, options: QueryOptions = {}): Tape {
     return this.#handle.tape({ from, to, ...checkOptions(options) });
   }
 

@@ -33,6 +33,19 @@ export function isNumberArray(value: unknown): value is NumberArray {
   return ArrayBuffer.isView(value) && "length" in value && !value.constructor.name.startsWith("Big");
 }
 
+/** A row and a column that WebAssembly takes as they are. */
+export function plainCell(value: unknown): Cell | undefined {
+  if (!Array.isArray(value) || value.length !== 2) {
+    return undefined;
+  }
+  const [row, col] = value as unknown[];
+  return isIndex(row) && isIndex(col) ? [row, col] : undefined;
+}
+
+function isIndex(value: unknown): value is number {
+  return typeof value === "number" && value >>> 0 === value;
+}
+
 /** The cells that we returned from a map whose places are points. They stay cells when they are passed back. */
 const returned = new WeakSet<object>();
 let hasReturnedAny = false;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use fewest::internal::memory;
 use fewest::{Cell, Shape};
 use fewest_io::Raster;
-use fewest_io::scene::{Asked, Context, Files, MapSpec, Named, Place, QuerySpec, Question, Scene, plain_raster};
+use fewest_io::scene::{Asked, Context, Files, MapSpec, Named, Place, QuerySpec, Question, Route, Scene, plain_raster};
 use js_sys::{Float64Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 
@@ -210,6 +210,23 @@ impl Map {
         let mut packer = self.packer();
         packer.route(path.map(|path| question.route(path)).as_ref())?;
         Ok(packer.numbers)
+    }
+
+    /// Two cells and no options leave `scene` nothing to decide. With `None`, the question must take the usual way,
+    /// which also words any error.
+    #[wasm_bindgen(js_name = plainPath)]
+    pub fn plain_path(&self, row: usize, col: usize, goal_row: usize, goal_col: usize) -> Option<Vec<f64>> {
+        let path = self.scene.map.path(Cell::new(row, col), Cell::new(goal_row, goal_col)).ok()?;
+        let mut packer = self.packer();
+        packer.route(path.map(Route::from).as_ref()).ok()?;
+        Some(packer.numbers)
+    }
+
+    /// Likewise. It is infinite if there is no path.
+    #[wasm_bindgen(js_name = plainDistance)]
+    pub fn plain_distance(&self, row: usize, col: usize, goal_row: usize, goal_col: usize) -> Option<f64> {
+        let distance = self.scene.map.distance(Cell::new(row, col), Cell::new(goal_row, goal_col)).ok()?;
+        Some(distance.unwrap_or(f64::INFINITY))
     }
 
     pub fn distance(&self, tape: Tape) -> Outcome<Option<f64>> {

@@ -8,6 +8,8 @@ use fewest_io::scene::Route;
 use crate::telling::Outcome;
 
 const NONE: f64 = -1.0;
+/// The numbers beside those of its cells and their costs.
+const USUAL_REST_OF_A_ROUTE: usize = 128;
 
 /// A cell is its index in row-major order, and a list has its length before it.
 pub struct Packer {
@@ -27,24 +29,26 @@ impl Packer {
         Ok(())
     }
 
+    #[inline(always)]
     fn mapped<T: Copy>(&mut self, items: &[T], number: impl Fn(T) -> f64) -> Outcome<()> {
         memory::reserve(&mut self.numbers, 1 + items.len())?;
         self.numbers.push(items.len() as f64);
-        for &item in items {
-            self.numbers.push(number(item));
-        }
+        self.numbers.extend(items.iter().map(|&item| number(item)));
         Ok(())
     }
 
+    /// They are on the map.
     pub fn cells(&mut self, cells: &[Cell]) -> Outcome<()> {
-        let shape = self.shape;
-        self.mapped(cells, |cell| shape.index(cell).map_or(NONE, |index| index as f64))
+        let rows = self.shape.rows();
+        let cols = self.shape.cols();
+        self.mapped(cells, |cell| ((cell.layer().unwrap_or(0) * rows + cell.row()) * cols + cell.col()) as f64)
     }
 
     pub fn route(&mut self, route: Option<&Route>) -> Outcome<()> {
         let Some(Route { path, is_snapped, start_index, goal_index, order, ids: _ }) = route else {
             return self.list(&[]);
         };
+        memory::reserve(&mut self.numbers, 2 * path.cells().len() + USUAL_REST_OF_A_ROUTE)?;
         let goal_index = goal_index.map_or(NONE, |index| index as f64);
         self.list(&[path.cost(), *start_index as f64, goal_index, f64::from(*is_snapped), f64::from(path.reached())])?;
         self.cells(path.cells())?;

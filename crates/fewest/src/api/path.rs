@@ -118,7 +118,7 @@ impl Path {
 
     /// The ends, the cells where it turns, and both ends of each portal and of each move round a side.
     pub fn waypoints(&self) -> Vec<Cell> {
-        self.waypoint_numbers().map(|number| self.cells[number]).collect()
+        self.waypoint_numbers().into_iter().map(|number| self.cells[number]).collect()
     }
 
     /// The way that it goes on from each waypoint, or from each of its points, in degrees clockwise from up.
@@ -136,7 +136,7 @@ impl Path {
                 .map(|ends| [0, 1].map(|axis| ends[1][axis] - ends[0][axis]))
                 .chain([[0.0; 2]])
                 .collect(),
-            None => self.waypoint_numbers().map(of_move).collect(),
+            None => self.waypoint_numbers().into_iter().map(of_move).collect(),
         };
         let degrees = |&[down, right]: &[f64; 2]| {
             let degrees = (right * self.spacing[2]).atan2(-down * self.spacing[1]).to_degrees().rem_euclid(360.0);
@@ -166,22 +166,23 @@ impl Path {
         std::array::from_fn(|axis| to[axis] - from[axis])
     }
 
-    fn waypoint_numbers(&self) -> impl Iterator<Item = usize> {
-        let is_leap =
-            |number: usize| [self.portals(), self.wraps()].iter().any(|moves| moves.binary_search(&number).is_ok());
-        let is_plain = self.portals().is_empty() && self.wraps().is_empty() && self.surface.paving.stagger().is_none();
-        (0..self.cells.len()).filter(move |&number| {
-            if number == 0 || number + 1 == self.cells.len() {
-                true
-            } else if is_plain {
-                let before = self.cells[number - 1].axes();
-                let here = self.cells[number].axes();
-                let after = self.cells[number + 1].axes();
-                (0..3).any(|axis| here[axis] - before[axis] != after[axis] - here[axis])
-            } else {
-                is_leap(number - 1) || is_leap(number) || self.in_halves(number - 1) != self.in_halves(number)
+    fn waypoint_numbers(&self) -> Vec<usize> {
+        let last = self.cells.len() - 1;
+        let mut numbers = vec![0];
+        if self.portals().is_empty() && self.wraps().is_empty() && self.surface.paving.stagger().is_none() {
+            for (before, three) in self.cells.windows(3).enumerate() {
+                if !three[1].is_midway(three[0], three[2]) {
+                    numbers.push(before + 1);
+                }
             }
-        })
+        } else {
+            let is_leap =
+                |number: usize| [self.portals(), self.wraps()].iter().any(|moves| moves.binary_search(&number).is_ok());
+            let turns = |number: usize| self.in_halves(number - 1) != self.in_halves(number);
+            numbers.extend((1..last).filter(|&number| is_leap(number - 1) || is_leap(number) || turns(number)));
+        }
+        numbers.extend((last > 0).then_some(last));
+        numbers
     }
 
     /// A path like this one through other cells, for the parts of a map that is solved in chunks.

@@ -37,6 +37,13 @@ impl Cell {
         self.layer().map_or(Self::new(row, col), |layer| Self::in_volume(along(layer, layers), row, col))
     }
 
+    /// Whether the step from one cell to this is the same as that from this to another.
+    #[inline(always)]
+    pub(crate) fn is_midway(self, from: Self, to: Self) -> bool {
+        let along = |axis: fn(Self) -> u32| axis(self).wrapping_sub(axis(from)) == axis(to).wrapping_sub(axis(self));
+        along(|cell| cell.row) && along(|cell| cell.col) && along(|cell| cell.layer)
+    }
+
     /// A cell of a flat map.
     pub const fn new(row: usize, col: usize) -> Self {
         Self { layer: FLAT, row: narrow(row), col: narrow(col) }
