@@ -63,3 +63,13 @@ pub fn numbers_of(cells: &[Cell]) -> Outcome<Vec<f64>> {
 pub fn places_of(cells: &[Cell]) -> Outcome<Vec<Place>> {
     Ok(vec![Place::Numbers { numbers: numbers_of(cells)?, each: 2, frame: Frame::Cells }])
 }
+
+/// The engine's, unless any is negative, or there is no memory for them.
+#[inline]
+pub fn plain_cells(cells: &[Cell]) -> Option<Vec<fewest::Cell>> {
+    let mut plain = memory::with_capacity(cells.len()).ok()?;
+    for cell in cells {
+        plain.push(cell.plain()?);
+    }
+    Some(plain)
+}

@@ -3,10 +3,11 @@
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
 use fewest::internal::memory;
 use fewest_io::Disk;
-use fewest_io::scene::{Context, Named, Value, option_named};
+use fewest_io::scene::{Asked, Context, Named, Scene, Terms, Value, option_named};
 
 use crate::boundary::{array, emptied, need, utf8};
 use crate::cancelling::Canceller;
@@ -21,10 +22,23 @@ pub struct Options {
     values: Vec<(String, Value)>,
     audience: Option<Audience>,
     canceller: Option<Canceller>,
+    checked: Checked,
+}
+
+/// What the options came to when they were first used since their last change.
+#[derive(Default)]
+struct Checked {
+    for_a_path: OnceLock<Option<Terms>>,
+    for_pairs: OnceLock<Option<Terms>>,
 }
 
 /// Those of a call that was given NULL.
-static NONE: Options = Options { values: Vec::new(), audience: None, canceller: None };
+static NONE: Options = Options {
+    values: Vec::new(),
+    audience: None,
+    canceller: None,
+    checked: Checked { for_a_path: OnceLock::new(), for_pairs: OnceLock::new() },
+};
 
 impl Options {
     pub(crate) fn or_none(options: Option<&Self>) -> &Self {
@@ -33,6 +47,27 @@ impl Options {
 
     pub(crate) fn spec<S: Named>(&self) -> Outcome<S> {
         Ok(S::of_options(&self.values, Context { axes: 2, files: &Disk })?)
+    }
+
+    /// `None` if the call must take the usual way, as one that is cancelled already does.
+    #[inline]
+    pub(crate) fn terms(&self, scene: &Scene, asked: Asked) -> Option<&Terms> {
+        if self.canceller.as_ref().is_some_and(|canceller| canceller.verdict().is_break()) {
+            return None;
+        }
+        let kept = match asked {
+            Asked::Path => &self.checked.for_a_path,
+            Asked::Pairs => &self.checked.for_pairs,
+            _ => return None,
+        };
+        let check = || {
+            let terms = scene.terms(&self.spec().ok()?, asked)?;
+            Some(match self.canceller.clone() {
+                Some(canceller) => terms.watched(move |_| canceller.verdict()),
+                None => terms,
+            })
+        };
+        kept.get_or_init(check).as_ref()
     }
 
     pub(crate) fn audience(&self, usual: Audience) -> Audience {
@@ -60,6 +95,7 @@ impl Options {
 
     fn take(&mut self, name: &str) -> Outcome<Option<Value>> {
         let option = option_named(name)?;
+        self.checked = Checked::default();
         let place = self.values.iter().position(|(own, _)| own == option);
         Ok(place.map(|place| self.values.remove(place).1))
     }
@@ -320,7 +356,9 @@ pub extern "C" fn fewest_options_on_notice(
 #[unsafe(no_mangle)]
 pub extern "C" fn fewest_options_set_canceller(options: Option<&mut Options>, canceller: Option<&Canceller>) -> Status {
     guard(|| {
-        need(options, "options")?.canceller = canceller.cloned();
+        let options = need(options, "options")?;
+        options.canceller = canceller.cloned();
+        options.checked = Checked::default();
         Ok(())
     })
 }

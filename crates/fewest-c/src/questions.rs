@@ -2,10 +2,11 @@
 
 use std::mem::MaybeUninit;
 
+use fewest::Query;
 use fewest_io::scene::{Asked, Place, QuerySpec, Question, Route, Scene, Tell};
 
 use crate::boundary::{Buffer, array, emptied, need, read};
-use crate::cell::{Cell, places_of};
+use crate::cell::{Cell, places_of, plain_cells};
 use crate::field::Field;
 use crate::map::Map;
 use crate::options::Options;
@@ -62,19 +63,30 @@ impl Map {
         })
     }
 
-    /// Two free cells and no options leave `scene` nothing to decide, and it takes longer than a short search does.
-    /// With `None`, the question must take the usual way, which also words any error.
+    /// For free cells, and options that were checked before. With `None`, the question must take the usual way, which
+    /// also words any error.
+    #[inline]
+    fn ask_on_terms<T>(
+        &self,
+        asked: Asked,
+        [starts, goals]: [&[Cell]; 2],
+        options: Option<&Options>,
+        answer: impl FnOnce(&fewest::Map, &Query) -> Result<T, fewest::Error>,
+    ) -> Option<Outcome<T>> {
+        let scene = self.scene.read().ok()?;
+        let terms = Options::or_none(options).terms(&scene, asked)?;
+        let query = scene.query_on(terms, plain_cells(starts)?, plain_cells(goals)?)?;
+        Some(answer(&scene.map, &query).map_err(|error| scene.blame(error).into()))
+    }
+
+    /// The same with no options, which needs no query.
     #[inline]
     fn ask_plainly<T>(
         &self,
         [start, goal]: [Cell; 2],
-        options: Option<&Options>,
         answer: impl FnOnce(&fewest::Map, fewest::Cell, fewest::Cell) -> Result<T, fewest::Error>,
-    ) -> Option<T> {
-        if options.is_some() {
-            return None;
-        }
-        answer(&self.scene.read().ok()?.map, start.plain()?, goal.plain()?).ok()
+    ) -> Option<Outcome<T>> {
+        answer(&self.scene.read().ok()?.map, start.plain()?, goal.plain()?).ok().map(Ok)
     }
 
     fn route(&self, ends: [Ends; 2], options: Option<&Options>) -> Outcome<Option<Route>> {
@@ -97,10 +109,13 @@ pub extern "C" fn fewest_map_path(
     guard(|| {
         let path = emptied(path, "path")?;
         let map = need(map, "map")?;
-        *path = match map.ask_plainly([start, goal], options, |map, start, goal| map.path(start, goal)) {
-            Some(found) => found.map(Route::from).map(Path::boxed),
-            None => map.route([Some(&[start]), Some(&[goal])], options)?.map(Path::boxed),
+        let ends = [&[start][..], &[goal]];
+        let boxed = |found: Option<fewest::Path>| found.map(|path| Path::boxed(path.into()));
+        let found = match options {
+            None => map.ask_plainly([start, goal], |map, start, goal| map.path(start, goal).map(boxed)),
+            Some(_) => map.ask_on_terms(Asked::Path, ends, options, |map, query| map.searcher().path(query).map(boxed)),
         };
+        *path = found.unwrap_or_else(|| Ok(map.route(ends.map(Some), options)?.map(Path::boxed)))?;
         Ok(())
     })
 }
@@ -117,12 +132,15 @@ pub extern "C" fn fewest_map_distance(
     guard(|| {
         let distance = need(distance, "distance")?;
         let map = need(map, "map")?;
-        let found = match map.ask_plainly([start, goal], options, |map, start, goal| map.distance(start, goal)) {
-            Some(found) => found,
-            None => map.ask(Asked::Path, [Some(&[start]), Some(&[goal])], options, |scene, question, tell| {
-                scene.ask(&question, tell, |map, query| map.searcher().distance(query))
-            })?,
+        let ends = [&[start][..], &[goal]];
+        let search = |map: &fewest::Map, query: &Query| map.searcher().distance(query);
+        let found = match options {
+            None => map.ask_plainly([start, goal], |map, start, goal| map.distance(start, goal)),
+            Some(_) => map.ask_on_terms(Asked::Path, ends, options, search),
         };
+        let found = found.unwrap_or_else(|| {
+            map.ask(Asked::Path, ends.map(Some), options, |scene, question, tell| scene.ask(&question, tell, search))
+        })?;
         distance.write(found.unwrap_or(f64::INFINITY));
         Ok(())
     })
@@ -248,8 +266,12 @@ pub unsafe extern "C" fn fewest_map_distances(
                 Buffer::new(distances, count, "distances")?,
             )
         };
+        let map = need(map, "map")?;
         let answer = |scene: &Scene, question, tell: Tell| scene.distances(&question, tell);
-        distances.fill(need(map, "map")?.ask(Asked::Pairs, [Some(starts), Some(goals)], options, answer)?);
+        match map.ask_on_terms(Asked::Pairs, [starts, goals], options, fewest::Map::distances) {
+            Some(costs) => distances.fill(costs?.into_iter().map(|cost| cost.unwrap_or(f64::INFINITY))),
+            None => distances.fill(map.ask(Asked::Pairs, [Some(starts), Some(goals)], options, answer)?),
+        }
         Ok(())
     })
 }

@@ -100,6 +100,50 @@ static void options_are_checked_and_kept(void) {
     fewest_options_free(options);
 }
 
+static void count_notice(fewest_level level, const char *message, void *count) {
+    EXPECT(level == FEWEST_WARNING && strstr(message, "no effect on a path"));
+    ++*(int *)count;
+}
+
+// What options come to is worked out when they are first used, and must not outlive a change.
+static void options_hold_from_call_to_call(void) {
+    fewest_options *options = new_options();
+    fewest_map *map = open_ground(2, 3, NULL), *walled = open_ground(2, 3, NULL);
+    fewest_canceller *canceller;
+    double found;
+    int notices = 0;
+    TRY(fewest_map_set(walled, AT(0, 2), INFINITY));
+
+    TRY(fewest_options_set_number(options, "limit", 2));
+    EXPECT(distance(map, AT(0, 0), AT(0, 2), options) == 2);
+    EXPECT(distance(map, AT(0, 0), AT(1, 2), options) == INFINITY);
+    REFUSED(fewest_map_distance(walled, AT(0, 0), AT(0, 2), options, &found), FEWEST_ON_WALL, "0,2");
+    TRY(fewest_options_unset(options, "limit"));
+    EXPECT(distance(map, AT(0, 0), AT(1, 2), options) == 3);
+    TRY(fewest_options_set_number(options, "turn", 10));
+    EXPECT(distance(map, AT(0, 0), AT(1, 2), options) == 13);
+
+    TRY(fewest_options_set_number(options, "threads", 1));
+    TRY(fewest_options_on_notice(options, count_notice, &notices));
+    TRY(fewest_map_distances(map, &AT(0, 0), &AT(1, 2), 1, options, &found));
+    EXPECT(found == 13 && notices == 0);
+    EXPECT(distance(map, AT(0, 0), AT(1, 2), options) == 13 && notices == 1);
+    EXPECT(distance(map, AT(0, 0), AT(1, 2), options) == 13 && notices == 2);
+    TRY(fewest_options_unset(options, "threads"));
+
+    TRY(fewest_canceller_new(&canceller));
+    TRY(fewest_options_set_canceller(options, canceller));
+    EXPECT(distance(map, AT(0, 0), AT(0, 2), options) == 2);
+    TRY(fewest_canceller_cancel_in(canceller, 0));
+    REFUSED(fewest_map_distance(map, AT(0, 0), AT(0, 2), options, &found), FEWEST_STOPPED, "");
+    TRY(fewest_options_set_canceller(options, NULL));
+    EXPECT(distance(map, AT(0, 0), AT(0, 2), options) == 2);
+    fewest_canceller_free(canceller);
+    fewest_options_free(options);
+    fewest_map_free(map);
+    fewest_map_free(walled);
+}
+
 static void edges_and_the_parts_of_a_path(void) {
     const double toll = 0.5;
     fewest_options *options = new_options();
@@ -270,6 +314,7 @@ static void threads_share_a_map(void) {
 int main(void) {
     nulls_and_sizes_are_errors();
     options_are_checked_and_kept();
+    options_hold_from_call_to_call();
     edges_and_the_parts_of_a_path();
     batches_fields_and_the_index();
     points_in_the_world();

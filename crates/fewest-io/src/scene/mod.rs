@@ -23,6 +23,7 @@ mod rules;
 mod snapshot;
 mod spec;
 mod stored_edges;
+mod terms;
 mod zones;
 mod zoning;
 
@@ -48,6 +49,7 @@ pub use question::{Asked, Question};
 pub use routes::Route;
 pub use snapshot::{ExactCosts, Snapshot};
 pub use spec::{Door, EdgesSpec, Elevation, Frame, Limit, MapSpec, MasksSpec, Pairs, Place, QuerySpec, RulesSpec};
+pub use terms::Terms;
 pub use zones::Network;
 pub(crate) use zoning::Zoning;
 

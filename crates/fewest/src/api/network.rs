@@ -46,9 +46,9 @@ impl Map {
             "a matrix of {rows}×{cols} is past the limit of {MOST_PAIRS} pairs"
         );
         if from.iter().chain(to).all(|zone| zone.len() == 1) {
-            return self.matrix(&Query { starts: from.concat(), goals: to.concat(), options: query.options.clone() });
+            return self.matrix(&query.with_ends(from.concat(), to.concat()));
         }
-        let query = Query { starts: Vec::new(), goals: to.concat(), options: query.options.clone() };
+        let query = query.with_ends(Vec::new(), to.concat());
         let batch = Batch::new(self, &query)?;
         let options = query.options.for_part();
         if !self.has_true_fields(&options) {
@@ -100,7 +100,7 @@ impl Map {
         if !self.is_two_way(&query.options) || !self.has_true_fields(&query.options) {
             return self.links(zones, &self.cheaper_ways(zones, query)?, query);
         }
-        let query = Query { starts: Vec::new(), goals: zones.concat(), options: query.options.clone() };
+        let query = query.with_ends(Vec::new(), zones.concat());
         let options = query.options.for_part();
         let from_each = Batch::new(self, &query)?.each(zones.len().saturating_sub(1), |searcher, from| {
             let field = searcher.ask(&zones[from], &options, |question| question.field())?;
@@ -147,7 +147,7 @@ impl Map {
     }
 
     fn links(&self, zones: &[Vec<Cell>], chosen: &[Bridge], query: &Query) -> Result<Vec<Link>> {
-        let query = Query { options: query.options.clone(), ..Query::default() };
+        let query = query.with_ends(Vec::new(), Vec::new());
         let options = query.options.for_part();
         let link = |searcher: &mut Searcher, index: usize| {
             let Bridge { from, to, .. } = chosen[index];

@@ -209,6 +209,13 @@ impl Query {
         self
     }
 
+    /// For front ends that keep a query for its options.
+    #[doc(hidden)]
+    #[inline]
+    pub fn with_ends(&self, starts: Vec<Cell>, goals: Vec<Cell>) -> Self {
+        Self { starts, goals, options: self.options.clone() }
+    }
+
     /// For tests and benchmarks: forces a method, by its name in an [`Explanation`], or the form of a matrix.
     /// A search for which that method is not eligible is then an error.
     #[doc(hidden)]
