@@ -162,6 +162,14 @@ def test_polygons_are_valid_and_cover_just_their_cells(flip, cli):
     cli(f"{line} --isochrones 1 --out cost.tif", status=2, says="go to a .geojson")
 
 
+def test_an_isochrone_keeps_the_cells_that_a_limit_does():
+    for costs, cost, kept in [([1, 10**12, 1], 10**12, 2), ([1, 0.1, 0.2], 0.3, 3)]:
+        line = fewest.Map([costs])
+        [feature] = line.field((0, 0)).isochrones(cost)["features"]
+        assert shapely.geometry.shape(feature["geometry"]).area == kept
+        assert np.isfinite(line.field((0, 0), limit=cost).distance).sum() == kept
+
+
 @pytest.mark.parametrize("model", ["mean", "enter"])
 def test_a_network_is_the_spanning_tree_of_its_matrix(model, cli):
     save("costs.tif", 1 + 9 * np.random.default_rng(2).random((1, *SHAPE)))

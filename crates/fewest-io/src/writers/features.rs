@@ -3,20 +3,17 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use fewest::internal::memory;
+use fewest::internal::{FieldView, memory};
 use fewest::{Field, Link, Map, Shape};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::lines::{cut, on_the_map, unbroken};
-use super::outlines::{Ring, outlines};
+use super::outlines::{Polygon, Ring, outlines};
 use crate::error::{Error, Result, refuse};
 use crate::{Georeference, Id, MapInfo, write_whole};
 
 type Line = Vec<[f64; 2]>;
-
-/// So that a cost keeps the cells that a limit of that cost does.
-const SLACK: f64 = 1.0 + 1e-10;
 
 /// Results to hand on as GeoJSON. Its polygons follow the sides of cells, and are valid as the OGC defines that.
 ///
@@ -79,9 +76,8 @@ impl Features {
             if !(0.0..f64::INFINITY).contains(&cost) {
                 refuse!("the cost of an isochrone must be a number from 0, not {cost}");
             }
-            let within = memory::collect(
-                field.distances().iter().map(|&distance| if distance <= cost * SLACK { 0 } else { -1 }),
-            )?;
+            let within =
+                memory::collect(FieldView::of(field).within(cost).map(|is_within| if is_within { 0 } else { -1 }))?;
             this.add_areas(&within, &[json!({"cost": cost})])?;
         }
         Ok(this)
@@ -135,7 +131,7 @@ impl Features {
             refuse!("there must be a label for each of {} cells, and an id for each label", self.shape);
         }
         let mut areas = memory::filled(properties.len(), Vec::new())?;
-        for (label, rings) in outlines(labels, self.shape)? {
+        for Polygon { label, rings } in outlines(labels, self.shape)? {
             memory::push(&mut areas[label], rings.iter().map(|ring| self.placed(ring)).collect::<Result<_>>()?)?;
         }
         let features = properties.iter().cloned().zip(areas);

@@ -17,10 +17,17 @@ const WAYS: [[i64; 2]; 4] = [[0, 1], [1, 0], [0, -1], [-1, 0]];
 const BEGINNINGS: [[i64; 2]; 4] = [[0, 0], [0, 1], [1, 1], [1, 0]];
 const NO_PATCH: u32 = u32::MAX;
 
-/// Each with its label, and its shell first. Labels below 0 have none.
-pub(super) fn outlines(labels: &[i32], shape: Shape) -> Allocated<Vec<(usize, Vec<Ring>)>> {
+#[derive(Clone, Default)]
+pub(super) struct Polygon {
+    pub label: usize,
+    /// Its shell is the first.
+    pub rings: Vec<Ring>,
+}
+
+/// Labels below 0 have none.
+pub(super) fn outlines(labels: &[i32], shape: Shape) -> Allocated<Vec<Polygon>> {
     let (patches, count) = Patches::of(labels, shape)?;
-    let mut polygons: Vec<(usize, Vec<Ring>)> = memory::filled(count, (0, Vec::new()))?;
+    let mut polygons = memory::filled(count, Polygon::default())?;
     // Every ring has an upper side of some cell.
     let mut is_followed = memory::filled(labels.len(), false)?;
     for index in 0..labels.len() {
@@ -29,7 +36,7 @@ pub(super) fn outlines(labels: &[i32], shape: Shape) -> Allocated<Vec<(usize, Ve
         if patch == NO_PATCH || is_followed[index] || !is_top() {
             continue;
         }
-        let (label, rings) = &mut polygons[patch as usize];
+        let Polygon { label, rings } = &mut polygons[patch as usize];
         *label = labels[index] as usize;
         for ring in simple_rings(patches.border_from(index, &mut is_followed)?)? {
             let place = if twice_the_area(&ring) > 0 { 0 } else { rings.len() };

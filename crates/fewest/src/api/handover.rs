@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::field::Field;
 use crate::base::error::Result;
 use crate::base::{memory, threads};
+use crate::kernels::Seed;
 use crate::kernels::solved::Solved;
 use crate::views::Views;
 
@@ -73,6 +74,12 @@ impl<'a> FieldView<'a> {
 
     fn solved(self) -> Solved<'a> {
         Solved { distances: self.distances, ..self.field.solved() }
+    }
+
+    /// For each cell, whether a [limit](crate::Query::limit) of this cost would keep it.
+    pub fn within(self, cost: f64) -> impl Iterator<Item = bool> {
+        let limit = Seed::limit(&self.field.sources.given, self.field.terrain.traits(), cost);
+        self.distances.iter().map(move |&distance| limit.admits(distance))
     }
 
     /// As [`Field::labels`].
