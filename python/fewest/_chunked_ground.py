@@ -21,7 +21,9 @@ def reach(moves: Any) -> int:
     """The most cells that a move goes along an axis."""
     if isinstance(moves, str) and "," in moves:
         moves = [int(number) for number in moves.replace(";", " ").replace(",", " ").split()]
-    return int(np.abs(moves).max()) if np.ndim(moves) else 2 if str(moves).strip().lower() in ("16", "knight") else 1
+    if np.ndim(moves):
+        return int(np.abs(moves).max())
+    return 2 if str(moves).strip().lower() in ("16", "knight") else 1
 
 
 class Ground:
@@ -132,10 +134,11 @@ class Ground:
     def is_free(self, where: Any) -> Any:
         """For some slices, or for some cells as a tuple of their axes."""
         is_box = isinstance(where[0], slice)
-        layers = (
-            layer if layer is None else layer[where] if is_box else layer.vindex[where]
-            for layer in (self.costs, self.heights)
-        )
+
+        def part(layer: Any) -> Any:
+            return layer[where] if is_box else layer.vindex[where]
+
+        layers = (None if layer is None else part(layer) for layer in (self.costs, self.heights))
         return _chunks.is_free(_chunks.Block(*dask.compute(*layers)), self.options)
 
 

@@ -49,7 +49,7 @@ def _of_table(name: str, table: Any) -> tuple[Any, Any, list[float]]:
     if table.ndim == 3 and table.shape[1] == 2:
         table = table.reshape(len(table), 2 * table.shape[2])
     if table.ndim != 2 or table.shape[1] not in ((4, 6) if name == "fence" else (4, 5, 6, 7)):
-        columns = "from_row, from_col, to_row, to_col" + ", cost" * (name != "fence")
+        columns = "from_row, from_col, to_row, to_col" + ("" if name == "fence" else ", cost")
         raise InvalidError(f"an array for {name}= has the columns {columns}, but this has the shape {table.shape}")
     each = table.shape[1] // 2
     a, b = (_places.Rows(np.ascontiguousarray(table[:, first : first + each]), None) for first in (0, each))

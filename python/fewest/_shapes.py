@@ -36,7 +36,9 @@ def of(given: Any) -> Shapes:
 def _plain(value: Any) -> Any:
     if is_shape(value):
         return dict(getattr(value, "__geo_interface__", value))
-    return value.tolist() if hasattr(value, "tolist") else dict(value) if isinstance(value, Mapping) else str(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return dict(value) if isinstance(value, Mapping) else str(value)
 
 
 def tidy(options: dict[str, Any]) -> None:

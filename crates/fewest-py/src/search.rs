@@ -40,11 +40,9 @@ impl<'py> States<'py> {
             moves.py().check_signals()?;
             let item = item?;
             let pair = item.extract::<(Any, Any)>().or_else(|_| item.extract::<[Any; 2]>().map(Into::into));
-            let Some((next, given, cost)) =
-                pair.ok().and_then(|(next, given)| Some((next, given.clone(), given.extract().ok()?)))
-            else {
-                return Err(invalid(format!("moves({state:?}) gave {item:?}, but a move is a pair (state, cost)")));
-            };
+            let no_move = || invalid(format!("moves({state:?}) gave {item:?}, but a move is a pair (state, cost)"));
+            let (next, given) = pair.map_err(|_| no_move())?;
+            let cost: f64 = given.extract().map_err(|_| no_move())?;
             if !(0.0..=f64::INFINITY).contains(&cost) {
                 return Err(invalid(format!(
                     "the move from {state:?} to {next:?} costs {cost}, but a cost must be 0 or more"

@@ -106,6 +106,7 @@ impl Network {
         let network =
             scene.ask(&question, &mut show_notice, |map, query| question.network(map, query, self.all_pairs))?;
         question.gaps_in(&network).into_iter().for_each(show_notice);
+        // Moved, so that its spinner is gone before anything is printed.
         let Question { starts, .. } = { question };
         if let Some(file) = file {
             scene.save_routes(&file.over_zones(&starts), &Vec::from_iter(&network.0), &mut show_notice)?;

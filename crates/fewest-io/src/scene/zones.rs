@@ -58,7 +58,8 @@ impl Question {
 
     /// The warning for a network that leaves some of its zones apart.
     pub fn gaps_in(&self, network: &Network) -> Option<Notice> {
-        let mut groups: Vec<usize> = (0..self.sides()[0]).collect();
+        let [zones, _] = self.sides();
+        let mut groups: Vec<usize> = (0..zones).collect();
         for route in &network.0 {
             let [kept, merged] = [route.start_index, route.goal_index?].map(|zone| groups[zone]);
             if kept != merged {

@@ -18,6 +18,9 @@ use crate::{Id, Resolver, text};
 
 const FILE_CODE: [u8; 4] = 9994u32.to_be_bytes();
 const DELETED: u8 = b'*';
+/// Where a `.dbf` has these two.
+const HEADER_LENGTH_AT: usize = 8;
+const RECORD_LENGTH_AT: usize = 10;
 
 pub(super) fn recognises(bytes: &[u8]) -> bool {
     bytes.starts_with(&FILE_CODE)
@@ -101,7 +104,7 @@ fn is_deleted(table: &[u8], record: usize) -> bool {
     let length = |at: usize| {
         table.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |&bytes| usize::from(u16::from_le_bytes(bytes)))
     };
-    table.get(length(8) + record * length(10)) == Some(&DELETED)
+    table.get(length(HEADER_LENGTH_AT) + record * length(RECORD_LENGTH_AT)) == Some(&DELETED)
 }
 
 /// With no `.cpg`, text is Latin-1, as GDAL has it.

@@ -5,6 +5,12 @@ use crate::error::{Error, Result, fail};
 
 const DEEPEST: usize = 16;
 
+const POINT: u32 = 1;
+const LINE_STRING: u32 = 2;
+const POLYGON: u32 = 3;
+/// The three kinds that have several of those, a collection of any, a multi-curve and a multi-surface.
+const COLLECTIONS: [u32; 6] = [4, 5, 6, 7, 11, 12];
+
 fn take<const LEN: usize>(bytes: &mut &[u8]) -> Result<[u8; LEN]> {
     let (first, rest) = bytes.split_first_chunk().ok_or_else(|| Error::new("its geometry is cut off"))?;
     *bytes = rest;
@@ -46,12 +52,14 @@ impl Shapes {
         match code % 1000 {
             _ if code >= 4000 || depth > DEEPEST => fail!("its geometry is damaged"),
             // An empty point is NaN.
-            1 => self.add_part(Kind::Points, Some(layout.point(bytes)?).filter(|point| !point[0].is_nan())),
-            2 => self.add_part(Kind::Line, layout.line(bytes)?),
-            3 => (0..layout.count(bytes)?).try_for_each(|ring| {
+            POINT => self.add_part(Kind::Points, Some(layout.point(bytes)?).filter(|point| !point[0].is_nan())),
+            LINE_STRING => self.add_part(Kind::Line, layout.line(bytes)?),
+            POLYGON => (0..layout.count(bytes)?).try_for_each(|ring| {
                 self.add_part(if ring == 0 { Kind::Shell } else { Kind::Ring }, layout.line(bytes)?)
             }),
-            4..=7 | 11 | 12 => (0..layout.count(bytes)?).try_for_each(|_| self.add_wkb(bytes, depth + 1)),
+            kind if COLLECTIONS.contains(&kind) => {
+                (0..layout.count(bytes)?).try_for_each(|_| self.add_wkb(bytes, depth + 1))
+            }
             _ => fail!(
                 "curves and surfaces are not supported; make lines of them, as with ogr2ogr -nlt CONVERT_TO_LINEAR"
             ),

@@ -7,7 +7,7 @@ use fewest::internal::memory;
 
 use super::coverage::{Coverage, Position};
 use super::{Kind, Shapes};
-use crate::error::{Result, fail};
+use crate::error::{Error, Result, fail};
 use crate::message::{Level, Message, Tell, counted};
 use crate::places::carrying::Carrier;
 use crate::places::{Origin, Piece, PlaceReader, Spot, Visit};
@@ -48,22 +48,21 @@ impl<'a> Laid<'a> {
     pub fn cells(&self, feature: usize, reach: Reach) -> Result<Vec<Cell>> {
         let mut coverage = Coverage { shape: self.world.shape, cells: Vec::new() };
         let parts: Vec<_> = self.shapes.parts_of(feature).collect();
-        let turns = self.world.turns();
         let mut outline = Coverage { shape: self.world.shape, cells: Vec::new() };
-        for (group, &turn) in parts
-            .chunk_by(|_, (kind, _)| *kind == Kind::Ring)
-            .flat_map(|group| turns.iter().map(move |turn| (group, turn)))
-        {
-            let lines = group.iter().map(|(_, points)| self.positions(&self.shapes.points[points.clone()], turn));
-            let lines = lines
-                .collect::<Result<Vec<_>>>()
-                .map_err(|error| error.about(format_args!("feature {}", feature + 1)))?;
-            match group[0].0 {
-                Kind::Points => lines[0].chunks(1).try_for_each(|point| coverage.add_line(point))?,
-                Kind::Line => coverage.add_line(&lines[0])?,
-                Kind::Shell | Kind::Ring => {
-                    coverage.add_inside(&lines)?;
-                    lines.iter().try_for_each(|ring| outline.add_outline(ring))?;
+        let name_it = |error: Error| error.about(format_args!("feature {}", feature + 1));
+        // The rings of a polygon go together.
+        for group in parts.chunk_by(|_, (kind, _)| *kind == Kind::Ring) {
+            let (kind, _) = group[0];
+            for &turn in self.world.turns() {
+                let lines = group.iter().map(|(_, points)| self.positions(&self.shapes.points[points.clone()], turn));
+                let lines = lines.collect::<Result<Vec<_>>>().map_err(name_it)?;
+                match kind {
+                    Kind::Points => lines[0].chunks(1).try_for_each(|point| coverage.add_line(point))?,
+                    Kind::Line => coverage.add_line(&lines[0])?,
+                    Kind::Shell | Kind::Ring => {
+                        coverage.add_inside(&lines)?;
+                        lines.iter().try_for_each(|ring| outline.add_outline(ring))?;
+                    }
                 }
             }
         }

@@ -1,5 +1,7 @@
 //! Which colour stands for which number, and the strip under a picture that shows it.
 
+use std::ops::Range;
+
 use font8x8::legacy::BASIC_LEGACY;
 use image::{Rgb, RgbImage};
 
@@ -10,6 +12,13 @@ use crate::show_number;
 const LETTER: u32 = 8;
 pub(super) const STRIP: u32 = 44;
 const MARGIN: u32 = 12;
+/// The rows of the strip, from its top.
+const TITLE_ROW: u32 = 4;
+const BAR_ROWS: Range<u32> = 15..26;
+const TICK_ROWS: Range<u32> = 26..30;
+const NUMBERS_ROW: u32 = 32;
+const LETTERS_A_TICK: u32 = 12;
+const MOST_TICKS: u32 = 100;
 const INK: Rgb<u8> = Rgb([30, 30, 30]);
 const LEVELS: usize = 256;
 
@@ -54,24 +63,22 @@ impl Scale {
         let width = picture.width() / dot;
         let mut strip = Strip { top: picture.height() - STRIP * dot, picture, dot };
         let length = width.saturating_sub(2 * MARGIN).max(2);
-        strip.text(self.title, MARGIN, 4);
+        strip.text(self.title, MARGIN, TITLE_ROW);
         for place in 0..length {
             let colour = self.palette[place as usize * (LEVELS - 1) / (length as usize - 1)];
-            (15..26).for_each(|row| strip.put(MARGIN + place, row, colour));
+            BAR_ROWS.for_each(|row| strip.put(MARGIN + place, row, colour));
         }
-        let step = round_step(self.span(), f64::from(length / (12 * LETTER)).max(2.0));
+        let step = round_step(self.span(), f64::from(length / (LETTERS_A_TICK * LETTER)).max(2.0));
         let mut free_from = 0;
-        for value in (0..100)
-            .map(|tick| ((self.least / step).ceil() + f64::from(tick)) * step)
-            .take_while(|&value| value <= self.greatest)
-        {
+        let ticks = (0..MOST_TICKS).map(|tick| ((self.least / step).ceil() + f64::from(tick)) * step);
+        for value in ticks.take_while(|&value| value <= self.greatest) {
             let text = show_number(format!("{value:.9e}").parse().unwrap_or(value));
             let place = MARGIN + (self.share(value) * f64::from(length - 1)) as u32;
             let wide = text.len() as u32 * LETTER;
             let left = place.saturating_sub(wide / 2).min(width.saturating_sub(wide));
             if left >= free_from {
-                (26..30).for_each(|row| strip.put(place, row, INK));
-                strip.text(&text, left, 32);
+                TICK_ROWS.for_each(|row| strip.put(place, row, INK));
+                strip.text(&text, left, NUMBERS_ROW);
                 free_from = left + wide + LETTER;
             }
         }
@@ -87,7 +94,8 @@ struct Strip<'a> {
 impl Strip<'_> {
     fn put(&mut self, x: u32, y: u32, colour: Rgb<u8>) {
         for pixel in 0..self.dot * self.dot {
-            let (x, y) = (x * self.dot + pixel % self.dot, self.top + y * self.dot + pixel / self.dot);
+            let x = x * self.dot + pixel % self.dot;
+            let y = self.top + y * self.dot + pixel / self.dot;
             self.picture.get_pixel_mut_checked(x, y).into_iter().for_each(|pixel| *pixel = colour);
         }
     }

@@ -22,12 +22,20 @@ pub(crate) struct Bridge {
     pub cost: f64,
 }
 
+/// The cheapest bridge between two zones.
+#[derive(Clone, Copy)]
+struct Crossing {
+    cost: f64,
+    /// On either side of the border.
+    cells: [At; 2],
+}
+
 pub(crate) struct Catchments<'a> {
     solved: Solved<'a>,
     /// Each cell's nearest, in row-major order.
     zones: Vec<i32>,
-    /// For two zones, the earlier first: the cost of their cheapest bridge, and its cell on either side.
-    crossings: FxHashMap<[usize; 2], (f64, [At; 2])>,
+    /// By two zones, the earlier first.
+    crossings: FxHashMap<[usize; 2], Crossing>,
 }
 
 impl<'a> Catchments<'a> {
@@ -64,9 +72,10 @@ impl<'a> Catchments<'a> {
             cells.reverse();
         }
         memory::reserve_entry(&mut self.crossings)?;
-        let cheapest = self.crossings.entry(zones.map(|zone| zone as usize)).or_insert((cost, cells));
-        if cost < cheapest.0 {
-            *cheapest = (cost, cells);
+        let crossing = Crossing { cost, cells };
+        let cheapest = self.crossings.entry(zones.map(|zone| zone as usize)).or_insert(crossing);
+        if cost < cheapest.cost {
+            *cheapest = crossing;
         }
         Ok(())
     }
@@ -83,10 +92,8 @@ impl<'a> Catchments<'a> {
                 continue;
             }
             for (index, &zone) in run.iter().enumerate().filter(|&(_, &zone)| zone != NONE) {
-                if offsets
-                    .iter()
-                    .any(|&offset| ahead(offset).get(index).is_some_and(|&other| other != zone && other != NONE))
-                {
+                let is_other = |&other: &i32| other != zone && other != NONE;
+                if offsets.iter().any(|&offset| ahead(offset).get(index).is_some_and(is_other)) {
                     memory::push(&mut cells, layout.at(layout.shape.cell(first + index)))?;
                 }
             }
@@ -95,12 +102,12 @@ impl<'a> Catchments<'a> {
     }
 
     pub fn bridges(&self) -> Allocated<Vec<Bridge>> {
-        memory::collect(self.crossings.iter().map(|(&[from, to], &(cost, _))| Bridge { from, to, cost }))
+        memory::collect(self.crossings.iter().map(|(&[from, to], &Crossing { cost, .. })| Bridge { from, to, cost }))
     }
 
     /// The cells of one of those, from its end back.
     pub fn trail(&self, bridge: Bridge) -> Allocated<Vec<At>> {
-        let (_, cells) = self.crossings[&[bridge.from, bridge.to]];
+        let Crossing { cells, .. } = self.crossings[&[bridge.from, bridge.to]];
         let [to_start, to_end] = cells.map(|at| self.solved.trail(at, |other| self.zone_at(other) == self.zone_at(at)));
         let mut trail = memory::collect(to_end?.into_iter().rev().chain(to_start?))?;
         trail.dedup();

@@ -94,6 +94,21 @@ impl Globe {
         (self.first_latitude + row * self.row_degrees).clamp(-90.0, 90.0)
     }
 
+    /// That of a step between a row and one that is so many rows on, and so many columns aside.
+    fn length(self, geodesic: &Geodesic, moves: &Moves, row: usize, [rows, cols]: [usize; 2]) -> f64 {
+        let [from, to] = [row, row + rows].map(|row| self.latitude(row as f64));
+        let between =
+            |from, to, cols: usize| -> f64 { geodesic.inverse(from, 0.0, to, cols as f64 * self.col_degrees.abs()) };
+        if !has_length_of_one(moves) {
+            return between(from, to, cols).max(LEAST_LENGTH);
+        }
+        // Such a move is as long as one cell, along the longer of the axes that it takes.
+        let tall = between(from, to, 0) / rows.max(1) as f64;
+        let middle = from.midpoint(to);
+        let wide = between(middle, middle, cols.min(1));
+        tall.max(wide).max(LEAST_LENGTH)
+    }
+
     /// The metres of a row's height and of a column's width, as they are at one row.
     pub(crate) fn spacing_at(self, row: f64) -> [f64; 2] {
         let (sine, cosine) = self.latitude(row).to_radians().sin_cos();
@@ -140,21 +155,7 @@ impl Geodesics {
             for (upper, length) in own.iter_mut().enumerate() {
                 *length = match alike {
                     Some(alike) => lengths[alike.number][first(alike.delta[1]) + upper],
-                    None => {
-                        let [from, to] = [upper, upper + rows_apart].map(|row| globe.latitude(row as f64));
-                        let between = |from, to, cols: usize| -> f64 {
-                            geodesic.inverse(from, 0.0, to, cols as f64 * globe.col_degrees.abs())
-                        };
-                        let metres = match has_length_of_one(moves) {
-                            true => (between(from, to, 0) / rows_apart.max(1) as f64).max(between(
-                                from.midpoint(to),
-                                from.midpoint(to),
-                                cols_apart.min(1),
-                            )),
-                            false => between(from, to, cols_apart),
-                        };
-                        metres.max(LEAST_LENGTH)
-                    }
+                    None => globe.length(&geodesic, moves, upper, [rows_apart, cols_apart]),
                 };
             }
             steps[number].length = own.iter().copied().fold(f64::INFINITY, f64::min);

@@ -254,11 +254,8 @@ impl Ground {
         let [_, rows, cols] = window.sides();
         let mut walls = Vec::new();
         for (place, edit) in self.edits_in(window, edits) {
-            if self.body.size > 1
-                || edit.cost.is_finite()
-                || self.costs[edit.index].is_infinite()
-                || walls.len() >= most
-            {
+            let is_new_wall = edit.cost.is_infinite() && self.costs[edit.index].is_finite();
+            if self.body.size > 1 || !is_new_wall || walls.len() >= most {
                 return Ok(None);
             }
             let within = [place / cols / rows, place / cols % rows, place % cols];
@@ -285,9 +282,10 @@ impl Ground {
             let covered = shape.moved(wall);
             let span = |axis: usize| covered.low[axis].max(block.low[axis])..covered.high[axis].min(block.high[axis]);
             let cols = span(2);
-            for (layer, row) in
-                span(0).flat_map(|layer| span(1).map(move |row| (layer, row))).filter(|_| !cols.is_empty())
-            {
+            if cols.is_empty() {
+                continue;
+            }
+            for (layer, row) in span(0).flat_map(|layer| span(1).map(move |row| (layer, row))) {
                 let first = [layer, row, cols.start];
                 let line = &mut extras[place(block, first)..][..(cols.end - cols.start) as usize];
                 for (extra, &added) in line.iter_mut().zip(&stamp[place(covered, first)..]) {

@@ -10,6 +10,18 @@ use super::terrain::Terrain;
 use super::wrap::plus;
 use crate::base::cell::{Axes, Cell};
 
+/// Across the lines of cells, in a unit that makes all corners whole. Along them, that is half a cell.
+struct Outline {
+    /// From one line to the next.
+    pitch: i64,
+    /// From a cell's centre to its farthest corner, and to those beside that.
+    tip: i64,
+    shoulder: i64,
+}
+
+const HEXAGON: Outline = Outline { pitch: 3, tip: 2, shoulder: 1 };
+const DIAMOND: Outline = Outline { pitch: 1, tip: 1, shoulder: 0 };
+
 struct Line<'a, F> {
     terrain: &'a Terrain,
     is_clear: F,
@@ -73,8 +85,7 @@ impl<F: Fn(Cell) -> bool> Line<'_, F> {
 
     fn crosses_shifted_lines(&self, paving: Paving) -> bool {
         let (across, along) = paving.stagger().map_or((1, 2), |stagger| stagger.axes());
-        // In thirds of the pitch of hexagons, or in that of diamonds, and in half cells. Corners are then whole too.
-        let (pitch, tip, shoulder) = if matches!(paving, Paving::Hexagons(_)) { (3, 2, 1) } else { (1, 1, 0) };
+        let Outline { pitch, tip, shoulder } = if matches!(paving, Paving::Hexagons(_)) { HEXAGON } else { DIAMOND };
         let centre = |axes: Axes| [axes[across] * pitch, paving.in_halves(axes)[along]];
         let [start, end] = [self.from, self.to].map(centre);
         let leftness =

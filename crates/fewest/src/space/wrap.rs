@@ -76,6 +76,7 @@ impl Surface {
 
     /// A cell and those that touch it.
     pub fn around(self, cell: Cell) -> impl Iterator<Item = Cell> + Clone {
+        // The 3×3×3 cells in row-major order, or their middle layer.
         let cube = if self.shape.layers().is_some() { 0..27 } else { 9..18 };
         cube.filter_map(move |index| self.beyond(cell, [index / 9 - 1, index / 3 % 3 - 1, index % 3 - 1]))
     }

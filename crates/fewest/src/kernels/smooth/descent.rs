@@ -6,6 +6,7 @@ use crate::base::memory::{self, Allocated};
 use crate::kernels::solved::NONE;
 use crate::kernels::{Ends, Seed};
 use crate::space::layout::{At, shifted};
+use crate::space::steps::Step;
 use crate::space::terrain::{Terrain, Way};
 
 /// The steps are four straight ones, and then the diagonal that follows each.
@@ -67,7 +68,8 @@ impl<D: Fn(At) -> f64> Slope<'_, D> {
         let mut least = f64::INFINITY;
         let mut offer = |cost: f64, descent: Descent| {
             if cost < least {
-                (least, best) = (cost, Some(descent));
+                least = cost;
+                best = Some(descent);
             }
         };
         for (step, there) in steps.iter().zip(around).filter_map(|(step, there)| Some((step, there?))) {
@@ -76,27 +78,38 @@ impl<D: Fn(At) -> f64> Slope<'_, D> {
         for hop in terrain.links(at, Way::Outward) {
             offer(lower(hop.at).map_or(f64::INFINITY, |there| there + hop.cost), Descent::step(hop.at));
         }
-        for (straight, diagonal) in (0..STRAIGHT_STEPS).flat_map(|step| [(step, 4 + step), (step, 4 + (step + 3) % 4)])
-        {
-            let Some((a, b)) = around[straight].zip(around[diagonal]).filter(|(a, b)| b < a) else { continue };
-            let [straight, diagonal] = [&steps[straight], &steps[diagonal]];
-            let [near, far] = [straight, diagonal].map(|step| shifted(at, step.offset));
-            let ahead = terrain.length(at, straight);
-            let aside = (terrain.length(at, diagonal).powi(2) - ahead * ahead).sqrt();
-            let ground = (terrain.cost(at) + terrain.cost(near)) / 2.0;
-            let fall = (a - b) / aside;
-            let root = (ground * ground - fall * fall).sqrt();
-            let lean = fall * ahead / (aside * root);
-            if lean < 1.0 {
-                let way = ahead * (root + (terrain.cost(far) - terrain.cost(near)) / 2.0 * lean * ground / root);
-                let aside = [1, 2].map(|axis| f64::from(diagonal.delta[axis] - straight.delta[axis]));
-                offer(
-                    a + way,
-                    Descent { near, far, lean, aside, may_cut: terrain.step_cost(at, diagonal).is_finite() },
-                );
+        for straight in 0..STRAIGHT_STEPS {
+            let previous = (straight + STRAIGHT_STEPS - 1) % STRAIGHT_STEPS;
+            for diagonal in [STRAIGHT_STEPS + straight, STRAIGHT_STEPS + previous] {
+                if let (Some(near), Some(far)) = (around[straight], around[diagonal])
+                    && far < near
+                    && let Some((cost, descent)) = self.between(at, &steps[straight], &steps[diagonal], near - far)
+                {
+                    offer(near + cost, descent);
+                }
             }
         }
         best
+    }
+
+    /// The best way between two steps, of which the diagonal ends lower by `drop`, and what it adds to the distance at
+    /// the end of the straight one. `None` if it would lean past the diagonal. The formula is in `tiles::eikonal`.
+    #[inline]
+    fn between(&self, at: At, straight: &Step, diagonal: &Step, drop: f64) -> Option<(f64, Descent)> {
+        let terrain = self.terrain;
+        let near = shifted(at, straight.offset);
+        let far = shifted(at, diagonal.offset);
+        let ahead = terrain.length(at, straight);
+        let across = (terrain.length(at, diagonal).powi(2) - ahead * ahead).sqrt();
+        let ground = (terrain.cost(at) + terrain.cost(near)) / 2.0;
+        let fall = drop / across;
+        let root = (ground * ground - fall * fall).sqrt();
+        let lean = fall * ahead / (across * root);
+        (lean < 1.0).then(|| {
+            let cost = ahead * (root + (terrain.cost(far) - terrain.cost(near)) / 2.0 * lean * ground / root);
+            let aside = [1, 2].map(|axis| f64::from(diagonal.delta[axis] - straight.delta[axis]));
+            (cost, Descent { near, far, lean, aside, may_cut: terrain.step_cost(at, diagonal).is_finite() })
+        })
     }
 
     /// Steps from a cell back to a source that keep within a cell of the true way. `None` if the search ended before

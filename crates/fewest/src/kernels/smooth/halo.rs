@@ -11,13 +11,15 @@ const WIDEST: usize = 16;
 /// The halos together may take this many cells, or one in so many of the map's.
 const LEAST_ROOM: usize = 1 << 14;
 const CELLS_TO_ONE_IN_HALOS: usize = 32;
+/// A cell on a straight side of a zone has so many in that zone. There, and within it, the front is not curved.
+const NEIGHBOURS_ON_A_SIDE: usize = 5;
 
 /// The starts, and the cells near them at the cost of the straight line. Each of those has a neighbour that costs less.
 pub(crate) fn with_halos(terrain: &Terrain, starts: &[Seed]) -> Allocated<Vec<Seed>> {
     let is_start = |at: At| starts.binary_search_by_key(&at, |seed| seed.at).is_ok();
     let room = LEAST_ROOM.max(terrain.shape().cells() / CELLS_TO_ONE_IN_HALOS);
-    // Within a zone, or along a straight side of one, the front is not curved.
-    let is_pointed = |seed: &&Seed| terrain.hops(seed.at, Way::Outward).filter(|hop| is_start(hop.at)).count() < 5;
+    let starts_beside = |seed: &Seed| terrain.hops(seed.at, Way::Outward).filter(|hop| is_start(hop.at)).count();
+    let is_pointed = |seed: &&Seed| starts_beside(seed) < NEIGHBOURS_ON_A_SIDE;
     let pointed: Vec<&Seed> = memory::collect(starts.iter().filter(is_pointed))?;
     let reach = ((room / pointed.len().max(1)).isqrt() / 2).min(WIDEST);
     let mut seeds = memory::copy(starts)?;

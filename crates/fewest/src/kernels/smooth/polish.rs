@@ -22,6 +22,8 @@ const INSET: f64 = 1e-4;
 const FINEST_MOVE: f64 = 1.0 / 64.0;
 const SHORTEST_SPLIT: f64 = 3.0;
 const MOST_MOVES_OF_A_SIZE: usize = 4;
+/// The shares of its legs that a corner may be cut by, in the order of trying.
+const CUTS: [f64; 3] = [0.5, 0.1, 0.02];
 
 /// A bend, and the cost of the leg that ends there.
 #[derive(Clone, Copy)]
@@ -59,20 +61,18 @@ impl Curve {
     fn through_centres(ruler: Ruler, trail: &[At]) -> Allocated<Self> {
         let Ruler(terrain) = ruler;
         let cell = |at: At| terrain.layout().cell(at);
+        // On a map that wraps after two cells, a step may go either way round.
+        let is_two_way = |axis: usize| terrain.surface().wraps[axis + 1] && terrain.shape().sides()[axis + 1] == 2;
+        let is_possible = |signs: &[f64; 2]| (0..2).all(|axis| signs[axis] > 0.0 || is_two_way(axis));
+        let ways = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].into_iter().filter(is_possible);
         let last = trail.len() - 1;
         let start = terrain.layout().place(trail[last]).map(|axis| axis as f64);
         let mut bends = memory::filled(trail.len(), Bend { point: start, cost: 0.0 })?;
         for index in (0..last).rev() {
             let gap = terrain.surface().gap(cell(trail[index + 1]), cell(trail[index]));
             let from = bends[index + 1].point;
-            // On a map that wraps after two cells, a step may go either way round.
-            let ways = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].into_iter().filter(|signs| {
-                (0..2).all(|axis| {
-                    signs[axis] > 0.0 || (terrain.surface().wraps[axis + 1] && terrain.shape().sides()[axis + 1] == 2)
-                })
-            });
             let to = |signs: [f64; 2]| [0, 1].map(|axis| from[axis] + signs[axis] * gap[axis + 1] as f64);
-            let legs = ways.map(to).map(|point| Bend { point, cost: ruler.cost(point, from, f64::MAX) });
+            let legs = ways.clone().map(to).map(|point| Bend { point, cost: ruler.cost(point, from, f64::MAX) });
             let Bend { point, cost } = legs.min_by(|a, b| a.cost.total_cmp(&b.cost)).expect("there is the plain way");
             bends[index].point = point;
             bends[index + 1].cost = cost;
@@ -140,7 +140,7 @@ impl Curve {
                 (legs.iter().map(|leg| leg.cost).sum::<f64>() < (bend.cost + after.cost) * (1.0 - LEAST_GAIN_OF_ROUND))
                     .then_some(legs)
             };
-            match [0.5, 0.1, 0.02].into_iter().find_map(cut) {
+            match CUTS.into_iter().find_map(cut) {
                 Some([first, second, last]) => {
                     bends.extend([first, second]);
                     *after = last;
@@ -239,32 +239,42 @@ impl Knee<'_> {
         let second = if first < most { self.ruler.cost(point, self.after.point, most - first) } else { f64::INFINITY };
         let is_better = first + second < most;
         if is_better {
-            (self.bend, self.after.cost) = (Bend { point, cost: first }, second);
+            self.bend = Bend { point, cost: first };
+            self.after.cost = second;
         }
         is_better
     }
 
-    /// By ever smaller moves: along the axes, as borders between costs run, and along its legs, which then still clear
-    /// what they did. Then to the sides and the corners of its cell, which is where a best line bends.
     fn moved(mut self) -> Self {
+        self.feel_about();
+        self.try_outline_of_cell();
+        self
+    }
+
+    /// By ever smaller moves: along the axes, as borders between costs run, and along its legs, which then still clear
+    /// what they did.
+    fn feel_about(&mut self) {
         let shorter_leg = span(self.before, self.bend.point).min(span(self.bend.point, self.after.point));
         let mut size = (shorter_leg / 8.0).clamp(1.0, 8.0);
         while size >= FINEST_MOVE {
             let from = self.bend.point;
             let toward =
                 |end: Point| [0, 1].map(|axis| (end[axis] - from[axis]) * size / span(from, end).max(2.0 * size));
-            for [down, right] in
-                [[size, 0.0], [0.0, size], [-size, 0.0], [0.0, -size], toward(self.before), toward(self.after.point)]
-            {
-                let mut moves = 0;
-                while moves < MOST_MOVES_OF_A_SIZE
-                    && self.try_at([self.bend.point[0] + down, self.bend.point[1] + right])
-                {
-                    moves += 1;
+            let along_axes = [[size, 0.0], [0.0, size], [-size, 0.0], [0.0, -size]];
+            for [down, right] in along_axes.into_iter().chain([self.before, self.after.point].map(toward)) {
+                for _ in 0..MOST_MOVES_OF_A_SIZE {
+                    let [row, col] = self.bend.point;
+                    if !self.try_at([row + down, col + right]) {
+                        break;
+                    }
                 }
             }
             size /= 3.0;
         }
+    }
+
+    /// Its sides and corners are where a best line bends.
+    fn try_outline_of_cell(&mut self) {
         let centre = self.bend.point.map(f64::round);
         for axis in 0..2 {
             let mut point = self.bend.point;
@@ -274,7 +284,6 @@ impl Knee<'_> {
         for [down, right] in [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]] {
             self.try_at([centre[0] + down * (0.5 - INSET), centre[1] + right * (0.5 - INSET)]);
         }
-        self
     }
 }
 

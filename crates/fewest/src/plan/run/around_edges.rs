@@ -135,13 +135,11 @@ impl<'a> Search<'a> {
             starts.iter().map(from).fold(f64::INFINITY, f64::min)
         };
         let mut keys = vec![(None, on_foot(Boxes::around(layout, self.ends.goal_cells())))];
-        for (number, Passage { shortcut, onward, .. }) in
-            self.passages.iter().enumerate().filter(|(_, passage)| !passage.is_taken)
-        {
-            keys.push((
-                Some(number),
-                on_foot(Boxes::around(layout, [shortcut.from].into_iter())) + shortcut.cost + onward,
-            ));
+        for (number, &Passage { shortcut, onward, is_taken }) in self.passages.iter().enumerate() {
+            if !is_taken {
+                let to_entrance = on_foot(Boxes::around(layout, std::iter::once(shortcut.from)));
+                keys.push((Some(number), to_entrance + shortcut.cost + onward));
+            }
         }
         for (through, key) in keys {
             self.open.push(Reverse(Entry::new(key, self.legs.len() as u32)));

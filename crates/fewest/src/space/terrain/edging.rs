@@ -49,10 +49,11 @@ impl Terrain {
     /// The fences have been checked.
     pub fn lay_edges(&mut self, lists: &EdgeLists) -> Result<()> {
         let EdgeLists { fences, costs, portals, arrows } = lists;
-        if !self.surface.is_wrapped() && fences.len() + costs.len() + portals.len() + arrows.len() == 0 {
+        let has_any = fences.len() + costs.len() + portals.len() + arrows.len() > 0;
+        if !self.surface.is_wrapped() && !has_any {
             return Ok(());
         }
-        if !self.traits.is_smooth || fences.len() + costs.len() + portals.len() + arrows.len() > 0 {
+        if !self.traits.is_smooth || has_any {
             self.check_takes_edges()?;
         }
         self.join_sides()?;

@@ -33,15 +33,17 @@ impl Survey<'_> {
         cells
     }
 
-    pub fn network(self, tree: &mut Tree, progress: &mut Progress) -> Result<Network> {
-        let Self { walker, ends, .. } = self;
+    /// The cells that are places, sorted; and those of them with a step that an open door allows.
+    fn places(self) -> Allocated<(Vec<At>, Vec<At>)> {
+        let walker = self.walker;
         let terrain = walker.terrain;
         let mut cells =
             memory::collect(walker.features.of_errands().map(|(at, _)| at).filter(|&at| terrain.is_free(at)))?;
         let mut pass_doors = Vec::new();
+        let all_held = (1 << walker.errands()) - 1;
         for (door, _) in walker.features.of_errands().filter(|(_, feature)| feature.needs != 0) {
             for from in terrain.surface().around(terrain.layout().cell(door)).map(|cell| terrain.layout().at(cell)) {
-                let mut once_open = self.reached_from(from, (1 << walker.errands()) - 1);
+                let mut once_open = self.reached_from(from, all_held);
                 let always = self.reached_from(from, 0);
                 once_open.retain(|to| !always.contains(to));
                 if terrain.is_free(from) && !once_open.is_empty() {
@@ -52,14 +54,18 @@ impl Survey<'_> {
         }
         cells.sort_unstable();
         cells.dedup();
+        Ok((cells, pass_doors))
+    }
 
+    pub fn network(self, tree: &mut Tree, progress: &mut Progress) -> Result<Network> {
+        let (cells, pass_doors) = self.places()?;
         let mut network = Network { places: memory::with_capacity(cells.len() + 1)?, cells, is_direct: false };
         for from in (0..=network.origin()).map(|number| network.cells.get(number).copied()) {
             self.search(&network, from, tree, progress)?;
             let leg = |(to, &at): (usize, &At)| Leg { to, cost: tree.distance(at.into()) };
             let legs = network.cells.iter().enumerate().filter(|&(_, &at)| Some(at) != from).map(leg);
             let to_goal = match self.nearest_goal(&network, from, tree) {
-                _ if ends.goals.is_empty() && from.is_some() => 0.0,
+                _ if self.ends.goals.is_empty() && from.is_some() => 0.0,
                 goal => goal.map_or(f64::INFINITY, |goal| tree.distance(goal.into())),
             };
             let legs = memory::collect(legs.filter(|leg| leg.cost.is_finite()))?;

@@ -20,7 +20,7 @@ use crate::kernels::graph::{Graph, Start, State};
 use crate::kernels::{Ends, Seed};
 use crate::queues::buckets::Entry;
 use crate::space::layout::At;
-use tour::TourBound;
+use tour::{Stop, TourBound};
 
 /// A state has room for the number of a place, and for the two that are no cells.
 const PLACE_BITS: u32 = 12;
@@ -106,7 +106,8 @@ impl<'a> Errands<'a> {
             costs.push(if is_halt { memory::copy(&this.ways.borrow().costs)? } else { Vec::new() });
         }
         let wanted = walker.wanted.iter().filter_map(|&at| network.number(at));
-        let stops = memory::collect(wanted.map(|place| (place, this.grants[place] & walker.all_collected)))?;
+        let stops =
+            memory::collect(wanted.map(|place| Stop { place, bit: this.grants[place] & walker.all_collected }))?;
         this.bound = Some(TourBound::new(costs, network, stops, sums));
         Ok(this)
     }
@@ -194,7 +195,9 @@ impl<'a> Errands<'a> {
                 let from = self.ways.borrow().before[to];
                 let mut cheapest = f64::INFINITY;
                 self.legs_from(from, held, |leg| {
-                    cheapest = if leg.to == to { leg.cost.min(cheapest) } else { cheapest }
+                    if leg.to == to {
+                        cheapest = leg.cost.min(cheapest);
+                    }
                 });
                 let is_listed = |leg: &Leg| leg.to == to && leg.cost == cheapest;
                 let is_one_step = to != self.end() && !self.network.places[from].legs.iter().any(is_listed);

@@ -29,11 +29,29 @@ struct Penalties {
     entering: ByStop,
 }
 
+/// A cell to collect.
+#[derive(Clone, Copy)]
+pub(super) struct Stop {
+    pub place: usize,
+    /// Its own among what is held.
+    pub bit: u64,
+}
+
+/// A leg, by the stop at its other end.
+#[derive(Clone, Copy)]
+struct Leg {
+    stop: usize,
+    cost: f64,
+}
+
+impl Leg {
+    const NONE: Self = Self { stop: 0, cost: f64::INFINITY };
+}
+
 pub(super) struct TourBound {
     /// From each place that a state can be at, to every place and then to the end.
     costs: Vec<Vec<f64>>,
-    /// The cells to collect: their places, and their bits.
-    stops: Vec<(usize, u64)>,
+    stops: Vec<Stop>,
     /// Between stops, and from each to the end.
     between: Vec<ByStop>,
     to_end: ByStop,
@@ -44,16 +62,16 @@ pub(super) struct TourBound {
 }
 
 impl TourBound {
-    pub fn new(costs: Vec<Vec<f64>>, network: &Network, stops: Vec<(usize, u64)>, sums: Sums) -> Self {
+    pub fn new(costs: Vec<Vec<f64>>, network: &Network, stops: Vec<Stop>, sums: Sums) -> Self {
         let by_stop = |cost: &dyn Fn(usize) -> f64| {
-            std::array::from_fn(|stop| stops.get(stop).map_or(0.0, |&(place, _)| cost(place)))
+            std::array::from_fn(|stop| stops.get(stop).map_or(0.0, |stop| cost(stop.place)))
         };
-        let between = stops.iter().map(|&(from, _)| by_stop(&|to| costs[from][to])).collect();
+        let between = stops.iter().map(|from| by_stop(&|to| costs[from.place][to])).collect();
         let to_end = by_stop(&|from| costs[from][network.origin() + 1]);
         let mut this =
             Self { costs, stops, between, to_end, penalties: Penalties::default(), sums, onward: RefCell::default() };
         let is_reached = |place: usize| {
-            this.stops.iter().any(|&(stop, _)| this.costs[place].get(stop).is_some_and(|cost| cost.is_finite()))
+            this.stops.iter().any(|stop| this.costs[place].get(stop.place).is_some_and(|cost| cost.is_finite()))
         };
         // Where the starts are all places, the origin has no legs.
         if let Some(start) = (0..=network.origin()).rev().find(|&place| is_reached(place)) {
@@ -66,21 +84,25 @@ impl TourBound {
     fn choose_penalties(&mut self, start: usize) {
         let all = (0..self.stops.len()).fold(0, |set, stop| set | 1 << stop);
         let rounds = ROUNDS_A_STOP * self.stops.len();
-        let mut best = (f64::NEG_INFINITY, self.penalties);
+        let mut best_bound = f64::NEG_INFINITY;
+        let mut best_penalties = self.penalties;
         let mut mean_leg = None;
         for round in 0..rounds {
             let mut excess = Penalties { leaving: [-1.0; MOST_STOPS], entering: [-1.0; MOST_STOPS] };
-            let (first, leg_in) = self.leg_in(start, all);
-            excess.entering[first] += 1.0;
-            let bound = leg_in
-                + self.without_leg_in(all, |from, to| {
-                    excess.leaving[from] += 1.0;
-                    to.into_iter().for_each(|to| excess.entering[to] += 1.0);
-                });
+            let leg_in = self.leg_in(start, all);
+            excess.entering[leg_in.stop] += 1.0;
+            let count_leg = |from: usize, to: Option<usize>| {
+                excess.leaving[from] += 1.0;
+                if let Some(to) = to {
+                    excess.entering[to] += 1.0;
+                }
+            };
+            let bound = leg_in.cost + self.without_leg_in(all, count_leg);
             if !bound.is_finite() {
                 break;
-            } else if bound > best.0 {
-                best = (bound, self.penalties);
+            } else if bound > best_bound {
+                best_bound = bound;
+                best_penalties = self.penalties;
             }
             let mean_leg = *mean_leg.get_or_insert(bound / self.stops.len() as f64);
             let stride = mean_leg * FIRST_STRIDE * (LAST_STRIDE / FIRST_STRIDE).powf(round as f64 / rounds as f64);
@@ -89,12 +111,12 @@ impl TourBound {
                 self.penalties.entering[stop] += stride * excess.entering[stop];
             }
         }
-        self.penalties = best.1;
+        self.penalties = best_penalties;
     }
 
     pub fn from(&self, place: usize, held: u64) -> f64 {
-        let left =
-            self.stops.iter().enumerate().fold(0, |set, (stop, &(_, bit))| set | u32::from(held & bit != bit) << stop);
+        let are_left = self.stops.iter().map(|stop| held & stop.bit != stop.bit);
+        let left = are_left.enumerate().fold(0, |set, (stop, is_left)| set | u32::from(is_left) << stop);
         if left == 0 {
             return self.costs[place].last().map_or(0.0, |cost| cost / BOUND_SLACK);
         }
@@ -103,7 +125,7 @@ impl TourBound {
         if remembered.len() < MOST_REMEMBERED && remembered.try_reserve(1).is_ok() {
             remembered.insert(left, onward);
         }
-        let bound = self.leg_in(place, left).1 + onward;
+        let bound = self.leg_in(place, left).cost + onward;
         // Penalties that cancel leave their rounding behind.
         let greatest =
             self.penalties.leaving.iter().chain(&self.penalties.entering).fold(0.0, |most, each| each.abs().max(most));
@@ -111,33 +133,34 @@ impl TourBound {
         if self.sums == Sums::Whole { sure.ceil() } else { sure }
     }
 
-    /// The stop that it goes to, and its cost with that stop's penalty.
-    fn leg_in(&self, place: usize, left: u32) -> (usize, f64) {
+    /// With the penalty of the stop that it goes to.
+    fn leg_in(&self, place: usize, left: u32) -> Leg {
         let Some(costs) = self.costs.get(place).filter(|costs| !costs.is_empty()) else {
-            return (0, f64::NEG_INFINITY);
+            return Leg { stop: 0, cost: f64::NEG_INFINITY };
         };
-        cheapest(members(left).map(|stop| (stop, costs[self.stops[stop].0] + self.penalties.entering[stop])))
+        cheapest(left, |stop| costs[self.stops[stop].place] + self.penalties.entering[stop])
     }
 
     /// The least tree by Prim's algorithm, and the leg out, less all penalties. Reports the stops that each leg joins.
     fn without_leg_in(&self, left: u32, mut report: impl FnMut(usize, Option<usize>)) -> f64 {
         let Penalties { leaving, entering } = &self.penalties;
         let leg = |from: usize, to: usize| self.between[from][to] + leaving[from] + entering[to];
-        let (last, mut sum) = cheapest(members(left).map(|stop| (stop, self.to_end[stop] + leaving[stop])));
-        report(last, None);
+        let leg_out = cheapest(left, |stop| self.to_end[stop] + leaving[stop]);
+        report(leg_out.stop, None);
+        let mut sum = leg_out.cost;
 
         let mut newest = left.trailing_zeros() as usize;
         let mut outside = left & (left - 1);
-        let mut nearest = [(0, f64::INFINITY); MOST_STOPS];
+        let mut nearest = [Leg::NONE; MOST_STOPS];
         while outside != 0 {
             for stop in members(outside) {
                 let cost = leg(newest, stop).min(leg(stop, newest));
-                if cost < nearest[stop].1 {
-                    nearest[stop] = (newest, cost);
+                if cost < nearest[stop].cost {
+                    nearest[stop] = Leg { stop: newest, cost };
                 }
             }
-            let (next, cost) = cheapest(members(outside).map(|stop| (stop, nearest[stop].1)));
-            let inside = nearest[next].0;
+            let Leg { stop: next, cost } = cheapest(outside, |stop| nearest[stop].cost);
+            let inside = nearest[next].stop;
             if leg(inside, next) <= leg(next, inside) {
                 report(inside, Some(next))
             } else {
@@ -151,6 +174,7 @@ impl TourBound {
     }
 }
 
-fn cheapest(legs: impl Iterator<Item = (usize, f64)>) -> (usize, f64) {
-    legs.reduce(|best, leg| if leg.1 < best.1 { leg } else { best }).unwrap_or((0, f64::INFINITY))
+fn cheapest(stops: u32, cost: impl Fn(usize) -> f64) -> Leg {
+    let legs = members(stops).map(|stop| Leg { stop, cost: cost(stop) });
+    legs.reduce(|best, leg| if leg.cost < best.cost { leg } else { best }).unwrap_or(Leg::NONE)
 }

@@ -13,6 +13,7 @@ use crate::space::layout::At;
 use crate::space::terrain::Terrain;
 use crate::views::regions::Forest;
 
+const CORNERS_A_RUN: usize = 4;
 const ROWS_A_BAND: usize = 8;
 /// So many runs may be replaced, and as many more as there are, before all is begun anew.
 const LEAST_REPLACED: usize = 4096;
@@ -32,7 +33,7 @@ impl Sight {
         (0..rows).try_for_each(|row| this.find_runs(terrain, row))?;
         (0..rows).for_each(|row| this.find_doorways(row));
         this.regions.flatten();
-        this.lines = memory::filled(4 * this.runs.len(), Default::default())?;
+        this.lines = memory::filled(CORNERS_A_RUN * this.runs.len(), Default::default())?;
         Ok(this)
     }
 
@@ -54,9 +55,9 @@ impl Sight {
         for row in edited {
             (row.saturating_sub(1)..self.rows.len().min(row + 2)).for_each(|row| self.find_doorways(row));
         }
-        let missing = 4 * self.runs.len() - self.lines.len();
+        let missing = CORNERS_A_RUN * self.runs.len() - self.lines.len();
         memory::reserve(&mut self.lines, missing)?;
-        self.lines.resize(4 * self.runs.len(), Default::default());
+        self.lines.resize(CORNERS_A_RUN * self.runs.len(), Default::default());
         Ok(2 * self.replaced < self.runs.len() + LEAST_REPLACED)
     }
 
