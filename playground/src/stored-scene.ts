@@ -53,7 +53,9 @@ function fillCosts({ costs }: Scene, runs: unknown[]): void {
   let filled = 0;
   for (let place = 0; place < runs.length; place += 2) {
     const cost = runs[place] === WALL ? Infinity : number(runs[place], 0, Number.MAX_VALUE, "cost");
-    costs.fill(cost, filled, (filled += whole(runs[place + 1], 1, costs.length - filled, "number of cells")));
+    const count = whole(runs[place + 1], 1, costs.length - filled, "number of cells");
+    costs.fill(cost, filled, filled + count);
+    filled += count;
   }
   check(filled === costs.length, "number of cells");
 }

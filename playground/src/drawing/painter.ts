@@ -11,6 +11,8 @@ import type { Surface } from "./surface";
 
 /** The least pixels a cell at which each can be made out. */
 const SCALE_FOR = { fences: 2.5, grid: 9, arrows: 12, numbers: 28 };
+/** Beyond this many, it is quicker to ask each cell in sight for its own. */
+const MOST_FENCES_LISTED = 20_000;
 
 /** The costs of a scene as pixels. */
 export class Ground {
@@ -101,7 +103,7 @@ export class Painter {
       ]);
     };
     this.stroke(this.colours.fence, clamp(this.scale / 7, 1, 6), () => {
-      if (fences.size <= 20_000) {
+      if (fences.size <= MOST_FENCES_LISTED) {
         fences.forEach(traceFence);
       } else if (this.scale >= SCALE_FOR.fences) {
         this.eachInSight((index) =>

@@ -45,7 +45,10 @@ function judge<Case, Watched>({ text, watched }: Judging, problem: Problem<Case,
   let chosen: Case | undefined;
   try {
     for (const found of problem.cases(text, { onNotice: ({ message }) => (verdict.error = { message }) })) {
-      chosen = verdict.output.push(problem.answer(found)) <= watched ? found : chosen;
+      verdict.output.push(problem.answer(found));
+      if (verdict.output.length <= watched) {
+        chosen = found;
+      }
     }
   } catch (failure) {
     verdict.error = { message: messageOf(failure), line: failure instanceof FewestError ? failure.line : undefined };

@@ -23,6 +23,7 @@ const COLUMNS = { floor: 22, jump: 72, shaft: 132, chart: 190 };
 const HEADING = 26;
 const LEAST_LABELLED = 14;
 const MOST_LISTED = 30;
+const MOST_DOTTED = 200;
 
 export class LiftWatcher implements Watcher<Ride> {
   private ride: Ride | undefined;
@@ -110,7 +111,7 @@ class Building {
     floors.slice(0, done + 1).forEach((floor, press) => context.lineTo(this.x(press), this.y(floor)));
     context.lineTo(this.x(presses), this.y(floor));
     context.stroke();
-    if (floors.length <= 200) {
+    if (floors.length <= MOST_DOTTED) {
       floors.slice(0, done + 1).forEach((floor, press) => this.box(this.x(press), this.y(floor), 12, 12, 6));
     }
     this.box(COLUMNS.shaft, this.y(floor), 30, clamp(0.8 * this.storey, 10, 44), 4);

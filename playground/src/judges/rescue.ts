@@ -28,6 +28,10 @@ r.#.a
 ..#..
 `;
 
+const GUARD = 2;
+/** The least pixels a cell at which a guard is marked. */
+const SCALE_FOR_GUARDS = 14;
+
 type Route = "quickest" | "shortest";
 
 export class RescueWatcher implements Watcher<Rescue> {
@@ -93,12 +97,12 @@ export class RescueWatcher implements Watcher<Rescue> {
     const colour = route === "quickest" ? painter.colours.path : painter.colours.portal;
     const trail = walk === null ? [] : trailAt(walk, this.player.position);
     painter.line(trail, colour);
-    if (camera.scale >= 14) {
+    if (camera.scale >= SCALE_FOR_GUARDS) {
       prison.costs.forEach(
-        (cost, index) => cost === 2 && painter.dot(centreOf(prison, index), painter.colours.halo, 0.24),
+        (cost, index) => cost === GUARD && painter.dot(centreOf(prison, index), painter.colours.halo, 0.24),
       );
     }
-    painter.texts((index) => (prison.costs[index] === 2 ? "x" : ""), 0.42, 14);
+    painter.texts((index) => (prison.costs[index] === GUARD ? "x" : ""), 0.42, SCALE_FOR_GUARDS);
     painter.markers();
     trail.slice(-1).forEach((friend) => painter.dot(friend, colour, 0.22));
   }
