@@ -29,7 +29,7 @@ HEADLINES = [
     Headline("paths on 14 game and city maps", "textbook A*", "points", "geometric mean", 1),
     Headline("the same with an index", "textbook A*", "points", "geometric mean", 3),
     Headline("the same in JavaScript, with no index", "PathFinding.js", "javascript", "geometric mean"),
-    Headline("weighted paths in JavaScript", "EasyStar", "javascript", "level"),
+    Headline("paths on a weighted level, in JavaScript", "EasyStar", "javascript", "level"),
     Headline("paths on a robot's costmap", "pyastar2d", "weighted", "costmap"),
     Headline("a field over land cover", "dijkstra3d", "weighted", "land cover"),
     Headline("a GIS cost surface, file to file", "GRASS r.cost", "gis", "4,096²"),
