@@ -52,7 +52,7 @@ impl Options {
     /// `None` if the call must take the usual way, as one that is cancelled already does.
     #[inline]
     pub(crate) fn terms(&self, scene: &Scene, asked: Asked) -> Option<&Terms> {
-        if self.canceller.as_ref().is_some_and(|canceller| canceller.verdict().is_break()) {
+        if self.is_cancelled() {
             return None;
         }
         let kept = match asked {
@@ -62,10 +62,7 @@ impl Options {
         };
         let check = || {
             let terms = scene.terms(&self.spec().ok()?, asked)?;
-            Some(match self.canceller.clone() {
-                Some(canceller) => terms.watched(move |_| canceller.verdict()),
-                None => terms,
-            })
+            Some(if self.can_be_cancelled() { terms.watched(self.callback()) } else { terms })
         };
         kept.get_or_init(check).as_ref()
     }
@@ -76,9 +73,16 @@ impl Options {
 
     /// What tells a long call whether to go on. One that is cancelled already does not begin.
     pub(crate) fn watch(&self) -> Outcome<impl Fn(u64) -> ControlFlow<()> + Send + Sync + use<>> {
+        if self.is_cancelled() { Err(fewest::Error::Stopped.into()) } else { Ok(self.callback()) }
+    }
+
+    fn callback(&self) -> impl Fn(u64) -> ControlFlow<()> + Send + Sync + use<> {
         let canceller = self.canceller.clone();
-        let watch = move |_| canceller.as_ref().map_or(ControlFlow::Continue(()), Canceller::verdict);
-        if watch(0).is_break() { Err(fewest::Error::Stopped.into()) } else { Ok(watch) }
+        move |_| canceller.as_ref().map_or(ControlFlow::Continue(()), Canceller::verdict)
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.canceller.as_ref().is_some_and(|canceller| canceller.verdict().is_break())
     }
 
     pub(crate) fn can_be_cancelled(&self) -> bool {

@@ -63,8 +63,7 @@ impl Map {
         })
     }
 
-    /// For free cells, and options that were checked before. With `None`, the question must take the usual way, which
-    /// also words any error.
+    /// For free cells, and options that were checked before. With `None`, the question must take the usual way.
     #[inline]
     fn ask_on_terms<T>(
         &self,
@@ -79,14 +78,19 @@ impl Map {
         Some(answer(&scene.map, &query).map_err(|error| scene.blame(error).into()))
     }
 
-    /// The same with no options, which needs no query.
+    /// The same for two cells. With no options they need no query, and the usual way words any error.
     #[inline]
-    fn ask_plainly<T>(
+    fn ask_quickly<T>(
         &self,
         [start, goal]: [Cell; 2],
-        answer: impl FnOnce(&fewest::Map, fewest::Cell, fewest::Cell) -> Result<T, fewest::Error>,
+        options: Option<&Options>,
+        by_cells: impl FnOnce(&fewest::Map, fewest::Cell, fewest::Cell) -> Result<T, fewest::Error>,
+        by_query: impl FnOnce(&fewest::Map, &Query) -> Result<T, fewest::Error>,
     ) -> Option<Outcome<T>> {
-        answer(&self.scene.read().ok()?.map, start.plain()?, goal.plain()?).ok().map(Ok)
+        if options.is_some() {
+            return self.ask_on_terms(Asked::Path, [&[start], &[goal]], options, by_query);
+        }
+        by_cells(&self.scene.read().ok()?.map, start.plain()?, goal.plain()?).ok().map(Ok)
     }
 
     fn route(&self, ends: [Ends; 2], options: Option<&Options>) -> Outcome<Option<Route>> {
@@ -109,13 +113,11 @@ pub extern "C" fn fewest_map_path(
     guard(|| {
         let path = emptied(path, "path")?;
         let map = need(map, "map")?;
-        let ends = [&[start][..], &[goal]];
-        let boxed = |found: Option<fewest::Path>| found.map(|path| Path::boxed(path.into()));
-        let found = match options {
-            None => map.ask_plainly([start, goal], |map, start, goal| map.path(start, goal).map(boxed)),
-            Some(_) => map.ask_on_terms(Asked::Path, ends, options, |map, query| map.searcher().path(query).map(boxed)),
+        let search = |map: &fewest::Map, query: &Query| map.searcher().path(query);
+        *path = match map.ask_quickly([start, goal], options, fewest::Map::path, search) {
+            Some(found) => found?.map(Route::from).map(Path::boxed),
+            None => map.route([Some(&[start]), Some(&[goal])], options)?.map(Path::boxed),
         };
-        *path = found.unwrap_or_else(|| Ok(map.route(ends.map(Some), options)?.map(Path::boxed)))?;
         Ok(())
     })
 }
@@ -132,15 +134,13 @@ pub extern "C" fn fewest_map_distance(
     guard(|| {
         let distance = need(distance, "distance")?;
         let map = need(map, "map")?;
-        let ends = [&[start][..], &[goal]];
         let search = |map: &fewest::Map, query: &Query| map.searcher().distance(query);
-        let found = match options {
-            None => map.ask_plainly([start, goal], |map, start, goal| map.distance(start, goal)),
-            Some(_) => map.ask_on_terms(Asked::Path, ends, options, search),
+        let found = match map.ask_quickly([start, goal], options, fewest::Map::distance, search) {
+            Some(found) => found?,
+            None => map.ask(Asked::Path, [Some(&[start]), Some(&[goal])], options, |scene, question, tell| {
+                scene.ask(&question, tell, search)
+            })?,
         };
-        let found = found.unwrap_or_else(|| {
-            map.ask(Asked::Path, ends.map(Some), options, |scene, question, tell| scene.ask(&question, tell, search))
-        })?;
         distance.write(found.unwrap_or(f64::INFINITY));
         Ok(())
     })
