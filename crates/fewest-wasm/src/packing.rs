@@ -37,11 +37,9 @@ impl Packer {
         Ok(())
     }
 
-    /// They are on the map.
     pub fn cells(&mut self, cells: &[Cell]) -> Outcome<()> {
-        let rows = self.shape.rows();
-        let cols = self.shape.cols();
-        self.mapped(cells, |cell| ((cell.layer().unwrap_or(0) * rows + cell.row()) * cols + cell.col()) as f64)
+        let shape = self.shape;
+        self.mapped(cells, |cell| shape.index(cell).map_or(NONE, |index| index as f64))
     }
 
     pub fn route(&mut self, route: Option<&Route>) -> Outcome<()> {

@@ -62,6 +62,7 @@ impl Shape {
     }
 
     /// Where a cell's value is in a row-major slice; `None` off the map.
+    #[inline(always)]
     pub fn index(self, cell: Cell) -> Option<usize> {
         let layer = match (cell.layer(), self.layers) {
             (None, None) => 0,
