@@ -27,6 +27,11 @@ def skip(reason):
     (pytest.fail if os.environ.get("FEWEST_SKIP_NOTHING") else pytest.skip)(reason)
 
 
+def need_javascript():
+    if not (ROOT / "js" / "dist").is_dir():
+        skip("the JavaScript package is not built")
+
+
 def need(*programs):
     for program in programs:
         if shutil.which(program) is None:

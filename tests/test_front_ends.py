@@ -11,7 +11,7 @@ import fewest
 import numpy as np
 import pytest
 import through_c
-from conftest import COMMAND, ROOT, skip
+from conftest import COMMAND, ROOT, need_javascript
 
 HEADER = "ncols 3\nnrows 2\nxllcorner {}\nyllcorner 50\ncellsize {}\nNODATA_value -1\n"
 FILES = {
@@ -232,8 +232,7 @@ def test_python(case):
 
 
 def test_javascript(case):
-    if not (ROOT / "js" / "dist").is_dir():
-        skip("the JavaScript package is not built")
+    need_javascript()
     if not Path(case.file).exists():
         # It is given a file's content, and opens none.
         return

@@ -1,4 +1,4 @@
-"""WebAssembly sweeps in vectors of its own. Each form of sweep must give the bytes that native code does."""
+"""WebAssembly sweeps in vectors of its own. On a plane, each form of sweep must give the bytes that native code does."""
 
 import itertools
 import json
@@ -6,7 +6,7 @@ import subprocess
 
 import fewest
 import numpy as np
-from conftest import ROOT, skip
+from conftest import ROOT, need_javascript
 
 SHAPE = (67, 95)
 SOURCES = [[40, 31], [2, 90]]
@@ -28,8 +28,7 @@ def cases():
 
 
 def test_fields_have_the_same_bytes():
-    if not (ROOT / "js" / "dist").is_dir():
-        skip("the JavaScript package is not built")
+    need_javascript()
     asked = [
         {
             "costs": np.where(np.isinf(costs), None, costs).tolist(),

@@ -8,6 +8,8 @@ export const MODELS = ["enter", "mean"] as const;
 export const VIEWS = ["path", "distances", "nearest", "flow", "crowd"] as const;
 export const LONGEST_SIDE = 4096;
 export const MOST_CELLS = 2048 * 2048;
+/** What a cell with a guard costs in a prison. */
+export const GUARD = 2;
 
 export interface Settings {
   moves: (typeof MOVES)[number];

@@ -1,6 +1,6 @@
 // The command, the Python and the JavaScript that repeat a scene.
 
-import { questionOf, type Question, type Scene } from "./scene";
+import { GUARD, questionOf, type Question, type Scene } from "./scene";
 
 export interface Snippets {
   command: string;
@@ -103,7 +103,7 @@ export function gridSnippets(scene: Scene): Snippets {
 // A judge's snippets are written from the case as it was read, so no text of the user's can reach a shell.
 
 export function rescueSnippets(prison: Scene): Snippets {
-  const letters = Array.from(prison.costs, (cost): string => (cost === Infinity ? "#" : cost === 2 ? "x" : "."));
+  const letters = Array.from(prison.costs, (cost): string => (cost === Infinity ? "#" : cost === GUARD ? "x" : "."));
   prison.starts.forEach((index) => (letters[index] = "r"));
   prison.goals.forEach((index) => (letters[index] = "a"));
   const rows = Array.from({ length: prison.rows }, (_, row) =>

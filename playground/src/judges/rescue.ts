@@ -7,7 +7,7 @@ import { Surface, pictureOf } from "../drawing/surface";
 import { order } from "../errand";
 import type { Judging, Rescue, Verdict, Walk } from "../jobs/judge";
 import { Player } from "../player";
-import { centreOf } from "../scene";
+import { GUARD, centreOf } from "../scene";
 import { rescueSnippets, type Snippets } from "../snippets";
 import { cellsAsCsv } from "../tab";
 import { onThemeChange } from "../theme";
@@ -28,7 +28,6 @@ r.#.a
 ..#..
 `;
 
-const GUARD = 2;
 /** The least pixels a cell at which a guard is marked. */
 const SCALE_FOR_GUARDS = 14;
 

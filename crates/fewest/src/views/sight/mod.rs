@@ -18,6 +18,8 @@ use crate::base::memory::{self, Allocated};
 /// `y` (down) and `x`.
 pub(crate) type Point = [i64; 2];
 
+const CORNERS_A_RUN: usize = 4;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
     Upper,
@@ -54,7 +56,7 @@ pub(crate) struct Corner(pub u32);
 impl Corner {
     #[inline(always)]
     fn new(run: u32, side: Side, end: End) -> Self {
-        Self(4 * run + 2 * side as u32 + end as u32)
+        Self(CORNERS_A_RUN as u32 * run + 2 * side as u32 + end as u32)
     }
 
     #[inline(always)]
@@ -64,7 +66,7 @@ impl Corner {
 
     #[inline(always)]
     fn run(self) -> u32 {
-        self.0 / 4
+        self.0 / CORNERS_A_RUN as u32
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashSet;
 
-use super::{Corner, End, Run, Sight};
+use super::{CORNERS_A_RUN, Corner, End, Run, Sight};
 use crate::base::cell::Cell;
 use crate::base::memory::{self, Allocated, NoMemory};
 use crate::base::threads::lock;
@@ -13,7 +13,6 @@ use crate::space::layout::At;
 use crate::space::terrain::Terrain;
 use crate::views::regions::Forest;
 
-const CORNERS_A_RUN: usize = 4;
 const ROWS_A_BAND: usize = 8;
 /// So many runs may be replaced, and as many more as there are, before all is begun anew.
 const LEAST_REPLACED: usize = 4096;
