@@ -1,7 +1,5 @@
 """Edges, live costmaps, crowds and stops, from Python: the whole call, with 8 moves, on one thread."""
 
-import subprocess
-import sys
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -9,10 +7,9 @@ from typing import Any
 import fewest
 import maps
 import numpy as np
-from common import DATA, ROOT, WORK, duration, output, race, table, versus
+from common import DATA, duration, race, table, versus
 from peers import each
 
-RELEASE = "0380e71"
 WAREHOUSE = DATA / "ros" / "warehouse.yaml"
 ROBOT: dict[str, Any] = {"radius": 10, "clearance": (3, 17)}
 """In cells of 3 cm."""
@@ -59,8 +56,6 @@ class Scans:
 
     def __init__(self) -> None:
         self.robot = fewest.read(WAREHOUSE, **ROBOT)
-        places = roomy_cells(self.robot, 200)
-        self.ends = [tuple(places[pick(places.sum(axis=1))].tolist()) for pick in (np.argmin, np.argmax)]
         angles = np.radians(np.arange(360))
         ranges = 70 + 30 * np.sin(5 * angles) + np.random.default_rng(0).random(360) * 4
         offsets = np.column_stack([np.sin(angles), np.cos(angles)]) * ranges[:, np.newaxis]
@@ -71,45 +66,20 @@ class Scans:
         self.cost = np.inf if self.cost == 1 else 1.0
         self.robot.set(self.cells, self.cost)
 
-    def twice(self, and_path: bool) -> None:
-        for _ in range(2):
-            self.edit()
-            assert not and_path or self.robot.path(*self.ends) is not None
-
-
-def replanning_in_release() -> float:
-    """This file's own `Scans`, in a process that has the first release."""
-    folder = WORK / RELEASE
-    if not (folder / "package").exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        subprocess.run(f"git -C '{ROOT}' archive {RELEASE} | tar -x", shell=True, cwd=folder, check=True)
-        subprocess.run(
-            [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "-t", "package", "."], cwd=folder, check=True
-        )
-    program = f"import sys; sys.path[:0] = {[str(folder / 'package'), str(ROOT / 'bench')]}; import edges"
-    return float(output([sys.executable, "-c", f"{program}; print(edges.replanning())"]))
-
-
-def replanning() -> float:
-    return race([partial(Scans().twice, True)], 9)[0] / 2
-
-
+        def twice(self) -> None:
+        self.edit()
+        self.edit()
 def costmaps() -> Iterator[list[str]]:
     scans = Scans()
     rebuild = partial(fewest.Map, scans.robot.costs.astype("f4"), moves=8, **ROBOT)
-    edit, anew = race([partial(scans.twice, False), rebuild], 9)
+    edit, anew = race([scans.twice, rebuild], 9)
     yield [
         "`set` of a 360-point scan on the warehouse",
         "building the map anew",
         duration(edit / 2),
         versus(anew, edit / 2),
     ]
-    theirs = replanning_in_release()
-    ours = replanning()
-    yield ["that edit, and a path across the warehouse", "the first release", duration(ours), versus(theirs, ours)]
-
-
-def crowds_and_stops() -> Iterator[list[str]]:
+    def crowds_and_stops() -> Iterator[list[str]]:
     robot = fewest.read(WAREHOUSE, **ROBOT)
     cells = roomy_cells(robot, 500)
     field = robot.field(cells[0], inward=True)

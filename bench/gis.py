@@ -20,7 +20,7 @@ r.out.gdal --quiet -c -f --overwrite input=field output={target} type=Float64 no
 
 
 def r_cost(source: Path, cell: tuple[int, int], moves: int) -> tuple[float, float]:
-    """Its seconds, and its largest relative difference from fewest's field."""
+    """The seconds that r.cost takes, and its largest relative difference from fewest's field."""
     project, target, ours = WORK / "grass", WORK / "grass.tif", WORK / "ours.npy"
     with rasterio.open(source) as file:
         (x, y), width = file.xy(*cell), file.res[0]

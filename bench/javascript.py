@@ -34,7 +34,7 @@ def native_path(costs: Any, pairs: Pairs) -> float:
 
 
 def path_from_c(name: str, pairs: Pairs) -> float:
-    """These searches are so short that Python's results would take longer."""
+    """Times paths through C, since these searches are so short that building Python's results would take longer."""
     np.savetxt(WORK / "pairs.txt", np.reshape(pairs, (-1, 4)), "%d")
     printed = output([WORK / "calls", DATA / "movingai" / f"{name}.map", WORK / "pairs.txt", "paths"])
     return float(printed.split()[0]) / len(pairs)

@@ -28,7 +28,7 @@ def distances(costs: Any, **options: Any) -> Any:
 
 
 def against_dijkstra3d() -> Iterator[list[str]]:
-    """It answers the easier question in which a diagonal has length 1."""
+    """Races dijkstra3d, which answers the easier question in which a diagonal has length 1."""
     inward = {"inward": True, "model": "enter", "corners": "never"}
     cases: list[tuple[str, Any, dict[str, Any]]] = [(name, make(2048), {}) for name, make in KINDS.items()]
     for name, costs, options in [*cases, ("smooth; inward, `enter`, `never`", maps.smooth(2048), inward)]:
@@ -39,7 +39,7 @@ def against_dijkstra3d() -> Iterator[list[str]]:
 
 
 def against_pyastar2d() -> Iterator[list[str]]:
-    """It answers the easier question in which a diagonal has length 1, and may cut corners."""
+    """Races pyastar2d, which answers the easier question in which a diagonal has length 1, and may cut corners."""
     cases = {"costmap": maps.costmap(2048), "level": maps.level("TheFrozenSea"), "land cover": maps.land_cover(2048)}
     for name, costs in cases.items():
         pairs = maps.joined_pairs(costs, PAIRS)

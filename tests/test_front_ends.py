@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 import through_c
 from conftest import COMMAND, ROOT, need_javascript
+from fewest._declared import ReadOptions
 
 HEADER = "ncols 3\nnrows 2\nxllcorner {}\nyllcorner 50\ncellsize {}\nNODATA_value -1\n"
 FILES = {
@@ -31,11 +32,9 @@ FILES = {
     "slopes.csv": "slope,factor\n-20,1\n20,3\n",
     "far.csv": "x,y\n999,55\n",
 }
-READ_OPTIONS = {"legend", "wall", "moves", "corners", "model", "spacing", "elevation", "size", "radius", "clearance"}
-READ_OPTIONS |= {"world", "band", "unknown", "format", "level", "height_unit", "elevation_band"}
-READ_OPTIONS |= {"fence", "edge", "portal", "one_way", "wrap", "slope", "max_climb", "max_drop", "max_slope"}
-READ_OPTIONS |= {"keepout", "speed_mask", "speed_scale", "planar", "barrier"}
+READ_OPTIONS = set(ReadOptions.__annotations__)
 HILL = {"from": (0, 0), "to": (0, 2), "elevation": Path("land.asc"), "moves": 4}
+PLACED = {"wall": 0, "transform": (100, 10, 0, 70, 0, -10)}
 KEYS = {"legend": "b=1,B=1,<=1"}
 INF = np.inf
 
@@ -45,7 +44,7 @@ CASES = [
     ("path", "maze.txt", {"moves": "king", "corners": "both"}, 3, ""),
     ("path", "maze.txt", {"limit": 5}, None, ""),
     ("path", "maze.txt", {"legend": "x=wall"}, None, ""),
-    ("path", "maze.txt", {"legend": "x=wall", "closest": True}, 1, ""),
+    ("path", "maze.txt", {"legend": "x=wall", "closest": True}, 1, "no goal can be reached"),
     ("path", "maze.txt", {"from": (0, 2)}, "on_wall", ""),
     ("path", "maze.txt", {"from": (0, 2), "snap": True}, 5, "0,2 was snapped to 0,1, 1 cell away"),
     ("path", "maze.txt", {"from": (-2, 0), "snap_within": 2}, 6, "-2,0 was snapped to 0,0, 2 cells away"),
@@ -54,33 +53,33 @@ CASES = [
     ("path", "maze.txt", {"from": (0, 1), "radius": 1}, "on_wall", ""),
     ("path", "maze.txt", {"format": "csv"}, "bad_file", ""),
     ("path", "maze.txt", {"level": "a"}, "invalid", ""),
-    ("path", "maze.txt", {"height_unit": "ft"}, 6, "has no effect"),
-    ("path", "maze.txt", {"elevation_band": 1}, 6, "has no effect"),
-    ("path", "maze.txt", {"places_band": 1}, 6, "has no effect"),
+    ("path", "maze.txt", {"height_unit": "ft"}, "invalid", ""),
+    ("path", "maze.txt", {"elevation_band": 1}, "invalid", ""),
+    ("path", "maze.txt", {"places_band": 1}, "invalid", ""),
     ("path", "maze.txt", {"legend": "u-z=1,q=2"}, 5, "no cell holds: 'q'"),
     ("path", "maze.txt", {"from": (7, 0)}, "off_map", ""),
     ("path", "maze.txt", {"from": (0.5, 0)}, "invalid", ""),
     ("path", "maze.txt", {"turn": 10, "facing": "south"}, 26, ""),
-    ("path", "maze.txt", {"facing": "south"}, 6, "has no effect"),
+    ("path", "maze.txt", {"facing": "south"}, "invalid", ""),
     ("path", "maze.txt", {"break_walls": 1}, 3, ""),
     ("path", "maze.txt", {"radius": 0.5}, 6, "closes no cell"),
     ("path", "maze.txt", {"clearance": (4, 2), "spacing": 2}, pytest.approx(2 * (18 - 4 * 2**0.5)), ""),
     ("path", "maze.txt", {"world": True}, "invalid", ""),
     ("path", "maze.txt", {"band": 2}, "invalid", ""),
-    ("path", "maze.txt", {"unknown": "free"}, 6, "has no effect"),
+    ("path", "maze.txt", {"unknown": "free"}, "invalid", ""),
     ("path", "maze.txt", {"collect": "q"}, "invalid", ""),
     ("path", "maze.txt", {"fence": "fences.csv", "to": (0, 1)}, 4, ""),
     ("path", "maze.txt", {"edge": "tolls.csv"}, 4.5, ""),
-    ("path", "maze.txt", {"fence": "tolls.csv"}, 6, "no effect on fences"),
+    ("path", "maze.txt", {"fence": "tolls.csv"}, "invalid", ""),
     ("path", "maze.txt", {"portal": "tolls.csv", "turn": 1}, 5.5, ""),
     ("path", "maze.txt", {"wrap": "cols"}, 1, ""),
     ("path", "maze.txt", {"wrap": "cols", "moves": "any"}, "invalid", ""),
     ("path", "maze.txt", {"avoid": (1, 1)}, None, ""),
     ("path", "maze.txt", {"via": (0, 2)}, "on_wall", ""),
     ("path", "maze.txt", {"via": (0, 2), "snap": True}, 6, "the stop 0,2 was snapped"),
-    ("path", "maze.txt", {"any_order": True}, 6, "has no effect"),
+    ("path", "maze.txt", {"any_order": True}, "invalid", ""),
     ("path", "maze.txt", {"max_climb": 1}, "invalid", ""),
-    ("path", "maze.txt", {"speed_scale": (0, 1)}, 6, "has no effect"),
+    ("path", "maze.txt", {"speed_scale": (0, 1)}, "invalid", ""),
     ("path", "maze.txt", {"keepout": "maze.txt"}, "invalid", ""),
     ("path", "keys.txt", {**KEYS, "one_way": True}, None, ""),
     ("path", "land.asc", {**HILL, "slope": "slopes.csv"}, 60, ""),
@@ -104,8 +103,8 @@ CASES = [
     ("path", "land.asc", {"from": (0, 2), "to": Path("far.csv")}, "off_map", ""),
     ("path", "degrees.asc", {"from": (0, 0), "to": (0, 2)}, pytest.approx(143.39, rel=1e-4), "degrees"),
     ("path", "degrees.asc", {"from": (0, 0), "to": (0, 2), "planar": True}, 0.002, ""),
-    ("path", "maze.txt", {"moves": "smooth", "model": "enter", "to": (0, 1)}, 1, "has no effect"),
-    ("path", "maze.txt", {"id": "name"}, 6, "has no effect"),
+    ("path", "maze.txt", {"moves": "smooth", "model": "enter", "to": (0, 1)}, "invalid", ""),
+    ("path", "maze.txt", {"id": "name"}, "invalid", ""),
     ("path", "land.asc", {"from": (0, 0), "to": (0, 2), "barrier": "river.geojson"}, None, ""),
     ("path", "land.asc", {"from": (0, 2), "to": Path("wells.csv"), "id": "name"}, "invalid", ""),
     (
@@ -116,6 +115,11 @@ CASES = [
         "",
     ),
     ("path", "volume.npy", {"legend": "2=start,3=goal"}, 3, ""),
+    ("path", "zeros.csv", {**PLACED, "from": (105, 65), "to": (125, 65), "world": True}, 40, ""),
+    ("path", "zeros.csv", {**PLACED, "crs": "EPSG:32633", "from": (0, 0), "to": Path("wells.csv")}, 30, ""),
+    ("path", "maze.txt", {"turn": -1}, "invalid", ""),
+    ("path", "maze.txt", {"corners": "some"}, "invalid", ""),
+    ("path", "maze.txt", {"size": 1.5}, "invalid", ""),
     ("field", "maze.txt", {"limit": 3}, [[0, 1, INF, INF], [1, 3, INF, INF]], ""),
     ("field", "maze.txt", {"inward": True}, [[0, 1, INF, 6], [1, 2, 4, 5]], ""),
     ("field", "maze.txt", {"inward": True, "turn": 1}, "invalid", ""),
@@ -140,18 +144,14 @@ def by_command(call, file, options):
     line = [COMMAND, "field" if call == "labels" else call, file, *flags(options), *outputs]
     done = subprocess.run(line, capture_output=True, text=True)
     told = [text.split(": ", 1) for text in done.stderr.splitlines()]
-    warned = [
-        text
-        for level, text in told
-        if level in ("warning", "note") and not text.startswith(("the path goes", "no goal can"))
-    ]
-    if done.returncode == 2:
+        warned = [text for level, text in told if level in ("warning", "note")]
+if done.returncode == 2:
         return told[-1][1], warned
     return json.loads(done.stdout)["cost"] if call == "path" else np.load("out.npy").tolist(), warned
 
 
 def split(options):
-    """Those of the map, and those of the question."""
+    """The options of the map, and those of the question."""
     return [{name: options[name] for name in options if (name in READ_OPTIONS) == is_maps} for is_maps in [True, False]]
 
 
@@ -262,3 +262,17 @@ def test_c(case):
     except through_c.Refusal as refusal:
         case.check_refusal(*refusal.args)
     case.check_notices(notices)
+
+
+
+@pytest.mark.parametrize("options", [{"snap": "no"}, {"turn": "1"}, {"limit": True}, {"moves": True}, {"planar": 1}])
+def test_a_value_of_the_wrong_type_is_refused_alike(options, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("maze.txt").write_text(FILES["maze.txt"])
+    with pytest.raises(TypeError) as in_a_call:
+        in_python("path", "maze.txt", options)
+    with pytest.raises(through_c.Refusal) as in_c:
+        through_c.answer("path", "maze.txt", *split(options), [])
+    need_javascript()
+    messages = [str(in_a_call.value), in_c.value.args[1], in_javascript("path", "maze.txt", options)["message"]]
+    assert len({message.split(" must be ")[1].split(", not ")[0] for message in messages}) == 1

@@ -38,7 +38,7 @@ pub fn all(folder: &str, textbook: &str) {
         // In a row, or each rebuilding would empty the cache for the next edit.
         let toggles = edited.collect::<Vec<_>>().into_iter().zip(&toggles).map(|((ours, cost), &(cell, ends))| {
             map.set(cell, WALL).unwrap();
-            let grid = map.grid();
+            let grid = map.grid().unwrap();
             let (other, expected) =
                 timed(|| path_costs(&fewest::Map::builder(grid).moves(Moves::Eight).build().unwrap(), &[ends]));
             assert_agree(&cost, &expected);

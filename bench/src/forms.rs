@@ -17,13 +17,11 @@ struct Matrix<'a> {
     starts: Vec<Cell>,
     goals: Vec<Cell>,
     rules: Rules,
-    snap: bool,
 }
 
 impl Matrix<'_> {
     fn query(&self, starts: &[Cell], goals: &[Cell]) -> Query {
-        let query = Query::from_any(starts).to_any(goals).rules(self.rules.clone());
-        if self.snap { query.snap() } else { query }
+        Query::from_any(starts).to_any(goals).rules(self.rules.clone())
     }
 
     fn by_pairs(&self) -> Vec<f64> {
@@ -40,7 +38,7 @@ impl Matrix<'_> {
             .map(|&origin| {
                 let query = self.query(&[origin], &[]);
                 let field = self.map.searcher().field(&if goes_inward { query.inward() } else { query }).unwrap();
-                finite(others.iter().map(|&other| field.distance(self.map.snap(other).unwrap())))
+                finite(others.iter().map(|&other| field.distance(other)))
             })
             .collect();
         if goes_inward {
@@ -79,10 +77,10 @@ fn matrices(folder: &str) {
 
     let mut matrix = |name, map, board: &Board, starts: usize, goals: usize| {
         let mut cells = |count| (0..count).map(|_| board.free_cell(rng)).collect();
-        Matrix { name, map, starts: cells(starts), goals: cells(goals), rules: Rules::new(), snap: false }
+        Matrix { name, map, starts: cells(starts), goals: cells(goals), rules: Rules::new() }
     };
     matrix("float costs", &weighted, &ground, 100, 3).row();
-    Matrix { snap: true, ..matrix("with `snap`", &weighted, &ground, 3, 100) }.row();
+    matrix("few starts", &weighted, &ground, 3, 100).row();
     let mut close = matrix("close together", &weighted, &ground, 30, 30);
     for end in close.starts.iter_mut().chain(&mut close.goals) {
         *end = weighted.snap((250 + end.row() % 20, 250 + end.col() % 20)).unwrap();

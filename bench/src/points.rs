@@ -46,7 +46,7 @@ pub fn against_textbook(folder: &str, textbook: &str) {
             ours.map(|ours| format!("{} ({:.1}×)", duration(ours), theirs / ours)).join(" | "),
             duration(preparing),
             preparing / theirs,
-            prepared.index_bytes().unwrap().len() as f64 / free as f64
+            prepared.index_bytes().unwrap().unwrap().len() as f64 / free as f64
         );
         ratios.push(ours.map(|ours| theirs / ours));
     }
@@ -115,13 +115,13 @@ pub fn scaling(folder: &str) {
     println!("\nWhole scenario files on two threads against one: {:.2}× (geometric mean).", geometric_mean(speedups));
 
     table(&["10 steps around a wall, repeated", "on 64²", "on 8192²", "ratio"]);
-    for (name, moves, dear) in
+    for (name, moves, expensive) in
         [("8 moves", Moves::Eight, 1.0), ("4 moves", Moves::Four, 1.0), ("8 moves, costs 1 and 3", Moves::Eight, 3.0)]
     {
         let [small, large] = [64usize, 8192].map(|side| {
             let cost = |row: usize, col: usize| match (row.abs_diff(side / 2), col.abs_diff(side / 2)) {
                 (0 | 1, 0) => WALL,
-                (3, 3) => dear,
+                (3, 3) => expensive,
                 _ => 1.0,
             };
             let map =

@@ -3,7 +3,7 @@
 
 use std::io::Read;
 
-use fewest_io::Cases;
+use fewest_judge::Cases;
 
 struct Trickle<'a>(&'a [u8], usize);
 

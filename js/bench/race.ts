@@ -17,7 +17,7 @@ interface Job {
   rounds: number;
 }
 
-/** It searches between a pair once for each call of what it returns. Only that call is timed. */
+/** A contender searches between a pair once for each call of what it returns. Only that call is timed. */
 type Contender = (start: Cell, goal: Cell) => () => number | null;
 
 const job = JSON.parse(readFileSync(process.argv[2], "utf8")) as Job;
@@ -30,10 +30,10 @@ function matrix(cell: (cost: number) => number): number[][] {
   );
 }
 
-/** Its types leave this out. */
+/** PathFinding.js leaves this out of its types. */
 const { pathLength: lengthOf } = PathFinding.Util as unknown as { pathLength: (path: number[][]) => number };
 
-/** Its search spoils the grid. The copy that it therefore needs is left out of the time. */
+/** A search of PathFinding.js spoils the grid. The copy that it therefore needs is left out of the time. */
 function pathFinding(finder: PathFinding.Finder): Contender {
   const grid = new PathFinding.Grid(matrix((cost) => Number(cost === Infinity)));
   return ([row, col], [goalRow, goalCol]) => {
@@ -42,7 +42,7 @@ function pathFinding(finder: PathFinding.Finder): Contender {
   };
 }
 
-/** Its diagonals cost 1.4, and its estimate can be too high, so its costs are not compared. */
+/** EasyStar's diagonals cost 1.4, and its estimate can be too high, so its costs are not compared. */
 function easyStar(): Contender {
   const finder = new EasyStar.js();
   const tiles = [...new Set(costs)].filter(Number.isFinite);

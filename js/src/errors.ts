@@ -20,7 +20,10 @@ export class FewestError extends Error {
 
 /** Something to tell the user that is no part of a result. */
 export interface Notice {
-  /** A warning casts doubt on the question, a note tells what an option did, and `explain` asks for the third. */
+  /**
+   * A warning says that the question may not be what was meant, a note tells what an option did, and `explain` asks for
+   * the third.
+   */
   level: "warning" | "note" | "explanation";
   message: string;
 }

@@ -2,7 +2,7 @@ import type { Field as RawField } from "../wasm/engine.js";
 import { checkNumber, invalid } from "./errors.js";
 import type { Handle } from "./handle.js";
 import { asReturned, isNumberArray, isReturnedCell, type Cell, type NumberArray, type Places } from "./places.js";
-import { Distances } from "./shelf.js";
+import { Distances } from "./resident-fields.js";
 import { chunks, type Path } from "./unpacking.js";
 
 /** The distance of every cell from its nearest source. Its arrays go row by row, and are yours to keep. */
@@ -47,7 +47,10 @@ export class Field implements Disposable {
     return next.every((number, axis) => number === cell[axis]) ? null : next;
   }
 
-  /** The same for a crowd, as a list of cells or as one typed array. A cell with no next step stays where it is. */
+  /**
+   * The next cell for each of a crowd, as a list of cells or as one typed array. A cell with no next step stays where
+   * it is.
+   */
   nextSteps(cells: NumberArray): Int32Array;
   nextSteps(cells: readonly (readonly number[])[]): Cell[];
   nextSteps(cells: NumberArray | readonly (readonly number[])[]): Int32Array | Cell[] {

@@ -9,7 +9,7 @@ import { isNumberArray, plainCell, type Cell, type NumberArray, type Places } fr
 import { checkOptions } from "./tape.js";
 import { chunks, Unpacker, type Path } from "./unpacking.js";
 
-/** Those that the map's file marks, if they are left out. */
+/** Starts or goals; if they are left out, those that the map's file marks. */
 type Ends = Places | null;
 
 /**
@@ -95,19 +95,18 @@ export class GridMap implements Disposable {
   /** A best path from any start to any goal, or `null`. */
   path(starts?: Ends, goals?: Ends, options?: QueryOptions): Path | null {
     const plain = this.#plain(starts, goals, options);
-    const found = plain && this.#handle.map.plainPath(...plain);
-    if (found) {
-      return new Unpacker(found, this.#handle.layout).path();
-    }
-    const question = this.#question(starts, goals, options);
+    if (plain) {
+return this.#handle.unpack(() => this.#handle.map.pathBetween(...plain)).path();
+}
+const question = this.#question(starts, goals, options);
     return this.#handle.unpack(() => this.#handle.map.path(question)).path();
   }
 
   /** The cost of that path alone, which is quicker. */
   distance(starts?: Ends, goals?: Ends, options?: QueryOptions): number | null {
     const plain = this.#plain(starts, goals, options);
-    const found = plain && this.#handle.map.plainDistance(...plain);
-    if (found !== undefined) {
+    if (plain) {
+const found = this.#call((map) => map.distanceBetween(...plain));
       return found === Infinity ? null : found;
     }
     return this.#call((map) => map.distance(this.#question(starts, goals, options))) ?? null;
@@ -165,7 +164,7 @@ export class GridMap implements Disposable {
     this.#call((map) => map.set(this.#handle.tape(cells), checked));
   }
 
-  /** The same for the rectangle with these opposite corners, both included. */
+  /** Sets the cost of every cell in the rectangle with these opposite corners, both included. */
   fill(corner: Places, opposite: Places, cost: number): void {
     this.#call((map) => map.fill(this.#handle.tape(corner, opposite), checkNumber(cost, "a cost")));
   }
@@ -174,6 +173,12 @@ export class GridMap implements Disposable {
   setEdge(a: Places, b: Places, cost: number | null): void {
     const checked = cost === null ? null : checkNumber(cost, "a cost");
     this.#call((map) => map.setEdge(this.#handle.tape(a, b), checked));
+  }
+
+  /** Adds a portal from `a` to `b`, or changes its cost; `null` removes it. */
+  setPortal(a: Places, b: Places, cost: number | null): void {
+    const checked = cost === null ? null : checkNumber(cost, "a cost");
+    this.#call((map) => map.setPortal(this.#handle.tape(a, b), checked));
   }
 
   /** Puts up a fence between two cells that share a side, or takes it down. */

@@ -112,7 +112,7 @@ export function* liftCases(text: string, options: Omit<JudgeOptions, "legend"> =
   }
 }
 
-/** The same for the rescue. */
+/** Reads a judge's input for the rescue, a case at a time. */
 export function* rescueCases(text: string, options: JudgeOptions = {}): Generator<RescueCase> {
   for (const numbers of casesOf(text, options, (judge) => judge.nextRescue())) {
     const layout = { sides: [0, 0], isWorld: false };

@@ -99,7 +99,7 @@ function shades(colour: (share: number) => number): Uint32Array {
   return Uint32Array.from({ length: SHADES }, (_, shade) => colour(shade / (SHADES - 1)));
 }
 
-/** Costs darken from the cheapest to the dearest, which is at least 9 times as much. */
+/** Costs darken from the cheapest to the most expensive, which is at least 9 times as much. */
 export function groundColours(palette: Palette, costs: Float64Array): (cost: number) => number {
   let least = 1;
   let most = 0;

@@ -61,7 +61,7 @@ function marsh(): Scene {
   return scene;
 }
 
-/** The same numbers on every visit. */
+/** A generator that gives the same numbers on every visit. */
 function seeded(seed: number): () => number {
   return () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
 }

@@ -3,7 +3,7 @@
 import { clamp } from "./dom";
 
 export class Player {
-  /** It has fractions while it plays. */
+  /** The position has fractions while it plays. */
   position = 0;
   private total = 0;
   private isPlaying = false;
@@ -35,7 +35,7 @@ export class Player {
     return this.position >= this.total;
   }
 
-  /** It tells no one. */
+  /** Sets the length and the position, without calling the listeners. */
   setTotal(total: number, position: number): void {
     this.total = total;
     this.slider.max = String(total);

@@ -10,7 +10,7 @@ export interface Tab {
   open(files: File[]): Promise<void>;
   /** As JSON, for a link. */
   store(): unknown;
-  /** It changes nothing unless all of what was stored is sound. */
+  /** Changes nothing unless all of what was stored is sound. */
   restore(stored: unknown): void;
   snippets(): Snippets;
   picture(): Promise<Blob>;

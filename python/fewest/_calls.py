@@ -3,24 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
-from typing import IO, TYPE_CHECKING, Any, Literal
+from typing import IO, TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
 from . import _arrays, _loading
-from ._errors import InvalidError
+from ._declared import MapAndFieldOptions, MapAndPathOptions, MapOptions
 from ._map import Map
-from ._options import (
-    ARRAY_DEFAULTS,
-    MAP_OPTIONS,
-    File,
-    MapAndFieldOptions,
-    MapAndPathOptions,
-    MapOptions,
-    Places,
-    takes,
-)
+from ._options import ARRAY_DEFAULTS, MAP_OPTIONS, takes
+from ._types import File, Places
 from ._results import Field, Path
 
 if TYPE_CHECKING:
@@ -64,16 +55,7 @@ def field(costs: ArrayLike, sources: Places | None = None, **options: Unpack[Map
 
 
 @takes(MapOptions)
-def read(
-    file: File | IO[Any] | ArrayLike,
-    *,
-    format: str | None = None,
-    level: str | None = None,
-    layer: str | Sequence[str] = (),
-    unknown: Literal["wall", "free"] = "wall",
-    index: File | None = None,
-    **options: Unpack[MapOptions],
-) -> Map:
+def read(file: File | IO[Any] | ArrayLike, **options: Unpack[MapOptions]) -> Map:
     """The map in a file of any format, with that format's default rules. It takes the options of `Map` too.
 
     The file may be an open one, or an xarray `DataArray`, which then has the defaults of its GeoTIFF.
@@ -81,21 +63,11 @@ def read(
     >>> read("examples/maze.txt").path().cost
     29.0
     """
-    if unknown not in ("wall", "free"):
-        raise InvalidError(f"unknown must be 'wall' or 'free', not {unknown!r}")
     rest: Any = options
-    reading = rest | {
-        "level": level,
-        "layer": [layer] if isinstance(layer, str) else list(layer),
-        "unknown_is_free": unknown == "free",
-        "index": index,
-    }
     result = Map.__new__(Map)
     if _arrays.is_labelled(file):
-        if format is not None:
-            raise InvalidError("format= is for files")
-        return result._take(*_loading.of_costs(file, reading, is_geotiff=True), rest)
-    return result._take(_loading.of_file(*_name_and_content(file), reading | {"format": format}), None, rest)
+        return result._take(*_loading.of_costs(file, rest, is_geotiff=True), rest)
+    return result._take(_loading.of_file(*_name_and_content(file), rest), None, rest)
 
 
 def _name_and_content(file: Any) -> tuple[Any, bytes | None]:

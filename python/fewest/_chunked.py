@@ -14,20 +14,17 @@ import dask.array as da
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _chunks, _core, _layers, _plot
+from . import _chunks, _core, _layers, _places, _plot
 from ._chunked_ground import Ground
-from ._chunked_sources import Ends
 from ._errors import InvalidError
 from ._labelled import relabel
-from ._options import File, Places
+from ._types import File, Places
 from ._results import Field, Path
 from ._seams import Seams
 
-MAP_OPTIONS = {"moves", "corners", "model", "wall", "spacing", "planar", "band", "transform", "crs"}
-SLOPE_OPTIONS = {"elevation", "height_unit", "slope", "max_climb", "max_drop", "max_slope"}
-END_OPTIONS = {"world", "id", "snap", "snap_within", "skip_walls"}
-QUERY_OPTIONS = {"limit", "inward"}
-PATIENCE = 2.0
+QUERY_OPTIONS = ("limit", "inward")
+"""The options of each chunk's search."""
+PROGRESS_DELAY = 2.0
 """Seconds before progress is shown."""
 
 
@@ -36,42 +33,53 @@ class ChunkedPath(Path):
 
     def __init__(self, found: _core.Path, ground: Ground) -> None:
         super().__init__(found, None)
-        self._geography: _core.Geography | None = ground.geography
-        self._facts = ground.facts
+        self._chunked_map: _core.ChunkedMap | None = ground.chunked_map
+        self._metadata = ground.metadata
 
     def save(self, file: File) -> None:
-        if self._geography is None:
+        if self._chunked_map is None:
             return super().save(file)
-        return self._geography.save_path(self._found, file)
+        return self._chunked_map.save_path(self._found, file)
 
     def plot(self, ax: Any = None) -> Any:
         lifted = np.insert(self._line(), np.array(self.wraps, int) + 1, np.nan, axis=0)
-        return _plot.line(ax, _plot.Scenery(self._facts.transform), lifted)
+        return _plot.line(ax, _plot.Scenery(self._metadata.transform), lifted)
 
     def _transform(self) -> _layers.Transform | None:
-        return self._facts.transform
+        return self._metadata.transform
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**super().__getstate__(), "_geography": None}
+        return {**super().__getstate__(), "_chunked_map": None}
 
 
 class ChunkedField(Field):
     """A field whose rims are solved. Its arrays are lazy: each chunk is filled in when it is computed."""
 
     def __init__(self, costs: Any, sources: Any, options: dict[str, Any]) -> None:
-        if unknown := set(options) - MAP_OPTIONS - SLOPE_OPTIONS - END_OPTIONS - QUERY_OPTIONS - {"start_costs"}:
-            raise TypeError(f"there is no option {min(unknown)!r} for a chunked field, whose chunks are solved apart")
-        start_costs = options.pop("start_costs", None)
-        query = {name: options.pop(name) for name in QUERY_OPTIONS.intersection(options)}
-        of_ends = {name: options.pop(name) for name in END_OPTIONS.intersection(options)}
+        _core.check_chunked([name for name, value in options.items() if value is not None])
+        # Dask has the threads.
+        options.pop("threads", None)
+        query = {name: options.pop(name) for name in QUERY_OPTIONS if name in options}
         self._ground = Ground(costs, options)
         self._ground.pattern((1,) * len(self._ground.shape)).field([], **query)
-        self._ends = Ends(self._ground, **of_ends)
-        self._sources, self._numbers = self._ends.sources(sources, start_costs)
+        self._sources, self._numbers = self._locate_sources(sources)
         self._seams = Seams(self._ground, query)
         self._seams.add_sources(self._sources.copy())
         self._solves = 0
         self._settle()
+
+    def _locate_sources(self, sources: Any) -> tuple[_chunks.Records, list[int]]:
+        """The sources that are left after snapping and skipping, and the index of each among those given."""
+        found = self._ground.chunked_map.sources(self._typed(sources), self._ground)
+        known = _chunks.records(found["cells"])
+        known["label"] = found["labels"]
+        known["distance"] = found["start_costs"] or 0
+        if not (np.isfinite(known["distance"]) & (known["distance"] >= 0)).all():
+            raise InvalidError("a starting cost must be from 0 to 1e290")
+        return known, found["zones"]
+
+    def _typed(self, places: Any) -> Any:
+        return _places.typed(places, self._ground.shape, self._ground.template)
 
     def _settle(self) -> None:
         seams = self._seams
@@ -83,7 +91,7 @@ class ChunkedField(Field):
             self._solves += len(chunks)
             for chunk, edges in zip(chunks, found, strict=True):
                 seams.take_in(chunk, edges.copy(), self._solves)
-            if is_watched and time.monotonic() - began > PATIENCE:
+            if is_watched and time.monotonic() - began > PROGRESS_DELAY:
                 shown = True
                 line = f"{len(seams.rims)} of {len(self._ground.blocks)} chunks reached, {len(seams.waiting)} waiting"
                 print(f"\rfewest: {line}, {time.monotonic() - began:.0f} s ", end="", file=sys.stderr, flush=True)
@@ -113,10 +121,8 @@ class ChunkedField(Field):
         return relabel(self._lazy(_chunks.labels, np.int32(-1)), self._ground.template, "label")
 
     def path_to(self, cell: Places) -> Path | None:
-        cells, *_ = self._ends.locate(cell)
+        cells = np.array([self._ground.chunked_map.cell(self._typed(cell))])
         seams = self._seams
-        if len(cells) != 1:
-            raise InvalidError(f"one cell is needed here, not {len(cells)}")
         chunk = int(seams.owners(cells)[0])
         legs = list[_chunks.Records]()
         end = _chunks.records(cells)[0]
@@ -173,11 +179,11 @@ class ChunkedField(Field):
                 scratch.write(np.ascontiguousarray(values.blocks[band]).data)
             scratch.flush()
             stored = np.memmap(scratch, values.dtype, "r", shape=values.shape)
-            self._ground.geography.save_field(stored, file, compress, float32)
+            self._ground.chunked_map.save_field(stored, file, compress, float32)
 
     def plot(self, ax: Any = None) -> Any:
         step = math.ceil(max(self._ground.shape) / 2000)
-        transform = self._ground.facts.transform
+        transform = self._ground.metadata.transform
         coarse = transform and tuple(term * (step if index % 3 else 1) for index, term in enumerate(transform))
         scenery = _plot.Scenery(coarse, None if self._ground.globe is None else "degree")
         return _plot.field(ax, scenery, np.asarray(self.distance[::step, ::step]))

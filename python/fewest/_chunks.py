@@ -10,7 +10,7 @@ from . import _arrays, _core, _places
 from ._arrays import UNSAID
 from ._errors import InvalidError, OnWallError
 from ._map import Map
-from ._options import Cells
+from ._types import Cells
 from ._results import Field
 
 Records = NDArray[Any]

@@ -1,27 +1,16 @@
 """Fences, edges, portals and arrows as users give them, turned into what `_core` takes."""
 
-import math
 import os
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from . import _places
+from . import _core
 from ._errors import InvalidError
 
 Typed = Callable[[Any], Any]
 """Makes places of what the user gave."""
-
-PAIR_OPTIONS = ("fence", "edge", "portal")
-
-
-def tidy(options: dict[str, Any], typed: Typed) -> None:
-    for name in PAIR_OPTIONS:
-        if options.get(name) is not None:
-            options[name] = pairs(name, options[name], typed)
-    if not isinstance(options.get("one_way"), bool | None):
-        options["one_way"] = [(direction, typed(cells)) for direction, cells in dict(options["one_way"]).items()]
 
 
 def pairs(name: str, given: Any, typed: Typed) -> list[Any]:
@@ -33,18 +22,16 @@ def pairs(name: str, given: Any, typed: Typed) -> list[Any]:
     return [item if isinstance(item, str | os.PathLike) else _of_item(name, item, typed) for item in given]
 
 
-def _of_item(name: str, item: Any, typed: Typed) -> tuple[Any, Any, list[float]]:
+def _of_item(name: str, item: Any, typed: Typed) -> tuple[Any, ...]:
     form = {"fence": "(a, b)", "edge": "(a, b, cost)", "portal": "(a, b) or (a, b, cost)"}[name]
     lengths = (2,) if name == "fence" else (2, 3)
     if not hasattr(item, "__len__") or len(item) not in lengths or isinstance(item[0], int | float):
         raise InvalidError(f"{name}= is a list of {form}, where a and b are places, and not of {item!r:.80}")
     a, b, *cost = item
-    if cost and isinstance(cost[0], str) and cost[0] == "wall":
-        cost = [math.inf]
-    return typed(a), typed(b), np.asarray(cost, np.float64).ravel().tolist()
+    return typed(a), typed(b), *cost
 
 
-def _of_table(name: str, table: Any) -> tuple[Any, Any, list[float]]:
+def _of_table(name: str, table: Any) -> tuple[Any, Any, Any]:
     """An even number of columns is two places, and one more is the cost."""
     if table.ndim == 3 and table.shape[1] == 2:
         table = table.reshape(len(table), 2 * table.shape[2])
@@ -52,5 +39,5 @@ def _of_table(name: str, table: Any) -> tuple[Any, Any, list[float]]:
         columns = "from_row, from_col, to_row, to_col" + ("" if name == "fence" else ", cost")
         raise InvalidError(f"an array for {name}= has the columns {columns}, but this has the shape {table.shape}")
     each = table.shape[1] // 2
-    a, b = (_places.Rows(np.ascontiguousarray(table[:, first : first + each]), None) for first in (0, each))
-    return a, b, table[:, 2 * each :].ravel().tolist()
+    a, b = (_core.Place.of_rows(np.ascontiguousarray(table[:, first : first + each]), None) for first in (0, each))
+    return a, b, table[:, 2 * each :].ravel()

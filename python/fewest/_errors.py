@@ -23,10 +23,6 @@ class InvalidError(Error, ValueError):
     kind = "invalid"
 
 
-class MissingEndError(InvalidError, TypeError):
-    """A start or a goal was left out, and the map marks none."""
-
-
 class OffMapError(Error, IndexError, ValueError):
     """A place is not on the map, or a floor not in the building."""
 

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._errors import InvalidError, OffMapError
-from ._loading import legend_text
-from ._options import Floats, Legend
+from ._options import legend_text
+from ._types import Floats, Legend
 
 
 @overload

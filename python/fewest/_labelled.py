@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ._errors import InvalidError
-from ._layers import Facts, Transform, crs_text, gdal_numbers
+from ._layers import Metadata, Transform, crs_text, gdal_numbers
 
 NODATA_NAMES = ("_FillValue", "missing_value", "fill_value", "nodata", "nodatavals", "nodata_value")
 PLACING_NAMES = ("crs", "transform", "grid_mapping")
@@ -26,10 +26,10 @@ class Template:
     dims: tuple[Any, ...]
     attrs: dict[str, Any]
     encoding: dict[str, Any]
-    facts: Facts
+    metadata: Metadata
 
     def over(self, values: Any, name: str) -> Any:
-        is_raster = self.facts.transform is not None and not self.facts.has_bare_coordinates
+        is_raster = self.metadata.transform is not None and not self.metadata.has_bare_coordinates
         unreached = {"nodata": -1 if values.dtype.kind == "i" else np.inf} if is_raster else {}
         labelled = self.kind(values, coords=self.coords, dims=self.dims, name=name, attrs=self.attrs | unreached)
         labelled.encoding.update(self.encoding)
@@ -75,18 +75,18 @@ class Labelled:
             raise InvalidError(f"there is no band {band}; the array has {self._bands}, counted from 1")
         self.array = array.isel(band=self._band) if "band" in array.dims and array.ndim == 3 else array
 
-    def template(self, facts: Facts) -> Template:
+    def template(self, metadata: Metadata) -> Template:
         array = self.array
         attrs, encoding = (
             {name: said[name] for name in PLACING_NAMES if name in said} for said in (array.attrs, array.encoding)
         )
-        return Template(type(array), array.coords.to_dataset().coords, array.dims, attrs, encoding, facts)
+        return Template(type(array), array.coords.to_dataset().coords, array.dims, attrs, encoding, metadata)
 
-    def facts(self, over: Template | None = None) -> Facts:
+    def metadata(self, over: Template | None = None) -> Metadata:
         """An array that lies over a map has its cell size, along an axis too short to tell."""
         attrs = self.array.attrs
         stated = self._stated_transform()
-        transform = self._transform(stated, over.facts.transform if over else None) if self.array.ndim == 2 else None
+        transform = self._transform(stated, over.metadata.transform if over else None) if self.array.ndim == 2 else None
         crs = None if transform is None else self._crs()
         nodata = [
             self._of_band(attrs[name]) if name == "nodatavals" else attrs[name]
@@ -94,7 +94,7 @@ class Labelled:
             if name in attrs
         ]
         unit = self._of_band(attrs.get("units"))
-        return Facts(
+        return Metadata(
             transform=transform,
             crs=crs,
             nodata=tuple(_number(each) for numbers in nodata for each in np.ravel(numbers) if each is not None),
@@ -148,7 +148,7 @@ class Labelled:
         return None if transform == IDENTITY else transform
 
     def _numbers(self, dim: Any) -> Any:
-        """Its coordinates, if it has any that are numbers."""
+        """A dimension's coordinates, if it has any that are numbers."""
         places = np.asarray(self.array[dim]) if dim in self.array.coords else np.empty(0)
         return places.astype(float) if places.dtype.kind in "iuf" else np.empty(0)
 
@@ -202,7 +202,7 @@ class Labelled:
         return (edge, step, 0.0) if dim == self.array.dims[1] else (edge, 0.0, step)
 
     def _turned_axis(self, name: str, stated: Transform | None) -> Transform | None:
-        """The same from a coordinate for each cell."""
+        """The three terms of x or y, from a coordinate for each cell."""
         places = self.array[name]
         rows, cols = places.shape
         first = float(places[0, 0])

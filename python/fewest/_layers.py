@@ -14,7 +14,7 @@ Transform = tuple[float, ...]
 
 
 @dataclass(frozen=True)
-class Facts:
+class Metadata:
     transform: Transform | None = None
     crs: str | None = None
     nodata: tuple[float, ...] = ()
@@ -26,16 +26,16 @@ class Facts:
     is_geotiff: bool = False
     """Whether it takes the default rules of a GeoTIFF."""
 
-    def placed(self, transform: Any, crs: Any) -> "Facts":
+    def placed(self, transform: Any, crs: Any) -> "Metadata":
         """With what the user gave in place of what the array says."""
-        facts = self
+        metadata = self
         if transform is not None:
-            facts = replace(facts, transform=gdal_numbers(transform), has_bare_coordinates=False)
+            metadata = replace(metadata, transform=gdal_numbers(transform), has_bare_coordinates=False)
         if crs is not None:
-            facts = replace(facts, crs=crs_text(crs), has_bare_coordinates=False)
-        return facts
+            metadata = replace(metadata, crs=crs_text(crs), has_bare_coordinates=False)
+        return metadata
 
-    def with_wall(self, wall: float | None) -> "Facts":
+    def with_wall(self, wall: float | None) -> "Metadata":
         return self if wall is None else replace(self, nodata=(*self.nodata, wall))
 
 
@@ -43,22 +43,22 @@ class Facts:
 class Layer:
     values: NDArray[Any]
     mask: NDArray[np.bool_] | None
-    facts: Facts
+    metadata: Metadata
 
     @classmethod
-    def of(cls, array: Any, facts: Facts) -> "Layer":
+    def of(cls, array: Any, metadata: Metadata) -> "Layer":
         array = np.asanyarray(array)
         values, _ = _arrays.native(np.ma.getdata(array), None)
         if array.dtype.char == "e":
-            facts = replace(facts, nodata=tuple(float(np.float16(number)) for number in facts.nodata))
-        return cls(values, np.ascontiguousarray(array.mask) if np.ma.is_masked(array) else None, facts)
+            metadata = replace(metadata, nodata=tuple(float(np.float16(number)) for number in metadata.nodata))
+        return cls(values, np.ascontiguousarray(array.mask) if np.ma.is_masked(array) else None, metadata)
 
 
-def numbers(array: Any, facts: Facts) -> NDArray[np.float64]:
+def numbers(array: Any, metadata: Metadata) -> NDArray[np.float64]:
     """Scaled, and NaN where there is no data."""
     if not np.size(array):
         return np.empty(np.shape(array))
-    return _core.numbers(Layer.of(array, replace(facts, transform=None, crs=None)))
+    return _core.numbers(Layer.of(array, replace(metadata, transform=None, crs=None)))
 
 
 def gdal_numbers(transform: Any) -> Transform:

@@ -2,17 +2,17 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from . import _arrays, _core, _edges, _places, _shapes
+from . import _arrays, _core, _options, _places
 from ._arrays import UNSAID
 from ._errors import InvalidError
 from ._labelled import Labelled, Template
-from ._layers import Facts, Layer
+from ._layers import Layer, Metadata, crs_text, gdal_numbers
 
 OWN = ...
 """Stands for an elevation that is the map's own numbers."""
@@ -23,7 +23,7 @@ class Costs:
     """An array's values, and what it and the user say of them."""
 
     values: Any
-    facts: Facts
+    metadata: Metadata
     template: Template | None
 
     @classmethod
@@ -34,22 +34,14 @@ class Costs:
         if not _arrays.is_labelled(costs):
             if band is not None:
                 raise InvalidError("band= is for a DataArray or a GeoTIFF; take the band of an array by its index")
-            return cls(costs, Facts().placed(*place), None)
+            return cls(costs, Metadata().placed(*place), None)
         labelled = Labelled(costs, band, "band=")
-        facts = labelled.facts().placed(*place)
-        if facts.transform is None and options.get("spacing") is None:
+        metadata = labelled.metadata().placed(*place)
+        if metadata.transform is None and options.get("spacing") is None:
             options["spacing"] = labelled.spacing()
-        return cls(labelled.array.data, facts, labelled.template(facts))
-
-
-def legend_text(legend: Any) -> str | None:
-    if not isinstance(legend, Mapping):
-        return None if legend is None else os.fspath(legend)
-    return ",".join(f"{_key_text(key)}={value}" for key, value in legend.items())
-
-
-def _key_text(key: Any) -> str:
-    return f"{key[0]}-{key[-1]}" if isinstance(key, range) and key.step == 1 and key else str(key)
+        if metadata.transform is not None and not metadata.has_bare_coordinates:
+            metadata = replace(metadata, is_geotiff=True)
+        return cls(labelled.array.data, metadata, labelled.template(metadata))
 
 
 def of_costs(costs: Any, options: dict[str, Any], is_geotiff: bool = False) -> tuple[_core.Map, Template | None]:
@@ -59,39 +51,34 @@ def of_costs(costs: Any, options: dict[str, Any], is_geotiff: bool = False) -> t
         rows = np.asarray(costs, str).tolist() if isinstance(costs, np.ndarray) else costs
         return of_file("", json.dumps(rows, ensure_ascii=False).encode(), {**options, "format": "json"}), None
     options = dict(options)
-    # Before arrays had coordinates, places on a `DataArray` were cells even with world=True.
-    prefers_cells = not is_geotiff and options.get("transform") is None
     given = Costs.of(costs, options)
     elevation = options.get("elevation")
     is_own = is_same(elevation, costs) and options.get("elevation_band") is None
     options["elevation"] = OWN if is_own else _heights(options, given.template, np.shape(given.values))
-    options["legend"] = legend_text(options.get("legend"))
-    _shapes.tidy(options)
-    _edges.tidy(options, lambda places: _places.typed(places, np.shape(given.values), given.template))
+    _options.tidy(options, lambda places: _places.typed(places, np.shape(given.values), given.template))
     wall = options.pop("wall", UNSAID)
-    facts = replace(given.facts, is_geotiff=is_geotiff)
+    metadata = replace(given.metadata, is_geotiff=is_geotiff or given.metadata.is_geotiff)
     if wall is not UNSAID:
         number = _arrays.wall_number(wall)
         # Among NoData it keeps every digit, and the type of the cells.
         is_rounded = number is not None and (
             number != float(number) or getattr(given.values, "dtype", None) == np.float16
         )
-        facts = facts.with_wall(number if is_rounded else None)
+        metadata = metadata.with_wall(number if is_rounded else None)
         options["wall"] = "none" if is_rounded else str(number)
-    return _core.Map.of_layer(Layer.of(given.values, facts), options, prefers_cells), given.template
+    return _core.Map.of_layer(Layer.of(given.values, metadata), options), given.template
 
 
 def of_file(name: Any, content: bytes | None, options: dict[str, Any]) -> _core.Map:
     options = dict(options)
-    for option in ("transform", "crs"):
-        if options.pop(option, None) is not None:
-            raise InvalidError(f"{option}= is for arrays of numbers; a raster's file can have a world file beside it")
-    wall = options.get("wall", UNSAID)
-    options["wall"] = None if wall is UNSAID else str(wall)
-    options["legend"] = legend_text(options.get("legend"))
+    if options.get("wall") is UNSAID:
+        del options["wall"]
+    if options.get("transform") is not None:
+        options["transform"] = gdal_numbers(options["transform"])
+    if options.get("crs") is not None:
+        options["crs"] = crs_text(options["crs"])
     options["elevation"] = heights = _heights(options, None, None)
-    _shapes.tidy(options)
-    _edges.tidy(options, _places.on_any_map)
+    _options.tidy(options, _places.on_any_map)
     core = _core.Map.open(name, content, options)
     _check_shape(heights, tuple(core.shape()))
     return core
@@ -128,7 +115,7 @@ def _heights(options: dict[str, Any], template: Template | None, shape: tuple[in
     if _arrays.is_labelled(heights):
         arranged = heights if template is None else template.arrange(heights)
         labelled = Labelled(arranged, options.pop("elevation_band", None), "elevation_band=")
-        return Layer.of(labelled.array.data, labelled.facts(template))
+        return Layer.of(labelled.array.data, labelled.metadata(template))
     heights = _arrays.floats(heights)
     if shape is not None:
         _check_shape(heights, shape)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -10,24 +9,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _arrays, _core, _edges, _loading, _places, _plot
+from . import _arrays, _core, _loading, _options, _places, _plot
 from ._errors import InvalidError
 from ._labelled import Template, relabel
-from ._options import (
-    ARRAY_DEFAULTS,
-    BatchOptions,
-    BestPathsOptions,
-    Cells,
-    CorridorOptions,
-    FieldOptions,
-    File,
-    Floats,
-    MapOptions,
-    NetworkOptions,
-    PathOptions,
-    Places,
-    takes,
-)
+from ._declared import KINDS, BestPathsOptions, CorridorOptions, FieldOptions, MapOptions, MatrixOptions, NetworkOptions, PairsOptions, PathOptions
+from ._options import ARRAY_DEFAULTS, MAP_OPTIONS, takes
+from ._types import Cells, File, Floats, Places
 from ._results import BestPaths, Field, Path
 from ._zones import Network, ZoneMatrix
 
@@ -38,8 +25,9 @@ EXACT_BELOW = 2**53
 """A float holds every integer below this. A path has the exact sum of larger ones."""
 
 PLAIN_OPTIONS = frozenset(["moves", "corners", "model", "wall", "spacing", "size", "radius", "clearance", "world"])
-"""Those that say nothing of what an array's numbers mean, or of where it lies."""
-SHOWN_OPTIONS = PLAIN_OPTIONS - {"wall"} | {"planar", "wrap", "max_climb", "max_drop", "max_slope"}
+"""The options that say nothing of what an array's numbers mean, or of where it lies."""
+SHOWN_OPTIONS = PLAIN_OPTIONS - {"wall"} | {name for name in MAP_OPTIONS if KINDS[name] in ("switch", "number", "choice")}
+"""The options that `repr` shows."""
 
 
 class Map:
@@ -120,7 +108,7 @@ class Map:
 
     @property
     def crs(self) -> str | None:
-        """Its reference system, as an EPSG code like `"EPSG:32633"`, or else as WKT."""
+        """The map's reference system, as an EPSG code like `"EPSG:32633"`, or else as WKT."""
         crs: str | None = self._settings["crs"]
         return crs
 
@@ -227,36 +215,34 @@ class Map:
         """The distance of every cell from its nearest source, or with `inward=True`, to it."""
         return Field(self._core.field(self._places(sources), self._tidy(options)), self)
 
-    @takes(BatchOptions)
+    @takes(PairsOptions)
     def distances(
-        self, starts: Places, goals: Places, *, threads: int | None = None, **options: Unpack[BatchOptions]
+        self, starts: Places, goals: Places, **options: Unpack[PairsOptions]
     ) -> Floats:
         """The cost from each start to the goal at the same place in its list, `inf` for no path; on all cores."""
-        return self._core.distances(self._places(starts), self._places(goals), self._tidy(options), threads)
+        return self._core.distances(self._places(starts), self._places(goals), self._tidy(options))
 
-    @takes(BatchOptions)
+    @takes(PairsOptions)
     def paths(
-        self, starts: Places, goals: Places, *, threads: int | None = None, **options: Unpack[BatchOptions]
+        self, starts: Places, goals: Places, **options: Unpack[PairsOptions]
     ) -> list[Path | None]:
         """A best path for each of those pairs."""
-        found = self._core.paths(self._places(starts), self._places(goals), self._tidy(options), threads)
+        found = self._core.paths(self._places(starts), self._places(goals), self._tidy(options))
         return [None if path is None else Path(path, self) for path in found]
 
-    @takes(BatchOptions)
+    @takes(MatrixOptions)
     def matrix(
         self,
         starts: Places,
         goals: Places | None = None,
-        *,
-        threads: int | None = None,
-        **options: Unpack[BatchOptions],
+        **options: Unpack[MatrixOptions],
     ) -> Floats:
         """The cost from every start (a row) to every goal (a column), `inf` for no path; on all cores.
 
         With no goals, it is between the starts. A zone is one row or column, and the array then has `from_ids` and
         `to_ids`.
         """
-        costs, ids = self._core.matrix(self._places(starts), self._places(goals), self._tidy(options), threads)
+        costs, ids = self._core.matrix(self._places(starts), self._places(goals), self._tidy(options))
         return costs if ids is None else ZoneMatrix.of(costs, *ids)
 
     @takes(NetworkOptions)
@@ -265,7 +251,7 @@ class Map:
         zones: Places | None = None,
         *,
         all_pairs: bool = False,
-        threads: int | None = None,
+        
         **options: Unpack[NetworkOptions],
     ) -> Network:
         """The cheapest links that join all zones, which is their minimum spanning tree; or a link for every pair.
@@ -274,7 +260,7 @@ class Map:
         >>> tree.cost, [(path.start_id, path.goal_id) for path in tree.paths]
         (4.0, [(7, 8), (8, 9)])
         """
-        found, cells = self._core.network(self._places(zones), all_pairs, self._tidy(options), threads)
+        found, cells = self._core.network(self._places(zones), all_pairs, self._tidy(options))
         return Network([Path(path, self) for path in found], cells, self)
 
     @takes(CorridorOptions)
@@ -344,12 +330,16 @@ class Map:
         """Gives the one step from `a` to `b` a cost; `inf` closes it, and `None` restores it."""
         self._core.set_edge(self._places(a), self._places(b), cost)
 
+    def set_portal(self, a: Places, b: Places, cost: float | None) -> None:
+        """Adds a portal from `a` to `b`, or changes its cost; `None` removes it."""
+        self._core.set_portal(self._places(a), self._places(b), cost)
+
     def set_fence(self, a: Places, b: Places, stands: bool = True) -> None:
         """Puts up a fence between two cells that share a side, or takes it down."""
         self._core.set_fence(self._places(a), self._places(b), stands)
 
     def fill(self, corner: Places, opposite: Places, cost: float) -> None:
-        """The same for the rectangle with these opposite corners, both included."""
+        """Sets the cost of every cell in the rectangle with these opposite corners, both included."""
         self._core.fill(self._places(corner), self._places(opposite), cost)
 
     def prepare(self) -> Map:
@@ -368,29 +358,15 @@ class Map:
 
     def _places(self, places: Any) -> Any:
         # The usual place needs no more, and a small query's time is mostly such calls.
-        if type(places) is tuple and len(places) > 1 and type(places[0]) is int:
+        if type(places) in (tuple, _places.Cell) and len(places) > 1 and type(places[0]) is int:
             return places
-        return _places.typed(places, self._shape, self._template)
+        return self._typed(places)
 
     def _tidy(self, options: Any) -> dict[str, Any]:
-        tidy: dict[str, Any] = options
-        for name, value in options.items():
-            if value is None:
-                continue
-            if name in ("collect", "via", "avoid"):
-                tidy[name] = self._places(value)
-            elif name == "start_costs":
-                tidy[name] = np.ravel(value).tolist()
-            elif name == "door":
-                pairs = value.items() if isinstance(value, Mapping) else value
-                tidy[name] = [(self._places(doors), self._places(keys)) for doors, keys in pairs]
-            elif name == "one_way":
-                if isinstance(value, bool):
-                    raise InvalidError("the arrows of a map of letters are read with it: give one_way=True to the Map")
-                tidy[name] = [(direction, self._places(cells)) for direction, cells in dict(value).items()]
-            elif name == "portal":
-                tidy[name] = _edges.pairs(name, value, self._places)
-        return tidy
+        return _options.tidy(options, self._typed) if options else options
+
+    def _typed(self, places: Any) -> Any:
+        return _places.typed(places, self._shape, self._template)
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_core": self._core.state()}

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays, _layers, _shapes
+from . import _arrays, _core, _layers, _shapes
 from ._errors import InvalidError
 from ._labelled import Labelled, Template
 
@@ -26,17 +26,6 @@ class Rows:
     """A row for each."""
     world: bool | None
     """`None` if that is for the question or the map to say."""
-
-
-@dataclass(frozen=True, eq=False)
-class Marks:
-    """The cells of an array that are neither 0 nor NoData, in row-major order, and where that array lies."""
-
-    shape: tuple[int, ...]
-    facts: _layers.Facts
-    cells: NDArray[np.uintp]
-    values: NDArray[np.float64]
-    """None of a mask's, since they are no ids."""
 
 
 def cells(*places: ArrayLike) -> Rows:
@@ -63,22 +52,22 @@ def _numbers(arguments: tuple[ArrayLike, ...]) -> NDArray[np.float64]:
 
 
 def typed(places: Any, shape: tuple[int, ...], template: Template | None = None) -> Any:
-    """A `Cell`, letters, a path, `Rows`, `Marks`, `Shapes`, or a list of those."""
-    if places is None or isinstance(places, Cell | str | os.PathLike):
+    """Letters, a path, or a `_core.Place`."""
+    if places is None or isinstance(places, str | os.PathLike):
         return places
     if _shapes.is_shape(places):
         return _shapes.of(places)
     if isinstance(places, list | tuple):
         if _is_mixed(places):
-            return [typed(place, shape, template) for place in places]
+            return _core.Place.of_many([typed(place, shape, template) for place in places])
     elif _arrays.is_labelled(places):
         labelled = Labelled(places if template is None else template.arrange(places), None, ".sel(band=…)")
-        facts = labelled.facts(template)
-        is_placed = facts.transform is not None and (not facts.has_bare_coordinates or _has_axes_of(places, template))
+        metadata = labelled.metadata(template)
+        is_placed = metadata.transform is not None and (not metadata.has_bare_coordinates or _has_axes_of(places, template))
         if is_placed or _covers(labelled.array, shape):
-            return _marks(labelled.array.data, facts)
+            return _marks(labelled.array.data, metadata)
     elif _covers(places, shape) and (places.dtype != bool or _arrays.is_chunked(places)):
-        return _marks(places, _layers.Facts())
+        return _marks(places, _layers.Metadata())
     return rows(places, shape)
 
 
@@ -89,14 +78,14 @@ def _is_mixed(places: Any) -> bool:
 
 
 def on_any_map(places: Any) -> Any:
-    """The same before the map's shape is known. A mask or zones must have it, which `_core` checks."""
+    """As `typed`, before the map's shape is known. A mask or zones must have it, which `_core` checks."""
     if isinstance(places, list | tuple) and _is_mixed(places):
-        return [on_any_map(place) for place in places]
-    if isinstance(places, Cell | str | os.PathLike) or _arrays.is_labelled(places) or _shapes.is_shape(places):
+        return _core.Place.of_many([on_any_map(place) for place in places])
+    if isinstance(places, str | os.PathLike) or _arrays.is_labelled(places) or _shapes.is_shape(places):
         return typed(places, np.shape(places)[-2:])
     array = places.numbers if isinstance(places, Rows) else np.asarray(places)
     if array.dtype == bool:
-        return _marks(array, _layers.Facts())
+        return _marks(array, _layers.Metadata())
     return rows(places, (0,) * (3 if array.shape[-1:] == (3,) else 2))
 
 
@@ -109,29 +98,30 @@ def _covers(array: Any, shape: tuple[int, ...]) -> bool:
     return getattr(array, "shape", None) == shape and (array.dtype == bool or shape != (shape[0], 2))
 
 
-def _marks(array: Any, facts: _layers.Facts) -> Marks:
+def _marks(array: Any, metadata: _layers.Metadata) -> _core.Place:
+    """The cells of an array that are neither 0 nor NoData, in row-major order. A mask has no values."""
     if not _arrays.is_chunked(array):
-        return Marks(array.shape, facts, *_marked(array, facts))
+        return _core.Place.of_marks(array.shape, metadata, *_marked(array, metadata))
     import dask
 
     corners = [np.cumsum((0, *sizes), dtype=np.uintp) for sizes in array.chunks]
     offsets = ([cuts[i] for cuts, i in zip(corners, place, strict=True)] for place in np.ndindex(array.numblocks))
-    parts = dask.compute(*(dask.delayed(_marked)(block, facts) for block in array.to_delayed().ravel()))
+    parts = dask.compute(*(dask.delayed(_marked)(block, metadata) for block in array.to_delayed().ravel()))
     found = np.concatenate([part + offset for (part, _), offset in zip(parts, offsets, strict=True)])
     values = np.concatenate([values for _, values in parts])
     order = np.lexsort(found.T[::-1])
-    return Marks(array.shape, facts, found[order], values[order] if len(values) else values)
+    return _core.Place.of_marks(array.shape, metadata, found[order], values[order] if len(values) else values)
 
 
-def _marked(array: Any, facts: _layers.Facts) -> tuple[NDArray[np.uintp], NDArray[np.float64]]:
+def _marked(array: Any, metadata: _layers.Metadata) -> tuple[NDArray[np.uintp], NDArray[np.float64]]:
     if array.dtype == bool:
         return np.argwhere(np.ma.filled(array, False)).astype(np.uintp, order="C"), np.empty(0)
-    values = _layers.numbers(array, facts)
+    values = _layers.numbers(array, metadata)
     is_marked = np.isfinite(values) & (values != 0)
     return np.argwhere(is_marked).astype(np.uintp, order="C"), values[is_marked]
 
 
-def rows(places: Any, shape: tuple[int, ...]) -> Rows:
+def rows(places: Any, shape: tuple[int, ...]) -> _core.Place:
     """Numbers or a mask, with a row for each place."""
     world = places.world if isinstance(places, Rows) else False if isinstance(places, Cell) else None
     array = places.numbers if isinstance(places, Rows) else places
@@ -139,9 +129,9 @@ def rows(places: Any, shape: tuple[int, ...]) -> Rows:
     if array.dtype.kind == "b":
         if array.shape != shape:
             raise InvalidError(f"a mask must have the map's shape {shape}, not {array.shape}")
-        return Rows(np.argwhere(array).astype(np.float64, order="C"), world=False)
+        return _core.Place.of_rows(np.argwhere(array).astype(np.float64, order="C"), False)
     if array.dtype.kind not in "iuf":
         raise TypeError(f"a place is a cell, a list of cells, a mask or zones, not {places!r:.80}")
     if array.size and (array.ndim not in (1, 2) or array.shape[-1] != len(shape)):
         raise InvalidError(f"a cell of this map is {len(shape)} numbers, but these places have the shape {array.shape}")
-    return Rows(np.ascontiguousarray(array.reshape(-1, len(shape)), np.float64), world)
+    return _core.Place.of_rows(np.ascontiguousarray(array.reshape(-1, len(shape)), np.float64), world)

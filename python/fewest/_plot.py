@@ -7,7 +7,7 @@ import numpy as np
 
 from ._errors import InvalidError
 from ._layers import Transform
-from ._options import Cells, Floats
+from ._types import Cells, Floats
 
 CLEAR = (0, 0, 0, 0)
 MOST_CONTOURED = 1000

@@ -15,7 +15,7 @@ from . import _core, _plot
 from ._errors import InvalidError
 from ._labelled import relabel
 from ._layers import Transform
-from ._options import Cells, File, Floats, Places
+from ._types import Cells, File, Floats, Places
 from ._places import Cell
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ class Path:
 
     @property
     def goal_index(self) -> int | None:
-        """The same for its goal; `None` if it ends at none."""
+        """The index of the path's goal among those given; `None` if it ends at none."""
         index: int | None = self._details["goal_index"]
         return index
 
@@ -85,7 +85,7 @@ class Path:
 
     @property
     def goal_id(self) -> int | str | None:
-        """The same for its goal."""
+        """The id of the zone that the path ends in, if that has one."""
         found: int | str | None = self._details["goal_id"]
         return found
 
@@ -195,7 +195,7 @@ class Field:
 
     @property
     def ids(self) -> list[int | str]:
-        """Those of its sources or zones, in their order. One that has none is called by its number."""
+        """The id of each source or zone, in order. One that has none is called by its number."""
         return self._core.ids()
 
     def isochrones(self, costs: ArrayLike) -> dict[str, Any]:
@@ -228,7 +228,7 @@ class Field:
         return None if found is None else Cell(found)
 
     def next_steps(self, cells: Places) -> Cells:
-        """The same for a whole crowd: n×2 cells in, n×2 out. A cell with no next step stays where it is.
+        """The next cell for each of a whole crowd: n×2 cells in, n×2 out. A cell with no next step stays where it is.
 
         Numbers are rows and columns here, even where places are `x,y`.
         """

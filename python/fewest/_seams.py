@@ -15,7 +15,7 @@ import numpy as np
 from . import _chunks
 from ._chunked_ground import Ground
 from ._chunks import Records, Window
-from ._options import Cells
+from ._types import Cells
 
 
 class Seams:

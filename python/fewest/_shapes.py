@@ -4,15 +4,10 @@ import json
 import os
 import pathlib
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
+from . import _core
 from ._layers import crs_text
-
-
-@dataclass(frozen=True)
-class Shapes:
-    geojson: str
 
 
 def is_shape(given: Any) -> bool:
@@ -21,14 +16,14 @@ def is_shape(given: Any) -> bool:
     return is_stated or (isinstance(given, Mapping) and "type" in given)
 
 
-def of(given: Any) -> Shapes:
+def of(given: Any) -> _core.Place:
     """With its reference system, which a GeoDataFrame keeps beside its shapes."""
     shapes = dict(getattr(given, "__geo_interface__", given))
     if crs := getattr(given, "crs", None):
         shapes["crs"] = {"type": "name", "properties": {"name": crs_text(crs)}}
     text = json.dumps(shapes, default=_plain)
     # JSON has no NaN, which is how tables say that a value is missing.
-    return Shapes(
+    return _core.Place.of_geojson(
         json.dumps(json.loads(text, parse_constant=lambda _: None)) if "NaN" in text or "Infinity" in text else text
     )
 
@@ -41,19 +36,11 @@ def _plain(value: Any) -> Any:
     return dict(value) if isinstance(value, Mapping) else str(value)
 
 
-def tidy(options: dict[str, Any]) -> None:
-    if options.get("barrier") is not None:
-        options["barrier"] = _each(options["barrier"])
-    if (burn := options.get("burn")) is not None:
-        pairs = burn.items() if isinstance(burn, Mapping) else burn
-        options["burn"] = [(_each(shapes), float("inf") if cost == "wall" else cost) for shapes, cost in pairs]
-
-
-def _each(given: Any) -> list[Any]:
+def each(given: Any) -> list[Any]:
     if isinstance(given, str | os.PathLike):
         return [pathlib.Path(given)]
     if is_shape(given):
         return [of(given)]
     if not isinstance(given, list | tuple):
         raise TypeError(f"shapes are a file, or have __geo_interface__, and {given!r:.80} does not")
-    return [shapes for item in given for shapes in _each(item)]
+    return [shapes for item in given for shapes in each(item)]

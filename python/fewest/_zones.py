@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _plot
-from ._options import Cells, File, Floats
+from ._types import Cells, File, Floats
 from ._results import Path
 
 if TYPE_CHECKING:

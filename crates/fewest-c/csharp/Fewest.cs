@@ -43,7 +43,7 @@ namespace Fewest
 
         public Options Set(string name, bool isOn) => Done(fewest_options_set_switch(this, Utf8(name), isOn));
 
-        /// <summary>It stands for NULL.</summary>
+        /// <summary>No options; stands for NULL.</summary>
         internal static readonly Options None = new Options();
 
         Options() { }

@@ -63,9 +63,9 @@ enum fewest_level
   : int32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    // It casts doubt on the question.
+    // The question may not be what was meant.
     FEWEST_WARNING = 0,
-    // It tells what an option did, such as a snap.
+    // Tells what an option did, such as a snap.
     FEWEST_NOTE = 1,
     // The option `explain` asked for it.
     FEWEST_EXPLANATION = 2,
@@ -87,8 +87,9 @@ typedef struct fewest_field fewest_field;
 // Costs, and the rules for moving over them. It is checked and packed once, and asked often.
 typedef struct fewest_map fewest_map;
 
-// The options of a map, or those of a question. Their names are Python's, such as "moves" and "snap_within".
-// A name is checked when it is given, and its value when the options are used. They can be used any number of times.
+// The options of a map, or those of a question. Their names are those of docs/options.md, such as "moves" and
+// "snap_within". A name is checked when it is given, and its value when the options are used. They can be used any
+// number of times.
 typedef struct fewest_options fewest_options;
 
 // A best path. It never changes.
@@ -158,7 +159,8 @@ fewest_status fewest_map_from_bytes(size_t rows,
 // From a file of any format, which is recognised by its content.
 fewest_status fewest_map_read(const char *file, const fewest_options *options, fewest_map **map);
 
-// The same from a file's content, as a game's archive gives it. Files that it refers to are sought beside `name`.
+// Opens a map from a file's content, as a game's archive gives it. Files that it refers to are searched for beside
+// `name`.
 fewest_status fewest_map_parse(const char *name,
                                const uint8_t *content,
                                size_t size,
@@ -201,16 +203,18 @@ fewest_status fewest_options_new(fewest_options **options);
 
 void fewest_options_free(fewest_options *options);
 
-// Such as "snap". Each `set` replaces what the option had.
+// Sets an option that is on or off, such as "snap". Each `set` replaces what the option had.
 fewest_status fewest_options_set_switch(fewest_options *options, const char *name, bool is_on);
 
-// Such as "moves", "wall", "radius" or "limit".
+// Sets an option that takes a number, such as "moves", "wall", "radius" or "limit".
 fewest_status fewest_options_set_number(fewest_options *options, const char *name, double number);
 
-// Such as "corners" or "legend"; the name of a file; or for places, the letters that they hold.
+// Sets an option that takes text, such as "corners" or "legend"; the name of a file; or for places, the letters that
+// they hold.
 fewest_status fewest_options_set_text(fewest_options *options, const char *name, const char *text);
 
-// Such as "clearance", "start_costs" or "elevation". A table, as for "slope" or "moves", goes row by row.
+// Sets an option that takes numbers, such as "clearance", "start_costs" or "elevation". A table, as for "slope" or
+// "moves", goes row by row.
 fewest_status fewest_options_set_numbers(fewest_options *options,
                                          const char *name,
                                          const double *numbers,
@@ -228,13 +232,13 @@ fewest_status fewest_options_add_cells(fewest_options *options,
                                        const fewest_cell *cells,
                                        size_t count);
 
-// The same in the map's own units.
+// Adds points in the map's own units to an option that takes places.
 fewest_status fewest_options_add_points(fewest_options *options,
                                         const char *name,
                                         const fewest_point *points,
                                         size_t count);
 
-// The same from a file of places or zones.
+// Adds the places or zones of a file to an option that takes places.
 fewest_status fewest_options_add_places(fewest_options *options, const char *name, const char *file);
 
 // To "fence", "edge" or "portal": each cell of `from` with that at the same place in `to`. `costs` has one for
@@ -371,10 +375,10 @@ fewest_status fewest_path_headings(const fewest_path *path, double *headings, si
 // The steps that are portals. Step i leads from cell i to the next.
 fewest_status fewest_path_portals(const fewest_path *path, size_t *portals, size_t capacity, size_t *count);
 
-// Those that break into a wall.
+// The steps that break into a wall.
 fewest_status fewest_path_breaks(const fewest_path *path, size_t *breaks, size_t capacity, size_t *count);
 
-// Those that go round a side of the map.
+// The steps that wrap around a side of the map.
 fewest_status fewest_path_wraps(const fewest_path *path, size_t *wraps, size_t capacity, size_t *count);
 
 // The stops of "via" as it makes them, by their places in that list.
@@ -397,7 +401,7 @@ void fewest_field_free(fewest_field *field);
 // INFINITY for walls, and for cells that were not reached.
 fewest_status fewest_field_distances(const fewest_field *field, double *distances, size_t count);
 
-// The same for one cell.
+// One cell's distance; INFINITY for a wall, or a cell that was not reached.
 fewest_status fewest_field_distance(const fewest_field *field, fewest_cell cell, double *distance);
 
 // Which source is nearest to each cell; -1 if none was reached.
@@ -437,6 +441,9 @@ fewest_status fewest_map_set_edge(fewest_map *map, fewest_cell from, fewest_cell
 
 // Puts up a thin wall between two cells that share a side, or takes it down.
 fewest_status fewest_map_set_fence(fewest_map *map, fewest_cell a, fewest_cell b, bool stands);
+
+// Adds a portal, which leads one way, or changes its cost. NULL removes it.
+fewest_status fewest_map_set_portal(fewest_map *map, fewest_cell from, fewest_cell to, const double *cost);
 
 // One that is not yet cancelled.
 fewest_status fewest_canceller_new(fewest_canceller **canceller);

@@ -1,8 +1,8 @@
 //! Places, as C has them.
 
 use fewest::internal::memory;
-use fewest_io::scene::{Frame, Place};
-use fewest_io::{MapInfo, Naming};
+use fewest_io::internal::cell_of;
+use fewest_scene::{Frame, Place};
 
 use crate::status::Outcome;
 
@@ -31,16 +31,16 @@ pub struct Point {
 }
 
 impl Cell {
-    /// The engine's, unless it is negative.
+    /// The engine's cell, unless a number is negative.
     #[inline]
     pub(crate) fn plain(self) -> Option<fewest::Cell> {
         Some(fewest::Cell::new(self.row.try_into().ok()?, self.col.try_into().ok()?))
     }
 
-    /// The same, or the error that any front end gives.
+    /// The engine's cell, or the error that any front end gives for a negative one.
     #[inline]
-    pub(crate) fn within(self, shape: fewest::Shape) -> Outcome<fewest::Cell> {
-        self.plain().map_or_else(|| Ok(MapInfo::of_array(shape).cell(&self.numbers(), Naming::default())?), Ok)
+    pub(crate) fn checked(self) -> Outcome<fewest::Cell> {
+        self.plain().map_or_else(|| Ok(cell_of(&self.numbers(), false)?), Ok)
     }
 
     pub(crate) fn numbers(self) -> [f64; 2] {
@@ -56,20 +56,19 @@ impl From<fewest::Cell> for Cell {
     }
 }
 
-pub fn numbers_of(cells: &[Cell]) -> Outcome<Vec<f64>> {
-    Ok(memory::collect(cells.iter().flat_map(|cell| cell.numbers()))?)
-}
-
-pub fn places_of(cells: &[Cell]) -> Outcome<Vec<Place>> {
-    Ok(vec![Place::Numbers { numbers: numbers_of(cells)?, each: 2, frame: Frame::Cells }])
-}
-
-/// The engine's, unless any is negative, or there is no memory for them.
-#[inline]
-pub fn plain_cells(cells: &[Cell]) -> Option<Vec<fewest::Cell>> {
-    let mut plain = memory::with_capacity(cells.len()).ok()?;
-    for cell in cells {
-        plain.push(cell.plain()?);
+impl From<Cell> for Place {
+    #[inline]
+    fn from(cell: Cell) -> Self {
+        cell.plain().map_or_else(|| Self::Pair(cell.numbers(), Frame::Cells), Self::Cell)
     }
-    Some(plain)
+}
+
+/// A negative cell is kept as its numbers, since snapping may bring it onto the map.
+pub fn place_of(cells: &[Cell]) -> Outcome<Place> {
+    let plain = memory::collect(cells.iter().map_while(|cell| cell.plain()))?;
+    if plain.len() == cells.len() {
+        return Ok(Place::Cells(plain.into()));
+    }
+    let numbers = memory::collect(cells.iter().flat_map(|cell| cell.numbers()))?;
+    Ok(Place::Numbers { numbers: numbers.into(), each: Some(2), frame: Frame::Cells })
 }

@@ -1,7 +1,7 @@
 //! Changing a map. Each edit drops its index.
 
 use crate::boundary::{array, need, to_edit, write};
-use crate::cell::{Cell, places_of};
+use crate::cell::{Cell, place_of};
 use crate::map::Map;
 use crate::options::Options;
 use crate::status::{Outcome, Status, guard};
@@ -12,7 +12,7 @@ fn edit_pair(
     edit: impl FnOnce(&mut fewest::Map, fewest::Cell, fewest::Cell) -> Result<(), fewest::Error>,
 ) -> Outcome {
     let map = need(map, "map")?;
-    Ok(edit(&mut write(&map.scene)?.map, a.within(map.shape)?, b.within(map.shape)?)?)
+    Ok(edit(write(&map.scene)?.map_mut(), a.checked()?, b.checked()?)?)
 }
 
 /// Gives a cell a cost; INFINITY makes it a wall.
@@ -22,7 +22,7 @@ pub unsafe extern "C" fn fewest_map_set(map: *mut Map, cell: Cell, cost: f64) ->
     let map = unsafe { to_edit(map) };
     guard(|| {
         let map = need(map, "map")?;
-        Ok(write(&map.scene)?.map.set(cell.within(map.shape)?, cost)?)
+        Ok(write(&map.scene)?.map_mut().set(cell.checked()?, cost)?)
     })
 }
 
@@ -43,9 +43,9 @@ pub unsafe extern "C" fn fewest_map_set_many(
         // SAFETY: the rule for pointers.
         let (cells, costs) = unsafe { (array(cells, cell_count, "cells")?, array(costs, cost_count, "costs")?) };
         let options = Options::or_none(options).unnamed("an edit")?;
-        options
-            .audience(map.audience)
-            .hear(|tell| Ok(write(&map.scene)?.set(&places_of(cells)?, costs, options.watch()?, tell)?))
+        let mut scene = write(&map.scene)?;
+        let cells = scene.cells(&place_of(cells)?, &mut drop)?;
+        Ok(scene.set(&cells, costs, options.progress()?)?)
     })
 }
 
@@ -71,4 +71,12 @@ pub unsafe extern "C" fn fewest_map_set_fence(map: *mut Map, a: Cell, b: Cell, s
     // SAFETY: the rule for pointers.
     let map = unsafe { to_edit(map) };
     guard(|| edit_pair(map, [a, b], |map, a, b| map.set_fence(a, b, stands)))
+}
+
+/// Adds a portal, which leads one way, or changes its cost. NULL removes it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_map_set_portal(map: *mut Map, from: Cell, to: Cell, cost: Option<&f64>) -> Status {
+    // SAFETY: the rule for pointers.
+    let map = unsafe { to_edit(map) };
+    guard(|| Ok(write(&need(map, "map")?.scene)?.set_portal(from.checked()?, to.checked()?, cost.copied())?))
 }

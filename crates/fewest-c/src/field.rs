@@ -3,8 +3,8 @@
 use std::mem::MaybeUninit;
 use std::sync::RwLock;
 
-use fewest::{Query, Shape};
-use fewest_io::scene::SceneField;
+use fewest::Shape;
+use fewest_scene::SceneField;
 
 use crate::boundary::{Buffer, array, emptied, need, read, to_edit, write};
 use crate::cell::Cell;
@@ -16,13 +16,11 @@ use crate::status::{Status, guard};
 pub struct Field {
     found: RwLock<SceneField>,
     shape: Shape,
-    /// While this lives, the field's later searches heed its canceller.
-    query: Query,
 }
 
 impl Field {
-    pub(crate) fn boxed(found: SceneField, query: Query) -> Box<Self> {
-        Box::new(Self { shape: found.field.shape(), found: found.into(), query })
+    pub(crate) fn boxed(found: SceneField) -> Box<Self> {
+        Box::new(Self { shape: found.field.shape(), found: found.into() })
     }
 }
 
@@ -43,7 +41,7 @@ pub unsafe extern "C" fn fewest_field_distances(field: Option<&Field>, distances
     })
 }
 
-/// The same for one cell.
+/// One cell's distance; INFINITY for a wall, or a cell that was not reached.
 #[unsafe(no_mangle)]
 pub extern "C" fn fewest_field_distance(
     field: Option<&Field>,
@@ -52,7 +50,7 @@ pub extern "C" fn fewest_field_distance(
 ) -> Status {
     guard(|| {
         let Field { found, shape, .. } = need(field, "field")?;
-        let index = shape.locate(cell.within(*shape)?)?;
+        let index = shape.locate(cell.checked()?)?;
         need(distance, "distance")?.write(read(found)?.field.distances()[index]);
         Ok(())
     })
@@ -90,7 +88,7 @@ pub unsafe extern "C" fn fewest_field_next_steps(field: Option<&Field>, cells: *
         // SAFETY: the rule for pointers.
         let given = unsafe { array(cells, count, "cells") }?;
         if let Some(negative) = given.iter().find(|cell| cell.plain().is_none()) {
-            negative.within(field.shape)?;
+            negative.checked()?;
         }
         let crowd = given.iter().map(|cell| (cell.row as usize, cell.col as usize));
         let steps = read(&field.found)?.field.next_steps(crowd)?;
@@ -110,7 +108,7 @@ pub extern "C" fn fewest_field_path_to(
     guard(|| {
         let path = emptied(path, "path")?;
         let field = need(field, "field")?;
-        *path = read(&field.found)?.route_to(cell.within(field.shape)?)?.map(Path::boxed);
+        *path = read(&field.found)?.route_to(cell.checked()?)?.map(Path::boxed);
         Ok(())
     })
 }
@@ -125,7 +123,7 @@ pub extern "C" fn fewest_field_flee(
     guard(|| {
         let fled = emptied(fled, "fled")?;
         let field = need(field, "field")?;
-        *fled = Some(Field::boxed(read(&field.found)?.flee(fear)?, field.query.clone()));
+        *fled = Some(Field::boxed(read(&field.found)?.flee(fear)?));
         Ok(())
     })
 }
@@ -137,6 +135,6 @@ pub unsafe extern "C" fn fewest_field_repair(field: *mut Field, map: Option<&Map
     let field = unsafe { to_edit(field) };
     guard(|| {
         let scene = read(&need(map, "map")?.scene)?;
-        Ok(write(&need(field, "field")?.found)?.field.repair(&scene.map)?)
+        Ok(write(&need(field, "field")?.found)?.field.repair(scene.map())?)
     })
 }

@@ -6,7 +6,7 @@
 
 mod boundary;
 mod cell;
-mod telling;
+mod notices;
 
 // The header has their calls in this order.
 mod status;

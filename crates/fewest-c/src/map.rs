@@ -6,39 +6,39 @@ use std::sync::{Arc, RwLock};
 
 use fewest::Shape;
 use fewest::internal::memory;
-use fewest_io::scene::{Element, Frame, MapSpec, Place, Scene, Tell, plain_raster, unused_option};
-use fewest_io::{Disk, Resolver};
+use fewest_io::internal::{Element, plain_raster};
+use fewest_scene::internal::Call;
+use fewest_scene::{Disk, Place, Reporter, Scene, Source};
 
 use crate::boundary::{Buffer, array, emptied, need, read, to_edit, utf8, write};
 use crate::cell::{Cell, Point};
+use crate::notices::NoticeSink;
 use crate::options::Options;
-use crate::status::{Outcome, Status, guard, invalid};
-use crate::telling::Audience;
+use crate::status::{Outcome, Status, guard};
 
 /// Costs, and the rules for moving over them. It is checked and packed once, and asked often.
 pub struct Map {
     pub(crate) scene: RwLock<Scene>,
     pub(crate) shape: Shape,
-    pub(crate) audience: Audience,
+    pub(crate) sink: NoticeSink,
 }
 
 impl Map {
-    fn load(options: Option<&Options>, load: impl FnOnce(MapSpec, Tell) -> Outcome<Scene>) -> Outcome<Box<Self>> {
+    fn load(source: Source, options: Option<&Options>) -> Outcome<Box<Self>> {
         let options = Options::or_none(options);
-        let audience = options.audience(Audience::default());
-        let scene = audience.hear(|tell| {
-            if options.can_be_cancelled() {
-                tell(unused_option("canceller", "the making of a map"));
-            }
-            load(options.spec()?, tell)
-        })?;
-        let shape = scene.map.shape();
+        // One that is cancelled already does not begin. Once begun, it runs to its end.
+        options.progress()?;
+        let sink = options.sink(NoticeSink::default());
+        let checked = options.checked()?;
+        checked.check(&[Call::Map])?;
+        let scene = sink.collect(|report| Scene::load(source, checked.clone(), Arc::new(Disk), report))?;
+        let shape = scene.map().shape();
         if shape.layers().is_some() {
-            return Err(scene
-                .blame(fewest::Error::Invalid("this is a volume, but C has flat maps alone".into()))
+            return Err(fewest_scene::Error::invalid("this is a volume, but C has flat maps alone")
+                .in_file(scene.info().name())
                 .into());
         }
-        Ok(Box::new(Self { scene: scene.into(), shape, audience }))
+        Ok(Box::new(Self { scene: scene.into(), shape, sink }))
     }
 }
 
@@ -56,7 +56,7 @@ unsafe fn of_array<T: Element>(
         let shape = Shape::from((sides[0], sides[1])).check()?;
         // SAFETY: the caller's promise.
         let raster = plain_raster(shape, unsafe { array(costs, count, "costs") }?)?;
-        *map = Some(Map::load(options, |spec, tell| Ok(Scene::of_array(raster, spec, Arc::new(Disk), tell)?))?);
+        *map = Some(Map::load(Source::Array(raster.into()), options)?);
         Ok(())
     })
 }
@@ -125,15 +125,14 @@ pub unsafe extern "C" fn fewest_map_read(
     guard(|| {
         let map = emptied(map, "map")?;
         // SAFETY: the rule for pointers.
-        let file = unsafe { utf8(file, "file") }?.as_ref();
-        *map = Some(Map::load(options, |spec, tell| {
-            Ok(Scene::parse(file, Disk.read(file)?, spec, Arc::new(Disk), tell)?)
-        })?);
+        let file = unsafe { utf8(file, "file") }?;
+        *map = Some(Map::load(Source::File(file.into()), options)?);
         Ok(())
     })
 }
 
-/// The same from a file's content, as a game's archive gives it. Files that it refers to are sought beside `name`.
+/// Opens a map from a file's content, as a game's archive gives it. Files that it refers to are searched for beside
+/// `name`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_map_parse(
     name: *const c_char,
@@ -146,9 +145,7 @@ pub unsafe extern "C" fn fewest_map_parse(
         let map = emptied(map, "map")?;
         // SAFETY: the rule for pointers.
         let (name, content) = unsafe { (utf8(name, "name")?, array(content, size, "content")?) };
-        let parse =
-            |spec, tell: Tell| Ok(Scene::parse(name.as_ref(), memory::copy(content)?, spec, Arc::new(Disk), tell)?);
-        *map = Some(Map::load(options, parse)?);
+        *map = Some(Map::load(Source::Bytes(name.into(), memory::copy(content)?), options)?);
         Ok(())
     })
 }
@@ -197,9 +194,9 @@ pub unsafe extern "C" fn fewest_map_find(
         let map = need(map, "map")?;
         // SAFETY: the rule for pointers.
         let (text, buffer) = unsafe { (utf8(text, "text")?, Buffer::new(cells, capacity, "cells")?) };
-        let place = [Place::Letters(text.into())];
-        let find = |tell: Tell| -> Outcome<_> { Ok(read(&map.scene)?.cells(&place, Frame::Cells, tell)?) };
-        buffer.list(map.audience.hear(find)?.into_iter().map(Cell::from), count)
+        let place = Place::from(text);
+        let find = |report: Reporter| -> Outcome<_> { Ok(read(&map.scene)?.cells(&place, report)?) };
+        buffer.list(map.sink.collect(find)?.into_iter().map(Cell::from), count)
     })
 }
 
@@ -230,15 +227,15 @@ pub unsafe extern "C" fn fewest_map_prepare(map: *mut Map, options: Option<&Opti
     // SAFETY: the rule for pointers.
     let map = unsafe { to_edit(map) };
     guard(|| {
-        let watch = Options::or_none(options).unnamed("`prepare`")?.watch()?;
-        Ok(write(&need(map, "map")?.scene)?.map.prepare_with_progress(watch)?)
+        let progress = Options::or_none(options).unnamed("`prepare`")?.progress()?;
+        Ok(write(&need(map, "map")?.scene)?.prepare(progress)?)
     })
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn fewest_map_is_prepared(map: Option<&Map>, is_prepared: Option<&mut MaybeUninit<bool>>) -> Status {
     guard(|| {
-        need(is_prepared, "is_prepared")?.write(read(&need(map, "map")?.scene)?.map.is_prepared());
+        need(is_prepared, "is_prepared")?.write(read(&need(map, "map")?.scene)?.map().is_prepared());
         Ok(())
     })
 }
@@ -254,8 +251,7 @@ pub unsafe extern "C" fn fewest_map_index_bytes(
     guard(|| {
         // SAFETY: the rule for pointers.
         let buffer = unsafe { Buffer::new(bytes, capacity, "bytes") }?;
-        let index = read(&need(map, "map")?.scene)?.map.try_index_bytes()?;
-        buffer.list(index.ok_or_else(|| invalid("the map has no index; prepare it first"))?.into_iter(), count)
+        buffer.list(read(&need(map, "map")?.scene)?.index_bytes()?.into_iter(), count)
     })
 }
 
@@ -267,6 +263,6 @@ pub unsafe extern "C" fn fewest_map_load_index(map: *mut Map, bytes: *const u8, 
     guard(|| {
         // SAFETY: the rule for pointers.
         let bytes = unsafe { array(bytes, count, "bytes") }?;
-        Ok(write(&need(map, "map")?.scene)?.map.load_index(bytes)?)
+        Ok(write(&need(map, "map")?.scene)?.map_mut().load_index(bytes)?)
     })
 }

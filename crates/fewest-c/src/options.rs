@@ -2,111 +2,84 @@
 
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
-use std::ops::ControlFlow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use fewest::internal::memory;
-use fewest_io::Disk;
-use fewest_io::scene::{Asked, Context, Named, Scene, Terms, Value, option_named};
+use fewest_scene::internal::Declaration;
+use fewest_scene::{Frame, Place, Progress, Value};
 
 use crate::boundary::{array, emptied, need, utf8};
 use crate::cancelling::Canceller;
-use crate::cell::{Cell, Point, numbers_of};
+use crate::cell::{Cell, Point, place_of};
+use crate::notices::{Listener, NoticeSink};
 use crate::status::{Outcome, Status, guard, invalid};
-use crate::telling::{Audience, Listener};
 
-/// The options of a map, or those of a question. Their names are Python's, such as "moves" and "snap_within".
-/// A name is checked when it is given, and its value when the options are used. They can be used any number of times.
+/// The options of a map, or those of a question. Their names are those of docs/options.md, such as "moves" and
+/// "snap_within". A name is checked when it is given, and its value when the options are used. They can be used any
+/// number of times.
 #[derive(Default)]
 pub struct Options {
-    values: Vec<(String, Value)>,
-    audience: Option<Audience>,
-    canceller: Option<Canceller>,
-    checked: Checked,
+    values: Vec<(&'static str, Value)>,
+    sink: Option<NoticeSink>,
+    /// Asks the canceller, if there is one.
+    progress: Option<Progress>,
+    /// What the values came to when they were first used since their last change.
+    checked: OnceLock<fewest_scene::Options>,
 }
 
-/// What the options came to when they were first used since their last change.
-#[derive(Default)]
-struct Checked {
-    for_a_path: OnceLock<Option<Terms>>,
-    for_pairs: OnceLock<Option<Terms>>,
-}
-
-/// Those of a call that was given NULL.
-static NONE: Options = Options {
-    values: Vec::new(),
-    audience: None,
-    canceller: None,
-    checked: Checked { for_a_path: OnceLock::new(), for_pairs: OnceLock::new() },
-};
+/// The options of a call that was given NULL.
+static NONE: Options = Options { values: Vec::new(), sink: None, progress: None, checked: OnceLock::new() };
 
 impl Options {
+    #[inline]
     pub(crate) fn or_none(options: Option<&Self>) -> &Self {
         options.unwrap_or(&NONE)
     }
 
-    pub(crate) fn spec<S: Named>(&self) -> Outcome<S> {
-        Ok(S::of_options(&self.values, Context { axes: 2, files: &Disk })?)
-    }
-
-    /// `None` if the call must take the usual way, as one that is cancelled already does.
     #[inline]
-    pub(crate) fn terms(&self, scene: &Scene, asked: Asked) -> Option<&Terms> {
-        if self.is_cancelled() {
-            return None;
+    pub(crate) fn checked(&self) -> Outcome<&fewest_scene::Options> {
+        self.checked.get().map_or_else(|| self.check(), Ok)
+    }
+
+    #[cold]
+    fn check(&self) -> Outcome<&fewest_scene::Options> {
+        let mut options = fewest_scene::Options::new();
+        self.values.iter().try_for_each(|(name, value)| options.set(name, value))?;
+        Ok(self.checked.get_or_init(|| options))
+    }
+
+    #[inline]
+    pub(crate) fn sink(&self, usual: NoticeSink) -> NoticeSink {
+        self.sink.unwrap_or(usual)
+    }
+
+    /// What tells a long call whether to go on. A call that is cancelled already does not begin.
+    #[inline]
+    pub(crate) fn progress(&self) -> Outcome<Option<Progress>> {
+        match &self.progress {
+            Some(progress) if progress(0).is_break() => Err(fewest::Error::Stopped.into()),
+            progress => Ok(progress.clone()),
         }
-        let kept = match asked {
-            Asked::Path => &self.checked.for_a_path,
-            Asked::Pairs => &self.checked.for_pairs,
-            _ => return None,
-        };
-        let check = || {
-            let terms = scene.terms(&self.spec().ok()?, asked)?;
-            Some(if self.can_be_cancelled() { terms.watched(self.callback()) } else { terms })
-        };
-        kept.get_or_init(check).as_ref()
-    }
-
-    pub(crate) fn audience(&self, usual: Audience) -> Audience {
-        self.audience.unwrap_or(usual)
-    }
-
-    /// What tells a long call whether to go on. One that is cancelled already does not begin.
-    pub(crate) fn watch(&self) -> Outcome<impl Fn(u64) -> ControlFlow<()> + Send + Sync + use<>> {
-        if self.is_cancelled() { Err(fewest::Error::Stopped.into()) } else { Ok(self.callback()) }
-    }
-
-    fn callback(&self) -> impl Fn(u64) -> ControlFlow<()> + Send + Sync + use<> {
-        let canceller = self.canceller.clone();
-        move |_| canceller.as_ref().map_or(ControlFlow::Continue(()), Canceller::verdict)
-    }
-
-    fn is_cancelled(&self) -> bool {
-        self.canceller.as_ref().is_some_and(|canceller| canceller.verdict().is_break())
-    }
-
-    pub(crate) fn can_be_cancelled(&self) -> bool {
-        self.canceller.is_some()
     }
 
     /// For a call that has no use for options that have names.
     pub(crate) fn unnamed(&self, call: &str) -> Outcome<&Self> {
         match self.values.first() {
-            Some((name, _)) => Err(invalid(format_args!("`{}` is no option of {call}", name.replace('-', "_")))),
+            Some((name, _)) => Err(invalid(format_args!("`{name}` is no option of {call}"))),
             None => Ok(self),
         }
     }
 
     fn take(&mut self, name: &str) -> Outcome<Option<Value>> {
-        let option = option_named(name)?;
-        self.checked = Checked::default();
-        let place = self.values.iter().position(|(own, _)| own == option);
+        let option = Declaration::named(name)?.name;
+        self.checked = OnceLock::new();
+        let place = self.values.iter().position(|&(own, _)| own == option);
         Ok(place.map(|place| self.values.remove(place).1))
     }
 
     fn set(&mut self, name: &str, value: Value) -> Outcome {
         self.take(name)?;
-        self.values.push((option_named(name)?.into(), value));
+        self.values.push((Declaration::named(name)?.name, value));
         Ok(())
     }
 
@@ -121,12 +94,8 @@ impl Options {
     }
 }
 
-fn tagged(tag: &str, value: Value) -> Value {
-    Value::Record(vec![(tag.into(), value)])
-}
-
 fn value_of(cells: &[Cell]) -> Outcome<Value> {
-    Ok(tagged("cells", Value::Numbers(numbers_of(cells)?)))
+    place_of(cells).map(Value::Place)
 }
 
 /// With none set.
@@ -143,7 +112,7 @@ pub extern "C" fn fewest_options_free(options: Option<Box<Options>>) {
     drop(options);
 }
 
-/// Such as "snap". Each `set` replaces what the option had.
+/// Sets an option that is on or off, such as "snap". Each `set` replaces what the option had.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_options_set_switch(
     options: Option<&mut Options>,
@@ -157,7 +126,7 @@ pub unsafe extern "C" fn fewest_options_set_switch(
     })
 }
 
-/// Such as "moves", "wall", "radius" or "limit".
+/// Sets an option that takes a number, such as "moves", "wall", "radius" or "limit".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_options_set_number(
     options: Option<&mut Options>,
@@ -171,7 +140,8 @@ pub unsafe extern "C" fn fewest_options_set_number(
     })
 }
 
-/// Such as "corners" or "legend"; the name of a file; or for places, the letters that they hold.
+/// Sets an option that takes text, such as "corners" or "legend"; the name of a file; or for places, the letters that
+/// they hold.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_options_set_text(
     options: Option<&mut Options>,
@@ -185,7 +155,8 @@ pub unsafe extern "C" fn fewest_options_set_text(
     })
 }
 
-/// Such as "clearance", "start_costs" or "elevation". A table, as for "slope" or "moves", goes row by row.
+/// Sets an option that takes numbers, such as "clearance", "start_costs" or "elevation". A table, as for "slope" or
+/// "moves", goes row by row.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_options_set_numbers(
     options: Option<&mut Options>,
@@ -196,7 +167,7 @@ pub unsafe extern "C" fn fewest_options_set_numbers(
     guard(|| {
         // SAFETY: the rule for pointers.
         let (name, numbers) = unsafe { (utf8(name, "name")?, array(numbers, count, "numbers")?) };
-        need(options, "options")?.set(name, Value::Numbers(memory::copy(numbers)?))
+        need(options, "options")?.set(name, Value::Numbers(memory::copy(numbers)?.into()))
     })
 }
 
@@ -239,7 +210,7 @@ pub unsafe extern "C" fn fewest_options_add_cells(
     })
 }
 
-/// The same in the map's own units.
+/// Adds points in the map's own units to an option that takes places.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_options_add_points(
     options: Option<&mut Options>,
@@ -251,11 +222,12 @@ pub unsafe extern "C" fn fewest_options_add_points(
         // SAFETY: the rule for pointers.
         let (name, points) = unsafe { (utf8(name, "name")?, array(points, count, "points")?) };
         let numbers = memory::collect(points.iter().flat_map(|point| [point.x, point.y]))?;
-        need(options, "options")?.add(name, tagged("xy", Value::Numbers(numbers)))
+        need(options, "options")?
+            .add(name, Place::Numbers { numbers: numbers.into(), each: Some(2), frame: Frame::World }.into())
     })
 }
 
-/// The same from a file of places or zones.
+/// Adds the places or zones of a file to an option that takes places.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_options_add_places(
     options: Option<&mut Options>,
@@ -265,7 +237,7 @@ pub unsafe extern "C" fn fewest_options_add_places(
     guard(|| {
         // SAFETY: the rule for pointers.
         let (name, file) = unsafe { (utf8(name, "name")?, utf8(file, "file")?) };
-        need(options, "options")?.add(name, tagged("file", Value::Text(file.into())))
+        need(options, "options")?.add(name, Place::File(file.into()).into())
     })
 }
 
@@ -291,7 +263,7 @@ pub unsafe extern "C" fn fewest_options_add_pairs(
                 array(costs, cost_count, "costs")?,
             )
         };
-        let pairs = vec![value_of(from)?, value_of(to)?, Value::Numbers(memory::copy(costs)?)];
+        let pairs = vec![value_of(from)?, value_of(to)?, Value::Numbers(memory::copy(costs)?.into())];
         need(options, "options")?.add(name, Value::List(pairs))
     })
 }
@@ -307,7 +279,7 @@ pub unsafe extern "C" fn fewest_options_add_one_way(
     guard(|| {
         // SAFETY: the rule for pointers.
         let (direction, cells) = unsafe { (utf8(direction, "direction")?, array(cells, count, "cells")?) };
-        need(options, "options")?.add("one-way", Value::List(vec![Value::Text(direction.into()), value_of(cells)?]))
+        need(options, "options")?.add("one_way", Value::List(vec![Value::Text(direction.into()), value_of(cells)?]))
     })
 }
 
@@ -350,8 +322,8 @@ pub extern "C" fn fewest_options_on_notice(
     context: *mut c_void,
 ) -> Status {
     guard(|| {
-        need(options, "options")?.audience =
-            listener.map(|_| Audience { listener, context: context.expose_provenance() });
+        need(options, "options")?.sink =
+            listener.map(|_| NoticeSink { listener, context: context.expose_provenance() });
         Ok(())
     })
 }
@@ -360,9 +332,8 @@ pub extern "C" fn fewest_options_on_notice(
 #[unsafe(no_mangle)]
 pub extern "C" fn fewest_options_set_canceller(options: Option<&mut Options>, canceller: Option<&Canceller>) -> Status {
     guard(|| {
-        let options = need(options, "options")?;
-        options.canceller = canceller.cloned();
-        options.checked = Checked::default();
+        need(options, "options")?.progress =
+            canceller.cloned().map(|canceller| Arc::new(move |_| canceller.verdict()) as Progress);
         Ok(())
     })
 }

@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use fewest_io::scene::Route;
+use fewest_scene::Route;
 
 use crate::boundary::{Buffer, need};
 use crate::cell::{Cell, Position};
@@ -127,7 +127,7 @@ pub unsafe extern "C" fn fewest_path_portals(
     })
 }
 
-/// Those that break into a wall.
+/// The steps that break into a wall.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_path_breaks(
     path: Option<&Path>,
@@ -142,7 +142,7 @@ pub unsafe extern "C" fn fewest_path_breaks(
     })
 }
 
-/// Those that go round a side of the map.
+/// The steps that wrap around a side of the map.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_path_wraps(
     path: Option<&Path>,

@@ -2,103 +2,41 @@
 
 use std::mem::MaybeUninit;
 
-use fewest::Query;
-use fewest_io::scene::{Asked, Place, QuerySpec, Question, Route, Scene, Tell};
+use fewest_scene::{Place, Search};
 
 use crate::boundary::{Buffer, array, emptied, need, read};
-use crate::cell::{Cell, places_of, plain_cells};
+use crate::cell::{Cell, place_of};
 use crate::field::Field;
 use crate::map::Map;
 use crate::options::Options;
 use crate::path::Path;
-use crate::status::{Outcome, Status, guard, invalid};
+use crate::status::{Outcome, Status, guard};
 
 /// The header's `FEWEST_UNLISTED`, which `cbindgen.toml` defines.
 const UNLISTED: usize = usize::MAX;
 
-/// `None` if they are unlisted.
-type Ends<'a> = Option<&'a [Cell]>;
-
 /// # Safety
 /// As for [`array`].
-unsafe fn ends<'a>(cells: *const Cell, count: usize, name: &str) -> Outcome<Ends<'a>> {
+unsafe fn ends(cells: *const Cell, count: usize, name: &str) -> Outcome<Place> {
     if cells.is_null() && count == UNLISTED {
-        return Ok(None);
+        return Ok(Place::Unlisted);
     }
     // SAFETY: the caller's promise.
-    unsafe { array(cells, count, name) }.map(Some)
+    place_of(unsafe { array(cells, count, name) }?)
 }
 
-fn list(places: &mut Option<Vec<Place>>, cells: Ends, option: &str) -> Outcome {
-    match (cells, &places) {
-        (Some(_), Some(_)) => return Err(invalid(format_args!("the call lists these ends, so leave out `{option}`"))),
-        (Some(cells), None) => *places = Some(places_of(cells)?),
-        (None, _) => {}
-    }
-    Ok(())
-}
-
-impl Map {
-    fn ask<T>(
-        &self,
-        asked: Asked,
-        [starts, goals]: [Ends; 2],
-        options: Option<&Options>,
-        answer: impl FnOnce(&Scene, Question, Tell) -> Result<T, fewest_io::Error>,
-    ) -> Outcome<T> {
-        let options = Options::or_none(options);
-        let mut spec: QuerySpec = options.spec()?;
-        list(&mut spec.starts, starts, "from")?;
-        list(&mut spec.goals, goals, "to")?;
-        if asked == Asked::Field && spec.goals.is_some() {
-            return Err(invalid("a field has no goals, so leave out `to`"));
-        }
-        options.audience(self.audience).hear(|tell| {
-            let scene = read(&self.scene)?;
-            let mut question = scene.question(&spec, asked, tell)?;
-            if options.can_be_cancelled() {
-                question = question.watched(options.watch()?);
-            }
-            Ok(answer(&scene, question, tell)?)
-        })
-    }
-
-    /// For free cells, and options that were checked before. With `None`, the question must take the usual way.
-    #[inline]
-    fn ask_on_terms<T>(
-        &self,
-        asked: Asked,
-        [starts, goals]: [&[Cell]; 2],
-        options: Option<&Options>,
-        answer: impl FnOnce(&fewest::Map, &Query) -> Result<T, fewest::Error>,
-    ) -> Option<Outcome<T>> {
-        let scene = self.scene.read().ok()?;
-        let terms = Options::or_none(options).terms(&scene, asked)?;
-        let query = scene.query_on(terms, plain_cells(starts)?, plain_cells(goals)?)?;
-        Some(answer(&scene.map, &query).map_err(|error| scene.blame(error).into()))
-    }
-
-    /// The same for two cells. With no options they need no query, and the usual way words any error.
-    #[inline]
-    fn ask_quickly<T>(
-        &self,
-        [start, goal]: [Cell; 2],
-        options: Option<&Options>,
-        by_cells: impl FnOnce(&fewest::Map, fewest::Cell, fewest::Cell) -> Result<T, fewest::Error>,
-        by_query: impl FnOnce(&fewest::Map, &Query) -> Result<T, fewest::Error>,
-    ) -> Option<Outcome<T>> {
-        if options.is_some() {
-            return self.ask_on_terms(Asked::Path, [&[start], &[goal]], options, by_query);
-        }
-        by_cells(&self.scene.read().ok()?.map, start.plain()?, goal.plain()?).ok().map(Ok)
-    }
-
-    fn route(&self, ends: [Ends; 2], options: Option<&Options>) -> Outcome<Option<Route>> {
-        self.ask(Asked::Path, ends, options, |scene, question, tell| {
-            let path = scene.ask(&question, tell, |map, query| map.searcher().path(query))?;
-            Ok(path.map(|path| question.route(path)))
-        })
-    }
+#[inline]
+fn ask<T>(
+    map: Option<&Map>,
+    options: Option<&Options>,
+    question: impl FnOnce(Search) -> Result<T, fewest_scene::Error>,
+) -> Outcome<T> {
+    let map = need(map, "map")?;
+    let options = Options::or_none(options);
+    let (checked, progress) = (options.checked()?, options.progress()?);
+    options
+        .sink(map.sink)
+        .collect(|report| Ok(question(read(&map.scene)?.with(checked).reporting(report).watched(progress))?))
 }
 
 /// A best path; NULL if there is none.
@@ -112,12 +50,7 @@ pub extern "C" fn fewest_map_path(
 ) -> Status {
     guard(|| {
         let path = emptied(path, "path")?;
-        let map = need(map, "map")?;
-        let search = |map: &fewest::Map, query: &Query| map.searcher().path(query);
-        *path = match map.ask_quickly([start, goal], options, fewest::Map::path, search) {
-            Some(found) => found?.map(Route::from).map(Path::boxed),
-            None => map.route([Some(&[start]), Some(&[goal])], options)?.map(Path::boxed),
-        };
+        *path = ask(map, options, |search| search.path(start, goal))?.map(Path::boxed);
         Ok(())
     })
 }
@@ -133,15 +66,7 @@ pub extern "C" fn fewest_map_distance(
 ) -> Status {
     guard(|| {
         let distance = need(distance, "distance")?;
-        let map = need(map, "map")?;
-        let search = |map: &fewest::Map, query: &Query| map.searcher().distance(query);
-        let found = match map.ask_quickly([start, goal], options, fewest::Map::distance, search) {
-            Some(found) => found?,
-            None => map.ask(Asked::Path, [Some(&[start]), Some(&[goal])], options, |scene, question, tell| {
-                scene.ask(&question, tell, search)
-            })?,
-        };
-        distance.write(found.unwrap_or(f64::INFINITY));
+        distance.write(ask(map, options, |search| search.distance(start, goal))?.unwrap_or(f64::INFINITY));
         Ok(())
     })
 }
@@ -160,8 +85,8 @@ pub unsafe extern "C" fn fewest_map_path_any(
     guard(|| {
         let path = emptied(path, "path")?;
         // SAFETY: the rule for pointers.
-        let ends = unsafe { [ends(starts, start_count, "starts")?, ends(goals, goal_count, "goals")?] };
-        *path = need(map, "map")?.route(ends, options)?.map(Path::boxed);
+        let (starts, goals) = unsafe { (ends(starts, start_count, "starts")?, ends(goals, goal_count, "goals")?) };
+        *path = ask(map, options, |search| search.path(starts, goals))?.map(Path::boxed);
         Ok(())
     })
 }
@@ -179,8 +104,7 @@ pub unsafe extern "C" fn fewest_map_field(
         let field = emptied(field, "field")?;
         // SAFETY: the rule for pointers.
         let sources = unsafe { ends(sources, count, "sources") }?;
-        let (found, query) = need(map, "map")?.ask(Asked::Field, [sources, None], options, Scene::field)?;
-        *field = Some(Field::boxed(found, query));
+        *field = Some(Field::boxed(ask(map, options, |search| search.field(sources))?));
         Ok(())
     })
 }
@@ -206,9 +130,7 @@ pub unsafe extern "C" fn fewest_map_in_range(
                 Buffer::new(distances, capacity, "distances")?,
             )
         };
-        let within = need(map, "map")?.ask(Asked::Field, [sources, None], options, |scene, question, tell| {
-            scene.ask(&question, tell, |map, query| map.searcher().in_range(query))
-        })?;
+        let within = ask(map, options, |search| search.in_range(sources))?;
         cells.list(within.iter().map(|&(cell, _)| cell.into()), count)?;
         distances.fill(within.iter().map(|&(_, distance)| distance));
         Ok(())
@@ -237,12 +159,9 @@ pub unsafe extern "C" fn fewest_map_corridor(
                 Buffer::new(costs, count, "costs")?,
             )
         };
-        costs.of_exactly(map.shape.cells())?.fill(map.ask(
-            Asked::Corridor,
-            [starts, goals],
-            options,
-            |scene, question, tell| scene.ask(&question, tell, |map, query| map.searcher().corridor(query)),
-        )?);
+        costs
+            .of_exactly(map.shape.cells())?
+            .fill(ask(Some(map), options, |search| search.corridor(starts, goals))?.costs);
         Ok(())
     })
 }
@@ -266,12 +185,8 @@ pub unsafe extern "C" fn fewest_map_distances(
                 Buffer::new(distances, count, "distances")?,
             )
         };
-        let map = need(map, "map")?;
-        let answer = |scene: &Scene, question, tell: Tell| scene.distances(&question, tell);
-        match map.ask_on_terms(Asked::Pairs, [starts, goals], options, fewest::Map::distances) {
-            Some(costs) => distances.fill(costs?.into_iter().map(|cost| cost.unwrap_or(f64::INFINITY))),
-            None => distances.fill(map.ask(Asked::Pairs, [Some(starts), Some(goals)], options, answer)?),
-        }
+        let (starts, goals) = (place_of(starts)?, place_of(goals)?);
+        distances.fill(ask(map, options, |search| search.distances(starts, goals))?);
         Ok(())
     })
 }
@@ -291,8 +206,8 @@ pub unsafe extern "C" fn fewest_map_paths(
         let (starts, goals, paths) = unsafe {
             (array(starts, count, "starts")?, array(goals, count, "goals")?, Buffer::new(paths, count, "paths")?)
         };
-        let answer = |scene: &Scene, question, tell: Tell| scene.paths(&question, tell);
-        let routes = need(map, "map")?.ask(Asked::Pairs, [Some(starts), Some(goals)], options, answer)?;
+        let (starts, goals) = (place_of(starts)?, place_of(goals)?);
+        let routes = ask(map, options, |search| search.paths(starts, goals))?;
         paths.fill(routes.into_iter().map(|route| route.map(Path::boxed)));
         Ok(())
     })
@@ -320,12 +235,8 @@ pub unsafe extern "C" fn fewest_map_matrix(
             )
         };
         let costs = costs.of_exactly(start_count.saturating_mul(goal_count))?;
-        costs.fill(need(map, "map")?.ask(
-            Asked::Matrix,
-            [Some(starts), Some(goals)],
-            options,
-            |scene, question, tell| scene.ask(&question, tell, |map, query| question.matrix(map, query)),
-        )?);
+        let (starts, goals) = (place_of(starts)?, place_of(goals)?);
+        costs.fill(ask(map, options, |search| search.matrix(starts, goals))?.into_costs());
         Ok(())
     })
 }
@@ -335,7 +246,7 @@ pub unsafe extern "C" fn fewest_map_matrix(
 pub extern "C" fn fewest_map_sees(map: Option<&Map>, a: Cell, b: Cell, sees: Option<&mut MaybeUninit<bool>>) -> Status {
     guard(|| {
         let map = need(map, "map")?;
-        need(sees, "sees")?.write(read(&map.scene)?.map.sees(a.within(map.shape)?, b.within(map.shape)?)?);
+        need(sees, "sees")?.write(read(&map.scene)?.map().sees(a.checked()?, b.checked()?)?);
         Ok(())
     })
 }

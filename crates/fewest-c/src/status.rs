@@ -8,7 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use fewest::ErrorKind;
 use fewest_io::Error;
 
-use crate::telling::text_for_c;
+use crate::notices::text_for_c;
 
 /// How a call went. The failures are the kinds that errors have in every language, and more may be added.
 #[repr(i32)]

@@ -1,4 +1,4 @@
-//! The header says what the source does. `FEWEST_WRITE_HEADER=1 cargo test -p fewest-c` writes it anew.
+//! The header says what the source does. `FEWEST_WRITE=1 cargo test -p fewest-c` writes it anew.
 
 use std::path::Path;
 
@@ -10,7 +10,7 @@ fn the_header_is_current() {
     let config = Config::from_file(folder.join("cbindgen.toml")).unwrap();
     let bindings = Builder::new().with_config(config).with_src(folder.join("src/lib.rs")).generate().unwrap();
     let header = folder.join("include/fewest.h");
-    if std::env::var_os("FEWEST_WRITE_HEADER").is_some() {
+    if std::env::var_os("FEWEST_WRITE").is_some() {
         bindings.write_to_file(&header);
     }
     let mut generated = Vec::new();

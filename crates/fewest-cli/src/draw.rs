@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
 
-use fewest::internal::Paving;
+use fewest::internal::CellShape;
 use fewest::{Cell, Map, Moves, Path};
-use fewest_io::scene::Scene;
+use fewest_scene::Scene;
 
 const PORTAL: char = 'O';
 const TOO_TIGHT: char = ':';
@@ -25,10 +25,10 @@ pub fn cost_letter(cost: Option<f64>) -> char {
 
 /// The file's own, or else one for its cost.
 pub fn letter_of(scene: &Scene, cell: Cell) -> char {
-    if scene.map.is_too_tight(cell) {
+    if scene.map().is_too_tight(cell) {
         return TOO_TIGHT;
     }
-    scene.info().letter(cell).unwrap_or_else(|| cost_letter(scene.map.cost(cell)))
+    scene.info().letter(cell).unwrap_or_else(|| cost_letter(scene.map().cost(cell)))
 }
 
 /// A path's cells, and the two that each long step of 16 moves goes through.
@@ -57,7 +57,8 @@ fn between([a, b]: [usize; 2], side: usize) -> Option<usize> {
     }
 }
 
-/// Draws each cell's `letter`, but `*` on `marked` cells. A letter that names something, as an end's or a key's does, stays.
+/// Draws each cell's `letter`, but `*` on `marked` cells. A letter that names something, as an end's or a key's does,
+/// stays.
 pub fn draw(
     out: &mut impl Write,
     map: &Map,
@@ -86,7 +87,8 @@ pub fn draw(
     };
     let shape = map.shape();
     // Text has no room for the sides of hexagons. A picture shows those.
-    let rooms = (map.fences().next().is_some() && Paving::of(map.moves()) == Paving::Boxes).then(|| Rooms::of(map));
+    let rooms =
+        (map.fences().next().is_some() && CellShape::of(map.moves()) == CellShape::Boxes).then(|| Rooms::of(map));
     for first in (0..shape.cells()).step_by(shape.cols()) {
         let row: Vec<Cell> = (first..first + shape.cols()).map(|index| shape.cell(index)).collect();
         if first > 0 && row[0].row() == 0 {

@@ -10,10 +10,10 @@ pub const STANDARD_INPUT: &str = "<stdin>";
 /// A file's name for messages and its bytes, or those of standard input for `-`.
 pub fn read_input(path: &Path) -> Result<(PathBuf, Vec<u8>)> {
     if path != Path::new("-") {
-        return Ok((path.into(), fewest_io::read_whole(path)?));
+        return Ok((path.into(), fewest_io::internal::read_whole(path)?));
     }
     let name = PathBuf::from(STANDARD_INPUT);
-    let bytes = fewest_io::read_stream(&name, io::stdin().lock(), size_of_standard_input())?;
+    let bytes = fewest_io::internal::read_stream(&name, io::stdin().lock(), size_of_standard_input())?;
     Ok((name, bytes))
 }
 
@@ -29,12 +29,13 @@ pub fn size_of(file: &std::fs::File) -> Option<u64> {
     file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len())
 }
 
-/// Before any work, refuses an output that cannot be written, or that is an input or another output.
+/// Refuses an output that cannot be written, or that is an input or another output.
 pub fn check_outputs<'a>(
     inputs: impl IntoIterator<Item = &'a PathBuf>,
     outputs: impl IntoIterator<Item = &'a PathBuf>,
 ) -> Result<()> {
-    let mut taken: Vec<PathBuf> = inputs.into_iter().map(|path| identity(fewest_io::split_layer(path).0)).collect();
+    let mut taken: Vec<PathBuf> =
+        inputs.into_iter().map(|path| identity(fewest_io::internal::split_layer(path).0)).collect();
     for output in outputs {
         ensure!(
             !taken.contains(&identity(output)),
@@ -42,7 +43,7 @@ pub fn check_outputs<'a>(
             output.display()
         );
         taken.push(identity(output));
-        fewest_io::check_writable(output)?;
+        fewest_io::internal::check_writable(output)?;
     }
     Ok(())
 }

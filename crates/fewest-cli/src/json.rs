@@ -13,7 +13,7 @@ struct Spacing {
 
 impl Formatter for Spacing {
     fn write_f64<W: ?Sized + Write>(&mut self, out: &mut W, number: f64) -> io::Result<()> {
-        out.write_all(fewest_io::show_number(number).as_bytes())
+        out.write_all(fewest_io::internal::show_number(number).as_bytes())
     }
 
     fn begin_array<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
-use fewest_io::Cases;
+use fewest_judge::Cases;
 
 use crate::output::tell;
 use crate::{Outcome, files};
@@ -21,6 +21,7 @@ const BYTES_OF_ANY_CASE: usize = 256;
 const ALONE_BYTES: usize = 32 << 20;
 /// How many batches' answers may wait behind a slow one.
 const MOST_WAITING: usize = 64;
+const MOST_THREADS: usize = 1024;
 
 #[derive(clap::Args)]
 pub struct Input {
@@ -67,7 +68,13 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// With 0 threads, it takes all cores.
 pub fn run<P: Problem>(problem: &P, input: &Input, threads: usize) -> Result<Outcome> {
+    let threads = if threads == 0 {
+        std::thread::available_parallelism().map_or(1, usize::from)
+    } else {
+        threads.min(MOST_THREADS)
+    };
     let reading = Mutex::new(Reading { cases: problem.prepare(input.open()?)?, batches: 0, ended: false });
     let writing = Mutex::new(Writing::default());
     let progressed = Condvar::new();

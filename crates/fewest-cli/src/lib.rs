@@ -1,24 +1,21 @@
 //! The `fewest` command as a function, so that the Python package can offer it too.
 
-// Here, since that page uses both libraries.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/library.md")]
-struct Manual;
-
 mod commands;
 mod draw;
+mod encoding;
 mod files;
+mod flags;
 mod json;
 mod judge;
-mod options;
+
 mod output;
 mod progress;
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
-use std::num::NonZeroUsize;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
+use flags::Flags;
 
 use output::tell;
 
@@ -32,9 +29,6 @@ Exit status: 0 answered, 1 no path or a mismatch, 2 bad input or usage.";
 struct Arguments {
     #[command(subcommand)]
     command: commands::Command,
-    /// Use this many threads [default: all cores]
-    #[arg(long, global = true, value_name = "N", display_order = 900)]
-    threads: Option<NonZeroUsize>,
 }
 
 /// How a command ended, if its input was good.
@@ -45,7 +39,18 @@ enum Outcome {
 }
 
 const BAD_INPUT: u8 = 2;
-const MOST_THREADS: usize = 1024;
+
+/// The whole command line, with the flags of the options.
+fn command_line() -> clap::Command {
+    flags::add_to(Arguments::command())
+}
+
+fn run_command(matches: &clap::ArgMatches) -> anyhow::Result<Outcome> {
+    let Arguments { command } = Arguments::from_arg_matches(matches)?;
+    let (name, matches) = matches.subcommand().expect("a command is required");
+    let outcome = command.run(&Flags::read(name, matches)?)?;
+    Ok(io::stdout().flush().map(|()| outcome)?)
+}
 
 /// Runs the command line, whose first argument is the program's name, and returns its exit status.
 ///
@@ -54,18 +59,15 @@ const MOST_THREADS: usize = 1024;
 /// ```
 #[doc(hidden)]
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let Arguments { command, threads } = match Arguments::try_parse_from(arguments) {
-        Ok(arguments) => arguments,
+    let matches = match command_line().try_get_matches_from(arguments) {
+        Ok(matches) => matches,
         Err(error) => {
             let _ = error.print();
             return error.exit_code() as u8;
         }
     };
-    fewest_io::clean_up_on_signals();
-    let threads = threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let outcome =
-        command.run(threads.min(MOST_THREADS)).and_then(|outcome| Ok(io::stdout().flush().map(|()| outcome)?));
-    match outcome {
+    fewest_io::internal::clean_up_on_signals();
+    match run_command(&matches) {
         Ok(outcome) => outcome as u8,
         Err(error) if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) => 0,
         Err(error) => {

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 
 use fewest::Shape;
 use fewest_io::Layer;
-use fewest_io::scene::{Level, Notice};
+use fewest_scene::{Level, Notice};
 
 /// Writes a line to standard error, which may be closed.
 pub fn tell(line: impl Display) {
@@ -28,5 +28,5 @@ pub fn print_with(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<(
 }
 
 pub fn print_distances(shape: Shape, distances: &[f64]) -> io::Result<()> {
-    print_with(|out| fewest_io::print_csv(out, shape, Layer::Distances(distances)))
+    print_with(|out| fewest_io::internal::print_csv(out, shape, Layer::Distances(distances)))
 }

@@ -1,38 +1,56 @@
 //! Progress bars, shown on a terminal once the work has taken a moment.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use fewest_scene::{Progress, Scene, Search};
+use indicatif::{ProgressBar, ProgressStyle};
 
-const PATIENCE: Duration = Duration::from_millis(300);
+use crate::output::show_notice;
 
-/// Clears itself when dropped.
-#[derive(Clone)]
-pub struct Progress(ProgressBar);
+const DELAY: Duration = Duration::from_millis(300);
 
-impl Progress {
+/// A progress bar, which is cleared when it is dropped.
+pub struct Bar(ProgressBar);
+
+impl Bar {
     pub fn new(total: usize, of: &'static str) -> Self {
         let style = ProgressStyle::with_template("{wide_bar} {percent}% of {human_len} {msg}, {elapsed}")
             .expect("a valid template");
-        let bar =
-            ProgressBar::new(total as u64).with_style(style).with_message(of).with_finish(ProgressFinish::AndClear);
-        Self(bar)
+        Self(ProgressBar::new(total as u64).with_style(style).with_message(of))
     }
 
     /// For work of unknown size.
     pub fn spinner(doing: &'static str) -> Self {
         let style = ProgressStyle::with_template("{spinner} {msg}, {elapsed}").expect("a valid template");
-        Self(ProgressBar::new_spinner().with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear))
+        Self(ProgressBar::new_spinner().with_style(style).with_message(doing))
     }
 
-    /// A callback for the engine, which keeps the bar until it is dropped.
-    pub fn callback(self) -> impl Fn(u64) -> ControlFlow<()> + Send + Sync {
-        move |done| {
-            if done > self.0.position() && self.0.elapsed() > PATIENCE {
-                self.0.set_position(done);
+    /// For a search of a map's cells.
+    pub fn of_cells(scene: &Scene) -> Self {
+        Self::new(scene.map().shape().cells(), "cells")
+    }
+
+    pub fn progress(&self) -> Progress {
+        let bar = self.0.clone();
+        Arc::new(move |done| {
+            if done > bar.position() && bar.elapsed() > DELAY && !bar.is_finished() {
+                bar.set_position(done);
             }
             ControlFlow::Continue(())
-        }
+        })
+    }
+
+    /// Asks a question of a scene while this bar follows it.
+    pub fn ask<T>(self, scene: &Scene, question: impl FnOnce(Search) -> T) -> T {
+        let mut report = |notice| self.0.suspend(|| show_notice(notice));
+        question(scene.search().reporting(&mut report).watched(Some(self.progress())))
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
     }
 }

@@ -1,55 +1,58 @@
-//! The files that fewest reads and writes.
+//! The files that fewest reads and writes: bytes in and out. The crate `fewest-scene` opens a map with options.
 //!
-//! [`Raster`] reads a map of any format and turns it into a [`fewest::Grid`]. [`Cases`] streams the two
-//! judge formats. [`Shapes`] reads vector files. [`FieldFile`], [`PathFile`] and [`Features`] write results.
+//! [`Raster`] reads a map of any format and turns it into a [`fewest::Grid`]. [`Shapes`] reads vector files.
+//! [`FieldFile`], [`PathFile`] and [`Features`] write results.
+#![cfg_attr(
+    not(feature = "all-formats"),
+    allow(dead_code, unused_imports, unused_variables, reason = "formats share helpers")
+)]
 
-mod costs;
 mod error;
 mod files;
-mod formats;
 mod geo;
-mod id;
-mod info;
-mod judge;
-mod legend;
-mod message;
-mod numbers;
-mod places;
 mod raster;
-mod records;
-mod scenario;
-#[doc(hidden)]
-pub mod scene;
-mod shapes;
-mod sheet;
-mod stated;
 mod text;
-mod writers;
+mod vector;
+mod write;
 
 pub use error::Error;
-pub use files::reading::{Disk, Resolver};
-pub use formats::MapFormat;
+pub use error::message::{Hint, Level, Message, Notice, Reporter, Setting};
+pub use files::{Disk, Resolver};
 pub use geo::georeference::Georeference;
-pub use id::Id;
-pub use info::MapInfo;
-pub use judge::{Cases, LiftCase, RescueCase};
-pub use legend::{Legend, Wall};
-pub use places::Naming;
+pub use raster::formats::MapFormat;
+pub use raster::info::MapInfo;
+pub use raster::legend::{Legend, Wall};
 pub use raster::{Raster, ReadOptions};
-pub use scenario::ScenarioQuery;
-pub use shapes::Shapes;
-pub use writers::features::Features;
-pub use writers::{FieldFile, Layer, PathFile};
+pub use text::id::Id;
+pub use vector::Shapes;
+pub use vector::scenario::ScenarioQuery;
+pub use write::features::Features;
+pub use write::{FieldFile, Layer, PathFile};
 
-// For this project's front ends alone, as `scene` is. These may change in any release.
+/// For this project's other crates. Nothing here is promised to stay.
 #[doc(hidden)]
-pub use {
-    files::clean_up_on_signals,
-    files::reading::{read_stream, read_whole},
-    files::writing::{check_writable, write_whole},
-    message::harmless,
-    records::Records,
-    shapes::split_layer,
-    text::{push_number, show_number},
-    writers::{print_csv, tables::write_costs},
-};
+pub mod internal {
+    pub use crate::error::message::{counted, harmless, listed, quoted};
+    pub use crate::error::{Position, Result};
+    pub use crate::files::{HAS_READERS, read_stream, read_whole, split_layer};
+    pub use crate::geo::system::System;
+    pub use crate::geo::units::Unit;
+    pub use crate::raster::Role;
+    pub use crate::raster::arrays::{ArrayMetadata, ArrayWall, Element, array_grid, array_raster, plain_raster};
+    pub use crate::raster::costs::ambiguous_zero;
+    pub use crate::raster::formats::{Format, occupancy_of};
+    pub use crate::raster::legend::{Meaning, WALL};
+    pub use crate::text::numbers::{Stored, size};
+    pub use crate::text::records::Records;
+    pub use crate::text::{decode, decode_stream, is_space, push_number, show_number};
+    pub use crate::vector::burning::{doubles, width_for};
+    pub use crate::vector::places::marks::Marks;
+    pub use crate::vector::places::{Location, Piece, PlaceReader, Visit, cell_of};
+    pub use crate::write::draft::clean_up_on_signals;
+    pub use crate::write::features::lost_system;
+    pub use crate::write::print_csv;
+    pub use crate::write::sketch::Sketch;
+    pub use crate::write::tables::write_costs;
+    pub use crate::write::whole::{check_writable, write_whole};
+    pub use crate::{fail, need_readers, refuse};
+}

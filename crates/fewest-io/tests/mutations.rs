@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
-use fewest_io::{Disk, Legend, Naming, Raster, ReadOptions, Resolver, Shapes};
+use fewest_io::internal::PlaceReader;
+use fewest_io::{Disk, Legend, Raster, ReadOptions, Resolver, Shapes};
 
 const NUMBERS: [&str; 8] = ["0", "-1", "65536", "2147483647", "-2147483648", "1e300", "NaN", "99999999999999999999"];
-/// These describe maps at the limit, which take seconds each.
+/// Files that describe maps at the limit, which take seconds each.
 const VAST: [&str; 2] = ["sparse30000.tif", "far30000.tmx"];
 
 fn mutated(rng: &mut Rng, mut bytes: Vec<u8>) -> Vec<u8> {
@@ -45,18 +46,14 @@ fn damaged_files_are_read_or_refused() {
         let maps = ["tif", "asc", "yaml", "shp"].map(|extension| file.with_file_name(&stem).with_extension(extension));
         let map = maps.iter().find(|map| map.exists()).unwrap_or(file);
         let read = || {
-            drop(placed.parse_places(file, &bytes, Naming::default(), &resolver));
+            drop(PlaceReader::new(&placed, &resolver).visit_file(file, &bytes, &mut drop, &mut |_| Ok(())));
             drop(Legend::parse_table(file, &bytes));
             drop(
                 Shapes::parse_with(map, &resolver.read(map)?, Some("name"), &resolver)
                     .and_then(|shapes| shapes.zones(&placed)),
             );
             let raster = Raster::parse_with(map, &resolver.read(map)?, &ReadOptions::default(), &resolver)?;
-            if raster.shape().cells() < 1 << 20 {
-                raster.split().map(|(_, info)| drop(info.warnings(false)))
-            } else {
-                Ok(())
-            }
+            if raster.shape().cells() < 1 << 20 { raster.split().map(drop) } else { Ok(()) }
         };
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(read));
         outcomes[usize::from(outcome.unwrap_or_else(|_| panic!("{} with the seed {seed}", file.display())).is_ok())] +=

@@ -4,7 +4,8 @@ use std::io::{self, ErrorKind::NotFound};
 use std::path::Path;
 
 use fewest::{Cell, ErrorKind};
-use fewest_io::{FieldFile, Layer, Naming, PathFile, Raster, ReadOptions};
+use fewest_io::internal::PlaceReader;
+use fewest_io::{FieldFile, Layer, PathFile, Raster, ReadOptions};
 
 const GRID: &str = "ncols 3\nnrows 1\nxllcorner 100\nyllcorner 0\ncellsize 10\nnodata_value -7\n1 3 -7\n";
 const SYSTEM: &str = "PROJCS[\"somewhere\"]";
@@ -44,8 +45,15 @@ fn a_tileset_comes_through_the_resolver() {
 fn what_is_written_to_a_stream_is_what_a_file_gets_and_reads_back() {
     let (grid, info) = parse("maps/a.asc", GRID).unwrap().split().unwrap();
     let map = info.builder(grid).build().unwrap();
-    let places = info.parse_places("wells.csv", b"x,y\n115,5\n", Naming::default(), &in_memory).unwrap();
-    assert_eq!(places, [(Cell::new(0, 1), None)]);
+    let mut wells = Vec::new();
+    let reader = PlaceReader::new(&info, &in_memory);
+    reader
+        .visit_file(Path::new("wells.csv"), b"x,y\n115,5\n", &mut drop, &mut |well| {
+            wells.push(well.cell);
+            Ok(())
+        })
+        .unwrap();
+    assert_eq!(wells, [Cell::new(0, 1)]);
     let field = map.field([(0, 0)]).unwrap();
     let layer = Layer::Distances(field.distances());
     let path = field.path_to((0, 1)).unwrap().unwrap();
@@ -62,6 +70,6 @@ fn what_is_written_to_a_stream_is_what_a_file_gets_and_reads_back() {
         assert!(bytes == std::fs::read(&name).unwrap(), "{name:?}");
     }
     let written = Raster::open(folder.path().join("a.tif"), &ReadOptions::default()).unwrap();
-    assert_eq!(info.overlay_of(&written).unwrap()[..2], [0.0, 20.0]);
+    assert_eq!(written.numbers_over(&info).unwrap()[..2], [0.0, 20.0]);
     assert_eq!(written.split().unwrap().1.world().unwrap().wkt(), Some(SYSTEM));
 }

@@ -1,9 +1,8 @@
 //! Errors and notices, as Python has them.
 
 use fewest::ErrorKind;
-use fewest_io::Error;
-use fewest_io::scene::{Hint, Level, Notice, Setting};
-use pyo3::exceptions::{PyKeyboardInterrupt, PyOverflowError, PyTypeError, PyValueError};
+use fewest_scene::{Error, Level, Notice, Spelling};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyTypeError};
 use pyo3::prelude::*;
 
 /// The module with the exceptions, and with the functions that show notices.
@@ -20,14 +19,13 @@ impl<T, E: Into<Error>> OrRaise<T> for Result<T, E> {
 }
 
 fn exception(error: &Error) -> PyErr {
-    let message = error.message();
-    let text = message.spelled(as_keyword);
+    let text = Spelling::Python.text(&error.message());
     let class = match (error.kind(), error.io_kind()) {
         (ErrorKind::Stopped, _) => {
             return crate::waiting::take_interrupt().unwrap_or_else(|| PyKeyboardInterrupt::new_err(()));
         }
-        (ErrorKind::Io, Some(kind)) => return of_the_system(std::io::Error::new(kind, text).into()),
-        _ if message.hints_at("from") || message.hints_at("to") => "MissingEndError",
+        (ErrorKind::Io, Some(kind)) => return with_kind(std::io::Error::new(kind, text).into(), error),
+        _ if error.is_type_error() => return with_kind(PyTypeError::new_err(text), error),
         (ErrorKind::OffMap, _) => "OffMapError",
         (ErrorKind::OnWall, _) => "OnWallError",
         (ErrorKind::TooLarge, _) => "TooLargeError",
@@ -44,29 +42,13 @@ fn raise(class: &str, text: String) -> PyErr {
         .unwrap_or_else(|failure| failure)
 }
 
-/// It stays the built-in exception, such as `FileNotFoundError`, and gets a kind like any other.
-fn of_the_system(error: PyErr) -> PyErr {
-    Python::attach(|py| error.value(py).setattr("kind", "io")).err().unwrap_or(error)
+/// A built-in exception, such as `FileNotFoundError`, gets a kind like any other.
+fn with_kind(exception: PyErr, error: &Error) -> PyErr {
+    Python::attach(|py| exception.value(py).setattr("kind", error.kind().name())).err().unwrap_or(exception)
 }
 
 pub fn invalid(text: String) -> PyErr {
     raise("InvalidError", text)
-}
-
-fn as_keyword(hint: &Hint) -> String {
-    let name = match hint.option {
-        "from" => return "a start".into(),
-        "to" => return "a goal".into(),
-        flag => flag.replace('-', "_"),
-    };
-    match &hint.value {
-        Setting::Any => format!("{name}="),
-        Setting::On => format!("{name}=True"),
-        Setting::Nothing => format!("{name}=None"),
-        Setting::Numbers(numbers) if numbers.len() == 1 => format!("{name}={}", numbers[0]),
-        Setting::Numbers(numbers) => format!("{name}=({})", numbers.join(", ")),
-        Setting::Text(text) => format!("{name}='{text}'"),
-    }
 }
 
 pub fn show_notices(py: Python, notices: Vec<Notice>) -> PyResult<()> {
@@ -76,21 +58,7 @@ pub fn show_notices(py: Python, notices: Vec<Notice>) -> PyResult<()> {
             Level::Explanation => "explain",
             Level::Note => "note",
         };
-        py.import(ERRORS)?.call_method1(function, (message.spelled(as_keyword),))?;
+        py.import(ERRORS)?.call_method1(function, (Spelling::Python.text(&message),))?;
     }
     Ok(())
-}
-
-pub fn unknown_option(name: &str) -> PyErr {
-    PyTypeError::new_err(format!("there is no option {name:?} for this call"))
-}
-
-/// Says which option a value of the wrong type or range was given for.
-pub fn naming_option(py: Python, name: &str, error: PyErr) -> PyErr {
-    let message = format!("{name}: {}", error.value(py));
-    if error.is_instance_of::<PyOverflowError>(py) || error.get_type(py).is(py.get_type::<PyValueError>()) {
-        invalid(message)
-    } else {
-        PyErr::from_type(error.get_type(py), message)
-    }
 }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 
 use fewest::internal::memory::{self, Allocated};
-use fewest::internal::{FieldView, Receipt};
-use fewest::{Cell, ErrorKind, Query, Shape};
-use fewest_io::scene::{FieldPart, Frame, Scene, SceneField, Tell};
+use fewest::internal::{Checksums, FieldView};
+use fewest::{Cell, ErrorKind, Shape};
 use fewest_io::{Error, FieldFile};
+use fewest_scene::{FieldPart, Reporter, Scene, SceneField};
 use numpy::{Element, PyArray1, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::sync::RwLockExt;
@@ -17,16 +17,14 @@ use crate::errors::OrRaise;
 use crate::flow::{long_offsets, offsets};
 use crate::map::{Map, text_of};
 use crate::path::{AnyId, Path};
-use crate::places::places;
+use crate::places::place;
 use crate::waiting::detached;
 
 #[pyclass(frozen, module = "fewest._core")]
 pub struct Field {
     /// Never waited for with the GIL. Its map is locked after it.
     held: RwLock<Held>,
-    /// Keeps the callback that lets Ctrl-C stop the field's later searches.
-    query: Query,
-    threads: Option<usize>,
+    threads: usize,
 }
 
 struct Held {
@@ -38,22 +36,22 @@ struct Held {
 }
 
 struct Loan {
-    receipt: Receipt,
+    checksums: Checksums,
     distances: Py<PyArray1<f64>>,
 }
 
 impl Field {
-    pub fn new(field: SceneField, query: Query, threads: Option<usize>) -> Self {
-        Self { held: Held { field, loan: None, keeps_distances: false }.into(), query, threads }
+    pub fn new(field: SceneField, threads: usize) -> Self {
+        Self { held: Held { field, loan: None, keeps_distances: false }.into(), threads }
     }
 
     /// With distances of its own, which it keeps from now on.
     fn whole(&self, py: Python) -> PyResult<RwLockWriteGuard<'_, Held>> {
         let mut guard = self.held.write_py_attached(py).unwrap_or_else(PoisonError::into_inner);
         let Held { field, loan, keeps_distances } = &mut *guard;
-        if let Some(Loan { receipt, distances }) = loan {
+        if let Some(Loan { checksums, distances }) = loan {
             let copy = memory::copy(distances.bind(py).try_readonly()?.as_slice()?).or_raise()?;
-            detached(py, |_| Ok(receipt.refill(&mut field.field, copy)?))?;
+            detached(py, |_| Ok(checksums.refill(&mut field.field, copy)?))?;
         }
         *loan = None;
         *keeps_distances = true;
@@ -81,10 +79,10 @@ impl Field {
         let with_its_own = |field: &SceneField| detached(py, |_| work(field, FieldView::of(&field.field)));
         let held = self.held.read_py_attached(py).unwrap_or_else(PoisonError::into_inner);
         let field = &held.field;
-        let Some(Loan { receipt, distances }) = &held.loan else { return with_its_own(field) };
+        let Some(Loan { checksums, distances }) = &held.loan else { return with_its_own(field) };
         let lent = distances.bind(py).try_readonly()?;
         let distances = lent.as_slice()?;
-        let done = detached(py, |_| receipt.view(&field.field, distances).map(|view| work(field, view)).transpose())?;
+        let done = detached(py, |_| checksums.view(&field.field, distances).map(|view| work(field, view)).transpose())?;
         drop(lent);
         drop(held);
         done.map_or_else(|| self.read(py, with_its_own), Ok)
@@ -94,20 +92,20 @@ impl Field {
         &self,
         py: Python,
         map: &Map,
-        work: impl FnOnce(&SceneField, &Scene, Tell) -> Result<T, Error> + Send,
+        work: impl FnOnce(&SceneField, &Scene, Reporter) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        self.read(py, |field| map.read(py, |scene, tell| work(field, scene, tell)))
+        self.read(py, |field| map.read(py, |scene, report| work(field, scene, report)))
     }
 
     /// Asks about one cell.
     fn at<T: Send>(
         &self,
         map: &Map,
-        place: &Bound<PyAny>,
+        given: &Bound<PyAny>,
         ask: fn(&SceneField, Cell) -> Result<T, Error>,
     ) -> PyResult<T> {
-        let given = places(place)?;
-        self.with_map(place.py(), map, |field, scene, tell| ask(field, scene.cell(&given, field.frame, tell)?))
+        let place = place(given)?;
+        self.with_map(given.py(), map, |field, scene, report| ask(field, scene.cell_of_field(field, &place, report)?))
     }
 
     /// A number along a last axis for each of the map's.
@@ -143,34 +141,34 @@ impl Field {
             return shaped(py, py.detach(|| memory::copy(field.distances())).or_raise()?, &sides);
         }
         let loan = loan.get_or_insert_with(|| {
-            let (receipt, distances) = py.detach(|| Receipt::of(field));
-            Loan { receipt, distances: PyArray1::from_vec(py, distances).unbind() }
+            let (checksums, distances) = py.detach(|| Checksums::of(field));
+            Loan { checksums, distances: PyArray1::from_vec(py, distances).unbind() }
         });
         loan.distances.bind(py).reshape(sides)
     }
 
     fn labels<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, i32>> {
         let (labels, sides) =
-            self.view(py, |field, view| Ok((field.named(view.labels()?), sides(field.field.shape()))))?;
+            self.view(py, |field, view| Ok((field.relabel(view.labels()?), sides(field.field.shape()))))?;
         shaped(py, labels, &sides)
     }
 
     /// For each cell, the offset of its next step along each axis.
     fn flow<'py>(&self, py: Python<'py>, map: &Map) -> PyResult<Bound<'py, PyAny>> {
         let goes_far =
-            map.read(py, |Scene { map, .. }, _| Ok(map.wrap().is_some() || map.portals().next().is_some()))?;
+            map.read(py, |scene, _| Ok(scene.map().wrap().is_some() || scene.map().portals().next().is_some()))?;
         if goes_far { self.offsets(py, long_offsets) } else { self.offsets(py, offsets) }
     }
 
     fn path_to(&self, map: &Map, cell: &Bound<PyAny>) -> PyResult<Option<Path>> {
-        Ok(self.at(map, cell, SceneField::route_to)?.map(Path))
+        Ok(self.at(map, cell, |field, cell| field.route_to(cell))?.map(Path))
     }
 
     fn next_step(&self, map: &Map, cell: &Bound<PyAny>) -> PyResult<Option<Vec<usize>>> {
         Ok(self.at(map, cell, |field, cell| Ok(field.field.next_step(cell)?))?.map(|next| axes(next).collect()))
     }
 
-    /// The same for a crowd. `None` unless it is an n×2 array of int64, in C order, and all on a flat map.
+    /// The next cell for each of a crowd. `None` unless it is an n×2 array of int64, in C order, and all on a flat map.
     fn next_of_plain<'py>(&self, given: &Bound<'py, PyAny>) -> PyResult<Option<Array<'py, i64>>> {
         let py = given.py();
         let array = given
@@ -189,43 +187,41 @@ impl Field {
 
     fn next_steps<'py>(&self, map: &Map, given: &Bound<'py, PyAny>) -> PyResult<Array<'py, i64>> {
         let py = given.py();
-        let given = places(given)?;
-        let steps = self.with_map(py, map, |field, scene, tell| {
-            Ok(field.field.next_steps(scene.cells(&given, Frame::Cells, tell)?)?)
+        let given = place(given)?;
+        let steps = self.with_map(py, map, |field, scene, report| {
+            Ok(field.field.next_steps(scene.cells_of_crowd(&given, report)?)?)
         })?;
         cell_array(py, steps.into_iter(), map.axes())
     }
 
     fn flee(&self, py: Python, fear: f64) -> PyResult<Self> {
         let fled = self.read(py, |field| detached(py, |_| field.flee(fear)))?;
-        Ok(Self::new(fled, self.query.clone(), self.threads))
+        Ok(Self::new(fled, self.threads))
     }
 
     fn repair(&self, py: Python, map: &Map) -> PyResult<()> {
         let mut held = self.whole(py)?;
         let field = &mut held.field.field;
-        map.read(py, |scene, _| Ok(field.repair(&scene.map)?))
+        map.read(py, |scene, _| Ok(field.repair(scene.map())?))
     }
 
     fn ids(&self, py: Python) -> Vec<AnyId> {
         let held = self.held.read_py_attached(py).unwrap_or_else(PoisonError::into_inner);
-        held.field.zone_ids().iter().map(Into::into).collect()
+        held.field.ids().iter().map(Into::into).collect()
     }
 
-    /// Those of some isochrones, or else of the catchments: as GeoJSON, or into a file.
+    /// The polygons of some isochrones, or else of the catchments: as GeoJSON, or into a file.
     fn polygons(&self, py: Python, map: &Map, costs: Option<Vec<f64>>, file: Option<PathBuf>) -> PyResult<Vec<u8>> {
-        self.with_map(py, map, |field, scene, tell| {
-            let features = costs.map_or_else(|| scene.catchments(field), |costs| scene.isochrones(field, &costs))?;
-            file.map_or_else(
-                || text_of(&features),
-                |file| scene.save_features(&file, &features, tell).map(|()| Vec::new()),
-            )
+        self.with_map(py, map, |field, scene, report| {
+            let mut writer = scene.writer().reporting(report);
+            let features = costs.map_or_else(|| writer.catchments(field), |costs| writer.isochrones(field, &costs))?;
+            file.map_or_else(|| text_of(&features), |file| writer.features(&file, &features).map(|()| Vec::new()))
         })
     }
 
     fn save(&self, py: Python, map: &Map, path: PathBuf, labels: bool, compress: bool, float32: bool) -> PyResult<()> {
-        let file = field_file(&path, compress, float32)?.threads(self.threads.unwrap_or(0));
+        let file = field_file(&path, compress, float32)?.threads(self.threads);
         let part = if labels { FieldPart::Labels } else { FieldPart::Distances };
-        self.with_map(py, map, |field, scene, tell| scene.save_field(file, field, part, tell))
+        self.with_map(py, map, |field, scene, report| scene.writer().reporting(report).field(file, field, part))
     }
 }

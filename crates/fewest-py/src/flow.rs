@@ -19,7 +19,7 @@ pub fn offsets(flow: &[i32], shape: Shape) -> Allocated<Vec<i8>> {
     Ok(offsets)
 }
 
-/// The same where a move may go anywhere.
+/// The offset of each cell's next step, for moves of any length.
 pub fn long_offsets(flow: &[i32], shape: Shape) -> Allocated<Vec<i32>> {
     let mut offsets = memory::zeros(flow.len() * sides(shape).len())?;
     fill(flow, shape, &mut offsets, |offset| offset as i32);

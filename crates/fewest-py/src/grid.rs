@@ -2,9 +2,7 @@
 
 use fewest::{Grid, Shape};
 use fewest_io::Raster;
-use fewest_io::scene::{
-    ArrayFacts, ArrayWall, Element, Stored, ambiguous_zero, array_grid, array_numbers, array_raster,
-};
+use fewest_io::internal::{ArrayMetadata, ArrayWall, Element, Stored, ambiguous_zero, array_grid, array_raster};
 use numpy::{
     PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArray, PyUntypedArrayMethods,
 };
@@ -49,33 +47,33 @@ pub fn grid<'py>(array: &Bound<'py, PyUntypedArray>, wall: &Bound<'py, PyAny>) -
     by_type!(array, pack(array, shape, wall))
 }
 
-/// As `_layers.Facts` has them.
+/// As `_layers.Metadata` has them.
 #[derive(FromPyObject)]
-pub struct Facts {
+pub struct Metadata {
     transform: Option<[f64; 6]>,
     crs: Option<String>,
     nodata: Vec<Number>,
     scale: Option<f64>,
     offset: Option<f64>,
     unit: Option<String>,
-    has_bare_coordinates: bool,
+
     is_geotiff: bool,
 }
 
 #[derive(FromPyObject)]
 enum Number {
-    Whole(i128),
+    Integer(i128),
     Real(f64),
 }
 
-impl From<Facts> for ArrayFacts {
-    fn from(Facts { transform, crs, nodata, scale, offset, unit, has_bare_coordinates, is_geotiff }: Facts) -> Self {
+impl From<Metadata> for ArrayMetadata {
+    fn from(Metadata { transform, crs, nodata, scale, offset, unit, is_geotiff }: Metadata) -> Self {
         let stored = |number| match number {
-            Number::Whole(number) => Stored::Whole(number),
+            Number::Integer(number) => Stored::Integer(number),
             Number::Real(number) => Stored::Real(number),
         };
         let no_data = nodata.into_iter().map(stored).collect();
-        Self { transform, crs, no_data, scale, offset, unit, has_bare_coordinates, is_geotiff }
+        Self { transform, crs, no_data, scale, offset, unit, is_geotiff }
     }
 }
 
@@ -84,30 +82,30 @@ impl From<Facts> for ArrayFacts {
 pub struct Layer<'py> {
     values: Bound<'py, PyUntypedArray>,
     mask: Option<PyReadonlyArrayDyn<'py, bool>>,
-    facts: Facts,
+    metadata: Metadata,
 }
 
 impl Layer<'_> {
-    pub fn into_raster(self) -> PyResult<(Raster, ArrayFacts)> {
+    pub fn into_raster(self) -> PyResult<Raster> {
         fn copy<T: Element + numpy::Element>(
             array: &Bound<PyUntypedArray>,
             mask: Option<&[bool]>,
-            facts: &ArrayFacts,
+            metadata: &ArrayMetadata,
         ) -> PyResult<Raster> {
             let values = array.as_any().cast::<PyArrayDyn<T>>()?.try_readonly()?;
-            array_raster(shape_of(array.shape())?, values.as_slice()?, mask, facts).or_raise()
+            array_raster(shape_of(array.shape())?, values.as_slice()?, mask, metadata).or_raise()
         }
         let mask = self.mask.as_ref().map(|mask| mask.as_slice()).transpose()?;
-        let facts = self.facts.into();
-        Ok((by_type!(self.values, copy(&self.values, mask, &facts))?, facts))
+        let metadata = self.metadata.into();
+        by_type!(self.values, copy(&self.values, mask, &metadata))
     }
 }
 
 /// Scaled, and NaN where there is no data.
 #[pyfunction]
 pub fn numbers<'py>(py: Python<'py>, layer: Layer) -> PyResult<Array<'py, f64>> {
-    let (raster, _) = layer.into_raster()?;
-    shaped(py, py.detach(|| array_numbers(&raster)).or_raise()?, &sides(raster.shape()))
+    let raster = layer.into_raster()?;
+    shaped(py, py.detach(|| raster.numbers()).or_raise()?, &sides(raster.shape()))
 }
 
 fn pack<'py, T: Element + numpy::Element + FromPyObjectOwned<'py>>(

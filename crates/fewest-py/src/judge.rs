@@ -1,8 +1,8 @@
 //! The lift and the rescue.
 
-use fewest::{Lift, Map, Query};
-use fewest_io::scene::legend_named;
-use fewest_io::{Cases, Disk};
+use fewest::Lift;
+use fewest_io::{Disk, Legend};
+use fewest_judge::Cases;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -36,9 +36,12 @@ pub fn lift_field<'py>(
 #[pyfunction]
 pub fn rescue(py: Python, case: &[u8], legend: &str) -> PyResult<Option<u64>> {
     let read = || {
-        Cases::new("<rows>", case, Some(case.len() as u64))?.with_legend(&legend_named(legend, &Disk)?)?.next_rescue()
+        Cases::new("<rows>", case, Some(case.len() as u64))?.with_legend(&Legend::named(legend, &Disk)?)?.next_rescue()
     };
     let Some(case) = read().or_raise()? else { return Ok(None) };
-    let query = Query::from_any(case.friends).to_any(case.prisoners).progress(crate::waiting::heed_signals);
-    Ok(py.detach(|| Map::builder(case.grid).build()?.searcher().distance(&query)).or_raise()?.map(|time| time as u64))
+    let solve = || {
+        let (map, query) = case.into_search()?;
+        map.searcher().distance(&query.progress(crate::waiting::check_signals))
+    };
+    Ok(py.detach(solve).or_raise()?.map(|time| time as u64))
 }

@@ -1,10 +1,10 @@
 //! `fewest._core`: the engine for Python. `python/fewest` tidies the arguments, and is what users call.
 
 mod arrays;
+mod chunked;
 mod errors;
 mod field;
 mod flow;
-mod geography;
 mod grid;
 mod judge;
 mod map;
@@ -24,12 +24,14 @@ mod core {
 
     #[pymodule_export]
     use crate::{
+        chunked::ChunkedMap,
         field::Field,
-        geography::Geography,
         grid::{numbers, refuse_zero},
         judge::{lift, lift_field, rescue},
         map::Map,
+        options::check_chunked,
         path::Path,
+        places::Place,
         search::search,
     };
 

@@ -4,30 +4,29 @@ use std::path::PathBuf;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use fewest::internal::memory;
-use fewest::{Cell, Query, Searcher, Shape};
-use fewest_io::scene::{Asked, MapSpec, QuerySpec, Question, Route, Scene, Tell};
-use fewest_io::{Disk, Error, Features, PathFile, Resolver};
+use fewest::{Cell, Shape};
+use fewest_scene::{Disk, Error, Features, PathFile, Reporter, Route, Scene, Search, Source};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArray};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arrays::{Array, cell_array, cells_of, shaped, sides};
-use crate::errors::{OrRaise, show_notices};
+use crate::errors::OrRaise;
 use crate::field::Field;
 use crate::grid::{Layer, grid};
-use crate::options::{file_spec, map_spec, query_spec};
+use crate::options::{map_options, options};
 use crate::path::{AnyId, Path};
 use crate::pickling::State;
-use crate::places::places;
+use crate::places::place;
 use crate::sketch::Sketch;
-use crate::waiting::{aside, detached, heed_signals};
+use crate::waiting::{check_signals, detached, on_another_thread, signals};
 
 const ALL_CORES: usize = 0;
 
 type Any<'py> = Bound<'py, PyAny>;
-/// Those of the rows, and of the columns.
+/// The ids of a matrix's rows, and of its columns.
 type Ids = [Vec<AnyId>; 2];
-type Options<'py> = Bound<'py, PyDict>;
+type Keywords<'py> = Bound<'py, PyDict>;
 
 #[pyclass(frozen, module = "fewest._core")]
 pub struct Map {
@@ -57,53 +56,60 @@ struct Settings {
 
 impl From<Scene> for Map {
     fn from(scene: Scene) -> Self {
-        Self { shape: scene.map.shape(), scene: scene.into() }
+        Self { shape: scene.map().shape(), scene: scene.into() }
     }
 }
 
 impl Map {
-    pub fn read<T: Send>(&self, py: Python, work: impl FnOnce(&Scene, Tell) -> Result<T, Error> + Send) -> PyResult<T> {
-        detached(py, |tell| work(&self.scene.read().unwrap_or_else(PoisonError::into_inner), tell))
+    pub fn read<T: Send>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&Scene, Reporter) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        detached(py, |report| work(&self.scene.read().unwrap_or_else(PoisonError::into_inner), report))
     }
 
     fn write<T: Send>(
         &self,
         py: Python,
-        work: impl FnOnce(&mut Scene, Tell) -> Result<T, Error> + Send,
+        work: impl FnOnce(&mut Scene, Reporter) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        detached(py, |tell| work(&mut self.scene.write().unwrap_or_else(PoisonError::into_inner), tell))
+        detached(py, |report| work(&mut self.scene.write().unwrap_or_else(PoisonError::into_inner), report))
     }
 
-    /// On the calling thread.
+    fn load(source: Source, keywords: &Keywords) -> PyResult<Self> {
+        let options = map_options(keywords)?;
+        detached(keywords.py(), |report| Scene::load(source, options, Arc::new(Disk), report)).map(Self::from)
+    }
+
+    /// Asks on the calling thread.
     fn ask<T: Send>(
         &self,
-        py: Python,
-        spec: QuerySpec,
-        asked: Asked,
-        search: impl FnOnce(&mut Searcher, &Question) -> Result<T, fewest::Error> + Send,
+        keywords: &Keywords,
+        question: impl FnOnce(Search) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        self.read(py, |scene, tell| {
-            let question = scene.question(&spec, asked, tell)?.watched(heed_signals);
-            scene.ask(&question, tell, |map, _| search(&mut map.searcher(), &question))
-        })
+        let options = options(keywords)?;
+        self.read(keywords.py(), |scene, report| question(scene.with(&options).reporting(report).watched(signals())))
     }
 
-    /// On threads of its own.
+    /// Asks on threads of its own.
     fn ask_batch<T: Send>(
         &self,
-        py: Python,
-        spec: QuerySpec,
-        threads: Option<usize>,
-        asked: Asked,
-        search: impl FnOnce(&fewest::Map, &Query, &Question) -> Result<T, Error> + Send,
-    ) -> PyResult<(T, Question)> {
+        keywords: &Keywords,
+        question: impl FnOnce(Search) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
         // With a number it gets threads of its own, which unlike the global pool's survive a fork.
-        let spec = QuerySpec { threads: threads.or(Some(ALL_CORES)), ..spec };
-        self.read(py, |scene, tell| {
-            let question = scene.question(&spec, asked, tell)?;
-            let answer =
-                scene.ask(&question, tell, |map, query| aside(query, |query| search(map, query, &question)))?;
-            Ok((answer, question))
+        let options = options(keywords)?.threads(threads(keywords)?).or_raise()?;
+        self.read(keywords.py(), |scene, report| {
+            let (answer, notices) = on_another_thread(|progress| {
+                let mut notices = Vec::new();
+                let answer = question(
+                    scene.with(&options).reporting(&mut |notice| notices.push(notice)).watched(Some(progress)),
+                );
+                (answer, notices)
+            })?;
+            notices.into_iter().for_each(report);
+            answer
         })
     }
 
@@ -111,12 +117,12 @@ impl Map {
         &self,
         a: &Any,
         b: &Any,
-        edit: impl FnOnce(&mut fewest::Map, Cell, Cell) -> Result<(), fewest::Error> + Send,
+        edit: impl FnOnce(&mut Scene, Cell, Cell) -> Result<(), Error> + Send,
     ) -> PyResult<()> {
-        let ends = [places(a)?, places(b)?];
-        self.write(a.py(), |scene, tell| {
-            let [a, b] = scene.pair(&ends[0], &ends[1], tell)?;
-            Ok(edit(&mut scene.map, a, b)?)
+        let ends = [place(a)?, place(b)?];
+        self.write(a.py(), |scene, report| {
+            let (a, b) = (scene.cell(&ends[0], report)?, scene.cell(&ends[1], report)?);
+            edit(scene, a, b)
         })
     }
 
@@ -134,36 +140,32 @@ pub fn text_of(features: &Features) -> Result<Vec<u8>, Error> {
     features.write_to(&mut text).map(|()| text)
 }
 
-fn or_infinity(costs: Vec<Option<f64>>) -> PyResult<Vec<f64>> {
-    memory::collect(costs.into_iter().map(|cost| cost.unwrap_or(f64::INFINITY))).or_raise()
+/// The option `threads`, once its type has been checked.
+fn threads(keywords: &Keywords) -> PyResult<usize> {
+    let given = keywords.get_item("threads")?.filter(|threads| !threads.is_none());
+    given.map_or(Ok(ALL_CORES), |threads| threads.extract::<f64>().map(|threads| threads as usize))
 }
 
 #[pymethods]
 impl Map {
     #[new]
-    fn new<'py>(costs: &Bound<'py, PyUntypedArray>, wall: &Any<'py>, options: &Options) -> PyResult<Self> {
-        let grid = grid(costs, wall)?;
-        let spec = map_spec(options)?;
-        detached(costs.py(), |tell| Scene::of_grid(grid, spec, Arc::new(Disk), tell)).map(Self::from)
+    fn new<'py>(costs: &Bound<'py, PyUntypedArray>, wall: &Any<'py>, keywords: &Keywords) -> PyResult<Self> {
+        Self::load(Source::Costs(grid(costs, wall)?), keywords)
     }
 
     #[staticmethod]
-    fn of_layer(layer: Layer, options: &Options, prefers_cells: bool) -> PyResult<Self> {
-        let (raster, facts) = layer.into_raster()?;
-        let spec = MapSpec { prefers_cells, ..file_spec(options)? };
-        let scene = detached(options.py(), |tell| {
-            facts.defaults_warning().filter(|_| spec.moves.is_none()).into_iter().for_each(&mut *tell);
-            Scene::of_array(raster, spec, Arc::new(Disk), tell)
-        });
-        scene.map(Self::from)
+    fn of_layer(layer: Layer, keywords: &Keywords) -> PyResult<Self> {
+        Self::load(Source::Array(layer.into_raster()?.into()), keywords)
     }
 
     /// With `content`, the file is not opened.
     #[staticmethod]
-    fn open(file: PathBuf, content: Option<&[u8]>, options: &Options) -> PyResult<Self> {
-        let spec = file_spec(options)?;
-        let bytes = || content.map_or_else(|| Disk.read(&file), |bytes| Ok(memory::copy(bytes)?));
-        detached(options.py(), |tell| Scene::parse(&file, bytes()?, spec, Arc::new(Disk), tell)).map(Self::from)
+    fn open(file: PathBuf, content: Option<&[u8]>, keywords: &Keywords) -> PyResult<Self> {
+        let source = match content {
+            Some(bytes) => Source::Bytes(file, memory::copy(bytes).or_raise()?),
+            None => Source::File(file),
+        };
+        Self::load(source, keywords)
     }
 
     #[staticmethod]
@@ -181,7 +183,8 @@ impl Map {
     }
 
     fn settings(&self, py: Python) -> PyResult<Settings> {
-        self.read(py, |scene @ Scene { map, .. }, _| {
+        self.read(py, |scene, _| {
+            let map = scene.map();
             Ok(Settings {
                 moves: map.moves().to_string(),
                 corners: map.corners().to_string(),
@@ -204,7 +207,7 @@ impl Map {
     }
 
     fn regions(&self, py: Python) -> PyResult<usize> {
-        self.read(py, |scene, _| Ok(scene.map.try_regions()?))
+        self.read(py, |scene, _| Ok(scene.map().regions()?))
     }
 
     fn costs<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, f64>> {
@@ -212,168 +215,117 @@ impl Map {
     }
 
     fn elevation<'py>(&self, py: Python<'py>) -> PyResult<Option<Array<'py, f64>>> {
-        self.read(py, |scene, _| Ok(scene.map.elevation()?))?
+        self.read(py, |scene, _| Ok(scene.map().elevation()?))?
             .map(|heights| shaped(py, heights, &self.shape()))
             .transpose()
     }
 
-    fn path(&self, starts: Option<&Any>, goals: Option<&Any>, options: &Options) -> PyResult<Option<Path>> {
-        let spec = query_spec(starts, goals, options)?;
-        self.ask(options.py(), spec, Asked::Path, |searcher, question| {
-            Ok(searcher.path(&question.query)?.map(|path| Path(question.route(path))))
-        })
+    fn path(&self, starts: &Any, goals: &Any, keywords: &Keywords) -> PyResult<Option<Path>> {
+        let (starts, goals) = (place(starts)?, place(goals)?);
+        Ok(self.ask(keywords, |search| search.path(starts, goals))?.map(Path))
     }
 
-    fn distance(&self, starts: Option<&Any>, goals: Option<&Any>, options: &Options) -> PyResult<Option<f64>> {
-        self.ask(options.py(), query_spec(starts, goals, options)?, Asked::Path, |searcher, question| {
-            searcher.distance(&question.query)
-        })
+    fn distance(&self, starts: &Any, goals: &Any, keywords: &Keywords) -> PyResult<Option<f64>> {
+        let (starts, goals) = (place(starts)?, place(goals)?);
+        self.ask(keywords, |search| search.distance(starts, goals))
     }
 
-    fn field(&self, sources: Option<&Any>, options: &Options) -> PyResult<Field> {
-        let spec = query_spec(sources, None, options)?;
-        let (field, query) = self.read(options.py(), |scene, tell| {
-            scene.field(scene.question(&spec, Asked::Field, tell)?.watched(heed_signals), tell)
-        })?;
-        Ok(Field::new(field, query, spec.threads))
+    fn field(&self, sources: &Any, keywords: &Keywords) -> PyResult<Field> {
+        let sources = place(sources)?;
+        Ok(Field::new(self.ask(keywords, |search| search.field(sources))?, threads(keywords)?))
     }
 
-    fn corridor<'py>(
-        &self,
-        starts: Option<&Any>,
-        goals: Option<&Any>,
-        options: &Options<'py>,
-    ) -> PyResult<Array<'py, f64>> {
-        let py = options.py();
-        let costs = self.ask(py, query_spec(starts, goals, options)?, Asked::Corridor, |searcher, question| {
-            searcher.corridor(&question.query)
-        })?;
-        shaped(py, costs, &self.shape())
+    fn corridor<'py>(&self, starts: &Any, goals: &Any, keywords: &Keywords<'py>) -> PyResult<Array<'py, f64>> {
+        let (starts, goals) = (place(starts)?, place(goals)?);
+        shaped(keywords.py(), self.ask(keywords, |search| search.corridor(starts, goals))?.costs, &self.shape())
     }
 
-    /// Their cost, their number as text, and their cells.
-    fn best_paths<'py>(
-        &self,
-        starts: Option<&Any>,
-        goals: Option<&Any>,
-        options: &Options<'py>,
-    ) -> PyResult<Option<Any<'py>>> {
-        let py = options.py();
-        let spec = query_spec(starts, goals, options)?;
-        let Some(best) = self.ask(py, spec, Asked::Path, |searcher, question| searcher.best_paths(&question.query))?
-        else {
-            return Ok(None);
-        };
-        let cells = cell_array(py, best.cells().iter().copied(), self.axes())?;
-        Ok(Some((best.cost(), best.count(), cells).into_pyobject(py)?.into_any()))
+    /// The cost of the best paths, their number as text, and their cells.
+    fn best_paths<'py>(&self, starts: &Any, goals: &Any, keywords: &Keywords<'py>) -> PyResult<Option<Any<'py>>> {
+        let (starts, goals) = (place(starts)?, place(goals)?);
+        let Some(best) = self.ask(keywords, |search| search.best_paths(starts, goals))? else { return Ok(None) };
+        let cells = cell_array(keywords.py(), best.cells().iter().copied(), self.axes())?;
+        Ok(Some((best.cost(), best.count(), cells).into_pyobject(keywords.py())?.into_any()))
     }
 
-    fn in_range<'py>(&self, sources: &Any, options: &Options<'py>) -> PyResult<(Array<'py, i64>, Array<'py, f64>)> {
-        let py = options.py();
-        let spec = query_spec(Some(sources), None, options)?;
-        let within = self.ask(py, spec, Asked::Field, |searcher, question| searcher.in_range(&question.query))?;
+    fn in_range<'py>(&self, sources: &Any, keywords: &Keywords<'py>) -> PyResult<(Array<'py, i64>, Array<'py, f64>)> {
+        let sources = place(sources)?;
+        let within = self.ask(keywords, |search| search.in_range(sources))?;
         let distances = memory::collect(within.iter().map(|&(_, distance)| distance)).or_raise()?;
-        Ok((
-            cell_array(py, within.iter().map(|&(cell, _)| cell), self.axes())?,
-            shaped(py, distances, &[within.len()])?,
-        ))
+        let cells = cell_array(keywords.py(), within.iter().map(|&(cell, _)| cell), self.axes())?;
+        Ok((cells, shaped(keywords.py(), distances, &[within.len()])?))
     }
 
-    fn distances<'py>(
-        &self,
-        starts: &Any,
-        goals: &Any,
-        options: &Options<'py>,
-        threads: Option<usize>,
-    ) -> PyResult<Array<'py, f64>> {
-        let spec = query_spec(Some(starts), Some(goals), options)?;
-        let (costs, _) = self.ask_batch(options.py(), spec, threads, Asked::Pairs, |map, query, question| {
-            question.spread(map.distances(query)?)
-        })?;
+    fn distances<'py>(&self, starts: &Any, goals: &Any, keywords: &Keywords<'py>) -> PyResult<Array<'py, f64>> {
+        let (starts, goals) = (place(starts)?, place(goals)?);
+        let costs = self.ask_batch(keywords, |search| search.distances(starts, goals))?;
         let count = costs.len();
-        shaped(options.py(), or_infinity(costs)?, &[count])
+        shaped(keywords.py(), costs, &[count])
     }
 
-    /// With the ids of its rows and of its columns, if its ends are zones.
+    fn paths(&self, starts: &Any, goals: &Any, keywords: &Keywords) -> PyResult<Vec<Option<Path>>> {
+        let (starts, goals) = (place(starts)?, place(goals)?);
+        let routes = self.ask_batch(keywords, |search| search.paths(starts, goals))?;
+        Ok(routes.into_iter().map(|route| route.map(Path)).collect())
+    }
+
+    /// The matrix's costs, and the ids of its rows and of its columns if its ends are zones.
     fn matrix<'py>(
         &self,
         starts: &Any,
-        goals: Option<&Any>,
-        options: &Options<'py>,
-        threads: Option<usize>,
+        goals: &Any,
+        keywords: &Keywords<'py>,
     ) -> PyResult<(Array<'py, f64>, Option<Ids>)> {
-        let spec = query_spec(Some(starts), goals, options)?;
-        let (costs, question) =
-            self.ask_batch(options.py(), spec, threads, Asked::Matrix, |map, query, question| {
-                question.matrix(map, query)
-            })?;
-        let ids = (!question.has_plain_ends()).then(|| question.ids().map(|ids| ids.iter().map(Into::into).collect()));
-        Ok((shaped(options.py(), costs, &question.sides())?, ids))
+        let (starts, goals) = (place(starts)?, place(goals)?);
+        let matrix = self.ask_batch(keywords, |search| search.matrix(starts, goals))?;
+        let ids = matrix.has_zones().then(|| matrix.ids().each_ref().map(|ids| ids.iter().map(Into::into).collect()));
+        let shape = matrix.shape();
+        Ok((shaped(keywords.py(), matrix.into_costs(), &shape)?, ids))
     }
 
-    /// Its links, and the cells of its zones.
+    /// The network's links, and the cells of its zones.
     fn network<'py>(
         &self,
-        zones: Option<&Any>,
+        zones: &Any,
         all_pairs: bool,
-        options: &Options<'py>,
-        threads: Option<usize>,
+        keywords: &Keywords<'py>,
     ) -> PyResult<(Vec<Path>, Array<'py, i64>)> {
-        let spec = query_spec(zones, None, options)?;
-        let (network, question) =
-            self.ask_batch(options.py(), spec, threads, Asked::Network, |map, query, question| {
-                question.network(map, query, all_pairs)
-            })?;
-        show_notices(options.py(), question.gaps_in(&network).into_iter().collect())?;
-        Ok((
-            network.0.into_iter().map(Path).collect(),
-            cell_array(options.py(), question.starts.into_iter(), self.axes())?,
-        ))
-    }
-
-    fn paths(
-        &self,
-        starts: &Any,
-        goals: &Any,
-        options: &Options,
-        threads: Option<usize>,
-    ) -> PyResult<Vec<Option<Path>>> {
-        let spec = query_spec(Some(starts), Some(goals), options)?;
-        let (paths, question) = self.ask_batch(options.py(), spec, threads, Asked::Pairs, |map, query, question| {
-            question.spread(map.paths(query)?)
-        })?;
-        Ok(paths.into_iter().enumerate().map(|(pair, path)| Some(Path(question.route_of_pair(pair, path?)))).collect())
+        let zones = place(zones)?;
+        let network = self.ask_batch(keywords, |search| search.network(zones, all_pairs))?;
+        let cells = cell_array(keywords.py(), network.cells.into_iter(), self.axes())?;
+        Ok((network.links.into_iter().map(Path).collect(), cells))
     }
 
     fn sees(&self, py: Python, a: &Any, b: &Any) -> PyResult<bool> {
-        let (a, b) = (places(a)?, places(b)?);
-        self.read(py, |scene, tell| {
-            let [a, b] = scene.pair(&a, &b, tell)?;
-            Ok(scene.map.sees(a, b)?)
-        })
+        let (a, b) = (place(a)?, place(b)?);
+        self.read(py, |scene, report| Ok(scene.map().sees(scene.cell(&a, report)?, scene.cell(&b, report)?)?))
     }
 
     fn set(&self, py: Python, cells: &Any, costs: &Any) -> PyResult<()> {
-        let cells = places(cells)?;
+        let cells = place(cells)?;
         let costs = match costs.extract::<PyReadonlyArray1<f64>>() {
             Ok(each) => memory::copy(each.as_slice()?).or_raise()?,
             Err(_) => vec![costs.extract()?],
         };
-        self.write(py, |scene, tell| scene.set(&cells, &costs, heed_signals, tell))
+        self.write(py, |scene, report| scene.set(&scene.cells(&cells, report)?, &costs, signals()))
     }
 
     fn fill(&self, corner: &Any, opposite: &Any, cost: f64) -> PyResult<()> {
-        self.edit_pair(corner, opposite, |map, corner, opposite| {
-            map.fill_with_progress(corner, opposite, cost, heed_signals)
+        self.edit_pair(corner, opposite, |scene, a, b| {
+            Ok(scene.map_mut().fill_with_progress(a, b, cost, check_signals)?)
         })
     }
 
     fn set_edge(&self, from: &Any, to: &Any, cost: Option<f64>) -> PyResult<()> {
-        self.edit_pair(from, to, |map, from, to| map.set_edge(from, to, cost))
+        self.edit_pair(from, to, |scene, from, to| Ok(scene.map_mut().set_edge(from, to, cost)?))
+    }
+
+    fn set_portal(&self, from: &Any, to: &Any, cost: Option<f64>) -> PyResult<()> {
+        self.edit_pair(from, to, |scene, from, to| scene.set_portal(from, to, cost))
     }
 
     fn set_fence(&self, a: &Any, b: &Any, stands: bool) -> PyResult<()> {
-        self.edit_pair(a, b, |map, a, b| map.set_fence(a, b, stands))
+        self.edit_pair(a, b, |scene, a, b| Ok(scene.map_mut().set_fence(a, b, stands)?))
     }
 
     fn sketch(&self, py: Python, paths: Vec<Bound<Path>>) -> PyResult<Sketch> {
@@ -382,22 +334,22 @@ impl Map {
     }
 
     fn prepare(&self, py: Python) -> PyResult<()> {
-        self.write(py, |scene, _| Ok(scene.map.prepare_with_progress(heed_signals)?))
+        self.write(py, |scene, _| scene.prepare(signals()))
     }
 
     fn is_prepared(&self, py: Python) -> PyResult<bool> {
-        self.read(py, |scene, _| Ok(scene.map.is_prepared()))
+        self.read(py, |scene, _| Ok(scene.map().is_prepared()))
     }
 
     fn load_index(&self, py: Python, file: PathBuf) -> PyResult<()> {
-        self.write(py, |scene, tell| scene.load_index(&file, tell))
+        self.write(py, |scene, _| scene.load_index(&file))
     }
 
     fn save_index(&self, py: Python, file: PathBuf) -> PyResult<()> {
         self.read(py, |scene, _| scene.save_index(&file))
     }
 
-    /// Those of a network come with the cells of its zones.
+    /// Writes paths to a file. A network's paths come with the cells of its zones.
     fn save_paths(
         &self,
         py: Python,
@@ -411,11 +363,11 @@ impl Map {
             Some(zones) => PathFile::of_network(&file).or_raise()?.over_zones(zones),
             None => PathFile::new(&file).or_raise()?,
         };
-        self.read(py, |scene, tell| scene.save_routes(&file, &routes, tell))
+        self.read(py, |scene, report| scene.writer().reporting(report).routes(&file, &routes))
     }
 
     fn geojson(&self, py: Python, paths: Vec<Bound<Path>>) -> PyResult<Vec<u8>> {
         let routes = routes(&paths);
-        self.read(py, |scene, _| text_of(&scene.lines(routes)?))
+        self.read(py, |scene, _| text_of(&scene.writer().lines(&routes)?))
     }
 }

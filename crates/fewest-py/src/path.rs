@@ -2,7 +2,7 @@
 
 use fewest::internal::memory;
 use fewest_io::Id;
-use fewest_io::scene::Route;
+use fewest_scene::Route;
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 
@@ -54,7 +54,7 @@ impl Path {
         cell_array(py, self.0.path.cells().iter().copied(), axes(self.0.path.start()).count())
     }
 
-    /// Its points, and whether it was snapped, and reached a goal.
+    /// The path's points, whether it was snapped, and whether it reached a goal.
     fn outcome(&self) -> (Option<Vec<[f64; 2]>>, bool, bool) {
         (self.0.path.points().map(<[_]>::to_vec), self.0.is_snapped, self.0.path.reached())
     }

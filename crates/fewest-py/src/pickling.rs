@@ -1,7 +1,7 @@
 //! A scene's snapshot as a dictionary of what Python can pickle.
 
 use fewest::internal::memory;
-use fewest_io::scene::{ExactCosts, Snapshot};
+use fewest_scene::internal::{ExactCosts, Snapshot};
 use numpy::{Element, PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 
@@ -9,11 +9,11 @@ use crate::errors::OrRaise;
 
 type Values<'py, T> = Option<Bound<'py, PyArray1<T>>>;
 
-/// Its costs are in just one of `doubles` and `longs`.
+/// A pickled map, whose costs are in just one of `doubles` and `longs`.
 #[derive(IntoPyObject, FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct State<'py> {
-    facts: String,
+    settings: String,
     doubles: Values<'py, f64>,
     longs: Values<'py, u64>,
     heights: Values<'py, f64>,
@@ -30,13 +30,13 @@ fn vector<T: Element + Clone>(array: Values<T>) -> PyResult<Option<Vec<T>>> {
 }
 
 impl<'py> State<'py> {
-    pub fn of(py: Python<'py>, Snapshot { facts, costs, heights, letters, index }: Snapshot) -> Self {
+    pub fn of(py: Python<'py>, Snapshot { settings, costs, heights, letters, index }: Snapshot) -> Self {
         let (doubles, longs) = match costs {
             ExactCosts::Doubles(costs) => (Some(costs), None),
             ExactCosts::Longs(costs) => (None, Some(costs)),
         };
         Self {
-            facts,
+            settings,
             doubles: array(py, doubles),
             longs: array(py, longs),
             heights: array(py, heights),
@@ -51,7 +51,7 @@ impl<'py> State<'py> {
             None => ExactCosts::Doubles(vector(self.doubles)?.unwrap_or_default()),
         };
         Ok(Snapshot {
-            facts: self.facts,
+            settings: self.settings,
             costs,
             heights: vector(self.heights)?,
             letters: vector(self.letters)?,

@@ -1,69 +1,80 @@
-//! Places as Python gives them.
+//! Places as Python gives them. `_places.typed` has made a `Place` of all but the simplest.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use fewest::internal::memory;
-use fewest_io::scene::{self, ArrayFacts, Frame, Place};
+use fewest_io::internal::{ArrayMetadata, Marks};
+use fewest_scene::Frame;
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString, PyTuple};
+use pyo3::types::{PyString, PyTuple};
 
 use crate::arrays::cells_of;
 use crate::errors::OrRaise;
-use crate::grid::{Facts, shape_of};
+use crate::grid::{Metadata, shape_of};
 
-/// Rows of numbers, and what they are measured in.
-#[derive(FromPyObject)]
-struct Rows<'py> {
-    numbers: PyReadonlyArray2<'py, f64>,
-    /// `None` if that is for the question or the map to say.
-    world: Option<bool>,
-}
+#[pyclass(frozen, module = "fewest._core")]
+pub struct Place(fewest_scene::Place);
 
-/// As `_places.Marks` has them.
-#[derive(FromPyObject)]
-struct Marks<'py> {
-    shape: Vec<usize>,
-    facts: Facts,
-    cells: PyReadonlyArray2<'py, usize>,
-    values: PyReadonlyArray1<'py, f64>,
-}
+#[pymethods]
+impl Place {
+    /// A row of numbers for each place. `world` is `None` if the question or the map is to say what they are.
+    #[staticmethod]
+    fn of_rows(numbers: PyReadonlyArray2<f64>, world: Option<bool>) -> PyResult<Self> {
+        let frame = world.map_or(Frame::Usual, |world| if world { Frame::World } else { Frame::Cells });
+        let each = Some(numbers.shape()[1]);
+        Ok(Self(fewest_scene::Place::Numbers {
+            numbers: memory::copy(numbers.as_slice()?).or_raise()?.into(),
+            each,
+            frame,
+        }))
+    }
 
-/// Takes a tuple of numbers, or what `_places.typed` makes: a `Cell`, letters, `Rows`, `Marks`, `Shapes`, a path, or a list of those.
-pub fn places(given: &Bound<PyAny>) -> PyResult<Vec<Place>> {
-    match given.cast::<PyList>() {
-        Ok(list) => list.iter().map(|item| place(&item)).collect(),
-        Err(_) => Ok(vec![place(given)?]),
+    /// The cells that an array marks, and their values; and that array's shape and place in the world.
+    #[staticmethod]
+    fn of_marks(
+        shape: Vec<usize>,
+        metadata: Metadata,
+        cells: PyReadonlyArray2<usize>,
+        values: PyReadonlyArray1<f64>,
+    ) -> PyResult<Self> {
+        let grid = ArrayMetadata::from(metadata).info(shape_of(&shape)?).or_raise()?;
+        let values = memory::copy(values.as_slice()?).or_raise()?;
+        Ok(Self(fewest_scene::Place::Marks(Arc::new(Marks { grid, cells: cells_of(&cells)?, values }))))
+    }
+
+    #[staticmethod]
+    fn of_geojson(text: &str) -> Self {
+        Self(fewest_scene::Place::GeoJson(text.into()))
+    }
+
+    #[staticmethod]
+    fn of_many(places: Vec<Bound<PyAny>>) -> PyResult<Self> {
+        Ok(Self(fewest_scene::Place::Many(places.iter().map(place).collect::<PyResult<_>>()?)))
     }
 }
 
-pub fn places_if_any(given: Option<&Bound<PyAny>>) -> PyResult<Option<Vec<Place>>> {
-    given.map(places).transpose()
-}
-
-fn place(given: &Bound<PyAny>) -> PyResult<Place> {
+/// `None`, a tuple of numbers, letters, a path, or a `Place`.
+pub fn place(given: &Bound<PyAny>) -> PyResult<fewest_scene::Place> {
     if let Ok(tuple) = given.cast::<PyTuple>() {
         // The one subclass that gets here is that of the cells which we return.
         let frame = if given.is_exact_instance_of::<PyTuple>() { Frame::Usual } else { Frame::Cells };
-        return Ok(Place::one(tuple.iter().map(|number| number.extract()).collect::<PyResult<_>>()?, frame));
+        let numbers: Vec<f64> = tuple.iter().map(|number| number.extract()).collect::<PyResult<_>>()?;
+        Ok(fewest_scene::Place::of_numbers(&numbers, frame))
+    } else if given.is_none() {
+        Ok(fewest_scene::Place::Unlisted)
+    } else if given.is_instance_of::<PyString>() {
+        Ok(fewest_scene::Place::Letters(given.extract()?))
+    } else {
+        known_place(given)?.map_or_else(|| given.extract::<PathBuf>().map(Into::into), Ok)
     }
-    if given.is_instance_of::<PyString>() {
-        return Ok(Place::Letters(given.extract()?));
+}
+
+/// A `Place`, or a path: what could be nothing else.
+pub fn known_place(given: &Bound<PyAny>) -> PyResult<Option<fewest_scene::Place>> {
+    if let Ok(place) = given.cast::<Place>() {
+        return Ok(Some(place.get().0.clone()));
     }
-    if given.hasattr("__fspath__")? {
-        return Ok(Place::File(given.extract::<PathBuf>()?));
-    }
-    if given.hasattr("geojson")? {
-        return Ok(Place::GeoJson(given.getattr("geojson")?.extract::<String>()?.into()));
-    }
-    if given.hasattr("facts")? {
-        let Marks { shape, facts, cells, values } = given.extract()?;
-        let grid = ArrayFacts::from(facts).info(shape_of(&shape)?).or_raise()?;
-        let values = memory::copy(values.as_slice()?).or_raise()?;
-        return Ok(Place::Marks(Arc::new(scene::Marks { grid, cells: cells_of(&cells)?, values })));
-    }
-    let Rows { numbers, world } = given.extract()?;
-    let frame = world.map_or(Frame::Usual, |world| if world { Frame::World } else { Frame::Cells });
-    Ok(Place::Numbers { each: numbers.shape()[1], numbers: memory::copy(numbers.as_slice()?).or_raise()?, frame })
+    given.hasattr("__fspath__")?.then(|| given.extract::<PathBuf>().map(Into::into)).transpose()
 }

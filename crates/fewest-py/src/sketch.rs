@@ -2,7 +2,7 @@
 
 use fewest::internal::memory;
 use fewest_io::Error;
-use fewest_io::scene::{self, Route, Scene};
+use fewest_scene::{Route, Scene};
 use pyo3::prelude::*;
 
 type Point = [f64; 2];
@@ -14,7 +14,7 @@ pub struct Sketch {
     outline: Vec<Point>,
     fences: Vec<[Point; 2]>,
     portals: Vec<[Point; 2]>,
-    /// Those of each path.
+    /// The strokes of each path.
     strokes: Vec<Vec<Vec<Point>>>,
     /// On the ground, in the middle row.
     spacing: [f64; 2],
@@ -23,8 +23,9 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    pub fn of(Scene { map, .. }: &Scene, routes: &[&Route]) -> Result<Self, Error> {
-        let sketch = scene::Sketch::of(map);
+    pub fn of(scene: &Scene, routes: &[&Route]) -> Result<Self, Error> {
+        let map = scene.map();
+        let sketch = fewest_io::internal::Sketch::of(map);
         let cells = (0..map.shape().cells()).map(|index| map.shape().cell(index));
         Ok(Self {
             centres: if sketch.is_square() {

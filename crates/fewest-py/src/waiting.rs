@@ -7,14 +7,13 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
-use fewest::Query;
-use fewest_io::scene::Tell;
+use fewest_scene::{Progress, Reporter};
 use pyo3::prelude::*;
 
 use crate::errors::{OrRaise, show_notices};
 
 /// Taking the GIL may mean waiting for another thread, so signals are looked at only this often.
-const PATIENCE: Duration = Duration::from_millis(100);
+const INTERVAL: Duration = Duration::from_millis(100);
 
 thread_local! {
     static LAST_LOOK: Cell<Instant> = Cell::new(Instant::now());
@@ -27,8 +26,8 @@ pub fn take_interrupt() -> Option<PyErr> {
 }
 
 /// The progress callback of a search on the calling thread.
-pub fn heed_signals(_: u64) -> ControlFlow<()> {
-    if LAST_LOOK.get().elapsed() < PATIENCE {
+pub fn check_signals(_: u64) -> ControlFlow<()> {
+    if LAST_LOOK.get().elapsed() < INTERVAL {
         return ControlFlow::Continue(());
     }
     let raised = Python::attach(|py| py.check_signals()).err();
@@ -38,33 +37,34 @@ pub fn heed_signals(_: u64) -> ControlFlow<()> {
     flow
 }
 
+/// [`check_signals`], as a scene takes it.
+pub fn signals() -> Option<Progress> {
+    Some(Arc::new(check_signals))
+}
+
 /// Works without the GIL, and then shows what was told meanwhile.
-pub fn detached<T: Send>(py: Python, work: impl FnOnce(Tell) -> Result<T, fewest_io::Error> + Send) -> PyResult<T> {
+pub fn detached<T: Send>(py: Python, work: impl FnOnce(Reporter) -> Result<T, fewest_io::Error> + Send) -> PyResult<T> {
     let mut notices = Vec::new();
     let outcome = py.detach(|| work(&mut |notice| notices.push(notice))).or_raise();
     show_notices(py, notices)?;
     outcome
 }
 
-/// Runs a batch on another thread, while this one heeds signals.
-pub fn aside<T: Send>(
-    query: &Query,
-    work: impl FnOnce(&Query) -> Result<T, fewest_io::Error> + Send,
-) -> Result<T, fewest_io::Error> {
+/// Runs a batch on another thread, while this one checks for signals.
+pub fn on_another_thread<T: Send>(work: impl FnOnce(Progress) -> T + Send) -> Result<T, fewest_io::Error> {
     let stop = Arc::new(AtomicBool::new(false));
     let seen = stop.clone();
-    let query = query
-        .clone()
-        .progress(move |_| if seen.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) });
+    let progress: Progress =
+        Arc::new(move |_| if seen.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) });
     let (sender, receiver) = channel();
     std::thread::scope(|scope| {
-        let started = std::thread::Builder::new().spawn_scoped(scope, move || drop(sender.send(work(&query))));
+        let started = std::thread::Builder::new().spawn_scoped(scope, move || drop(sender.send(work(progress))));
         started.map_err(|error| fewest::Error::Invalid(format!("a thread cannot be started: {error}")))?;
         loop {
-            match receiver.recv_timeout(PATIENCE) {
-                Ok(answer) if !stop.load(Relaxed) => return answer,
+            match receiver.recv_timeout(INTERVAL) {
+                Ok(answer) if !stop.load(Relaxed) => return Ok(answer),
                 Err(RecvTimeoutError::Timeout) if stop.load(Relaxed) => {}
-                Err(RecvTimeoutError::Timeout) => stop.store(heed_signals(0).is_break(), Relaxed),
+                Err(RecvTimeoutError::Timeout) => stop.store(check_signals(0).is_break(), Relaxed),
                 _ => return Err(fewest::Error::Stopped.into()),
             }
         }

@@ -1,33 +1,32 @@
 //! A field. It takes cells that its map has located, so it serves after the map is freed.
 
 use fewest::Cell;
-use fewest::internal::{FieldView, Receipt, memory};
-use fewest_io::scene::SceneField;
-use fewest_io::{MapInfo, Naming};
+use fewest::internal::{Checksums, FieldView, memory};
+use fewest_io::internal::cell_of;
+use fewest_scene::SceneField;
 use js_sys::Float64Array;
 use wasm_bindgen::prelude::*;
 
 use crate::map::Map;
+use crate::notices::Outcome;
 use crate::packing::Packer;
-use crate::telling::Outcome;
 
 #[wasm_bindgen]
 pub struct Field {
     field: SceneField,
     /// While this is there, only JavaScript has the distances.
-    receipt: Option<Receipt>,
+    checksums: Option<Checksums>,
 }
 
 impl Field {
     pub fn new(field: SceneField) -> Self {
-        Self { field, receipt: None }
+        Self { field, checksums: None }
     }
 
-    fn cells(&self, numbers: &[f64], each: usize) -> Outcome<Vec<Cell>> {
-        let info = MapInfo::of_array(self.field.field.shape());
+    fn cells(numbers: &[f64], each: usize) -> Outcome<Vec<Cell>> {
         let mut cells = memory::with_capacity(numbers.len() / each.max(1))?;
         for cell in numbers.chunks(each.max(1)) {
-            cells.push(info.cell(cell, Naming::default())?);
+            cells.push(cell_of(cell, false)?);
         }
         Ok(cells)
     }
@@ -42,8 +41,8 @@ impl Field {
     }
 
     /// Frees its distances. Nothing else may be called before `refill`.
-    pub fn shelve(&mut self) {
-        self.receipt = Some(Receipt::of(&mut self.field.field).0);
+    pub fn evict(&mut self) {
+        self.checksums = Some(Checksums::of(&mut self.field.field).0);
     }
 
     pub fn refill(&mut self, distances: &Float64Array) -> Outcome<()> {
@@ -52,15 +51,15 @@ impl Field {
         if !copy.is_empty() {
             distances.copy_to(&mut copy);
         }
-        if let Some(receipt) = &self.receipt {
-            receipt.refill(&mut self.field.field, copy)?;
+        if let Some(checksums) = &self.checksums {
+            checksums.refill(&mut self.field.field, copy)?;
         }
-        self.receipt = None;
+        self.checksums = None;
         Ok(())
     }
 
     pub fn labels(&self) -> Outcome<Vec<i32>> {
-        Ok(self.field.named(FieldView::of(&self.field.field).labels()?))
+        Ok(self.field.relabel(FieldView::of(&self.field.field).labels()?))
     }
 
     pub fn flow(&self) -> Outcome<Vec<i32>> {
@@ -70,7 +69,7 @@ impl Field {
     #[wasm_bindgen(js_name = pathTo)]
     pub fn path_to(&self, cell: &[f64]) -> Outcome<Vec<f64>> {
         let mut packer = Packer::new(self.field.field.shape());
-        for cell in self.cells(cell, cell.len())? {
+        for cell in Self::cells(cell, cell.len())? {
             packer.route(self.field.route_to(cell)?.as_ref())?;
         }
         Ok(packer.numbers)
@@ -79,7 +78,7 @@ impl Field {
     /// So many numbers for each cell, in and out.
     #[wasm_bindgen(js_name = nextSteps)]
     pub fn next_steps(&self, cells: &[f64], each: usize) -> Outcome<Vec<i32>> {
-        let steps = self.field.field.next_steps(self.cells(cells, each)?)?;
+        let steps = self.field.field.next_steps(Self::cells(cells, each)?)?;
         let mut numbers = memory::with_capacity(cells.len())?;
         for step in steps {
             numbers.extend(step.layer().map(|layer| layer as i32));
@@ -93,6 +92,6 @@ impl Field {
     }
 
     pub fn repair(&mut self, map: &Map) -> Outcome<()> {
-        Ok(self.field.field.repair(&map.scene.map)?)
+        Ok(self.field.field.repair(map.scene.map())?)
     }
 }

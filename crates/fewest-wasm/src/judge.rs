@@ -2,15 +2,15 @@
 
 use std::io::Cursor;
 
+use fewest::Lift;
 use fewest::internal::memory;
-use fewest::{Lift, Map, Query};
-use fewest_io::scene::{Context, MapSpec, Named};
-use fewest_io::{Cases, Disk, LiftCase, RescueCase};
+use fewest_io::Disk;
+use fewest_judge::{Cases, LiftCase, RescueCase};
 use wasm_bindgen::prelude::*;
 
+use crate::notices::Outcome;
 use crate::packing::Packer;
 use crate::tape::Tape;
-use crate::telling::Outcome;
 
 #[wasm_bindgen(js_name = liftDistance)]
 pub fn lift_distance(jumps: &[u32], start: usize, goal: usize, press: f64, floor: f64) -> Outcome<Option<f64>> {
@@ -30,12 +30,12 @@ pub struct Judge(Cases<'static>);
 impl Judge {
     #[wasm_bindgen(constructor)]
     pub fn new(text: String, mut options: Tape) -> Outcome<Self> {
-        let legend = MapSpec::of_options(&options.options()?, Context { axes: 2, files: &Disk })?.reading.legend;
+        let legend = options.options()?.read_legend(&Disk)?;
         let size = text.len() as u64;
         Ok(Self(Cases::new("input", Cursor::new(text), Some(size))?.with_legend(&legend)?))
     }
 
-    /// Its jumps, its start and its goal.
+    /// The next case's jumps, its start and its goal.
     #[wasm_bindgen(js_name = nextLift)]
     pub fn next_lift(&mut self) -> Outcome<Option<Vec<u32>>> {
         let Some(LiftCase { mut jumps, start, goal, .. }) = self.0.next_lift()? else { return Ok(None) };
@@ -44,7 +44,7 @@ impl Judge {
         Ok(Some(jumps))
     }
 
-    /// Its sides, its costs, its friends and its prisoners.
+    /// The next case's sides, its costs, its friends and its prisoners.
     #[wasm_bindgen(js_name = nextRescue)]
     pub fn next_rescue(&mut self) -> Outcome<Option<Vec<f64>>> {
         let Some(RescueCase { grid, friends, prisoners, .. }) = self.0.next_rescue()? else { return Ok(None) };
@@ -61,8 +61,9 @@ impl Judge {
     /// The least time of the next rescue.
     #[wasm_bindgen(js_name = solveRescue)]
     pub fn solve_rescue(&mut self) -> Outcome<Option<f64>> {
-        let Some(RescueCase { grid, friends, prisoners, .. }) = self.0.next_rescue()? else { return Ok(None) };
-        Ok(Map::builder(grid).build()?.searcher().distance(&Query::from_any(friends).to_any(prisoners))?)
+        let Some(case) = self.0.next_rescue()? else { return Ok(None) };
+        let (map, query) = case.into_search()?;
+        Ok(map.searcher().distance(&query)?)
     }
 
     pub fn warning(&self) -> Option<String> {

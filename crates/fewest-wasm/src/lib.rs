@@ -3,6 +3,6 @@
 mod field;
 mod judge;
 mod map;
+mod notices;
 mod packing;
 mod tape;
-mod telling;

@@ -3,9 +3,9 @@
 
 use fewest::internal::memory;
 use fewest::{Cell, Shape};
-use fewest_io::scene::Route;
+use fewest_scene::Route;
 
-use crate::telling::Outcome;
+use crate::notices::Outcome;
 
 const NONE: f64 = -1.0;
 /// The numbers beside those of its cells and their costs.

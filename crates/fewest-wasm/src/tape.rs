@@ -3,10 +3,10 @@
 //! No code of the user's, such as a getter, can then run or throw in the middle of a call.
 
 use fewest::internal::memory;
-use fewest_io::scene::Value;
+use fewest_scene::{Options, Place, Value};
 use wasm_bindgen::prelude::*;
 
-use crate::telling::Outcome;
+use crate::notices::Outcome;
 
 const SWITCH: u8 = 1;
 const NUMBER: u8 = 2;
@@ -53,14 +53,22 @@ impl Tape {
             SWITCH => Value::Switch(self.number() != 0.0),
             NUMBER => Value::Number(self.number()),
             TEXT => Value::Text(self.text()),
-            NUMBERS => Value::Numbers(self.counted(|tape| Ok(tape.number()))?),
+            NUMBERS => Value::Numbers(self.counted(|tape| Ok(tape.number()))?.into()),
             LIST => Value::List(self.counted(Self::value)?),
             RECORD => Value::Record(self.counted(|tape| Ok((tape.text(), tape.value()?)))?),
             _ => Value::Nothing,
         })
     }
 
-    pub fn options(&mut self) -> Outcome<Vec<(String, Value)>> {
-        Ok(if let Value::Record(options) = self.value()? { options } else { Vec::new() })
+    pub fn place(&mut self) -> Outcome<Place> {
+        Ok(self.value()?.to_place()?)
+    }
+
+    pub fn options(&mut self) -> Outcome<Options> {
+        let mut options = Options::new();
+        if let Value::Record(given) = self.value()? {
+            given.iter().try_for_each(|(name, value)| options.set(name, value))?;
+        }
+        Ok(options)
     }
 }

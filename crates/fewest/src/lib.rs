@@ -19,7 +19,7 @@
 //!
 //! let mut searcher = map.searcher(); // keeps its memory between queries
 //! let reach = searcher.field(&Query::from_any([(0, 0), (2, 3)]).limit(2.0))?;
-//! assert_eq!(reach.label((0, 3)), Some(1));
+//! assert_eq!(reach.label((0, 3))?, Some(1));
 //! # Ok::<(), fewest::Error>(())
 //! ```
 
@@ -60,9 +60,9 @@ pub use states::rules::Rules;
 /// For this project's other crates, its tests and its benchmarks. Nothing here is promised to stay.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::api::handover::{FieldView, Receipt};
+    pub use crate::api::lending::{Checksums, FieldView};
     pub use crate::base::vectors::LEVEL;
-    pub use crate::space::paving::Paving;
+    pub use crate::space::cell_shape::CellShape;
 
     /// Allocations that fail with an error.
     pub mod memory {

@@ -41,9 +41,9 @@ fn sum(values: &[f64]) -> f64 {
     values.iter().filter(|value| value.is_finite()).sum()
 }
 
-fn builder(dearest: usize, unit: f64) -> Result<MapBuilder, Error> {
+fn builder(greatest: usize, unit: f64) -> Result<MapBuilder, Error> {
     let cost =
-        |index: usize| if index % 97 == 50 { f64::INFINITY } else { (1 + index * 7 % 11 % dearest) as f64 * unit };
+        |index: usize| if index % 97 == 50 { f64::INFINITY } else { (1 + index * 7 % 11 % greatest) as f64 * unit };
     let costs = fewest::internal::memory::collect((0..SIDE * SIDE).map(cost))?;
     Ok(Map::builder(Grid::new((SIDE, SIDE), &costs)?))
 }
@@ -52,17 +52,17 @@ fn builder(dearest: usize, unit: f64) -> Result<MapBuilder, Error> {
 fn every_call_can_run_out_of_memory_and_be_made_again() {
     let paths: [(&str, Job); 2] = [
         ("path", |map, space| Ok(map.searcher_in(space).path(&across())?.unwrap().cost())),
-        ("regions", |map, _| Ok(map.try_regions()? as f64)),
+        ("regions", |map, _| Ok(map.regions()? as f64)),
     ];
     let others: [(&str, Job); 9] = [
         ("field", |map, space| Ok(sum(map.searcher_in(space).field(&across())?.distances()))),
-        ("labels", |map, space| Ok(map.searcher_in(space).field(&across())?.try_labels()?[999].into())),
+        ("labels", |map, space| Ok(map.searcher_in(space).field(&across())?.labels()?[999].into())),
         ("flow", |map, space| Ok(map.searcher_in(space).field(&across())?.flee(1.5)?.flow()?[999].into())),
         ("corridor", |map, space| Ok(sum(&map.searcher_in(space).corridor(&across())?))),
         ("range", |map, space| Ok(map.searcher_in(space).in_range(&across())?.len() as f64)),
         ("turns", |map, space| Ok(map.searcher_in(space).distance(&across().rules(Rules::new().turn(2.0)))?.unwrap())),
         ("count", |map, space| Ok(map.searcher_in(space).best_paths(&across())?.unwrap().cells().len() as f64)),
-        ("index", |map, _| map.prepare().and_then(|()| Ok(map.try_index_bytes()?.unwrap().len() as f64))),
+        ("index", |map, _| map.prepare().and_then(|()| Ok(map.index_bytes()?.unwrap().len() as f64))),
         ("repair", |map, space| {
             let mut field = map.searcher_in(space).field(&across())?;
             map.fill((5, 0), (9, 300), 0.123)?;
@@ -76,14 +76,14 @@ fn every_call_can_run_out_of_memory_and_be_made_again() {
         (9, 0.7, Moves::Eight),
         (1, 1.0, Moves::Any),
     ];
-    for (dearest, unit, moves) in maps {
-        let build = || builder(dearest, unit)?.moves(moves.clone()).build();
+    for (greatest, unit, moves) in maps {
+        let build = || builder(greatest, unit)?.moves(moves.clone()).build();
         for (name, job) in paths.iter().chain(others.iter().filter(|_| moves != Moves::Any)) {
             let expected = job(&mut build().unwrap(), &mut Workspace::new()).unwrap();
             let mut map = build().unwrap();
             let mut workspace = Workspace::new();
             let found = squeezed(name, || job(&mut map, &mut workspace));
-            // Short of memory, a path is sought by another method, which adds its steps in another order.
+            // Short of memory, a path is searched for by another method, which adds its steps in another order.
             assert!((found - expected).abs() <= 1e-12 * expected, "{name} on {map:?}: {found}, not {expected}");
         }
     }

@@ -142,7 +142,7 @@ export class Controls {
     this.stroke?.extend(cursor);
   }
 
-  /** It begins on the first start. */
+  /** The cursor begins on the first start. */
   private moveCursor(step: Point): Point {
     const { scene, camera, surface } = this.board;
     const { row, col } = this.cursor ?? centreOf(scene, scene.starts[0] ?? 0);

@@ -11,7 +11,7 @@ interface Walker {
   cell: number;
   /** How far it is toward the next. */
   share: number;
-  /** Its own, so that walkers who meet do not hide each other. */
+  /** Each has its own pace, so that walkers who meet do not hide each other. */
   pace: number;
   offset: Point;
 }

@@ -11,7 +11,7 @@ export interface Opened {
   remarks: string[];
 }
 
-/** Those that refer to others, and so are the map among several files. */
+/** Files that refer to others, and so are the map among several files. */
 const MAIN_FILE = /\.(tmx|tmj|ldtk|ya?ml|asc|tiff?)$/i;
 
 function sceneOf(map: GridMap, remarks: string[]): Scene {

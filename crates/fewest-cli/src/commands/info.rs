@@ -6,12 +6,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use fewest::{Map, Shape};
-use fewest_io::scene::Scene;
-use fewest_io::{harmless, show_number};
+use fewest_io::internal::{harmless, show_number};
+use fewest_scene::Scene;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use crate::options::map::MapOptions;
+use crate::flags::Flags;
 use crate::{Outcome, json};
 
 #[derive(clap::Args)]
@@ -21,14 +21,11 @@ pub struct Info {
     /// Print the facts as one JSON object
     #[arg(long)]
     json: bool,
-    #[command(flatten)]
-    options: MapOptions,
 }
 
 impl Info {
-    pub fn run(mut self, threads: usize) -> Result<Outcome> {
-        self.options.threads = threads;
-        let facts = facts(&self.options.load_alone(&self.map, "info")?)?;
+    pub fn run(self, flags: &Flags) -> Result<Outcome> {
+        let facts = facts(&flags.open(&self.map)?)?;
         let mut out = std::io::stdout().lock();
         if self.json {
             json::write_line(&mut out, &InOrder(facts))?;
@@ -42,7 +39,7 @@ impl Info {
 }
 
 fn facts(scene: &Scene) -> Result<Vec<Fact>> {
-    let map = &scene.map;
+    let map = scene.map();
     let info = scene.info();
     let free = free_costs(map).count();
     let mut facts = vec![
@@ -51,7 +48,7 @@ fn facts(scene: &Scene) -> Result<Vec<Fact>> {
         Fact::costs(map),
         Fact::count("free", free),
         Fact::count("walls", map.shape().cells() - free),
-        Fact::count("regions", map.try_regions().map_err(|error| scene.blame(error))?),
+        Fact::count("regions", map.regions().map_err(|error| fewest_scene::Error::from(error).in_file(info.name()))?),
         Fact::count("starts", info.starts().len()),
         Fact::count("goals", info.goals().len()),
         Fact::word("moves", map.moves()),

@@ -3,7 +3,8 @@
 use std::io::Write;
 
 use anyhow::Result;
-use fewest_io::{Cases, LiftCase, push_number};
+use fewest_io::internal::push_number;
+use fewest_judge::{Cases, LiftCase};
 
 use crate::judge::{Input, Problem};
 

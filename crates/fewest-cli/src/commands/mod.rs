@@ -13,9 +13,8 @@ mod zones;
 
 use std::io::Write;
 
-use clap::CommandFactory;
-
 use crate::Outcome;
+use crate::flags::Flags;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -62,24 +61,24 @@ pub fn examples(lines: &[&str]) -> String {
 }
 
 impl Command {
-    pub fn run(self, threads: usize) -> anyhow::Result<Outcome> {
+    pub fn run(self, flags: &Flags) -> anyhow::Result<Outcome> {
         match self {
-            Self::Lift(command) => crate::judge::run(&command, &command.input, threads),
-            Self::Rescue(command) => crate::judge::run(&command, &command.input, threads),
-            Self::Path(command) => command.run(threads),
-            Self::Field(command) => command.run(threads),
-            Self::Batch(command) => command.run(threads),
-            Self::Matrix(command) => command.run(threads),
-            Self::Network(command) => command.run(threads),
-            Self::Scen(command) => command.run(threads),
-            Self::Prepare(command) => command.run(threads),
-            Self::Corridor(command) => command.run(threads),
+            Self::Lift(command) => crate::judge::run(&command, &command.input, flags.threads),
+            Self::Rescue(command) => crate::judge::run(&command, &command.input, flags.threads),
+            Self::Path(command) => command.run(flags),
+            Self::Field(command) => command.run(flags),
+            Self::Batch(command) => command.run(flags),
+            Self::Matrix(command) => command.run(flags),
+            Self::Network(command) => command.run(flags),
+            Self::Scen(command) => command.run(flags),
+            Self::Prepare(command) => command.run(flags),
+            Self::Corridor(command) => command.run(flags),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut crate::Arguments::command(), "fewest", &mut script);
+                clap_complete::generate(shell, &mut crate::command_line(), "fewest", &mut script);
                 Ok(std::io::stdout().write_all(&script).map(|()| Outcome::Answered)?)
             }
-            Self::Info(command) => command.run(threads),
+            Self::Info(command) => command.run(flags),
         }
     }
 }

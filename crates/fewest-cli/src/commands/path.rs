@@ -6,27 +6,23 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use fewest::{BestPaths, Cell, Path};
-use fewest_io::scene::{Asked, QuerySpec, Route, Scene};
-use fewest_io::{Id, PathFile, show_number};
+use fewest_io::internal::show_number;
+use fewest_scene::Place::Unlisted;
+use fewest_scene::{Id, PathFile, Route, Scene};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
 use crate::draw::{crossed_cells, draw, letter_of, stdout_takes_colour};
-use crate::files::check_outputs;
-use crate::options::ends::{Ends, require_ends};
-use crate::options::map::MapOptions;
-use crate::options::rules::RuleOptions;
-use crate::options::search::SearchOptions;
+use crate::flags::Flags;
 use crate::output::show_notice;
-use crate::progress::Progress;
+use crate::progress::Bar;
 use crate::{Outcome, json};
 
 #[derive(clap::Args)]
 pub struct PathCommand {
     /// The map, or - for standard input
     map: PathBuf,
-    #[command(flatten)]
-    ends: Ends,
+
     /// Write the path here too: .geojson, .csv or .png
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -45,18 +41,6 @@ pub struct PathCommand {
     /// Count the best paths; --json lists, and --draw marks, the cells on any of them
     #[arg(long)]
     count: bool,
-    /// If no goal can be reached, go to the reachable cell that is nearest to one
-    #[arg(long)]
-    closest: bool,
-    /// Use this index, made by 'fewest prepare'
-    #[arg(long, value_name = "FILE")]
-    index: Option<PathBuf>,
-    #[command(flatten)]
-    search: SearchOptions,
-    #[command(flatten)]
-    options: MapOptions,
-    #[command(flatten)]
-    rules: RuleOptions,
 }
 
 struct Answer {
@@ -132,20 +116,11 @@ fn listed(name: &str, items: impl IntoIterator<Item = impl Display>) -> String {
 }
 
 impl PathCommand {
-    pub fn run(mut self, threads: usize) -> Result<Outcome> {
-        self.options.threads = threads;
-        let inputs = self.ends.arguments().chain([&self.map]).chain(&self.index).chain(self.options.files());
-        check_outputs(inputs.chain(&self.search.avoid).chain(self.rules.arguments()), &self.out)?;
+    pub fn run(self, flags: &Flags) -> Result<Outcome> {
+        flags.check_outputs(&[&self.map], &self.out)?;
         let file = self.out.as_deref().map(PathFile::new).transpose()?;
-        let spec = QuerySpec {
-            limit: self.options.limit,
-            closest: self.closest,
-            rules: self.rules.spec(),
-            ..self.ends.fill(self.search.spec())
-        };
-        let scene = self.options.load(&self.map, self.index.as_deref(), &spec.rules)?;
-        let answer = self.search(&scene, &spec)?;
-
+        let scene = flags.open(&self.map)?;
+        let answer = self.search(&scene)?;
         let mut out = BufWriter::new(std::io::stdout().lock());
         let Some(answer) = answer else {
             if self.json { json::write_line(&mut out, &JsonAnswer::default()) } else { writeln!(out, "no path") }?;
@@ -154,31 +129,27 @@ impl PathCommand {
         };
         let path = &answer.route.path;
         if let Some(file) = file {
-            scene.save_routes(&file, &[&answer.route], &mut show_notice)?;
+            scene.writer().reporting(&mut show_notice).routes(&file, &[&answer.route])?;
         }
         if self.json {
-            json::write_line(&mut out, &self.as_json(&answer, &scene, &spec)?)?;
+            json::write_line(&mut out, &self.as_json(&answer, &scene, flags)?)?;
         } else {
-            writeln!(out, "{}", self.as_text(&answer, &scene, &spec))?;
+            writeln!(out, "{}", self.as_text(&answer, &scene, flags))?;
         }
         if self.draw {
             let letter = |cell: Cell| letter_of(&scene, cell);
-            let marked = answer.all.as_ref().map_or_else(|| crossed_cells(path, &scene.map), |all| all.cells().into());
-            draw(&mut out, &scene.map, &marked, [path.start(), path.goal()], letter, stdout_takes_colour())?;
+            let marked = answer.all.as_ref().map_or_else(|| crossed_cells(path, scene.map()), |all| all.cells().into());
+            draw(&mut out, scene.map(), &marked, [path.start(), path.goal()], letter, stdout_takes_colour())?;
         }
         out.flush()?;
         Ok(Outcome::Answered)
     }
 
-    fn search(&self, scene: &Scene, spec: &QuerySpec) -> Result<Option<Answer>> {
-        let question = scene.question(spec, Asked::Path, &mut show_notice)?;
-        require_ends(&question, spec)?;
-        let question = question.watched(Progress::new(scene.map.shape().cells(), "cells").callback());
-        let route = scene.path(&question, &mut show_notice)?;
-        let mut all = None;
-        if self.count {
-            all = scene.ask(&question, &mut show_notice, |map, query| map.searcher().best_paths(query))?;
-        }
+    fn search(&self, scene: &Scene) -> Result<Option<Answer>> {
+        let route = Bar::of_cells(scene).ask(scene, |search| search.needing_ends().path(Unlisted, Unlisted))?;
+        // Its notes would be those of the path again.
+        let count = || scene.search().reporting(&mut drop).best_paths(Unlisted, Unlisted);
+        let all = if self.count { count()? } else { None };
         Ok(route.map(|route| Answer { route, all }))
     }
 
@@ -191,7 +162,7 @@ impl PathCommand {
         }
     }
 
-    fn as_text(&self, Answer { route, all }: &Answer, scene: &Scene, spec: &QuerySpec) -> String {
+    fn as_text(&self, Answer { route, all }: &Answer, scene: &Scene, flags: &Flags) -> String {
         let path = &route.path;
         let mut lines = vec![exact_cost(path)];
         if let Some(all) = all {
@@ -201,24 +172,24 @@ impl PathCommand {
             let written = |point: Vec<f64>| point.into_iter().map(show_number).collect::<Vec<_>>().join(",");
             lines.push(self.points(path, scene).into_iter().map(written).collect::<Vec<_>>().join(" "));
         }
-        lines.extend(spec.rules.any_order.then(|| listed("order", &route.order)));
+        lines.extend(flags.has("any_order").then(|| listed("order", &route.order)));
         lines.extend(self.details.then(|| Details::of(route).lines()).into_iter().flatten());
         lines.join("\n")
     }
 
-    fn as_json(&self, Answer { route, all }: &Answer, scene: &Scene, spec: &QuerySpec) -> Result<JsonAnswer> {
+    fn as_json(&self, Answer { route, all }: &Answer, scene: &Scene, flags: &Flags) -> Result<JsonAnswer> {
         let path = &route.path;
         let count = all.as_ref().map(|all| RawValue::from_string(all.count().unwrap_or("null").into()));
         Ok(JsonAnswer {
             cost: Some(RawValue::from_string(exact_cost(path))?),
             path: Some(self.points(path, scene)),
-            snapped: spec.snaps().then_some(route.is_snapped),
-            reached: self.closest.then(|| path.reached()),
+            snapped: (flags.has("snap") || flags.has("snap_within")).then_some(route.is_snapped),
+            reached: flags.has("closest").then(|| path.reached()),
             count: count.transpose()?,
             cells: all.as_ref().map(|all| shown(all.cells(), scene)),
-            order: (!spec.rules.via.is_empty()).then(|| route.order.clone()),
-            from: route.ids[0].clone().filter(|_| self.details || spec.id.is_some()),
-            to: route.ids[1].clone().filter(|_| self.details || spec.id.is_some()),
+            order: flags.has("via").then(|| route.order.clone()),
+            from: route.ids[0].clone().filter(|_| self.details || flags.has("id")),
+            to: route.ids[1].clone().filter(|_| self.details || flags.has("id")),
             details: self.details.then(|| Details::of(route)),
         })
     }

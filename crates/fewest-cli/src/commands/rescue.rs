@@ -3,12 +3,12 @@
 use std::io::Write;
 
 use anyhow::Result;
-use fewest::{Cell, Map, Query};
-use fewest_io::{Cases, Legend, RescueCase};
+use fewest::Cell;
+use fewest_io::{Disk, Legend};
+use fewest_judge::{Cases, RescueCase};
 
 use crate::draw::{cost_letter, draw, stdout_takes_colour};
 use crate::judge::{Input, Problem};
-use crate::options::map::parse_legend;
 
 const NO_RESCUE: &str = "Poor ANGEL has to stay in the prison all his life.";
 
@@ -20,7 +20,7 @@ pub struct Rescue {
     #[arg(long)]
     explain: bool,
     /// Another judge's letters, as in '@=1,M=start,Y=goal'
-    #[arg(long, allow_hyphen_values = true, value_parser = parse_legend)]
+    #[arg(long, allow_hyphen_values = true, value_parser = |text: &str| Legend::named(text, &Disk))]
     legend: Option<Legend>,
     /// The line for a case with no rescue
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, default_value = NO_RESCUE)]
@@ -42,22 +42,22 @@ impl Problem for Rescue {
         case.grid.shape().cells()
     }
 
-    fn solve(&self, RescueCase { grid, friends, prisoners, .. }: RescueCase, answers: &mut Vec<u8>) -> Result<()> {
-        let map = Map::builder(grid).build()?;
+    fn solve(&self, case: RescueCase, answers: &mut Vec<u8>) -> Result<()> {
+        let (map, query) = case.into_search()?;
         if !self.explain {
-            match map.searcher().distance(&Query::from_any(friends).to_any(prisoners))? {
+            match map.searcher().distance(&query)? {
                 Some(time) => writeln!(answers, "{}", time as u64)?,
                 None => writeln!(answers, "{}", self.impossible)?,
             }
             return Ok(());
         }
-        let Some(path) = map.searcher().path(&Query::from_any(&friends).to_any(&prisoners))? else {
+        let Some(path) = map.searcher().path(&query)? else {
             return Ok(writeln!(answers, "{}", self.impossible)?);
         };
         writeln!(answers, "{}", path.cost())?;
         let letter = |cell: Cell| match map.cost(cell) {
-            _ if friends.binary_search(&cell).is_ok() => 'r',
-            _ if prisoners.binary_search(&cell).is_ok() => 'a',
+            _ if query.starts().binary_search(&cell).is_ok() => 'r',
+            _ if query.goals().binary_search(&cell).is_ok() => 'a',
             Some(2.0) => 'x',
             cost => cost_letter(cost),
         };

@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use fewest::Map;
-use fewest_io::scene::QuerySpec;
-use fewest_io::{ScenarioQuery, show_number};
+use fewest_io::ScenarioQuery;
+use fewest_io::internal::show_number;
+use fewest_scene::Place;
 
 use crate::Outcome;
 use crate::files::read_input;
-use crate::options::map::MapOptions;
-use crate::output::{show_notice, tell};
-use crate::progress::Progress;
+use crate::flags::Flags;
+use crate::output::tell;
+use crate::progress::Bar;
 
 /// The files round their lengths.
 const TOLERANCE: f64 = 0.01;
@@ -27,19 +27,13 @@ pub struct Scen {
     /// The map [default: the one that the queries name, beside the scenario file]
     #[arg(long)]
     map: Option<PathBuf>,
-    /// Use this index, made by 'fewest prepare'
-    #[arg(long, value_name = "FILE")]
-    index: Option<PathBuf>,
-    #[command(flatten)]
-    options: MapOptions,
 }
 
 /// A query's length, or why its ends are no use.
 type Answer = Result<f64, fewest::Error>;
 
 impl Scen {
-    pub fn run(mut self, threads: usize) -> Result<Outcome> {
-        self.options.threads = threads;
+    pub fn run(self, flags: &Flags) -> Result<Outcome> {
         let (path, bytes) = read_input(&self.scen)?;
         let queries = ScenarioQuery::parse_all(&path, &bytes)?;
         let mut by_map: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
@@ -49,7 +43,7 @@ impl Scen {
         let mut answers = vec![Ok(f64::INFINITY); queries.len()];
         let mut time = Duration::ZERO;
         for group in by_map.into_values() {
-            time += self.answer(&path, &queries, group, &mut answers)?;
+            time += self.answer(flags, &path, &queries, group, &mut answers)?;
         }
         let mut out = BufWriter::new(std::io::stdout().lock());
         let mut mismatches = 0;
@@ -78,6 +72,7 @@ impl Scen {
     /// Answers the queries of one map, and returns the time that searching took.
     fn answer(
         &self,
+        flags: &Flags,
         path: &Path,
         queries: &[ScenarioQuery],
         mut group: Vec<usize>,
@@ -89,27 +84,27 @@ impl Scen {
         let map = map.with_context(|| {
             format!("{}: the map {:?} is not beside this file; give --map", place(first), first.map)
         })?;
-        let spec = QuerySpec { limit: self.options.limit, threads: Some(self.options.threads), ..QuerySpec::default() };
-        let scene = self.options.load(&map, self.index.as_deref(), &spec.rules)?;
+        let scene = flags.open(&map)?;
         for &index in &group {
             let query = &queries[index];
-            let shape = scene.map.shape();
+            let shape = scene.map().shape();
             ensure!(
                 query.shape == shape,
                 "{}: this query is for a map of {} cells, but {} has {shape}",
                 place(query),
                 query.shape,
-                scene.name()
+                scene.info().name()
             );
-            answers[index] = scene.usable(query.start).and(scene.usable(query.goal)).map(|_| f64::INFINITY);
+            answers[index] =
+                scene.map().check_end(query.start).and(scene.map().check_end(query.goal)).map(|()| f64::INFINITY);
         }
         group.retain(|&index| answers[index].is_ok());
-        let pairs: Vec<_> = group.iter().map(|&index| [queries[index].start, queries[index].goal]).collect();
-        let question = scene.question_of_pairs(&pairs, &spec, &mut show_notice)?;
-        let question = question.watched(Progress::new(group.len(), "queries").callback());
+        let (starts, goals): (Vec<_>, Vec<_>) =
+            group.iter().map(|&index| (queries[index].start, queries[index].goal)).unzip();
+        let [starts, goals] = [starts, goals].map(|cells| Place::Cells(cells.into()));
         let start = Instant::now();
-        let lengths = scene.ask(&question, &mut show_notice, Map::distances)?;
-        group.iter().zip(lengths).for_each(|(&index, length)| answers[index] = Ok(length.unwrap_or(f64::INFINITY)));
+        let lengths = Bar::new(group.len(), "queries").ask(&scene, |search| search.distances(starts, goals))?;
+        group.iter().zip(lengths).for_each(|(&index, length)| answers[index] = Ok(length));
         Ok(start.elapsed())
     }
 }

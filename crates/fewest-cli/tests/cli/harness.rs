@@ -86,7 +86,7 @@ impl Run {
     }
 }
 
-/// The same text as people paste and save it.
+/// A text in each of the ways that people paste and save it.
 pub fn pasted(text: &str) -> Vec<Vec<u8>> {
     let each_line =
         |before: &str, after: &str| text.lines().map(|line| format!("{before}{line}{after}")).collect::<String>();

@@ -79,6 +79,6 @@ fn differ_in_system(ours: &Georeference, theirs: &Georeference) -> bool {
     }
     let Some((from, to)) = Projection::of(&ours.system).zip(Projection::of(&theirs.system)) else { return false };
     let middle = ours.middle();
-    let carried = from.carry(ours.point_at(middle), &to).map(|point| ours.position_of(point));
-    carried.is_none_or(|[row, col]| (row - middle[0]).hypot(col - middle[1]) > 0.5)
+    let projected = from.project(ours.point_at(middle), &to).map(|point| ours.position_of(point));
+    projected.is_none_or(|[row, col]| (row - middle[0]).hypot(col - middle[1]) > 0.5)
 }

@@ -2,7 +2,7 @@
 
 use super::projection::{Projection, ground_distance};
 use crate::Georeference;
-use crate::message::{Message, Setting};
+use crate::error::message::{Message, Setting};
 
 const METRES_A_DEGREE: f64 = 111_195.0;
 /// National grids, and UTM a zone beyond its own, stay within this share.
@@ -10,7 +10,8 @@ const MOST_DISTORTION: f64 = 0.03;
 
 impl Georeference {
     /// For a map that is measured as its file says.
-    pub(crate) fn length_warning(&self) -> Option<Message> {
+    #[doc(hidden)]
+    pub fn length_warning(&self) -> Option<Message> {
         if self.globe().is_none() {
             return self.distortion_warning();
         }
@@ -27,7 +28,8 @@ impl Georeference {
     }
 
     /// For a map that is measured as a plane.
-    pub(crate) fn distortion_warning(&self) -> Option<Message> {
+    #[doc(hidden)]
+    pub fn distortion_warning(&self) -> Option<Message> {
         let (fault, sizes, unit) = if self.in_degrees() {
             let [_, latitude] = self.point_at(self.middle());
             let [tall, wide] = self.spacing;
@@ -68,7 +70,7 @@ impl<'a> Ruler<'a> {
     /// A length on the map over that on the ground, down the rows and along them.
     fn scales_at(&self, [row, col]: [f64; 2]) -> Option<[f64; 2]> {
         const METRES: f64 = 100.0;
-        let on_globe = |position| self.projection.carry(self.world.point_at(position), &self.globe);
+        let on_globe = |position| self.projection.project(self.world.point_at(position), &self.globe);
         let [rows, cols] = self.world.spacing.map(|size| METRES / (size * self.metres_a_unit));
         let here = on_globe([row, col])?;
         let scales = [on_globe([row + rows, col])?, on_globe([row, col + cols])?];

@@ -60,6 +60,12 @@ impl Georeference {
         self.spacing
     }
 
+    /// The reference system, with its units.
+    #[doc(hidden)]
+    pub fn system(&self) -> &System {
+        &self.system
+    }
+
     /// The code of the reference system, if the file gives one.
     pub fn epsg(&self) -> Option<u16> {
         self.system.epsg
@@ -105,8 +111,9 @@ impl Georeference {
         self.cell_within(point, 1e-9)
     }
 
-    /// The same where a point off the map is no error.
-    pub(crate) fn cell_if_any(&self, point: [f64; 2]) -> Option<Cell> {
+    /// The cell that holds the point `x,y`; `None` off the map.
+    #[doc(hidden)]
+    pub fn cell_if_any(&self, point: [f64; 2]) -> Option<Cell> {
         let [down, across] = self.cells_to(point);
         let cell = Cell::new(down as usize, across as usize);
         (down >= 0.0 && across >= 0.0 && self.shape.index(cell).is_some()).then_some(cell)
@@ -141,7 +148,8 @@ impl Georeference {
     }
 
     /// The reverse of [`point_at`](Self::point_at).
-    pub(crate) fn position_of(&self, point: [f64; 2]) -> [f64; 2] {
+    #[doc(hidden)]
+    pub fn position_of(&self, point: [f64; 2]) -> [f64; 2] {
         self.cells_to(point).map(|cells| cells - 0.5)
     }
 

@@ -24,7 +24,7 @@ impl Georeference {
         if self.in_degrees() { &[0.0, 360.0, -360.0] } else { &[0.0] }
     }
 
-    /// The same point as it lies on the map, if it does.
+    /// A point with its longitude shifted by 360°, if that puts it on the map.
     pub(crate) fn in_own_longitudes(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         let mut alike = self.turns().iter().map(|turn| [x + turn, y]);
         alike.find(|&point| !self.in_degrees() || self.cell(point).is_ok()).unwrap_or([x, y])

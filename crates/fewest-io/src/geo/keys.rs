@@ -27,7 +27,7 @@ const WKT_MARK: &str = "ESRI PE String = ";
 
 /// The keys, and the numbers and the text that they point into.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct GeoKeys {
+pub struct GeoKeys {
     /// Four numbers of header, and four for each key: its id, the tag that holds it, its length, and its value.
     pub directory: Vec<u16>,
     pub doubles: Vec<f64>,
@@ -92,7 +92,7 @@ impl GeoKeys {
         self.span(id, IN_DOUBLES).and_then(|span| self.doubles.get(span)).unwrap_or_default()
     }
 
-    /// That of the first of some keys that is there.
+    /// The number held by the first of some keys that is present.
     pub(super) fn number(&self, ids: &[u16]) -> Option<f64> {
         ids.iter().find_map(|&id| self.numbers(id).first().copied())
     }

@@ -7,7 +7,7 @@ pub(crate) mod georeference;
 mod globe;
 pub(crate) mod keys;
 mod keys_as_wkt;
-#[cfg_attr(feature = "arrays-only", path = "without_proj.rs")]
+#[cfg_attr(not(feature = "projections"), path = "without_proj.rs")]
 mod proj;
 pub(crate) mod projection;
 pub(crate) mod system;

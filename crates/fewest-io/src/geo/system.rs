@@ -7,8 +7,8 @@ use super::keys::{self, GeoKeys};
 use super::keys_as_wkt;
 use super::units::Unit;
 use super::wkt::{self, Node};
+use crate::error::message::quoted;
 use crate::error::{Result, refuse};
-use crate::message::quoted;
 
 pub(crate) const LONGITUDE_AND_LATITUDE: u16 = 4326;
 
@@ -19,7 +19,8 @@ const VERTICAL_UNIT: u16 = 4099;
 const VERTICAL_UNITS: [(u16, u16); 4] = [(5702, 9003), (6360, 9003), (8228, 9002), (5754, 9002)];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct System {
+#[doc(hidden)]
+pub struct System {
     pub epsg: Option<u16>,
     pub wkt: Option<String>,
     /// A GeoTIFF's own, which are written back as they came.
@@ -124,7 +125,7 @@ impl System {
         (self.epsg.is_some() && self.epsg == other.epsg) || (self.wkt.is_some() && self.wkt == other.wkt)
     }
 
-    /// Its code, or else its title.
+    /// The system's code, or else its title.
     pub fn name(&self) -> Option<String> {
         let title = || Some(Node::parse(self.wkt.as_deref()?)?.horizontal()?.name()?.to_owned());
         self.epsg.map(|code| format!("EPSG:{code}")).or_else(title).or(self.is_stated().then(|| "unknown".into()))

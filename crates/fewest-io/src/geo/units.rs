@@ -4,11 +4,12 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::message::quoted;
 use crate::error::{Error, Result, refuse};
-use crate::message::quoted;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Unit {
+#[doc(hidden)]
+pub struct Unit {
     pub name: String,
     /// In metres, or for an angle in radians.
     pub size: f64,
@@ -63,16 +64,13 @@ impl Unit {
     }
 }
 
-/// What heights are measured in.
-#[derive(Clone, Debug, PartialEq)]
-pub struct HeightUnit(pub(crate) Unit);
-
-impl FromStr for HeightUnit {
+/// Reads a unit of height.
+impl FromStr for Unit {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
         match Unit::named(name) {
-            Some(unit) => Ok(Self(unit)),
+            Some(unit) => Ok(unit),
             None => refuse!("a unit of height is m, ft, us-ft, dm or cm, not {}", quoted(name)),
         }
     }

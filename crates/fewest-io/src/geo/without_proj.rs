@@ -30,3 +30,7 @@ pub(super) fn wkt_to_projstring(_: &str) -> Result<String, ()> {
 pub(super) fn parse_wkt(_: &str) -> Option<Node> {
     None
 }
+
+pub(super) fn definitions(_: u16) -> Option<[&'static str; 2]> {
+    None
+}

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::history::Stamp;
+use super::history::Version;
 use super::map::Map;
 use crate::base::cell::Cell;
 use crate::base::error::Result;
@@ -12,29 +12,29 @@ use crate::base::progress::Progress;
 use crate::base::shape::Block;
 use crate::kernels::Seed;
 use crate::plan::run::World;
-use crate::space::ground::Edit;
+use crate::space::base_costs::Edit;
 use crate::space::layout::At;
 use crate::space::terrain::Terrain;
 use crate::views::Views;
 
-pub(super) struct Shadow {
+pub(super) struct AvoidedMap {
     pub terrain: Arc<Terrain>,
     views: Views,
-    stamp: Stamp,
+    stamp: Version,
     /// The cells that cost more here than on the map, sorted.
     raised: Vec<(At, f64)>,
 }
 
-impl Shadow {
+impl AvoidedMap {
     /// Makes `kept` the map with some cells as walls, but for those that the agent starts on.
     pub fn of<'a>(kept: &'a mut Option<Self>, map: &Map, avoid: &[Cell], starts: &[Seed]) -> Result<&'a Self> {
         let raised = raised_by(map, avoid, starts)?;
         // Taken out, so that an error leaves nothing half done. One that a field still shares would be copied anyway.
-        let usable = kept
-            .take()
-            .filter(|shadow| Arc::strong_count(&shadow.terrain) == 1 && map.history.since(shadow.stamp).is_some());
-        let mut shadow = match usable {
-            Some(shadow) => shadow,
+        let usable = kept.take().filter(|avoided_map| {
+            Arc::strong_count(&avoided_map.terrain) == 1 && map.history.since(avoided_map.stamp).is_some()
+        });
+        let mut avoided_map = match usable {
+            Some(avoided_map) => avoided_map,
             None => Self {
                 terrain: Arc::new(map.terrain.try_clone()?),
                 views: Views::default(),
@@ -42,8 +42,8 @@ impl Shadow {
                 raised: Vec::new(),
             },
         };
-        shadow.follow(map, raised)?;
-        Ok(kept.insert(shadow))
+        avoided_map.follow(map, raised)?;
+        Ok(kept.insert(avoided_map))
     }
 
     pub fn world(&self) -> World<'_> {
@@ -51,10 +51,11 @@ impl Shadow {
     }
 
     fn follow(&mut self, map: &Map, raised: Vec<(At, f64)>) -> Allocated<()> {
-        let news = map.history.since(self.stamp).expect("one whose edits are forgotten is made anew");
+        let edits = map.history.since(self.stamp).expect("one whose edits are forgotten is made anew");
         let terrain = Terrain::unshare(&mut self.terrain)?;
         let is_raised = |at: At| raised.binary_search_by_key(&at, |&(at, _)| at).is_ok();
-        for at in self.raised.iter().map(|&(at, _)| at).chain(news.cells.iter().copied()).filter(|&at| !is_raised(at)) {
+        for at in self.raised.iter().map(|&(at, _)| at).chain(edits.cells.iter().copied()).filter(|&at| !is_raised(at))
+        {
             let before = terrain.cost(at);
             terrain.make_room_for(map.terrain.cost(at))?;
             terrain.copy_cell(&map.terrain, at);
@@ -68,7 +69,7 @@ impl Shadow {
                 self.views.note_change(terrain, at, before);
             }
         }
-        for &edit in news.edges {
+        for &edit in edits.edges {
             terrain.edit_edge(edit)?;
             self.views.note_edge(terrain, edit.ends());
         }

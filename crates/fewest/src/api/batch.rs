@@ -59,7 +59,7 @@ impl Map {
 pub(super) struct Batch<'a> {
     map: &'a Map,
     query: &'a Query,
-    /// After snapping.
+
     pub starts: Vec<At>,
     pub goals: Vec<At>,
 }
@@ -71,7 +71,7 @@ impl<'a> Batch<'a> {
         options.rules.iter().try_for_each(|rules| rules.check(&map.terrain))?;
         let mut starts = memory::with_capacity(query.starts.len())?;
         for &cell in &query.starts {
-            starts.push(options.start(map, cell)?);
+            starts.push(map.terrain.end(cell)?);
         }
         let mut goals = memory::with_capacity(query.goals.len())?;
         for &cell in &query.goals {

@@ -4,11 +4,11 @@ use super::map::Map;
 use crate::base::cell::Cell;
 use crate::base::error::{Error, Result, require};
 use crate::base::shape::Shape;
-use crate::space::body::{Body, Clearance};
+use crate::space::base_costs::BaseCosts;
 use crate::space::direction::Direction;
+use crate::space::footprint::{Clearance, Footprint};
 use crate::space::globe::Globe;
 use crate::space::grid::Grid;
-use crate::space::ground::Ground;
 use crate::space::moves::{Corners, Model, Moves};
 use crate::space::slopes::{Climbing, Heights, Slope};
 use crate::space::terrain::edging::{EdgeLists, check_fence};
@@ -47,7 +47,7 @@ pub struct MapBuilder {
     spacing: Option<Vec<f64>>,
     heights: Option<Vec<f64>>,
     climbing: Climbing,
-    body: Body,
+    footprint: Footprint,
     wrap: Option<Wrap>,
     globe: Option<Globe>,
     edges: EdgeLists,
@@ -63,7 +63,7 @@ impl MapBuilder {
             spacing: None,
             heights: None,
             climbing: Climbing::default(),
-            body: Body::POINT,
+            footprint: Footprint::POINT,
             wrap: None,
             globe: None,
             edges: EdgeLists::default(),
@@ -115,40 +115,40 @@ impl MapBuilder {
         Self { climbing: Climbing { max_climb: Some(height), ..self.climbing }, ..self }
     }
 
-    /// The same for a step that falls by more.
+    /// Closes each step that falls by more than this.
     pub fn max_drop(self, height: f64) -> Self {
         Self { climbing: Climbing { max_drop: Some(height), ..self.climbing }, ..self }
     }
 
-    /// The same for a step that slopes by more, up or down.
+    /// Closes each step that slopes by more than this, up or down.
     pub fn max_slope(self, percent: f64) -> Self {
         Self { climbing: Climbing { max_slope: Some(percent), ..self.climbing }, ..self }
     }
 
     /// An agent that covers this many cells each way, and is named by its top left one.
-    /// It pays for the dearest cell under it.
+    /// It pays for the most expensive cell under it.
     pub fn size(self, cells: usize) -> Self {
-        Self { body: Body { size: cells, ..self.body }, ..self }
+        Self { footprint: Footprint { size: cells, ..self.footprint }, ..self }
     }
 
     /// A round agent: a cell is closed to it if a wall's centre is within this many cells of its own.
     pub fn radius(self, radius: f64) -> Self {
-        Self { body: Body { radius, ..self.body }, ..self }
+        Self { footprint: Footprint { radius, ..self.footprint }, ..self }
     }
 
     /// Keeps paths off walls: adds a cost that is `cost` at the radius, and fades evenly to 0 over `distance` cells.
     pub fn clearance(self, cost: f64, distance: f64) -> Self {
-        Self { body: Body { clearance: Clearance { cost, distance }, ..self.body }, ..self }
+        Self { footprint: Footprint { clearance: Clearance { cost, distance }, ..self.footprint }, ..self }
     }
 
     /// Takes the radius and the clearance's distance in the units of the spacing, and not in cells.
     pub fn world_units(self) -> Self {
-        Self { body: Body { in_world_units: true, ..self.body }, ..self }
+        Self { footprint: Footprint { in_world_units: true, ..self.footprint }, ..self }
     }
 
     /// Checks that the options fit the grid.
     pub fn build(self) -> Result<Map> {
-        let Self { mut grid, moves, corners, model, spacing, heights, climbing, body, wrap, globe, edges } = self;
+        let Self { mut grid, moves, corners, model, spacing, heights, climbing, footprint, wrap, globe, edges } = self;
         let spacing = along_each_axis(spacing.as_deref().unwrap_or(&[1.0]), grid.shape())?;
         let wrap = wrap.or_else(|| globe?.wrap(grid.shape().cols()));
         let movement = Movement { moves, corners, model, spacing, wrap, globe };
@@ -159,11 +159,11 @@ impl MapBuilder {
             "a choice of slope, and the limits on climbing, need an elevation"
         );
         let heights = heights.map(|heights| Heights::over(&mut grid, heights, climbing)).transpose()?;
-        let ground = Ground::under(body, &mut grid, surface, spacing, &edges.fences)?;
+        let ground = BaseCosts::under(footprint, &mut grid, surface, spacing, &edges.fences)?;
         let mut terrain = Terrain::new(grid, movement, heights)?;
         terrain.check_any_angle()?;
         terrain.lay_edges(&edges)?;
-        Ok(Map::new(terrain, body, ground))
+        Ok(Map::new(terrain, footprint, ground))
     }
 }
 
@@ -189,7 +189,7 @@ impl MapBuilder {
         self
     }
 
-    /// That one step, one way, costs this in all; infinity closes it. The cost holds in spite of any fence, arrow or
+    /// Sets the whole cost of one step, one way; infinity closes it. The cost holds in spite of any fence, arrow or
     /// limit on climbing, but not of a wall.
     pub fn edge(mut self, from: impl Into<Cell>, to: impl Into<Cell>, cost: f64) -> Self {
         self.edges.costs.push(([from.into(), to.into()], cost));

@@ -7,13 +7,13 @@ use crate::base::memory::{self, Allocated};
 use crate::base::shape::Block;
 use crate::kernels::Ends;
 use crate::plan::run::Cost;
-use crate::space::crow;
+use crate::space::distance_transform;
 use crate::space::layout::At;
 use crate::space::terrain::Terrain;
 
 /// With more goals, looking around each takes longer than a pass over the map.
 const MOST_GOALS_LOOKED_AROUND: usize = 64;
-/// They are looked around for this share of the side of a square map, and at least for the least.
+/// The ring search around goals reaches this share of the side of a square map, and at least for the least.
 const SHARE_LOOKED_AT: f64 = 1.0 / 8.0;
 const LEAST_REACH: f64 = 16.0;
 /// The distance transform takes about as long a cell as measuring this many distances.
@@ -23,7 +23,7 @@ impl Question<'_> {
     pub(super) fn search_closest(&mut self, goals: &[Cell], wants_path: bool) -> Result<Option<Cost>> {
         let terrain = self.runner.world.terrain;
         require!(
-            !terrain.traits().has_lines() || self.limit.is_none(),
+            !terrain.properties().has_lines() || self.limit.is_none(),
             "with moves {}, the closest cell takes no limit",
             terrain.movement().moves
         );
@@ -39,8 +39,8 @@ impl Question<'_> {
         centres.extend(images.into_iter().map(|image| image.low));
         // Mostly the nearest free cells can be reached, and then no others matter.
         self.lists.goals = self.nearest_free_cells(&centres)?;
-        let were_just_sought = self.lists.goals.iter().any(|&at| centres.contains(&terrain.layout().cell(at).axes()));
-        if !were_just_sought && let Some(cost) = self.search(false, wants_path)? {
+        let were_just_searched = self.lists.goals.iter().any(|&at| centres.contains(&terrain.layout().cell(at).axes()));
+        if !were_just_searched && let Some(cost) = self.search(false, wants_path)? {
             return Ok(Some(cost));
         }
         let reached = self.runner.reach(Ends { limit: self.limit, ..Ends::outward(&self.lists.starts) })?;
@@ -58,32 +58,33 @@ impl Question<'_> {
         let side = (terrain.shape().cells() as f64 / centres.len() as f64).powf(1.0 / axes);
         let reach = (side * SHARE_LOOKED_AT).max(LEAST_REACH) as i64;
         if self.options.rules.is_some() {
-            return crow::nearest(terrain, centres, reach, |at| terrain.is_free(at));
+            return distance_transform::nearest(terrain, centres, reach, |at| terrain.is_free(at));
         }
         self.runner.world.views.regions.with_reach(
             self.lists.starts.iter().map(|seed| seed.at),
             &mut self.lists.trail,
-            |may_reach| crow::nearest(terrain, centres, reach, |at| terrain.is_free(at) && may_reach(at)),
+            |may_reach| distance_transform::nearest(terrain, centres, reach, |at| terrain.is_free(at) && may_reach(at)),
         )
     }
 }
 
-/// Those of some cells that are at the least distance from any centre.
+/// The cells among some that are at the least distance from any centre.
 fn nearest_among(terrain: &Terrain, cells: &[At], centres: &[Axes]) -> Allocated<Vec<At>> {
     let layout = terrain.layout();
     let shape = terrain.shape();
-    let spacing = crow::spacing_near(terrain, centres);
+    let spacing = distance_transform::spacing_near(terrain, centres);
     let squares = if terrain.surface().is_wrapped()
         || cells.len().saturating_mul(centres.len()) / WORK_OF_TRANSFORM <= shape.cells()
     {
-        let to_centres = |axes| centres.iter().map(move |&centre| crow::squared_distance(axes, centre, spacing));
+        let to_centres =
+            |axes| centres.iter().map(move |&centre| distance_transform::squared_distance(axes, centre, spacing));
         memory::collect(cells.iter().map(|&at| to_centres(layout.cell(at).axes()).fold(f64::INFINITY, f64::min)))?
     } else {
         let mut everywhere = memory::filled(shape.cells(), f64::INFINITY)?;
         for [layer, row, col] in centres.iter().map(|centre| centre.map(|axis| axis as usize)) {
             everywhere[(layer * shape.rows() + row) * shape.cols() + col] = 0.0;
         }
-        crow::squared_distances(&mut everywhere, shape.sides(), spacing)?;
+        distance_transform::squared_distances(&mut everywhere, shape.sides(), spacing)?;
         memory::collect(cells.iter().map(|&at| everywhere[layout.unpadded(at)]))?
     };
     let least = squares.iter().copied().fold(f64::INFINITY, f64::min);

@@ -5,9 +5,9 @@ use crate::base::cell::Cell;
 use crate::base::error::Result;
 use crate::base::memory;
 use crate::base::progress::Progress;
-use crate::plan::patience_of_repair;
+use crate::plan::fields::repair_budget;
+use crate::space::base_costs::Edit;
 use crate::space::direction::Direction;
-use crate::space::ground::Edit;
 use crate::space::terrain::Terrain;
 use crate::space::terrain::edging::EdgeEdit;
 
@@ -26,7 +26,24 @@ impl Map {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn set_edge(&mut self, from: impl Into<Cell>, to: impl Into<Cell>, cost: Option<f64>) -> Result<()> {
-        let edit = self.terrain.checked(EdgeEdit::Cost([from.into(), to.into()], cost))?;
+        self.edit_edge(EdgeEdit::Cost([from.into(), to.into()], cost))
+    }
+
+    /// Adds a [portal](crate::MapBuilder::portal), or changes its cost; `None` removes it.
+    ///
+    /// ```
+    /// use fewest::{Grid, Map};
+    /// let mut map = Map::builder(Grid::new((1, 9), &[1; 9])?).build()?;
+    /// map.set_portal((0, 1), (0, 8), Some(0.5))?;
+    /// assert_eq!(map.distance((0, 0), (0, 8))?, Some(1.5));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn set_portal(&mut self, from: impl Into<Cell>, to: impl Into<Cell>, cost: Option<f64>) -> Result<()> {
+        self.edit_edge(EdgeEdit::Portal([from.into(), to.into()], cost))
+    }
+
+    fn edit_edge(&mut self, edit: EdgeEdit) -> Result<()> {
+        let edit = self.terrain.checked(edit)?;
         if self.terrain.is_changed_by(edit) { self.change_edge(edit) } else { Ok(()) }
     }
 
@@ -63,7 +80,7 @@ impl Map {
         self.index = None;
         self.views.note_edge(terrain, edit.ends());
         self.views.finish_edits(terrain);
-        let worth_remembering = patience_of_repair(terrain.traits());
+        let worth_remembering = repair_budget(terrain.properties());
         self.history.record_edge(edit, worth_remembering);
         edit.ends().into_iter().for_each(|cell| self.history.record_cell(terrain.layout().at(cell), worth_remembering));
         Ok(())

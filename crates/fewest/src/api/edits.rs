@@ -10,8 +10,8 @@ use crate::base::error::{Error, Result, require};
 use crate::base::memory;
 use crate::base::progress::Progress;
 use crate::base::shape::Block;
-use crate::plan::patience_of_repair;
-use crate::space::ground::Edit;
+use crate::plan::fields::repair_budget;
+use crate::space::base_costs::Edit;
 use crate::space::layout::At;
 use crate::space::terrain::Terrain;
 use crate::views::Views;
@@ -44,13 +44,13 @@ impl Map {
         self.fill(cell, cell, cost)
     }
 
-    /// The same for the rectangle with these opposite corners, both included.
+    /// Sets the cost of every cell in the rectangle with these opposite corners, both included.
     pub fn fill(&mut self, corner: impl Into<Cell>, opposite: impl Into<Cell>, cost: f64) -> Result<()> {
         self.fill_watched([corner.into(), opposite.into()], cost, &mut Progress::new(None))
     }
 
-    /// The same, with a callback like that of [`Query::progress`](crate::Query::progress). An edit that it stops
-    /// leaves the map as it was.
+    /// [`fill`](Self::fill) with a callback like that of [`Query::progress`](crate::Query::progress). An edit that it
+    /// stops leaves the map as it was.
     pub fn fill_with_progress(
         &mut self,
         corner: impl Into<Cell>,
@@ -75,7 +75,7 @@ impl Map {
         self.set_watched(costs, &mut Progress::new(None))
     }
 
-    /// The same, with a callback as for [`fill_with_progress`](Self::fill_with_progress).
+    /// [`set_many`](Self::set_many) with a callback as for [`fill_with_progress`](Self::fill_with_progress).
     pub fn set_many_with_progress(
         &mut self,
         costs: impl IntoIterator<Item = (impl Into<Cell>, f64)>,
@@ -151,7 +151,7 @@ impl Map {
         count: usize,
         progress: &mut Progress,
     ) -> Result<()> {
-        if !changes.clone().any(|change| is_news(&self.terrain, change)) {
+        if !changes.clone().any(|change| is_change(&self.terrain, change)) {
             return Ok(());
         } else if count > LONG_EDIT.max(self.shape().cells() / CELLS_TO_ONE_IN_PLACE) {
             return self.change_in_copy(changes, progress);
@@ -160,9 +160,9 @@ impl Map {
         changes.clone().try_for_each(|(_, cost)| terrain.make_room_for(cost))?;
 
         self.index = None;
-        let worth_remembering = patience_of_repair(terrain.traits());
+        let worth_remembering = repair_budget(terrain.properties());
         for (at, cost) in changes {
-            if is_news(terrain, (at, cost)) {
+            if is_change(terrain, (at, cost)) {
                 let before = terrain.cost(at);
                 terrain.change(at, cost);
                 self.views.note_change(terrain, at, before);
@@ -177,7 +177,7 @@ impl Map {
         let mut terrain = self.terrain.try_clone()?;
         for (at, cost) in changes {
             terrain.make_room_for(cost)?;
-            if is_news(&terrain, (at, cost)) {
+            if is_change(&terrain, (at, cost)) {
                 terrain.change(at, cost);
             }
             progress.tick(1)?;
@@ -193,6 +193,6 @@ impl Map {
 
 /// A cell with no height stays a wall.
 #[inline]
-fn is_news(terrain: &Terrain, (at, cost): (At, f64)) -> bool {
+fn is_change(terrain: &Terrain, (at, cost): (At, f64)) -> bool {
     !terrain.costs().holds(at as usize, cost) && !terrain.is_void(at)
 }

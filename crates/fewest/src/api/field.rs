@@ -4,12 +4,12 @@ use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, Weak};
 
-use super::avoiding::Shadow;
-use super::history::{News, Stamp};
+use super::avoiding::AvoidedMap;
+use super::history::{RecentEdits, Version};
 use super::map::Map;
 use super::path::Path;
 use crate::base::cell::Cell;
-use crate::base::error::{Error, Result, or_panic};
+use crate::base::error::{Error, Result};
 use crate::base::memory::{self, Allocated};
 use crate::base::progress::Callback;
 use crate::base::shape::Shape;
@@ -17,15 +17,12 @@ use crate::base::tolerance::Limit;
 use crate::kernels::repair::repair;
 use crate::kernels::solved::Solved;
 use crate::kernels::{Ends, Seed, sort_seeds};
-use crate::plan::run::{Conduct, Cost, Kernels, Runner, World};
-use crate::plan::{patience_of_repair, reading};
+use crate::plan::fields::{RepairRequest, can_repair_in_place, local_labels_budget, reading, repair_budget};
+use crate::plan::run::{Cost, Kernels, Runner, SearchSettings, World};
 use crate::space::layout::At;
-use crate::space::terrain::{Terrain, Way};
+use crate::space::terrain::{SearchDirection, Terrain};
 use crate::states::rules::Rules;
 use crate::views::Views;
-
-/// Labelling the cells behind one path takes about this many times as long a cell as labelling all does.
-const SLOWNESS_OF_LOCAL_LABELS: usize = 16;
 
 /// The distance of every cell from its nearest source.
 ///
@@ -36,8 +33,8 @@ const SLOWNESS_OF_LOCAL_LABELS: usize = 16;
 /// let map = Map::builder(Grid::with_wall((1, 6), &[1, 1, 5, 1, 0, 1], 0)?).build()?;
 /// let field = map.field([(0, 0), (0, 3)])?;
 /// assert_eq!(field.distances(), [0.0, 1.0, 5.0, 0.0, f64::INFINITY, f64::INFINITY]);
-/// assert_eq!(field.labels(), [0, 0, 1, 1, -1, -1]);
-/// assert_eq!((field.distance((0, 2)), field.label((0, 2))), (Some(5.0), Some(1)));
+/// assert_eq!(field.labels()?, [0, 0, 1, 1, -1, -1]);
+/// assert_eq!((field.distance((0, 2)), field.label((0, 2))?), (Some(5.0), Some(1)));
 /// assert_eq!(field.path_to((0, 2))?.unwrap().cells().len(), 2);
 /// # Ok::<(), fewest::Error>(())
 /// ```
@@ -46,7 +43,7 @@ pub struct Field {
     /// The costs as they were when the field was computed or last repaired.
     pub(super) terrain: Arc<Terrain>,
     /// `None` if its sources are no query's, so that it belongs to no map.
-    stamp: Option<Stamp>,
+    stamp: Option<Version>,
     pub(super) sources: Sources,
     pub(super) distances: Vec<f64>,
     pub(super) derived: Derived,
@@ -68,7 +65,7 @@ pub(super) struct Sources {
     pub given: Vec<Seed>,
     sorted: Vec<Seed>,
     pub limit: Limit,
-    pub way: Way,
+    pub way: SearchDirection,
     pub rules: Option<Arc<Rules>>,
     pub avoid: Option<Arc<[Cell]>>,
     /// Weak, so that what the callback holds goes when the query does.
@@ -77,14 +74,14 @@ pub(super) struct Sources {
 }
 
 impl Sources {
-    pub fn new(given: Vec<Seed>, limit: Limit, way: Way) -> Allocated<Self> {
+    pub fn new(given: Vec<Seed>, limit: Limit, way: SearchDirection) -> Allocated<Self> {
         let mut sorted = memory::copy(&given)?;
         sort_seeds(&mut sorted);
         Ok(Self { given, sorted, limit, way, rules: None, avoid: None, progress: None, threads: None })
     }
 
     /// Others, with the same rules, callback and threads.
-    pub fn with(&self, given: Vec<Seed>, limit: Limit, way: Way) -> Allocated<Self> {
+    pub fn with(&self, given: Vec<Seed>, limit: Limit, way: SearchDirection) -> Allocated<Self> {
         Ok(Self {
             rules: self.rules.clone(),
             avoid: self.avoid.clone(),
@@ -106,20 +103,20 @@ impl Sources {
         search: impl FnOnce(&mut Runner) -> Result<T>,
     ) -> Result<T> {
         let progress = self.progress.as_ref().and_then(Weak::upgrade);
-        let conduct = Conduct {
+        let settings = SearchSettings {
             rules: self.rules.as_deref(),
             progress: progress.as_deref(),
             threads: self.threads,
-            ..Conduct::default()
+            ..SearchSettings::default()
         };
-        search(&mut Runner::new(World { terrain, views, index: None }, &mut Kernels::default(), conduct))
+        search(&mut Runner::new(World { terrain, views, index: None }, &mut Kernels::default(), settings))
     }
 }
 
 impl Field {
     pub(super) fn new(
         terrain: Arc<Terrain>,
-        stamp: Option<Stamp>,
+        stamp: Option<Version>,
         sources: Sources,
         runner: &mut Runner,
     ) -> Result<Self> {
@@ -136,7 +133,7 @@ impl Field {
             ends: sources.ends(),
             sources: &sources.given,
             distances,
-            by_tiles: reading(terrain.traits(), sources.threads),
+            by_tiles: reading(terrain.properties(), sources.threads),
         }
     }
 
@@ -154,14 +151,15 @@ impl Field {
             return Err(Error::OnWall(map.terrain.layout().cell(seed.at)));
         }
         self.sources.rules.iter().try_for_each(|rules| rules.check(&map.terrain))?;
-        // Edits may have turned sums of integers into sums of fractions, or back.
-        let limit = Seed::limit(&self.sources.given, map.terrain.traits(), self.sources.limit.given());
-        let can_be_mended = !map.terrain.traits().is_smooth
-            && self.sources.rules.is_none()
-            && self.sources.avoid.is_none()
-            && limit == self.sources.limit;
-        if let Some(news) = map.history.since(then).filter(|_| can_be_mended)
-            && self.mend(&map.terrain, news)?
+
+        let limit = Seed::limit(&self.sources.given, map.terrain.properties(), self.sources.limit.given());
+        let request = RepairRequest {
+            has_rules: self.sources.rules.is_some(),
+            avoids: self.sources.avoid.is_some(),
+            has_same_limit: limit == self.sources.limit,
+        };
+        if let Some(edits) = map.history.since(then).filter(|_| can_repair_in_place(map.terrain.properties(), request))
+            && self.repair_in_place(&map.terrain, edits)?
         {
             self.stamp = Some(now);
             self.derived = Derived::default();
@@ -169,21 +167,22 @@ impl Field {
         }
         let sources = self.sources.with(memory::copy(&self.sources.given)?, limit, self.sources.way)?;
         let mut kept = None;
-        let shadow =
-            sources.avoid.as_deref().map(|avoid| Shadow::of(&mut kept, map, avoid, &sources.given)).transpose()?;
-        let (terrain, world) = shadow.map_or((&map.terrain, map.world()), |shadow| (&shadow.terrain, shadow.world()));
+        let avoided_map =
+            sources.avoid.as_deref().map(|avoid| AvoidedMap::of(&mut kept, map, avoid, &sources.given)).transpose()?;
+        let (terrain, world) =
+            avoided_map.map_or((&map.terrain, map.world()), |avoided_map| (&avoided_map.terrain, avoided_map.world()));
         let anew = |runner: &mut Runner| Self::new(terrain.clone(), Some(now), sources, runner);
         *self = self.sources.search(terrain, world.views, anew)?;
         Ok(())
     }
 
     /// Returns `false`, and has changed nothing, if a new field would be quicker.
-    fn mend(&mut self, now: &Arc<Terrain>, news: News) -> Result<bool> {
-        if !repair(now, self.sources.ends(), news.cells, &mut self.distances, patience_of_repair(now.traits()))? {
+    fn repair_in_place(&mut self, now: &Arc<Terrain>, edits: RecentEdits) -> Result<bool> {
+        if !repair(now, self.sources.ends(), edits.cells, &mut self.distances, repair_budget(now.properties()))? {
             return Ok(false);
         }
         // It keeps costs of its own if it can: sharing the map's again makes the map's next edit copy them all.
-        if Terrain::unshare(&mut self.terrain).and_then(|own| news.replay(own, now)).is_err() {
+        if Terrain::unshare(&mut self.terrain).and_then(|own| edits.replay(own, now)).is_err() {
             self.terrain = now.clone();
         }
         Ok(true)
@@ -199,7 +198,7 @@ impl Field {
         &self.distances
     }
 
-    /// The same, without a copy.
+    /// Every cell's distance in row-major order, without a copy.
     pub fn into_distances(self) -> Vec<f64> {
         self.distances
     }
@@ -211,15 +210,7 @@ impl Field {
 
     /// For every cell, the place of its nearest source among the query's starts; -1 if it was not reached.
     /// A tie goes to the earlier source, but a source keeps its own cell. Worked out when first asked for.
-    ///
-    /// # Panics
-    /// If memory runs out. [`try_labels`](Self::try_labels) returns that as an error.
-    pub fn labels(&self) -> &[i32] {
-        or_panic(self.try_labels())
-    }
-
-    /// The same as [`labels`](Self::labels).
-    pub fn try_labels(&self) -> Result<&[i32]> {
+    pub fn labels(&self) -> Result<&[i32]> {
         if let Some(labels) = self.derived.labels.get() {
             return Ok(labels);
         }
@@ -227,9 +218,10 @@ impl Field {
         Ok(self.derived.labels.get_or_init(|| labels))
     }
 
-    /// One cell's label, if it is on the map and was reached.
-    pub fn label(&self, cell: impl Into<Cell>) -> Option<usize> {
-        self.labels()[self.shape().index(cell.into())?].try_into().ok()
+    /// The label of one cell; `None` if it is off the map or was not reached.
+    pub fn label(&self, cell: impl Into<Cell>) -> Result<Option<usize>> {
+        let Some(index) = self.shape().index(cell.into()) else { return Ok(None) };
+        Ok(self.labels()?[index].try_into().ok())
     }
 
     /// A best path from a nearest source to a cell; in an inward field, from the cell to the source.
@@ -238,7 +230,7 @@ impl Field {
         let cell = cell.into();
         let at = self.locate(cell)?;
         let Some(cost) = self.distance(cell) else { return Ok(None) };
-        let is_smooth = self.terrain.traits().is_smooth;
+        let is_smooth = self.terrain.properties().is_smooth;
         let mut trail = match self.sources.rules {
             Some(_) => self.trail_under_rules(at)?,
             None if is_smooth => self.solved().slope().trail(at)?.expect("a whole field leads to its sources"),
@@ -249,7 +241,7 @@ impl Field {
         let source_cost = self.sources.ends().start_cost(source).unwrap_or(0.0);
         let label =
             self.sources.given.iter().position(|&seed| seed == Seed { at: source, cost: source_cost }).unwrap_or(0);
-        let is_inward = self.sources.way == Way::Inward;
+        let is_inward = self.sources.way == SearchDirection::Inward;
         if is_inward {
             trail.reverse();
         }
@@ -271,11 +263,10 @@ impl Field {
         }
     }
 
-    /// The distances of cells do not tell those of states, so the path is sought anew, from the cell's source.
+    /// The distances of cells do not tell those of states, so the path is searched for again, from the cell's source.
     fn trail_under_rules(&self, at: At) -> Result<Vec<At>> {
         let sources = &self.sources.given;
-        let label =
-            if sources.len() == 1 { 0 } else { self.try_labels()?[self.terrain.layout().unpadded(at)] as usize };
+        let label = if sources.len() == 1 { 0 } else { self.labels()?[self.terrain.layout().unpadded(at)] as usize };
         let ends = Ends { goals: &[at], ..Ends::outward(&sources[label..=label]) };
         let mut trail = Vec::new();
         self.sources.search(&self.terrain, &Views::default(), |runner| runner.nearest_goal(ends, Some(&mut trail)))?;
@@ -289,14 +280,14 @@ impl Field {
         let index = |at: At| self.terrain.layout().unpadded(at);
         if self.derived.labels.get().is_none() {
             let spent = &self.derived.labelled_locally;
-            let most = (self.distances.len() / SLOWNESS_OF_LOCAL_LABELS).saturating_sub(spent.load(Relaxed));
+            let most = local_labels_budget(self.terrain.properties()).saturating_sub(spent.load(Relaxed));
             if let Some(labels) = solved.labels_behind(at, most)? {
                 spent.fetch_add(labels.len(), Relaxed);
                 let label = labels.get(&index(at));
                 return Ok(solved.trail(at, |other| labels.get(&index(other)) == label)?);
             }
         }
-        let labels = self.try_labels()?;
+        let labels = self.labels()?;
         let label = labels[index(at)];
         Ok(solved.trail(at, |other| labels[index(other)] == label)?)
     }

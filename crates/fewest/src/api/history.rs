@@ -9,7 +9,7 @@ use crate::space::terrain::edging::EdgeEdit;
 
 /// A map as it was at some time.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Stamp {
+pub(super) struct Version {
     /// Tells it from all other maps.
     pub map: u64,
     cells: u64,
@@ -50,13 +50,13 @@ impl<T> Log<T> {
 
 /// The edits since some time.
 #[derive(Clone, Copy)]
-pub(super) struct News<'a> {
-    /// Those at the ends of the edges too.
+pub(super) struct RecentEdits<'a> {
+    /// The edited cells, and the cells at the ends of the edited edges.
     pub cells: &'a [At],
     pub edges: &'a [EdgeEdit],
 }
 
-impl News<'_> {
+impl RecentEdits<'_> {
     /// Brings a copy of the terrain up to date.
     pub fn replay(self, copy: &mut Terrain, now: &Terrain) -> Allocated<()> {
         self.cells.iter().try_for_each(|&at| copy.make_room_for(now.cost(at)))?;
@@ -73,16 +73,16 @@ impl History {
         Self { map: MAPS.fetch_add(1, Relaxed), cells: Log::EMPTY, edges: Log::EMPTY }
     }
 
-    pub fn stamp(&self) -> Stamp {
-        Stamp { map: self.map, cells: self.cells.count, edges: self.edges.count }
+    pub fn stamp(&self) -> Version {
+        Version { map: self.map, cells: self.cells.count, edges: self.edges.count }
     }
 
     /// `None` if they are forgotten, or the time is another map's.
-    pub fn since(&self, then: Stamp) -> Option<News<'_>> {
+    pub fn since(&self, then: Version) -> Option<RecentEdits<'_>> {
         if then.map != self.map {
             return None;
         }
-        Some(News { cells: self.cells.since(then.cells)?, edges: self.edges.since(then.edges)? })
+        Some(RecentEdits { cells: self.cells.since(then.cells)?, edges: self.edges.since(then.edges)? })
     }
 
     /// `most` is how many are worth remembering.

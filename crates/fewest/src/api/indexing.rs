@@ -3,11 +3,10 @@
 use std::ops::ControlFlow;
 
 use super::map::Map;
-use crate::base::error::{Result, or_panic};
+use crate::base::error::Result;
 use crate::index::{Index, file};
 use crate::plan::head_starts;
-use crate::plan::run::{Conduct, Kernels, Runner};
-use crate::space::terrain::Heed;
+use crate::plan::run::{Kernels, Runner, SearchSettings};
 
 impl Map {
     /// Builds an index that makes later point queries faster. They give the same costs as before.
@@ -19,7 +18,7 @@ impl Map {
     /// let grid = Grid::with_wall((3, 3), &[1, 1, 1, 1, 0, 1, 1, 1, 1], 0)?;
     /// let mut map = Map::builder(grid.clone()).build()?;
     /// map.prepare()?;
-    /// let saved = map.index_bytes().unwrap();
+    /// let saved = map.index_bytes()?.unwrap();
     ///
     /// let mut later = Map::builder(grid).build()?;
     /// later.load_index(&saved)?;
@@ -31,13 +30,13 @@ impl Map {
         self.prepare_with_progress(|_| ControlFlow::Continue(()))
     }
 
-    /// The same, with a callback like that of [`Query::progress`](crate::Query::progress).
+    /// [`prepare`](Self::prepare) with a callback like that of [`Query::progress`](crate::Query::progress).
     pub fn prepare_with_progress(
         &mut self,
         callback: impl Fn(u64) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> Result<()> {
-        let conduct = Conduct { progress: Some(&callback), ..Conduct::default() };
-        let index = Runner::new(self.world(), &mut Kernels::default(), conduct).prepare()?;
+        let settings = SearchSettings { progress: Some(&callback), ..SearchSettings::default() };
+        let index = Runner::new(self.world(), &mut Kernels::default(), settings).prepare()?;
         self.adopt(index)
     }
 
@@ -47,28 +46,13 @@ impl Map {
     }
 
     /// The index as the bytes of a file, if there is one. Equal maps give equal bytes.
-    ///
-    /// # Panics
-    /// If memory runs out. [`try_index_bytes`](Self::try_index_bytes) returns that as an error.
-    pub fn index_bytes(&self) -> Option<Vec<u8>> {
-        or_panic(self.try_index_bytes())
-    }
-
-    /// The same as [`index_bytes`](Self::index_bytes).
-    pub fn try_index_bytes(&self) -> Result<Option<Vec<u8>>> {
+    pub fn index_bytes(&self) -> Result<Option<Vec<u8>>> {
         Ok(self.index.as_ref().map(|index| file::write(&self.terrain, index)).transpose()?)
     }
 
     /// Takes an index that was saved for an equal map. Anything else is an [`Error::BadIndex`](crate::Error::BadIndex).
     pub fn load_index(&mut self, bytes: &[u8]) -> Result<()> {
         self.adopt(file::read(&self.terrain, &self.views, bytes)?)
-    }
-
-    /// Whether an index is for this map as it would be without its portals and arrows, which are its only edges.
-    #[doc(hidden)]
-    pub fn is_index_without_portals(&self, bytes: &[u8]) -> Result<bool> {
-        let has_just_those = self.terrain.edges().is_some_and(|edges| edges.are_arrows_and_portals());
-        Ok(has_just_those && file::fits(&self.terrain, Heed::CellsAlone, bytes)?)
     }
 
     fn adopt(&mut self, mut index: Index) -> Result<()> {

@@ -4,7 +4,7 @@ use super::workspace::with_spare;
 use crate::base::error::{Error, Result, require};
 use crate::base::memory;
 use crate::plan::run::presses;
-use crate::states::lift::{Fares, Shaft};
+use crate::states::lift::{LiftCosts, LiftGraph};
 
 /// A building in which a press on floor `i` goes up or down by exactly that floor's jump.
 ///
@@ -22,7 +22,7 @@ use crate::states::lift::{Fares, Shaft};
 #[derive(Clone, Copy, Debug)]
 pub struct Lift<'a> {
     jumps: &'a [u32],
-    fares: Fares,
+    fares: LiftCosts,
 }
 
 impl<'a> Lift<'a> {
@@ -37,7 +37,7 @@ impl<'a> Lift<'a> {
             Self::MAX_FLOORS,
             jumps.len()
         );
-        Ok(Self { jumps, fares: Fares::PRESSES })
+        Ok(Self { jumps, fares: LiftCosts::PRESSES })
     }
 
     /// Sets the cost of a press (1 by default), and what each floor travelled adds to it (0 by default).
@@ -46,7 +46,7 @@ impl<'a> Lift<'a> {
             [press, floor].iter().all(|cost| (0.0..=1e200).contains(cost)),
             "a lift's costs must be from 0 to 1e200"
         );
-        Ok(Self { fares: Fares { press: press.abs(), floor: floor.abs() }, ..self })
+        Ok(Self { fares: LiftCosts { press: press.abs(), floor: floor.abs() }, ..self })
     }
 
     /// The least cost from one floor to another; `None` if it cannot be reached.
@@ -72,8 +72,8 @@ impl<'a> Lift<'a> {
         with_spare(|scratch| scratch.kernels.ride_everywhere(self.shaft(None), start))
     }
 
-    fn shaft(&self, goal: Option<u32>) -> Shaft<'a> {
-        Shaft { jumps: self.jumps, fares: self.fares, goal }
+    fn shaft(&self, goal: Option<u32>) -> LiftGraph<'a> {
+        LiftGraph { jumps: self.jumps, fares: self.fares, goal }
     }
 
     fn index(&self, floor: usize) -> Result<u32> {

@@ -11,15 +11,15 @@ use super::query::{Options, Query};
 use super::searcher::Searcher;
 use super::workspace::{Pool, Workspace};
 use crate::base::cell::Cell;
-use crate::base::error::{Result, or_panic};
+use crate::base::error::Result;
 use crate::base::memory;
 use crate::base::shape::Shape;
 use crate::index::Index;
 use crate::plan::run::World;
-use crate::space::body::Body;
+use crate::space::base_costs::BaseCosts;
+use crate::space::footprint::Footprint;
 use crate::space::globe::Globe;
 use crate::space::grid::Grid;
-use crate::space::ground::Ground;
 use crate::space::line_of_sight::sees;
 use crate::space::moves::{Corners, Model, Moves};
 use crate::space::slopes::{Climbing, Slope};
@@ -38,7 +38,7 @@ use crate::views::regions::Regions;
 /// assert_eq!(map.distance((0, 0), (2, 2))?, Some(4.0));
 /// assert_eq!(map.path((0, 0), (0, 2))?.unwrap().cells().len(), 3);
 /// assert_eq!(map.field([(0, 0)])?.distance((2, 1)), Some(3.0));
-/// assert_eq!((map.cost((0, 1)), map.cost((1, 1)), map.regions()), (Some(1.0), None, 1));
+/// assert_eq!((map.cost((0, 1)), map.cost((1, 1)), map.regions()?), (Some(1.0), None, 1));
 /// # Ok::<(), fewest::Error>(())
 /// ```
 pub struct Map {
@@ -46,8 +46,8 @@ pub struct Map {
     pub(super) terrain: Arc<Terrain>,
     pub(super) views: Views,
     pub(super) index: Option<Index>,
-    body: Body,
-    pub(super) ground: Option<Ground>,
+    footprint: Footprint,
+    pub(super) ground: Option<BaseCosts>,
     pub(super) history: History,
     pub(super) pool: Pool,
 }
@@ -58,13 +58,13 @@ impl Map {
         MapBuilder::new(grid)
     }
 
-    pub(super) fn new(terrain: Terrain, body: Body, ground: Option<Ground>) -> Self {
+    pub(super) fn new(terrain: Terrain, footprint: Footprint, ground: Option<BaseCosts>) -> Self {
         let terrain = Arc::new(terrain);
         Self {
             terrain,
             views: Views::default(),
             index: None,
-            body,
+            footprint,
             ground,
             history: History::new(),
             pool: Pool::default(),
@@ -95,7 +95,7 @@ impl Map {
         Searcher::new(self)
     }
 
-    /// The same, in memory that the caller owns.
+    /// A [`searcher`](Self::searcher) that works in memory which the caller owns.
     pub fn searcher_in<'a>(&'a self, workspace: &'a mut Workspace) -> Searcher<'a> {
         Searcher::within(self, workspace)
     }
@@ -111,22 +111,20 @@ impl Map {
     }
 
     /// The costs that the map was built from, with its edits.
-    ///
-    /// # Panics
-    /// If memory runs out. [`try_grid`](Self::try_grid) returns that as an error.
-    pub fn grid(&self) -> Grid {
-        or_panic(self.try_grid())
-    }
-
-    /// The same as [`grid`](Self::grid).
-    pub fn try_grid(&self) -> Result<Grid> {
+    pub fn grid(&self) -> Result<Grid> {
         match &self.ground {
             Some(ground) => ground.grid(),
             None => Ok(self.terrain.to_grid()?),
         }
     }
 
-    /// The free cell nearest to one, as [`Query::snap`] finds it.
+    /// Checks that a path may start or end on a cell: it is on the map, and no wall.
+    #[inline]
+    pub fn check_end(&self, cell: impl Into<Cell>) -> Result<()> {
+        self.terrain.end(cell.into()).map(drop)
+    }
+
+    /// The free cell nearest to a cell. A cell that is off the map goes to its edge first.
     pub fn snap(&self, cell: impl Into<Cell>) -> Result<Cell> {
         snap(&self.terrain, self.ground.as_ref(), cell.into())
     }
@@ -168,15 +166,7 @@ impl Map {
     }
 
     /// Counts the groups of free cells that moves connect, taking every move as two-way.
-    ///
-    /// # Panics
-    /// If memory runs out. [`try_regions`](Self::try_regions) returns that as an error.
-    pub fn regions(&self) -> usize {
-        or_panic(self.try_regions())
-    }
-
-    /// The same as [`regions`](Self::regions).
-    pub fn try_regions(&self) -> Result<usize> {
+    pub fn regions(&self) -> Result<usize> {
         Ok(Regions::new(&self.terrain)?.count())
     }
 }
@@ -251,22 +241,22 @@ impl Map {
 
     /// How many cells the agent covers each way.
     pub fn size(&self) -> usize {
-        self.body.size
+        self.footprint.size
     }
 
     /// The agent's radius.
     pub fn radius(&self) -> f64 {
-        self.body.radius
+        self.footprint.radius
     }
 
     /// The cost that is added beside walls, and the distance over which it fades.
     pub fn clearance(&self) -> (f64, f64) {
-        (self.body.clearance.cost, self.body.clearance.distance)
+        (self.footprint.clearance.cost, self.footprint.clearance.distance)
     }
 
     /// Whether the radius and the clearance's distance are in the units of the spacing.
     pub fn world_units(&self) -> bool {
-        self.body.in_world_units
+        self.footprint.in_world_units
     }
 }
 

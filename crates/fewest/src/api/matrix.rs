@@ -2,15 +2,15 @@
 
 use super::batch::Batch;
 use super::map::Map;
-use super::query::{Options, Query};
+use super::query::Query;
 use crate::base::cell::Cell;
 use crate::base::error::{Result, require};
 use crate::base::memory::{self, Allocated};
 use crate::base::tolerance::Limit;
-use crate::plan::matrix::{Form, Matrix, Verdict};
+use crate::plan::matrix::{Form, FormChoice, Matrix};
 use crate::plan::run::Runner;
 use crate::space::layout::At;
-use crate::space::terrain::Way;
+use crate::space::terrain::SearchDirection;
 
 /// The most pairs that a matrix may have.
 pub(super) const MOST_PAIRS: usize = 1_000_000_000;
@@ -45,23 +45,13 @@ impl Map {
         let batch = Batch::new(self, query)?;
         let starts = Side::new(&batch.starts)?;
         let goals = Side::new(&batch.goals)?;
-        let limit = Limit::new(query.options.limit()?, self.terrain.traits().sums());
+        let limit = Limit::new(query.options.limit()?, self.terrain.properties().sums());
         let matrix = Matrix { starts: &starts.cells, goals: &goals.cells, limit };
-        // The ends have been snapped.
-        let options = Options { snap: false, ..query.options.for_part() };
-
-        let Verdict { form, first_sweep } = match options.form {
-            _ if options.closest => Form::Pairs.into(),
-            // Each start is exempt from the walls of its own row alone.
-            _ if options.avoid.is_some() && (self.terrain.traits().has_lines() || goals.cells.len() <= 1) => {
-                Form::Pairs.into()
-            }
-            _ if options.avoid.is_some() => Form::Sweeps(Way::Outward).into(),
-            Some(form) => form.into(),
-            None => self.searcher().with_scratch(|scratch| {
-                matrix.choose_form(&mut Runner::new(self.world(), &mut scratch.kernels, options.conduct()))
-            })?,
-        };
+        let options = query.options.for_part();
+        let FormChoice { form, first_sweep } = self.searcher().with_scratch(|scratch| {
+            let runner = &mut Runner::new(self.world(), &mut scratch.kernels, options.settings());
+            matrix.choose_form(runner, options.batch_request())
+        })?;
         let cell = |at: At| -> [Cell; 1] { [self.terrain.layout().cell(at)] };
         let Form::Sweeps(way) = form else {
             return batch.each(rows * cols, |searcher, pair| {
@@ -79,8 +69,8 @@ impl Map {
         let mut costs = memory::with_capacity(rows * cols)?;
         for &start in &starts.places {
             let row = goals.places.iter().map(|&goal| match way {
-                Way::Outward => sweeps[start][goal],
-                Way::Inward => sweeps[goal][start],
+                SearchDirection::Outward => sweeps[start][goal],
+                SearchDirection::Inward => sweeps[goal][start],
             });
             costs.extend(row.map(|cost| cost.is_finite().then_some(cost)));
         }

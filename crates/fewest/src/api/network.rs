@@ -12,6 +12,7 @@ use crate::base::error::{Result, require};
 use crate::base::memory::{self, Allocated};
 use crate::kernels::spanning::{Bridge, Catchments, spanning_forest};
 use crate::plan::run::{Cost, Runner};
+use crate::plan::zones::{TreeForm, ZoneMatrixForm, fields_give_all_links, matrix_form, tree_form};
 
 /// A best path between two zones of a [network](Map::network).
 #[derive(Clone, Debug, PartialEq)]
@@ -19,13 +20,13 @@ use crate::plan::run::{Cost, Runner};
 pub struct Link {
     /// The place of the zone that it leaves among those given.
     pub from: usize,
-    /// The same for the zone that it reaches.
+    /// The index of the zone that the link reaches, among the zones given.
     pub to: usize,
     /// From a cell of the one to a cell of the other.
     pub path: Path,
 }
 
-/// These take a query's options, and pass over its own ends.
+/// Networks take a query's options, and ignore its own ends.
 ///
 /// ```
 /// use fewest::{Cell, Grid, Map, Query};
@@ -33,8 +34,8 @@ pub struct Link {
 /// let zones = [vec![Cell::new(0, 0), Cell::new(0, 1)], vec![Cell::new(0, 8)], vec![Cell::new(0, 4)]];
 /// assert_eq!(map.zone_matrix(&zones[..1], &zones, &Query::default())?, [Some(0.0), Some(7.0), Some(3.0)]);
 /// let tree = map.network(&zones, &Query::default())?;
-/// assert_eq!(Vec::from_iter(tree.iter().map(|link| (link.from, link.to, link.path.cost()))), [(0, 2, 3.0), (1, 2, 4.0)]);
-/// assert_eq!(map.all_links(&zones, &Query::default())?.len(), 3);
+/// assert_eq!(Vec::from_iter(tree.iter().map(|link| (link.from, link.to, link.path.cost()))), [(0, 2, 3.0), (1, 2,
+/// 4.0)]); assert_eq!(map.all_links(&zones, &Query::default())?.len(), 3);
 /// # Ok::<(), fewest::Error>(())
 /// ```
 impl Map {
@@ -45,21 +46,22 @@ impl Map {
             rows.saturating_mul(cols) <= MOST_PAIRS,
             "a matrix of {rows}×{cols} is past the limit of {MOST_PAIRS} pairs"
         );
-        if from.iter().chain(to).all(|zone| zone.len() == 1) {
+        let form = matrix_form(self.terrain.properties(), query.options.batch_request(), [from, to]);
+        if let ZoneMatrixForm::Cells = form {
             return self.matrix(&query.with_ends(from.concat(), to.concat()));
         }
         let query = query.with_ends(Vec::new(), to.concat());
         let batch = Batch::new(self, &query)?;
         let options = query.options.for_part();
-        if !self.has_true_fields(&options) {
+        if let ZoneMatrixForm::Pairs = form {
             return batch.each(rows * cols, |searcher, pair| {
                 searcher.distance_between(&from[pair / cols], &to[pair % cols], &options)
             });
         }
         let rows = batch.each(rows, |searcher, row| {
             let field = searcher.ask(&from[row], &options, |question| question.field())?;
-            let cost = |zone: &Vec<Cell>| Ok(self.nearest_in(zone, &field, &options)?.map(|(_, cost)| cost));
-            to.iter().map(cost).collect::<Result<Vec<_>>>()
+            let cost = |zone: &Vec<Cell>| nearest_in(zone, &field).map(|(_, cost)| cost);
+            Ok(memory::collect(to.iter().map(cost))?)
         })?;
         Ok(memory::collect(rows.into_iter().flatten())?)
     }
@@ -71,8 +73,8 @@ impl Map {
     /// Otherwise it takes a field for each zone.
     pub fn network(&self, zones: &[Vec<Cell>], query: &Query) -> Result<Vec<Link>> {
         let options = &query.options;
-        let has_fields = !self.terrain.traits().is_any_angle && !options.closest && options.avoid.is_none();
-        if !self.is_two_way(options) || !has_fields {
+        let form = tree_form(self.terrain.properties(), options.batch_request());
+        if let TreeForm::Matrix = form {
             return self.links(zones, &spanning_forest(zones.len(), self.cheaper_ways(zones, query)?)?, query);
         }
         require!(options.start_costs.is_empty(), "a network takes no starting costs");
@@ -81,7 +83,7 @@ impl Map {
         let zone_of = zones.iter().zip(0..).flat_map(|(zone, number)| std::iter::repeat_n(number, zone.len()));
         let catchments = Catchments::of(field.solved(), &memory::collect(zone_of)?)?;
         let tree = spanning_forest(zones.len(), catchments.bridges()?)?;
-        if self.terrain.traits().is_smooth {
+        if let TreeForm::CatchmentsAndSearches = form {
             return self.links(zones, &tree, query);
         }
         let link = |runner: &mut Runner, bridge @ Bridge { from, to, cost }| {
@@ -95,9 +97,9 @@ impl Map {
             .search(&self.terrain, &self.views, |runner| tree.iter().map(|&bridge| link(runner, bridge)).collect())
     }
 
-    /// The same with a link for every two zones that can be joined.
+    /// A link for every two zones that can be joined.
     pub fn all_links(&self, zones: &[Vec<Cell>], query: &Query) -> Result<Vec<Link>> {
-        if !self.is_two_way(&query.options) || !self.has_true_fields(&query.options) {
+        if !fields_give_all_links(self.terrain.properties(), query.options.batch_request()) {
             return self.links(zones, &self.cheaper_ways(zones, query)?, query);
         }
         let query = query.with_ends(Vec::new(), zones.concat());
@@ -106,32 +108,12 @@ impl Map {
             let field = searcher.ask(&zones[from], &options, |question| question.field())?;
             let mut links = Vec::new();
             for (to, zone) in zones.iter().enumerate().skip(from + 1) {
-                let path = self.nearest_in(zone, &field, &options)?.map(|(cell, _)| field.path_to(cell)).transpose()?;
+                let path = nearest_in(zone, &field).map(|(cell, _)| field.path_to(cell)).transpose()?;
                 links.extend(path.flatten().map(|path| Link { from, to, path }));
             }
             Ok(links)
         })?;
         Ok(memory::collect(from_each.into_iter().flatten())?)
-    }
-
-    fn is_two_way(&self, options: &Options) -> bool {
-        self.terrain.traits().is_symmetric && options.rules.is_none()
-    }
-
-    /// Whether a field tells just what a path to each cell costs.
-    fn has_true_fields(&self, options: &Options) -> bool {
-        !self.terrain.traits().has_lines() && !options.closest
-    }
-
-    fn nearest_in(&self, zone: &[Cell], field: &Field, options: &Options) -> Result<Option<(Cell, f64)>> {
-        let mut nearest: Option<(Cell, f64)> = None;
-        for &cell in zone {
-            let cell = if options.snap { self.snap(cell)? } else { cell };
-            if let Some(cost) = field.distance(cell).filter(|&cost| nearest.is_none_or(|(_, least)| cost < least)) {
-                nearest = Some((cell, cost));
-            }
-        }
-        Ok(nearest)
     }
 
     fn cheaper_ways(&self, zones: &[Vec<Cell>], query: &Query) -> Result<Vec<Bridge>> {
@@ -155,4 +137,10 @@ impl Map {
         };
         Ok(memory::collect(Batch::new(self, &query)?.each(chosen.len(), link)?.into_iter().flatten())?)
     }
+}
+
+/// The cell of a zone that has the least distance in a field, and that distance. Of equals, the first.
+fn nearest_in(zone: &[Cell], field: &Field) -> Option<(Cell, f64)> {
+    let reached = zone.iter().filter_map(|&cell| Some((cell, field.distance(cell)?)));
+    reached.min_by(|(_, a), (_, b)| a.total_cmp(b))
 }

@@ -37,7 +37,7 @@ pub struct Path {
     spacing: [f64; 3],
     pub(super) start_index: usize,
     pub(super) goal_index: Option<usize>,
-    pub(super) snapped: bool,
+
     pub(super) reached: bool,
 }
 
@@ -57,7 +57,7 @@ impl Path {
             cells,
             start_index: 0,
             goal_index: None,
-            snapped: false,
+
             reached: true,
         })
     }
@@ -76,7 +76,8 @@ impl Path {
         }
     }
 
-    /// Every cell, from the start to the goal, both included. With moves `any` or `smooth`, those that the line crosses.
+    /// Every cell, from the start to the goal, both included. With moves `any` or `smooth`, those that the line
+    /// crosses.
     pub fn cells(&self) -> &[Cell] {
         &self.cells
     }
@@ -111,7 +112,7 @@ impl Path {
         self.start_index
     }
 
-    /// The same for its goal; `None` if it ends at none.
+    /// The index of the path's goal among the query's; `None` if it ends at none.
     pub fn goal_index(&self) -> Option<usize> {
         self.goal_index
     }
@@ -124,7 +125,7 @@ impl Path {
     /// The way that it goes on from each waypoint, or from each of its points, in degrees clockwise from up.
     /// The last is the way that it arrives. A portal keeps the heading. NaN if it takes no step across a layer.
     pub fn headings(&self) -> Vec<f64> {
-        let pitch = self.surface.paving.pitch();
+        let pitch = self.surface.cell_shape.pitch();
         let of_move = |number: usize| {
             let is_step = number + 1 < self.cells.len() && self.portals().binary_search(&number).is_err();
             let halves = if is_step { self.in_halves(number) } else { [0; 3] };
@@ -162,14 +163,14 @@ impl Path {
         if self.wraps().binary_search(&number).is_ok() {
             lands = std::array::from_fn(|axis| from.axes()[axis] + self.surface.gap(from, to)[axis]);
         }
-        let [from, to] = [from.axes(), lands].map(|axes| self.surface.paving.in_halves(axes));
+        let [from, to] = [from.axes(), lands].map(|axes| self.surface.cell_shape.in_halves(axes));
         std::array::from_fn(|axis| to[axis] - from[axis])
     }
 
     fn waypoint_numbers(&self) -> Vec<usize> {
         let last = self.cells.len() - 1;
         let mut numbers = vec![0];
-        if self.portals().is_empty() && self.wraps().is_empty() && self.surface.paving.stagger().is_none() {
+        if self.portals().is_empty() && self.wraps().is_empty() && self.surface.cell_shape.stagger().is_none() {
             for (before, three) in self.cells.windows(3).enumerate() {
                 if !three[1].is_midway(three[0], three[2]) {
                     numbers.push(before + 1);
@@ -197,15 +198,10 @@ impl Path {
         Self { cost, cells, itinerary: Itinerary { costs, wraps, ..Itinerary::default() }, ..self.clone() }
     }
 
-    /// With moves `any` or `smooth`, the path itself: its ends and bends as `[row, col]`. The centres of cells are whole
-    /// numbers, so the corners of walls, where it bends, end in .5. Past a side that wraps, they count on.
+    /// With moves `any` or `smooth`, the path itself: its ends and bends as `[row, col]`. The centres of cells are
+    /// whole numbers, so the corners of walls, where it bends, end in .5. Past a side that wraps, they count on.
     pub fn points(&self) -> Option<&[[f64; 2]]> {
         (!self.points.is_empty()).then_some(&self.points)
-    }
-
-    /// Whether [`Query::snap`](crate::Query::snap) moved the start or the goal that this path has.
-    pub fn snapped(&self) -> bool {
-        self.snapped
     }
 
     /// `false` if [`Query::closest`](crate::Query::closest) ended the path short of every goal.

@@ -53,8 +53,8 @@ type Of<'a, S, T> = Box<dyn Fn(&S) -> T + 'a>;
 ///     .lower_bound(|&number| u32::from(number != 10))
 ///     .dense(21, |&number| number as usize)
 ///     .budget(1000)
-///     .solve(|&number| [(number + 1, 2), (number * 2, 3)].into_iter().filter(|next| next.0 <= 20), |&number| number == 10)?
-///     .unwrap();
+///     .solve(|&number| [(number + 1, 2), (number * 2, 3)].into_iter().filter(|next| next.0 <= 20), |&number| number ==
+/// 10)?     .unwrap();
 /// assert_eq!((solution.cost(), solution.states()), (10, &[1, 2, 4, 5, 10][..]));
 /// # Ok::<(), fewest::Error>(())
 /// ```
@@ -108,7 +108,7 @@ impl<'a, S: Clone + Eq + Hash, C: MoveCost> Puzzle<'a, S, C> {
         Self { starts: starts.into_iter().collect(), lower_bound: None, dense: None, budget: 50_000_000 }
     }
 
-    /// Steers the search by an estimate of the cost to a goal. The answer is the best if that is never too high.
+    /// Sets the heuristic: an estimate of the cost to a goal. The answer is the best if that is never too high.
     pub fn lower_bound(self, bound: impl Fn(&S) -> C + 'a) -> Self {
         Self { lower_bound: Some(Box::new(bound)), ..self }
     }

@@ -10,11 +10,11 @@ use crate::base::error::{Result, require};
 use crate::base::progress::Callback;
 use crate::base::threads;
 use crate::plan::explanation::{Explanation, Listener};
-use crate::plan::matrix::Form;
+use crate::plan::matrix::{BatchRequest, Form};
 use crate::plan::method::Method;
-use crate::plan::run::Conduct;
+use crate::plan::run::SearchSettings;
 use crate::space::layout::At;
-use crate::space::terrain::Way;
+use crate::space::terrain::SearchDirection;
 use crate::states::rules::Rules;
 
 const MOST_THREADS: usize = 1024;
@@ -29,9 +29,9 @@ const MOST_THREADS: usize = 1024;
 /// assert_eq!(map.searcher().distance(&query.clone().start_costs([0.0, 5.0]))?, Some(3.0));
 /// assert_eq!(map.searcher().distance(&query.limit(1.0))?, None);
 ///
-/// let query = Query::from_any([(5, 0)]).to_any([(0, 8)]).limit(3.0).snap().closest();
+/// let query = Query::from_any([(0, 0)]).to_any([(0, 8)]).limit(3.0).closest();
 /// let path = map.searcher().path(&query)?.unwrap();
-/// assert_eq!((path.snapped(), path.reached(), path.goal()), (true, false, (0, 3).into()));
+/// assert_eq!((path.reached(), path.goal()), (false, (0, 3).into()));
 /// # Ok::<(), fewest::Error>(())
 /// ```
 #[derive(Clone, Default)]
@@ -50,7 +50,7 @@ pub(super) struct Options {
     pub inward: bool,
     pub rules: Option<Arc<Rules>>,
     pub avoid: Option<Arc<[Cell]>>,
-    pub snap: bool,
+
     pub closest: bool,
     pub progress: Option<Arc<Callback>>,
     pub listener: Option<Arc<Listener>>,
@@ -60,19 +60,14 @@ pub(super) struct Options {
 }
 
 impl Options {
-    /// Where a path may start for a cell that was given.
-    pub fn start(&self, map: &Map, cell: Cell) -> Result<At> {
-        map.terrain.end(if self.snap { map.snap(cell)? } else { cell })
-    }
-
-    /// The same for a goal, which may be a wall if the closest cell will do.
+    /// Checks a goal, which may be a wall if the closest cell will do.
     pub fn goal(&self, map: &Map, cell: Cell) -> Result<At> {
-        if self.closest && !self.snap { map.terrain.layout().locate(cell) } else { self.start(map, cell) }
+        if self.closest { map.terrain.layout().locate(cell) } else { map.terrain.end(cell) }
     }
 
     /// Which way a field is measured.
-    pub fn way(&self) -> Way {
-        if self.inward { Way::Inward } else { Way::Outward }
+    pub fn way(&self) -> SearchDirection {
+        if self.inward { SearchDirection::Inward } else { SearchDirection::Outward }
     }
 
     /// The limit as it was given, or else one that admits everything.
@@ -83,8 +78,17 @@ impl Options {
         Ok(limit)
     }
 
-    pub fn conduct(&self) -> Conduct<'_> {
-        Conduct {
+    pub fn batch_request(&self) -> BatchRequest {
+        BatchRequest {
+            has_rules: self.rules.is_some(),
+            avoids: self.avoid.is_some(),
+            closest: self.closest,
+            forced: self.form,
+        }
+    }
+
+    pub fn settings(&self) -> SearchSettings<'_> {
+        SearchSettings {
             rules: self.rules.as_deref(),
             progress: self.progress.as_deref(),
             listener: self.listener.as_deref(),
@@ -164,14 +168,7 @@ impl Query {
         self
     }
 
-    /// Moves each end that is on a wall to the nearest free cell. One that is off the map goes to its edge first.
-    /// [`Path::snapped`](crate::Path::snapped) tells if that happened.
-    pub fn snap(mut self) -> Self {
-        self.options.snap = true;
-        self
-    }
-
-    /// If no goal can be reached, goes to the reachable cell that is nearest to one as the crow flies.
+    /// If no goal can be reached, goes to the reachable cell that is nearest to one in a straight line.
     /// A goal may then be a wall. [`Path::reached`](crate::Path::reached) tells which it was.
     pub fn closest(mut self) -> Self {
         self.options.closest = true;
@@ -190,8 +187,13 @@ impl Query {
     /// Calls back every few milliseconds of a long search, with roughly the number of cells done.
     /// `Break` ends the search with [`Error::Stopped`](crate::Error::Stopped). While this query lives, the later
     /// searches of its [`Field`](crate::Field), as for `flee` and `repair`, call back too.
-    pub fn progress(mut self, callback: impl Fn(u64) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
-        self.options.progress = Some(Arc::new(callback));
+    pub fn progress(self, callback: impl Fn(u64) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+        self.shared_progress(Arc::new(callback))
+    }
+
+    /// Sets a [progress callback](Self::progress) that many queries share.
+    pub fn shared_progress(mut self, callback: Arc<dyn Fn(u64) -> ControlFlow<()> + Send + Sync>) -> Self {
+        self.options.progress = Some(callback);
         self
     }
 
@@ -209,11 +211,25 @@ impl Query {
         self
     }
 
-    /// For front ends that keep a query for its options.
-    #[doc(hidden)]
-    #[inline]
-    pub fn with_ends(&self, starts: Vec<Cell>, goals: Vec<Cell>) -> Self {
+    /// A query with these options between other ends.
+    pub(super) fn with_ends(&self, starts: Vec<Cell>, goals: Vec<Cell>) -> Self {
         Self { starts, goals, options: self.options.clone() }
+    }
+
+    /// From any of `starts` to any of `goals`. It takes the lists as they are, and copies neither.
+    #[inline]
+    pub fn between(starts: Vec<Cell>, goals: Vec<Cell>) -> Self {
+        Self { starts, goals, options: Options::default() }
+    }
+
+    /// The starts, in the order given.
+    pub fn starts(&self) -> &[Cell] {
+        &self.starts
+    }
+
+    /// The goals, in the order given.
+    pub fn goals(&self) -> &[Cell] {
+        &self.goals
     }
 
     /// For tests and benchmarks: forces a method, by its name in an [`Explanation`], or the form of a matrix.

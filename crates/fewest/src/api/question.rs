@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::avoiding::Shadow;
+use super::avoiding::AvoidedMap;
 use super::best_paths::BestPaths;
 use super::field::{Field, Sources};
 use super::map::Map;
@@ -17,7 +17,7 @@ use crate::base::tolerance::Limit;
 use crate::kernels::{Ends, Seed, sort_seeds};
 use crate::plan::run::{Cost, Runner};
 use crate::space::layout::At;
-use crate::space::terrain::{Terrain, Way};
+use crate::space::terrain::{SearchDirection, Terrain};
 use crate::states::rules::Rules;
 
 pub(super) struct Question<'a> {
@@ -41,7 +41,7 @@ impl<'a> Question<'a> {
     /// Checks the starts, and lists them in the order given.
     #[inline]
     pub fn new(map: &'a Map, starts: &'a [Cell], options: &'a Options, scratch: &'a mut Scratch) -> Result<Self> {
-        let Scratch { kernels, lists, shadow, .. } = scratch;
+        let Scratch { kernels, lists, avoided_map, .. } = scratch;
         let costs = &options.start_costs;
         require!(
             costs.is_empty() || costs.len() == starts.len(),
@@ -58,13 +58,23 @@ impl<'a> Question<'a> {
                 (0.0..=MAX_COST).contains(&cost),
                 "the starting cost of cell {cell} is {cost}, but it must be from 0 to 1e290"
             );
-            lists.starts.push(Seed { at: options.start(map, cell)?, cost: cost.abs() });
+            lists.starts.push(Seed { at: map.terrain.end(cell)?, cost: cost.abs() });
         }
-        let limit = Seed::limit(&lists.starts, map.terrain.traits(), limit);
+        let limit = Seed::limit(&lists.starts, map.terrain.properties(), limit);
         options.rules.iter().try_for_each(|rules| rules.check(&map.terrain))?;
-        let shadow = options.avoid.as_deref().map(|avoid| Shadow::of(shadow, map, avoid, &lists.starts)).transpose()?;
-        let (terrain, world) = shadow.map_or((&map.terrain, map.world()), |shadow| (&shadow.terrain, shadow.world()));
-        Ok(Self { map, terrain, options, starts, limit, lists, runner: Runner::new(world, kernels, options.conduct()) })
+        let avoided_map =
+            options.avoid.as_deref().map(|avoid| AvoidedMap::of(avoided_map, map, avoid, &lists.starts)).transpose()?;
+        let (terrain, world) =
+            avoided_map.map_or((&map.terrain, map.world()), |avoided_map| (&avoided_map.terrain, avoided_map.world()));
+        Ok(Self {
+            map,
+            terrain,
+            options,
+            starts,
+            limit,
+            lists,
+            runner: Runner::new(world, kernels, options.settings()),
+        })
     }
 
     #[inline]
@@ -83,14 +93,10 @@ impl<'a> Question<'a> {
         let Self { map, options, .. } = *self;
         let start_cost = |index: usize| options.start_costs.get(index).map_or(0.0, |cost| cost.abs());
         let has_won =
-            |index: &usize| start_cost(*index) == first_cost && options.start(map, self.starts[*index]) == Ok(first);
+            |index: &usize| start_cost(*index) == first_cost && map.terrain.end(self.starts[*index]) == Ok(first);
         path.start_index = (0..self.starts.len()).find(has_won).unwrap_or(0);
         path.goal_index = goals.iter().position(|&goal| is_at_goal && options.goal(map, goal) == Ok(last));
         path.reached = is_at_goal;
-        if options.snap {
-            let goal_has_moved = is_at_goal && !goals.is_empty() && !goals.contains(&path.goal());
-            path.snapped = goal_has_moved || !self.starts.contains(&path.start());
-        }
         Ok(Some(path))
     }
 
@@ -98,13 +104,14 @@ impl<'a> Question<'a> {
     pub fn corridor(&mut self, goals: &[Cell]) -> Result<Vec<f64>> {
         let mut seeds = memory::with_capacity(goals.len())?;
         for &goal in goals {
-            seeds.push(Seed { at: self.options.start(self.map, goal)?, cost: 0.0 });
+            seeds.push(Seed { at: self.map.terrain.end(goal)?, cost: 0.0 });
         }
         seeds.retain(|seed| self.terrain.is_free(seed.at));
         sort_seeds(&mut seeds);
         sort_seeds(&mut self.lists.starts);
-        let limit = Seed::limit(&seeds, self.terrain.traits(), self.limit.reach());
-        let rest = self.runner.field(Ends { starts: &seeds, goals: &[], limit, way: Way::Inward }, &[])?.values;
+        let limit = Seed::limit(&seeds, self.terrain.properties(), self.limit.reach());
+        let rest =
+            self.runner.field(Ends { starts: &seeds, goals: &[], limit, way: SearchDirection::Inward }, &[])?.values;
         let mut sums = self.runner.field(Ends { limit: self.limit, ..Ends::outward(&self.lists.starts) }, &[])?.values;
         for (sum, rest) in sums.iter_mut().zip(rest) {
             *sum = self.limit.clip(*sum + rest);
@@ -183,7 +190,7 @@ impl<'a> Question<'a> {
                 .regions
                 .with_reach(starts, trail, |may_reach| goals.retain(|&goal| may_reach(goal)));
         }
-        let only_collects = no_goal_was_named && rules.is_some_and(Rules::has_errands);
+        let only_collects = no_goal_was_named && rules.is_some_and(Rules::has_stops);
         let is_needed = !starts.is_empty() && (only_collects || !goals.is_empty());
         if !is_needed {
             self.runner.meter.skip("no goal lies in the region of a start");
@@ -198,7 +205,7 @@ impl<'a> Question<'a> {
             return Ok(None);
         }
         let Lists { starts, goals, trail } = &mut *self.lists;
-        let ends = Ends { starts, goals, limit: self.limit, way: Way::Outward };
+        let ends = Ends { starts, goals, limit: self.limit, way: SearchDirection::Outward };
         let before = self.runner.meter.progress.done();
         let cost = self.runner.nearest_goal(ends, wants_path.then_some(trail))?;
         if cost.is_none() && self.limit.is_none() && self.options.rules.is_none() {

@@ -1,7 +1,7 @@
 //! Steering by a field: toward its sources, or away from them.
 
 use super::field::Field;
-use super::handover::FieldView;
+use super::lending::FieldView;
 use crate::base::cell::Cell;
 use crate::base::costs::{MAX_COST, with_costs};
 use crate::base::error::{Result, require};
@@ -9,7 +9,7 @@ use crate::base::memory;
 use crate::base::tolerance::Limit;
 use crate::kernels::Seed;
 use crate::space::layout::At;
-use crate::space::terrain::Way;
+use crate::space::terrain::SearchDirection;
 use crate::views::Views;
 
 impl Field {
@@ -32,7 +32,7 @@ impl Field {
         Ok(Some(self.step_from(cell, self.locate(cell)?)?).filter(|&next| next != cell))
     }
 
-    /// The same for a crowd. A cell that has no next step stays where it is, and so does a wall.
+    /// The next cell for each of a crowd. A cell that has no next step stays where it is, and so does a wall.
     ///
     /// ```
     /// use fewest::{Cell, Grid, Map, Query};
@@ -85,7 +85,7 @@ impl Field {
 
     /// A field whose flow leads away from this one's sources, among the cells that it reached.
     ///
-    /// A walker heads for the cell where `fear` × the distance from the sources, less the cost of getting there,
+    /// An agent heads for the cell where `fear` × the distance from the sources, less the cost of getting there,
     /// is greatest. With a little over 1 it leaves a dead end for a better place; with more it takes longer ways.
     pub fn flee(&self, fear: f64) -> Result<Self> {
         let reached =
@@ -97,12 +97,13 @@ impl Field {
     }
 
     pub(super) fn inward_from(&self, seeds: Vec<Seed>, limit: Limit) -> Result<Self> {
-        let sources = self.sources.with(seeds, limit, Way::Inward)?;
+        let sources = self.sources.with(seeds, limit, SearchDirection::Inward)?;
         self.sources
             .search(&self.terrain, &Views::default(), |runner| Self::new(self.terrain.clone(), None, sources, runner))
     }
 
     pub(super) fn leads_inward(&self) -> bool {
-        self.sources.rules.is_none() && (self.sources.way == Way::Inward || self.terrain.traits().is_symmetric)
+        self.sources.rules.is_none()
+            && (self.sources.way == SearchDirection::Inward || self.terrain.properties().is_symmetric)
     }
 }

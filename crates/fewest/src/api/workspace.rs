@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
-use super::avoiding::Shadow;
+use super::avoiding::AvoidedMap;
 use crate::base::error::{Error, Result};
 use crate::base::shape::Shape;
 use crate::kernels::Seed;
@@ -52,7 +52,7 @@ impl fmt::Debug for Workspace {
 pub(super) struct Scratch {
     pub kernels: Kernels,
     pub lists: Lists,
-    pub shadow: Option<Shadow>,
+    pub avoided_map: Option<AvoidedMap>,
     /// Still set after a panic in a callback, which may have left a kernel's memory half cleared.
     is_lent: bool,
 }

@@ -6,7 +6,7 @@ use super::memory::{self, Allocated};
 pub(crate) const MAX_COST: f64 = 1e290;
 
 /// Whether a cost is an integer that fits 64 bits.
-pub(crate) fn is_whole(cost: f64) -> bool {
+pub(crate) fn is_integer(cost: f64) -> bool {
     cost.fract() == 0.0 && cost <= u64::MAX as f64
 }
 
@@ -14,7 +14,7 @@ pub(crate) fn is_whole(cost: f64) -> bool {
 pub trait Stored: Copy + PartialEq + Send + Sync {
     const WALL: Self;
     fn cost(self) -> f64;
-    /// The same, in a form that a loop over many can turn into vector code.
+    /// The cost, computed in a form that a loop over many can turn into vector code.
     #[inline(always)]
     fn cost_in_vectors(self) -> f64 {
         self.cost()
@@ -82,15 +82,15 @@ pub enum Costs {
     Longs(Vec<u64>),
 }
 
-/// Compiles `$body` once for each type of storage, with `$cells` bound to the vector.
+/// Compiles `$footprint` once for each type of storage, with `$cells` bound to the vector.
 macro_rules! with_costs {
-    ($costs:expr, $cells:ident => $body:expr) => {
+    ($costs:expr, $cells:ident => $footprint:expr) => {
         match $costs {
-            $crate::base::costs::Costs::Bytes($cells) => $body,
-            $crate::base::costs::Costs::Doubles($cells) => $body,
-            _ if $crate::base::IS_COMPACT => unreachable!("a compact build stores bytes and doubles alone"),
-            $crate::base::costs::Costs::Singles($cells) => $body,
-            $crate::base::costs::Costs::Longs($cells) => $body,
+            $crate::base::costs::Costs::Bytes($cells) => $footprint,
+            $crate::base::costs::Costs::Doubles($cells) => $footprint,
+            _ if !$crate::base::IS_SPECIALIZED => unreachable!("this build stores bytes and doubles alone"),
+            $crate::base::costs::Costs::Singles($cells) => $footprint,
+            $crate::base::costs::Costs::Longs($cells) => $footprint,
         }
     };
 }
@@ -161,18 +161,18 @@ impl Costs {
 pub(crate) struct Range {
     /// No free cell is cheaper.
     pub least: f64,
-    /// No free cell is dearer.
+    /// No free cell is more expensive.
     pub greatest: f64,
     /// Every cost is an integer that fits 64 bits.
-    pub whole: bool,
+    pub integer: bool,
 }
 
 impl Range {
     pub fn new(least: f64, greatest: f64, integers: bool) -> Self {
         if least > greatest {
-            return Self { least: 1.0, greatest: 1.0, whole: true }; // Nothing but walls.
+            return Self { least: 1.0, greatest: 1.0, integer: true }; // Nothing but walls.
         }
-        Self { least, greatest, whole: integers && greatest <= u64::MAX as f64 }
+        Self { least, greatest, integer: integers && greatest <= u64::MAX as f64 }
     }
 
     /// Wide enough for another cell too.
@@ -180,7 +180,7 @@ impl Range {
         if cost.is_infinite() {
             return self;
         }
-        Self::new(self.least.min(cost), self.greatest.max(cost), self.whole && cost.fract() == 0.0)
+        Self::new(self.least.min(cost), self.greatest.max(cost), self.integer && cost.fract() == 0.0)
     }
 
     /// The cost that all free cells share, unless it is 0.

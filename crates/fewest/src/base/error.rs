@@ -31,7 +31,7 @@ pub enum Error {
     BadCost {
         /// The first such cell.
         cell: Cell,
-        /// Its cost.
+        /// The cost that was refused.
         cost: f64,
     },
     /// A cell that was named is not on the map.
@@ -146,11 +146,6 @@ impl From<NoMemory> for Error {
     fn from(refusal: NoMemory) -> Self {
         Self::OutOfMemory { bytes: refusal.bytes }
     }
-}
-
-/// For the released calls that cannot return an error. Unlike an abort, a panic can be caught.
-pub(crate) fn or_panic<T>(result: Result<T>) -> T {
-    result.unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn size(bytes: usize) -> String {

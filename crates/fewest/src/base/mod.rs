@@ -12,5 +12,5 @@ pub(crate) mod threads;
 pub(crate) mod tolerance;
 pub(crate) mod vectors;
 
-/// Whether a short download is worth some speed and memory.
-pub(crate) const IS_COMPACT: bool = cfg!(feature = "compact");
+/// Whether kernels have their further copies, for more types of cost and more forms of step.
+pub(crate) const IS_SPECIALIZED: bool = cfg!(feature = "specialized");

@@ -35,19 +35,19 @@ impl<'a> Progress<'a> {
 
     /// Makes a search; `None` if it was given up for taking more than so many cells.
     #[inline(always)]
-    pub fn with_patience<T>(
+    pub fn with_budget<T>(
         &mut self,
         cells: Option<usize>,
         search: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<Option<T>> {
         let Self { done, allowed, next_call, .. } = *self;
-        let patience = cells.map(|cells| cells as u64).filter(|&cells| cells < allowed.saturating_sub(done));
-        if let Some(cells) = patience {
+        let budget = cells.map(|cells| cells as u64).filter(|&cells| cells < allowed.saturating_sub(done));
+        if let Some(cells) = budget {
             self.allow(cells);
         }
         let outcome = search(self);
         let gave_up = self.is_spent() && self.done <= allowed;
-        if patience.is_some() {
+        if budget.is_some() {
             self.allowed = allowed;
             self.next_call = next_call;
         }

@@ -16,8 +16,8 @@ pub(crate) enum Sums {
 }
 
 impl Sums {
-    pub fn whole_if(is_whole: bool) -> Self {
-        if is_whole { Self::Whole } else { Self::Rounded }
+    pub fn integer_if(is_integer: bool) -> Self {
+        if is_integer { Self::Whole } else { Self::Rounded }
     }
 
     /// The factor within which a step counts as lying on a best path, when one path is traced.
@@ -25,7 +25,7 @@ impl Sums {
         self.slack(8.0 * f64::EPSILON)
     }
 
-    /// The factor within which two paths count as equally cheap, when all best paths are sought.
+    /// The factor within which two paths count as equally cheap, when all best paths are searched for.
     pub fn tie_slack(self) -> f64 {
         self.slack(1e-12)
     }

@@ -3,13 +3,13 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Index;
-use super::hierarchy::{Hierarchy, Link, Parts};
+use super::hierarchy::{Hierarchy, Parts, UpwardArc};
 use super::landmarks::{COUNT, Landmarks};
 use crate::base::error::{Error, Result};
 use crate::base::memory::{self, Allocated};
 use crate::kernels::jump_points::Floor;
 use crate::space::layout::At;
-use crate::space::terrain::{Heed, Terrain};
+use crate::space::terrain::Terrain;
 use crate::views::Views;
 
 const MAGIC: &[u8; 8] = b"FEWESTIX";
@@ -44,7 +44,7 @@ pub(crate) fn write(terrain: &Terrain, index: &Index) -> Allocated<Vec<u8>> {
     bytes.extend(VERSION.to_le_bytes());
     bytes.extend(kind.to_le_bytes());
     bytes.extend((len as u64).to_le_bytes());
-    bytes.extend(terrain.fingerprint(Heed::Edges)?.to_le_bytes());
+    bytes.extend(terrain.fingerprint()?.to_le_bytes());
     match index {
         Index::Hierarchy(hierarchy) => {
             let Parts { cells, firsts, links } = hierarchy.parts();
@@ -83,10 +83,10 @@ fn u64_at(bytes: &[u8], start: usize) -> Option<u64> {
 
 pub(crate) fn read(terrain: &Terrain, views: &Views, bytes: &[u8]) -> Result<Index> {
     let words = checked_body(bytes)?.as_chunks().0;
-    if !fits(terrain, Heed::Edges, bytes)? {
+    if u64_at(bytes, FINGERPRINT_AT) != Some(terrain.fingerprint()?) {
         return Err(refusal("the index was prepared for another map, or for other moves or costs; prepare it again"));
     }
-    match (u32_at(bytes, KIND_AT), terrain.bare_traits().uniform) {
+    match (u32_at(bytes, KIND_AT), terrain.bare_properties().uniform) {
         (Some(HIERARCHY), Some(uniform)) => {
             let floor = Floor::new(terrain, views, uniform)?;
             Ok(Index::Hierarchy(Box::new(Hierarchy::assemble(terrain, floor, read_parts(terrain, words)?)?)))
@@ -94,11 +94,6 @@ pub(crate) fn read(terrain: &Terrain, views: &Views, bytes: &[u8]) -> Result<Ind
         (Some(LANDMARKS), _) => read_landmarks(terrain, words).map(Index::Landmarks),
         _ => Err(damaged()),
     }
-}
-
-/// Whether a file says that it was prepared for a terrain.
-pub(crate) fn fits(terrain: &Terrain, heed: Heed, bytes: &[u8]) -> Allocated<bool> {
-    Ok(u64_at(bytes, FINGERPRINT_AT) == Some(terrain.fingerprint(heed)?))
 }
 
 /// What lies between the header and the checksum of a whole, sound file.
@@ -125,7 +120,7 @@ fn read_parts(terrain: &Terrain, words: &[Word]) -> Result<Parts> {
     if cells.iter().any(|index| number(index) as usize >= layout.shape.cells()) {
         return Err(damaged());
     }
-    let link = |[to, middle]: &[Word; 2]| Link { length: 0, to: number(to), middle: number(middle) };
+    let link = |[to, middle]: &[Word; 2]| UpwardArc { length: 0, to: number(to), middle: number(middle) };
     Ok(Parts {
         cells: memory::collect(cells.iter().map(|index| layout.at(layout.shape.cell(number(index) as usize))))?,
         firsts: memory::collect([0].into_iter().chain(ends.iter().map(number)))?,

@@ -6,8 +6,8 @@
 use crate::base::error::Result;
 use crate::base::memory::{self, Allocated};
 use crate::kernels::Ends;
-use crate::kernels::tiles::guide::Sharpened;
-use crate::space::bound::Bound;
+use crate::kernels::tiles::heuristic::Sharpened;
+use crate::space::heuristic::DistanceHeuristic;
 use crate::space::layout::At;
 use crate::space::terrain::Terrain;
 
@@ -15,7 +15,7 @@ use crate::space::terrain::Terrain;
 pub(super) const COUNT: usize = 7;
 /// Covers the rounding to singles and of the arithmetic on them, for distances scaled to at most 1.
 const MARGIN: f32 = 4.0 * f32::EPSILON;
-/// How many cells are sampled, and from how many free ones of them the largest region is sought.
+/// How many cells are sampled, and from how many free ones of them the largest region is searched for.
 const SAMPLE: usize = 256;
 const TRIES: usize = 8;
 
@@ -58,8 +58,12 @@ impl Landmarks {
         Ok(this)
     }
 
-    pub fn guide<'a>(&'a self, terrain: &'a Terrain, ends: Ends) -> Sharpened<'a, Lanes, impl Fn(At) -> f64 + use<'a>> {
-        let over_open_ground = Bound::new(terrain, ends.goal_cells(), ends.way);
+    pub fn heuristic<'a>(
+        &'a self,
+        terrain: &'a Terrain,
+        ends: Ends,
+    ) -> Sharpened<'a, Lanes, impl Fn(At) -> f64 + use<'a>> {
+        let over_open_ground = DistanceHeuristic::new(terrain, ends.goal_cells(), ends.way);
         Sharpened { over_open_ground, table: &self.distances, by_table: self.bound(terrain, ends.goals) }
     }
 
@@ -76,7 +80,7 @@ impl Landmarks {
             cheapest_goal = cheapest_goal.min(terrain.cost(goal));
         }
         // Where a path's reverse costs the same but for its end cells, distances to a landmark are known too.
-        let end_weight = terrain.traits().end_weight;
+        let end_weight = terrain.properties().end_weight;
         let greatest = if end_weight.is_some() { greatest } else { [f32::NAN; COUNT + 1] };
         let weight = end_weight.unwrap_or(0.0) / self.scale;
         let goal_end = (weight * cheapest_goal).min(1.0) * f64::from(1.0 - MARGIN);
@@ -98,7 +102,7 @@ impl Landmarks {
     }
 }
 
-/// Passes over a gap that is NaN.
+/// Ignores a gap that is NaN.
 #[inline(always)]
 fn greater(gap: f32, most: f32) -> f32 {
     if gap > most { gap } else { most }

@@ -1,11 +1,11 @@
-//! A*: Dijkstra's algorithm, steered by a lower bound on the cost that remains.
+//! A*: Dijkstra's algorithm, guided by a heuristic: a lower bound on the cost that remains.
 //!
 //! Exact for any true lower bound: a cell whose distance improves is queued again, and the search ends
 //! only when no entry could beat what it has found. It takes any steps. Time and memory follow the cells touched.
 //! Hart, Nilsson and Raphael, 1968.
 
 use super::Ends;
-use super::aims::Aim;
+use super::stop_conditions::StopCondition;
 use crate::base::cell::Axes;
 use crate::base::costs::{Spread, Stored, with_costs};
 use crate::base::error::Result;
@@ -13,7 +13,7 @@ use crate::base::memory::{self, Allocated};
 use crate::base::progress::Progress;
 use crate::queues::buckets::{Buckets, Entry};
 use crate::space::layout::{At, shifted};
-use crate::space::terrain::{Terrain, Way};
+use crate::space::terrain::{SearchDirection, Terrain};
 
 /// Set in a mark once the cell has been expanded at its present distance.
 const EXPANDED: u64 = 1 << 63;
@@ -30,7 +30,7 @@ pub(crate) struct AStar {
     queue: Buckets,
 }
 
-pub(crate) struct Steering<R> {
+pub(crate) struct Heuristic<R> {
     /// Bounds the cost from a cell, given also as its layer, row and column, to the nearest goal.
     pub remaining: R,
     pub step_costs: Spread,
@@ -41,18 +41,18 @@ impl AStar {
         &mut self,
         terrain: &Terrain,
         ends: Ends,
-        steering: Steering<impl Fn(At, Axes) -> f64>,
-        aim: &mut impl Aim<At>,
+        heuristic: Heuristic<impl Fn(At, Axes) -> f64>,
+        aim: &mut impl StopCondition<At>,
         progress: &mut Progress,
     ) -> Result<()> {
         for at in self.touched.drain(..) {
             self.marks[at as usize] = 0;
         }
         memory::ensure_zeros(&mut self.marks, terrain.layout().len)?;
-        self.queue.reset(Spread { low: steering.step_costs.low / NARROWING, ..steering.step_costs })?;
+        self.queue.reset(Spread { low: heuristic.step_costs.low / NARROWING, ..heuristic.step_costs })?;
         let greatest_key = ends.limit.for_estimates();
         with_costs!(terrain.costs(), costs => {
-            Search { kept: self, terrain, costs, ends, steering, greatest_key }.run(aim, progress)
+            Search { kept: self, terrain, costs, ends, heuristic, greatest_key }.run(aim, progress)
         })
     }
 
@@ -72,12 +72,12 @@ struct Search<'a, C, R> {
     terrain: &'a Terrain,
     costs: &'a [C],
     ends: Ends<'a>,
-    steering: Steering<R>,
+    heuristic: Heuristic<R>,
     greatest_key: f64,
 }
 
 impl<C: Stored, R: Fn(At, Axes) -> f64> Search<'_, C, R> {
-    fn run(mut self, aim: &mut impl Aim<At>, progress: &mut Progress) -> Result<()> {
+    fn run(mut self, aim: &mut impl StopCondition<At>, progress: &mut Progress) -> Result<()> {
         for seed in self.ends.starts {
             self.offer(seed.at, self.terrain.layout().cell(seed.at).axes(), seed.cost)?;
         }
@@ -95,8 +95,8 @@ impl<C: Stored, R: Fn(At, Axes) -> f64> Search<'_, C, R> {
                     continue;
                 }
                 match self.ends.way {
-                    Way::Outward => self.expand(at, distance, Way::Outward)?,
-                    Way::Inward => self.expand(at, distance, Way::Inward)?,
+                    SearchDirection::Outward => self.expand(at, distance, SearchDirection::Outward)?,
+                    SearchDirection::Inward => self.expand(at, distance, SearchDirection::Inward)?,
                 }
             }
         }
@@ -104,7 +104,7 @@ impl<C: Stored, R: Fn(At, Axes) -> f64> Search<'_, C, R> {
     }
 
     #[inline(always)]
-    fn expand(&mut self, at: At, distance: f64, way: Way) -> Allocated<()> {
+    fn expand(&mut self, at: At, distance: f64, way: SearchDirection) -> Allocated<()> {
         let terrain = self.terrain;
         let costs = self.costs;
         let cost = |at: At| costs[at as usize].cost();
@@ -112,9 +112,9 @@ impl<C: Stored, R: Fn(At, Axes) -> f64> Search<'_, C, R> {
         for step in terrain.steps() {
             let next = shifted(at, way.sign() * step.offset);
             let leaves = match way {
-                Way::Outward => at,
-                Way::Inward if costs[next as usize].is_wall() => continue,
-                Way::Inward => next,
+                SearchDirection::Outward => at,
+                SearchDirection::Inward if costs[next as usize].is_wall() => continue,
+                SearchDirection::Inward => next,
             };
             let through = distance + terrain.price(leaves, step, cost);
             if through < self.kept.distance(next) && terrain.allows(leaves, step, cost) {
@@ -133,7 +133,7 @@ impl<C: Stored, R: Fn(At, Axes) -> f64> Search<'_, C, R> {
 
     #[inline(always)]
     fn offer(&mut self, at: At, axes: Axes, distance: f64) -> Allocated<()> {
-        let key = distance + (self.steering.remaining)(at, axes);
+        let key = distance + (self.heuristic.remaining)(at, axes);
         if self.ends.limit.admits(distance) && key <= self.greatest_key {
             if self.kept.marks[at as usize] == 0 {
                 memory::push(&mut self.kept.touched, at)?;

@@ -18,7 +18,7 @@ use crate::base::progress::Progress;
 use crate::base::vectors::vectorized;
 use crate::space::layout::{At, shifted};
 use crate::space::terrain::Terrain;
-use crate::space::terrain::traits::{GREATEST_SMALL_COST, SmallCosts};
+use crate::space::terrain::properties::{GREATEST_SMALL_COST, SmallCosts};
 
 /// The distances to come are the bits of one word.
 const BUCKETS: usize = GREATEST_SMALL_COST as usize + 1;

@@ -16,8 +16,8 @@ use crate::base::progress::Progress;
 use crate::queues::buckets::{Buckets, Entry};
 use crate::space::edges::Edges;
 use crate::space::layout::{At, shifted};
-use crate::space::terrain::traits::Neighbourly;
-use crate::space::terrain::{Terrain, Way};
+use crate::space::terrain::properties::Neighbourly;
+use crate::space::terrain::{SearchDirection, Terrain};
 
 /// A front this long no longer fits the cache.
 const WORTH_SORTING: usize = 3000;
@@ -32,7 +32,7 @@ pub(crate) struct Dijkstra {
     batch: Vec<Entry>,
     spare: Vec<Entry>,
     room: Room,
-    /// Those of the last point query, in the padded layout.
+    /// The distances of the last point query, in the padded layout.
     distances: Vec<f64>,
 }
 
@@ -88,7 +88,7 @@ impl Dijkstra {
         // Starting just above the limit enforces it at no cost.
         distances.resize(len, ends.limit.reach().next_up());
         self.queue.reset(hints.step_costs)?;
-        self.queue.fit(terrain.traits().dearest_step);
+        self.queue.fit(terrain.properties().greatest_step_cost);
         self.room.fit(terrain.steps().len())?;
         for seed in ends.starts.iter().filter(|seed| ends.limit.admits(seed.cost)) {
             distances[seed.at as usize] = seed.cost;
@@ -117,7 +117,7 @@ impl<C: Stored> Search<'_, C> {
         while queue.next_batch(batch)? {
             if let [alone] = &mut batch[..]
                 && queue.is_empty()
-                && self.ends.way == Way::Outward
+                && self.ends.way == SearchDirection::Outward
             {
                 *alone = self.follow_corridor(*alone, progress)?;
             } else if batch.len() > WORTH_SORTING {
@@ -157,11 +157,11 @@ impl<C: Stored> Search<'_, C> {
     #[inline(always)]
     fn relax(&mut self, entries: &[Entry], room: &mut Room) -> usize {
         match (self.ends.way, self.stencil) {
-            (Way::Inward, _) => self.relax_inward(entries, &mut room.improved),
-            (Way::Outward, Some(stencil)) if entries.len() >= WORTH_STENCIL => {
+            (SearchDirection::Inward, _) => self.relax_inward(entries, &mut room.improved),
+            (SearchDirection::Outward, Some(stencil)) if entries.len() >= WORTH_STENCIL => {
                 stencil.relax(self.terrain, self.costs, entries, self.distances, room)
             }
-            (Way::Outward, _) => self.relax_outward(entries, &mut room.improved),
+            (SearchDirection::Outward, _) => self.relax_outward(entries, &mut room.improved),
         }
     }
 
@@ -244,7 +244,7 @@ impl<C: Stored> Search<'_, C> {
     #[inline(always)]
     fn only_improvement(&self, entry: Entry) -> Option<Entry> {
         let cost = |at: At| self.costs[at as usize].cost();
-        if !self.terrain.all_links(entry.item, Way::Outward).is_empty() {
+        if !self.terrain.all_links(entry.item, SearchDirection::Outward).is_empty() {
             return None;
         }
         let mut only = None;

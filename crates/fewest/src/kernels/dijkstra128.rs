@@ -14,8 +14,8 @@ use crate::base::error::Result;
 use crate::base::memory;
 use crate::base::progress::Progress;
 use crate::space::layout::{At, shifted};
-use crate::space::terrain::traits::WholeSteps;
-use crate::space::terrain::{Terrain, Way};
+use crate::space::terrain::properties::IntegerSteps;
+use crate::space::terrain::{SearchDirection, Terrain};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Open {
@@ -27,7 +27,7 @@ struct Open {
 /// The exact cost of a best path. Fills `trail`, if given, with its cells from the goal back.
 pub(crate) fn search(
     terrain: &Terrain,
-    _: WholeSteps,
+    _: IntegerSteps,
     ends: Ends,
     trail: Option<&mut Vec<At>>,
     progress: &mut Progress,
@@ -58,8 +58,10 @@ pub(crate) fn search(
         let open_steps = terrain.steps().iter().filter(|step| terrain.step_cost(at, step).is_finite());
         let steps =
             open_steps.map(|step| (shifted(at, step.offset), step.length as u128 * cost(shifted(at, step.offset))));
-        let open_links =
-            terrain.all_links(at, Way::Outward).iter().filter(|link| link.cost.is_finite() && terrain.is_free(link.at));
+        let open_links = terrain
+            .all_links(at, SearchDirection::Outward)
+            .iter()
+            .filter(|link| link.cost.is_finite() && terrain.is_free(link.at));
         let links =
             open_links.map(|link| match (link.step, terrain.edges().and_then(|edges| edges.own_cost(at, link.at))) {
                 // A step round a side costs what its cell does, which its link may have rounded.

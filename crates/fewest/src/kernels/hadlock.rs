@@ -15,7 +15,7 @@ use crate::base::progress::Progress;
 use crate::space::heading::Heading;
 use crate::space::layout::{At, Layout, Place, shifted};
 use crate::space::terrain::Terrain;
-use crate::space::terrain::traits::OneCost;
+use crate::space::terrain::properties::OneCost;
 
 /// How a cell was entered: one more than the number of the heading.
 #[derive(Clone, Copy, PartialEq, Zeroable)]

@@ -3,7 +3,7 @@
 use crate::base::costs::{Stored, with_costs};
 use crate::base::memory::{self, Allocated};
 use crate::space::layout::{At, shifted};
-use crate::space::terrain::{Terrain, Way};
+use crate::space::terrain::{SearchDirection, Terrain};
 
 /// Move `i` leads from cell `i` to the next.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,7 +26,7 @@ impl Itinerary {
         with_costs!(terrain.costs(), costs => for (number, pair) in trail.windows(2).rev().enumerate() {
             let from = pair[1];
             let to = pair[0];
-            if terrain.all_links(from, Way::Outward).is_empty() {
+            if terrain.all_links(from, SearchDirection::Outward).is_empty() {
                 if shifted(from, step.offset) != to {
                     step = terrain.step_between(from, to).expect("a path goes by steps and links");
                 }
@@ -42,7 +42,8 @@ impl Itinerary {
     /// Returns the cost of the cheapest move between two cells.
     fn note_move(&mut self, terrain: &Terrain, from: At, to: At, number: usize) -> Allocated<f64> {
         let usual = terrain.step_between(from, to).map_or(f64::INFINITY, |step| terrain.step_cost(from, step));
-        let links = terrain.all_links(from, Way::Outward).iter().filter(|link| link.at == to && link.cost < usual);
+        let links =
+            terrain.all_links(from, SearchDirection::Outward).iter().filter(|link| link.at == to && link.cost < usual);
         let Some(link) = links.min_by_key(|link| (link.cost.to_bits(), link.step.is_none())) else { return Ok(usual) };
         match link.step.map(|step| terrain.wraps(terrain.layout().cell(from), &terrain.steps()[step])) {
             None => memory::push(&mut self.portals, number)?,

@@ -15,12 +15,12 @@ use crate::base::error::Result;
 use crate::base::memory::{self, Allocated};
 use crate::base::progress::Progress;
 use crate::queues::stacks::Stacks;
-use crate::space::bound::Boxes;
 use crate::space::compass::{Compass, STEP_BITS};
 use crate::space::heading::Heading;
+use crate::space::heuristic::Boxes;
 use crate::space::layout::{At, Layout, Place};
 use crate::space::terrain::Terrain;
-use crate::space::terrain::traits::Uniform;
+use crate::space::terrain::properties::Uniform;
 use crate::views::Views;
 use crate::views::jump_tables::{Along, JumpTables};
 use crate::views::rays::Position;
@@ -29,7 +29,7 @@ use crate::views::rays::Position;
 const KEY_SHIFT: u32 = STEP_BITS - 2;
 /// A sweep looks at its bound after this many steps.
 const STRETCH: usize = 8;
-/// It is put off once the bound is this many stacks ahead.
+/// A sweep is put off once the bound is this many stacks ahead.
 const SLACK: u64 = 32;
 /// Past this many cells, huge pages would take far more memory than a search touches.
 const MOST_CELLS_ON_HUGE_PAGES: usize = 1 << 21;

@@ -1,6 +1,5 @@
 //! The search algorithms. None picks another: that is for [`plan`](crate::plan).
 
-pub(crate) mod aims;
 pub(crate) mod any_angle;
 pub(crate) mod astar;
 pub(crate) mod bfs;
@@ -17,14 +16,15 @@ pub(crate) mod smooth;
 pub(crate) mod solved;
 pub(crate) mod spanning;
 mod stencil;
+pub(crate) mod stop_conditions;
 pub(crate) mod straighten;
 pub(crate) mod tiles;
 pub(crate) mod trace;
 
 use crate::base::tolerance::{Limit, Sums};
 use crate::space::layout::At;
-use crate::space::terrain::Way;
-use crate::space::terrain::traits::Traits;
+use crate::space::terrain::SearchDirection;
+use crate::space::terrain::properties::Properties;
 
 /// A start, and the cost of starting there.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,14 +34,14 @@ pub(crate) struct Seed {
 }
 
 impl Seed {
-    pub fn is_whole(self) -> bool {
+    pub fn is_integer(self) -> bool {
         self.cost == self.cost as u64 as f64
     }
 
     /// The limit of the sums that begin at some starts.
     #[inline]
-    pub fn limit(starts: &[Self], traits: &Traits, given: f64) -> Limit {
-        Limit::new(given, if starts.iter().all(|seed| seed.is_whole()) { traits.sums() } else { Sums::Rounded })
+    pub fn limit(starts: &[Self], properties: &Properties, given: f64) -> Limit {
+        Limit::new(given, if starts.iter().all(|seed| seed.is_integer()) { properties.sums() } else { Sums::Rounded })
     }
 }
 
@@ -59,13 +59,13 @@ pub(crate) struct Ends<'a> {
     /// Sorted, and each once. Empty for a whole field.
     pub goals: &'a [At],
     pub limit: Limit,
-    pub way: Way,
+    pub way: SearchDirection,
 }
 
 impl<'a> Ends<'a> {
-    /// Those of a field with no limit.
+    /// The ends of a field with no limit.
     pub fn outward(starts: &'a [Seed]) -> Self {
-        Self { starts, goals: &[], limit: Limit::NONE, way: Way::Outward }
+        Self { starts, goals: &[], limit: Limit::NONE, way: SearchDirection::Outward }
     }
 
     pub fn start_cells(&self) -> impl ExactSizeIterator<Item = At> + Clone {

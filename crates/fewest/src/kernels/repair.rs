@@ -16,15 +16,15 @@ use crate::space::terrain::Terrain;
 /// Clearing a cell takes about as long as settling this many.
 const WORK_OF_CLEARING: usize = 4;
 
-/// Returns `false` if it would settle more than `patience` cells. Then, as on an error, nothing has changed.
+/// Returns `false` if it would settle more than `budget` cells. Then, as on an error, nothing has changed.
 pub(crate) fn repair(
     terrain: &Terrain,
     ends: Ends,
     edited: &[At],
     distances: &mut [f64],
-    patience: usize,
+    budget: usize,
 ) -> Allocated<bool> {
-    let mut repair = Repair { terrain, ends, distances, open: BinaryHeap::new(), undo: Vec::new(), patience, work: 0 };
+    let mut repair = Repair { terrain, ends, distances, open: BinaryHeap::new(), undo: Vec::new(), budget, work: 0 };
     let outcome = repair.run(edited);
     if !matches!(outcome, Ok(true)) {
         for Change { index, before } in repair.undo.into_iter().rev() {
@@ -46,7 +46,7 @@ struct Repair<'a> {
     distances: &'a mut [f64],
     open: BinaryHeap<Reverse<Entry>>,
     undo: Vec<Change>,
-    patience: usize,
+    budget: usize,
     work: usize,
 }
 
@@ -54,10 +54,10 @@ impl<'a> Repair<'a> {
     fn run(&mut self, edited: &[At]) -> Allocated<bool> {
         let mut doubtful = self.affected_by(edited)?;
         self.clear_unsupported(&mut doubtful)?;
-        if self.work <= self.patience {
+        if self.work <= self.budget {
             self.settle_from(&doubtful)?;
         }
-        Ok(self.work <= self.patience)
+        Ok(self.work <= self.budget)
     }
 
     /// A cell bears on the steps that end at it, leave it, or pass beside it.
@@ -73,7 +73,7 @@ impl<'a> Repair<'a> {
     /// Adds each cell that it clears to `doubtful`.
     fn clear_unsupported(&mut self, doubtful: &mut Vec<At>) -> Allocated<()> {
         doubtful.iter().try_for_each(|&at| self.queue(at))?;
-        while self.work <= self.patience
+        while self.work <= self.budget
             && let Some(Reverse(Entry { item: at, .. })) = self.open.pop()
         {
             let known = self.distance(at);
@@ -94,7 +94,7 @@ impl<'a> Repair<'a> {
 
     fn settle_from(&mut self, doubtful: &[At]) -> Allocated<()> {
         doubtful.iter().try_for_each(|&at| self.offer(at, self.least_offer(at, f64::INFINITY)))?;
-        while self.work <= self.patience
+        while self.work <= self.budget
             && let Some(Reverse(entry)) = self.open.pop()
         {
             if entry.key() == self.distance(entry.item) {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::solved::{NONE, Solved};
 use crate::base::memory::{self, Allocated};
 use crate::space::layout::At;
-use crate::space::terrain::Way;
+use crate::space::terrain::SearchDirection;
 
 /// So many cells are compared at once, since most lie well inside a catchment.
 const RUN: usize = 64;
@@ -52,7 +52,7 @@ impl<'a> Catchments<'a> {
         let mut linked = memory::collect(linked.filter(|&at| this.zone_at(at) != NONE))?;
         linked.sort_unstable();
         for at in this.borders()?.into_iter().chain(linked) {
-            for hop in solved.terrain.hops(at, Way::Outward) {
+            for hop in solved.terrain.hops(at, SearchDirection::Outward) {
                 let cost = solved.distance(at) + hop.cost + solved.distance(hop.at);
                 this.offer([at, hop.at].map(|at| this.zone_at(at)), [at, hop.at], cost)?;
             }
@@ -84,7 +84,7 @@ impl<'a> Catchments<'a> {
     fn borders(&self) -> Allocated<Vec<At>> {
         let layout = self.solved.terrain.layout();
         let offsets: Vec<usize> =
-            self.solved.index_offsets(Way::Outward).filter_map(|offset| offset.try_into().ok()).collect();
+            self.solved.index_offsets(SearchDirection::Outward).filter_map(|offset| offset.try_into().ok()).collect();
         let mut cells = Vec::new();
         for (run, first) in self.zones.chunks(RUN).zip((0..).step_by(RUN)) {
             let ahead = |offset: usize| self.zones.get(first + offset..).unwrap_or_default();

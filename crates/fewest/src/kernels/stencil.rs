@@ -13,7 +13,7 @@ use crate::space::layout::{At, shifted};
 use crate::space::moves::{Corners, Model};
 use crate::space::steps::{Delta, Needs};
 use crate::space::terrain::Terrain;
-use crate::space::terrain::traits::Neighbourly;
+use crate::space::terrain::properties::Neighbourly;
 
 /// The most entries that can be relaxed at once.
 pub(super) const PIECE: usize = 256;

@@ -1,23 +1,23 @@
 //! Takes needless turns out of a trail.
 //!
-//! A steered search leaves most of the equal paths unexplored, so its distances alone cannot keep the heading.
+//! A heuristic search leaves most of the equal paths unexplored, so its distances alone cannot keep the heading.
 //! Where straight runs go A, B, A, this tries to swap B with one of the As.
 
 use std::ops::Range;
 
+use crate::space::cell_shape::CellShape;
 use crate::space::layout::At;
-use crate::space::paving::Paving;
-use crate::space::terrain::{Heed, Hop, Terrain, Way};
+use crate::space::terrain::{EdgeHandling, Hop, SearchDirection, Terrain};
 
 /// A long staircase would take quadratic time, so the cells looked at are limited: to this, and more for each cell.
 const BASE_BUDGET: usize = 1 << 20;
 const BUDGET_A_CELL: usize = 16;
 
-pub(crate) fn straighten(terrain: &Terrain, heed: Heed, cells: &mut [At]) {
+pub(crate) fn straighten(terrain: &Terrain, edge_handling: EdgeHandling, cells: &mut [At]) {
     let mut budget = BASE_BUDGET.saturating_add(cells.len().saturating_mul(BUDGET_A_CELL));
     let len = cells.len();
-    let has_boxes = terrain.surface().paving == Paving::Boxes;
-    let mut trail = Trail { terrain, heed, has_boxes, cells, slack: terrain.traits().sums().step_slack() };
+    let has_boxes = terrain.surface().cell_shape == CellShape::Boxes;
+    let mut trail = Trail { terrain, edge_handling, has_boxes, cells, slack: terrain.properties().sums().step_slack() };
     for end in 3..len {
         let run_goes_on = end + 1 < len && trail.course(end) == trail.course(end - 1);
         if run_goes_on {
@@ -38,7 +38,7 @@ pub(crate) fn straighten(terrain: &Terrain, heed: Heed, cells: &mut [At]) {
 /// From the goal back. Step `i` leads from cell `i + 1` into cell `i`.
 struct Trail<'a> {
     terrain: &'a Terrain,
-    heed: Heed,
+    edge_handling: EdgeHandling,
     has_boxes: bool,
     cells: &'a mut [At],
     slack: f64,
@@ -50,7 +50,9 @@ impl Trail<'_> {
     fn course(&self, step: usize) -> isize {
         let [into, from] = [self.cells[step], self.cells[step + 1]];
         let known = if self.has_boxes { None } else { self.terrain.step_between(from, into) };
-        known.map_or(2 * (into.wrapping_sub(from) as i32 as isize), |step| self.terrain.course(into, step, Way::Inward))
+        known.map_or(2 * (into.wrapping_sub(from) as i32 as isize), |step| {
+            self.terrain.course(into, step, SearchDirection::Inward)
+        })
     }
 
     /// The equal steps just before one.
@@ -61,8 +63,9 @@ impl Trail<'_> {
 
     /// The step into a cell that keeps to a course, if it can be taken.
     fn back(&self, into: At, course: isize) -> Option<Hop> {
-        let step = self.terrain.step_along(course, into, Way::Inward)?;
-        Some(self.terrain.hop_heeding(self.heed, into, step, Way::Inward)).filter(|hop| hop.cost.is_finite())
+        let step = self.terrain.step_along(course, into, SearchDirection::Inward)?;
+        Some(self.terrain.hop_with(self.edge_handling, into, step, SearchDirection::Inward))
+            .filter(|hop| hop.cost.is_finite())
     }
 
     /// Swaps two runs that meet, unless that costs more, and tells whether it did.
@@ -74,8 +77,8 @@ impl Trail<'_> {
         let mut at = self.cells[first.start];
         let (mut old_cost, mut new_cost) = (0.0, 0.0);
         for step in steps.clone() {
-            let may_be_link =
-                self.heed == Heed::Edges && !self.terrain.all_links(self.cells[step], Way::Inward).is_empty();
+            let may_be_link = self.edge_handling == EdgeHandling::Edges
+                && !self.terrain.all_links(self.cells[step], SearchDirection::Inward).is_empty();
             let old = self.back(self.cells[step], self.course(step)).filter(|_| !may_be_link);
             let Some((old, new)) = old.zip(self.back(at, swapped(step))) else { return false };
             old_cost += old.cost;

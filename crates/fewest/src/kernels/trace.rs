@@ -5,22 +5,22 @@
 
 use super::{Ends, Found};
 use crate::base::memory::{self, Allocated};
+use crate::space::cell_shape::CellShape;
 use crate::space::layout::At;
-use crate::space::paving::Paving;
 use crate::space::steps::Step;
-use crate::space::terrain::{Heed, Hop, Terrain};
+use crate::space::terrain::{EdgeHandling, Hop, Terrain};
 
 /// Fills `trail` with the cells from the goal back to a start.
 /// `distance(at, near)` is the distance of a free cell that has a neighbour at distance `near`.
 pub(crate) fn trace(
     terrain: &Terrain,
-    heed: Heed,
+    edge_handling: EdgeHandling,
     ends: Ends,
     goal: Found,
     distance: impl Fn(At, f64) -> f64,
     trail: &mut Vec<At>,
 ) -> Allocated<()> {
-    let tracer = Tracer { terrain, heed, ends, distance, slack: terrain.traits().sums().step_slack() };
+    let tracer = Tracer { terrain, edge_handling, ends, distance, slack: terrain.properties().sums().step_slack() };
     let mut here = goal;
     let mut last_step = 0;
     let mut crossed = Vec::new();
@@ -41,7 +41,7 @@ pub(crate) fn trace(
 
 struct Tracer<'a, D> {
     terrain: &'a Terrain,
-    heed: Heed,
+    edge_handling: EdgeHandling,
     ends: Ends<'a>,
     distance: D,
     slack: f64,
@@ -54,18 +54,18 @@ impl<D: Fn(At, f64) -> f64> Tracer<'_, D> {
 
     #[inline(always)]
     fn back(&self, at: At, step: &Step) -> Hop {
-        self.terrain.hop_heeding(self.heed, at, step, self.ends.way.reversed())
+        self.terrain.hop_with(self.edge_handling, at, step, self.ends.way.reversed())
     }
 
     fn links_back(&self, at: At) -> impl Iterator<Item = Hop> {
-        self.terrain.links(at, self.ends.way.reversed()).filter(|_| self.heed == Heed::Edges)
+        self.terrain.links(at, self.ends.way.reversed()).filter(|_| self.edge_handling == EdgeHandling::Edges)
     }
 
     /// The number of the step that goes on as one did which led from a cell to the next.
     #[inline(always)]
     fn straight_on(&self, number: usize, at: At, next: At) -> usize {
         let terrain = self.terrain;
-        if terrain.surface().paving == Paving::Boxes {
+        if terrain.surface().cell_shape == CellShape::Boxes {
             return number;
         }
         let way = self.ends.way.reversed();

@@ -2,7 +2,7 @@
 //!
 //! Trials count cells and not time, so equal maps always get equal plans.
 
-use super::run::{Conduct, Kernels, Runner, World};
+use super::run::{Kernels, Runner, SearchSettings, World};
 use crate::base::cell::Cell;
 use crate::base::error::Result;
 use crate::index::Index;
@@ -16,7 +16,7 @@ use crate::views::Views;
 const PAIRS: usize = 48;
 const MOST_SAMPLED: usize = 1024;
 /// A plain search may take this many times the mean effort of a climb.
-const CLIMBS_OF_PATIENCE: f64 = 4.0;
+const BUDGET_IN_CLIMBS: f64 = 4.0;
 /// A climb's count leaves out the table and the unpacking of its path, which take about this much more.
 const UNCOUNTED: f64 = 1.3;
 /// Where the plain search takes this many times the effort, it will not catch up between ends that lie farther apart.
@@ -57,7 +57,7 @@ impl Trials<'_> {
             if race.with_head_start > HOPELESS * race.climbing {
                 break;
             }
-            head_starts.push((race.with_head_start < race.climbing).then_some(CLIMBS_OF_PATIENCE * race.climbing));
+            head_starts.push((race.with_head_start < race.climbing).then_some(BUDGET_IN_CLIMBS * race.climbing));
         }
         Ok(head_starts)
     }
@@ -69,10 +69,10 @@ impl Trials<'_> {
             climbs.extend(self.effort(self.world, pair, f64::INFINITY)?.map(|effort| effort * UNCOUNTED));
         }
         let climbing = mean(climbs.iter().sum());
-        let patience = CLIMBS_OF_PATIENCE * climbing;
+        let budget = BUDGET_IN_CLIMBS * climbing;
         let mut spent = 0.0;
         for (&pair, climb) in pairs.iter().zip(climbs) {
-            spent += self.effort(World { index: None, ..self.world }, pair, patience)?.unwrap_or(patience + climb);
+            spent += self.effort(World { index: None, ..self.world }, pair, budget)?.unwrap_or(budget + climb);
         }
         Ok(Race { climbing, with_head_start: mean(spent) })
     }
@@ -81,7 +81,7 @@ impl Trials<'_> {
     fn effort(&mut self, world: World, [start, goal]: [At; 2], budget: f64) -> Result<Option<f64>> {
         let starts = [Seed { at: start, cost: 0.0 }];
         let ends = Ends { goals: &[goal], ..Ends::outward(&starts) };
-        let mut runner = Runner::new(world, &mut self.kernels, Conduct::default());
+        let mut runner = Runner::new(world, &mut self.kernels, SearchSettings::default());
         runner.trial(budget, |runner| runner.without_edges(ends, &mut Vec::new()).map(drop))
     }
 }

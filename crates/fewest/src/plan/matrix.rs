@@ -4,7 +4,7 @@
 //! and not time, so the same matrix always takes the same form.
 
 use super::method::Method;
-use super::request::Want;
+use super::request::Output;
 use super::run::Runner;
 use crate::base::error::Result;
 use crate::base::memory;
@@ -12,7 +12,7 @@ use crate::base::names::named;
 use crate::base::tolerance::Limit;
 use crate::kernels::{Ends, Seed};
 use crate::space::layout::At;
-use crate::space::terrain::Way;
+use crate::space::terrain::SearchDirection;
 
 /// One pair in this many is tried, up to the most.
 const PAIRS_TO_ONE_TRIED: usize = 16;
@@ -24,12 +24,24 @@ const EFFORT_OF_ASKING: f64 = 150.0;
 pub(crate) enum Form {
     Pairs,
     /// From each start outward, or from each goal inward.
-    Sweeps(Way),
+    Sweeps(SearchDirection),
 }
 
-pub(crate) const FORMS: &[(&str, Form)] =
-    &[("pairs", Form::Pairs), ("rows", Form::Sweeps(Way::Outward)), ("columns", Form::Sweeps(Way::Inward))];
+pub(crate) const FORMS: &[(&str, Form)] = &[
+    ("pairs", Form::Pairs),
+    ("rows", Form::Sweeps(SearchDirection::Outward)),
+    ("columns", Form::Sweeps(SearchDirection::Inward)),
+];
 named!(Form, "a form", FORMS);
+
+/// The options of a matrix or a network that decide which forms can answer it.
+#[derive(Clone, Copy)]
+pub(crate) struct BatchRequest {
+    pub has_rules: bool,
+    pub avoids: bool,
+    pub closest: bool,
+    pub forced: Option<Form>,
+}
 
 /// The ends of a matrix, each side sorted and each cell once.
 #[derive(Clone, Copy)]
@@ -39,13 +51,13 @@ pub(crate) struct Matrix<'a> {
     pub limit: Limit,
 }
 
-pub(crate) struct Verdict {
+pub(crate) struct FormChoice {
     pub form: Form,
     /// The costs of the first sweep, if trying it out gave them.
     pub first_sweep: Option<Vec<f64>>,
 }
 
-impl From<Form> for Verdict {
+impl From<Form> for FormChoice {
     fn from(form: Form) -> Self {
         Self { form, first_sweep: None }
     }
@@ -53,15 +65,15 @@ impl From<Form> for Verdict {
 
 impl<'a> Matrix<'a> {
     /// The side that sweeps leave from, and the side that they reach.
-    pub fn sides(self, way: Way) -> (&'a [At], &'a [At]) {
+    pub fn sides(self, way: SearchDirection) -> (&'a [At], &'a [At]) {
         match way {
-            Way::Outward => (self.starts, self.goals),
-            Way::Inward => (self.goals, self.starts),
+            SearchDirection::Outward => (self.starts, self.goals),
+            SearchDirection::Inward => (self.goals, self.starts),
         }
     }
 
     /// The costs between one end and all those of the other side.
-    pub fn sweep(self, runner: &mut Runner, way: Way, index: usize) -> Result<Vec<f64>> {
+    pub fn sweep(self, runner: &mut Runner, way: SearchDirection, index: usize) -> Result<Vec<f64>> {
         let (origins, others) = self.sides(way);
         let starts = [Seed { at: origins[index], cost: 0.0 }];
         let mut costs = memory::filled(others.len(), f64::INFINITY)?;
@@ -69,11 +81,27 @@ impl<'a> Matrix<'a> {
         Ok(costs)
     }
 
-    pub fn choose_form(self, runner: &mut Runner) -> Result<Verdict> {
+    pub fn choose_form(self, runner: &mut Runner, request: BatchRequest) -> Result<FormChoice> {
+        // Each start is exempt from the avoided cells of its own row alone, so sweeps cannot go inward.
+        let sweeps_help = !runner.world.terrain.properties().has_lines() && self.goals.len() > 1;
+        match request {
+            BatchRequest { closest: true, .. } => Ok(Form::Pairs.into()),
+            BatchRequest { avoids: true, .. } if sweeps_help => Ok(Form::Sweeps(SearchDirection::Outward).into()),
+            BatchRequest { avoids: true, .. } => Ok(Form::Pairs.into()),
+            BatchRequest { forced: Some(form), .. } => Ok(form.into()),
+            _ => self.try_forms(runner),
+        }
+    }
+
+    pub(super) fn try_forms(self, runner: &mut Runner) -> Result<FormChoice> {
         let can_go_inward = !runner.has_rules();
-        let way = if can_go_inward && self.goals.len() < self.starts.len() { Way::Inward } else { Way::Outward };
+        let way = if can_go_inward && self.goals.len() < self.starts.len() {
+            SearchDirection::Inward
+        } else {
+            SearchDirection::Outward
+        };
         let (origins, others) = self.sides(way);
-        if origins.is_empty() || others.len() <= 1 || runner.world.terrain.traits().has_lines() {
+        if origins.is_empty() || others.len() <= 1 || runner.world.terrain.properties().has_lines() {
             return Ok(Form::Pairs.into());
         }
         let Some(pair) = self.try_pairs(runner, self.effort_of_field(runner, way)? / others.len() as f64)? else {
@@ -84,15 +112,16 @@ impl<'a> Matrix<'a> {
         let budget = pair * others.len() as f64 * if origins.len() == 1 { 0.5 } else { 1.0 };
         let mut first_sweep = None;
         runner.trial(budget, |runner| self.sweep(runner, way, 0).map(|costs| first_sweep = Some(costs)))?;
-        Ok(Verdict { form: if first_sweep.is_some() { Form::Sweeps(way) } else { Form::Pairs }, first_sweep })
+        Ok(FormChoice { form: if first_sweep.is_some() { Form::Sweeps(way) } else { Form::Pairs }, first_sweep })
     }
 
     /// No sweep takes much more.
-    fn effort_of_field(self, runner: &Runner, way: Way) -> Result<f64> {
+    fn effort_of_field(self, runner: &Runner, way: SearchDirection) -> Result<f64> {
         if runner.has_rules() {
             return Ok(f64::INFINITY);
         }
-        let method = runner.plan(Want::Field, runner.turned_outward(Ends { way, ..Ends::outward(&[]) }))?.first.method;
+        let method =
+            runner.plan(Output::Field, runner.turned_outward(Ends { way, ..Ends::outward(&[]) }))?.first.method;
         Ok(free_cells(runner) * method.pace())
     }
 
@@ -100,7 +129,7 @@ impl<'a> Matrix<'a> {
     fn try_pairs(self, runner: &mut Runner, most: f64) -> Result<Option<f64>> {
         let most_tried = (self.starts.len() * self.goals.len()).div_ceil(PAIRS_TO_ONE_TRIED).min(MOST_TRIED);
         let budget = most * most_tried as f64;
-        // Under rules there is no budget, and a few dear pairs may take as long as a whole sweep.
+        // Under rules there is no budget, and a few expensive pairs may take as long as a whole sweep.
         let enough = free_cells(runner) * Method::GraphAStar.pace();
         let mut spent = 0.0;
         let mut tried = 0;

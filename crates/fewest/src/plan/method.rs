@@ -1,12 +1,12 @@
 //! The kernels by name, and which of them are exact for a request.
 
-use super::request::{IndexKind, Request, StateBound, States, Want};
+use super::request::{IndexKind, Output, Request, StateHeuristic, States};
 use crate::base::names::named;
 use crate::kernels::graph::astar::Storage;
 use crate::kernels::graph::dial::{MOST_NUMBERED, MOST_REACHED};
-use crate::space::terrain::Way;
-use crate::space::terrain::traits::{
-    FewEdges, Neighbourly, OneCost, OneOrTwo, OpenPlane, SmallCosts, Sweepable, Traits, Uniform, WholeSteps,
+use crate::space::terrain::SearchDirection;
+use crate::space::terrain::properties::{
+    FewEdges, IntegerSteps, Neighbourly, OneCost, OneOrTwo, OpenPlane, Properties, SmallCosts, Sweepable, Uniform,
 };
 use crate::states::places::MOST_PLACES;
 use crate::states::places::doors::PLACES_A_CELL;
@@ -74,9 +74,9 @@ pub(crate) enum Kernel {
     Tiles(Sweepable),
     TilesWithLandmarks(Sweepable),
     AnyAngle(OpenPlane),
-    Dijkstra128(WholeSteps),
-    GraphDial { is_steered: bool },
-    GraphAStar { storage: Storage, is_steered: bool },
+    Dijkstra128(IntegerSteps),
+    GraphDial { has_heuristic: bool },
+    GraphAStar { storage: Storage, has_heuristic: bool },
     AroundEdges(FewEdges),
     Legs,
     Places { moves_freely: bool },
@@ -86,74 +86,78 @@ pub(crate) enum Kernel {
 impl Method {
     /// The kernel, if it is eligible: exact for this request on such a terrain.
     #[inline]
-    pub fn kernel(self, traits: &Traits, request: &Request) -> Option<Kernel> {
+    pub fn kernel(self, properties: &Properties, request: &Request) -> Option<Kernel> {
         match request.states {
             Some(states) => self.over_states(states, request),
-            None if traits.is_any_angle && request.want != Want::Reach => {
-                traits.open_plane.filter(|_| self == Self::AnyAngle).map(Kernel::AnyAngle)
+            None if properties.is_any_angle && request.output != Output::Reach => {
+                properties.open_plane.filter(|_| self == Self::AnyAngle).map(Kernel::AnyAngle)
             }
-            None if traits.is_smooth => traits.sweepable.filter(|_| self == Self::Eikonal).map(Kernel::Eikonal),
-            None => self.over_cells(traits, request),
+            None if properties.is_smooth => properties.sweepable.filter(|_| self == Self::Eikonal).map(Kernel::Eikonal),
+            None => self.over_cells(properties, request),
         }
     }
 
     #[inline]
-    fn over_cells(self, traits: &Traits, request: &Request) -> Option<Kernel> {
-        let is_point_query = matches!(request.want, Want::Cost | Want::Path);
-        let is_whole_map = matches!(request.want, Want::Field | Want::Reach);
+    fn over_cells(self, properties: &Properties, request: &Request) -> Option<Kernel> {
+        let is_point_query = matches!(request.output, Output::Cost | Output::Path);
+        let is_whole_map = matches!(request.output, Output::Field | Output::Reach);
         // The kernels that count steps go outward from 0.
-        let counts = request.has_free_starts && request.way == Way::Outward;
+        let counts = request.has_free_starts && request.way == SearchDirection::Outward;
         let is_one_pair = request.starts == 1 && request.goals == 1;
         let has = |kind| request.index == Some(kind);
         match self {
-            Self::Bfs if counts => traits.one_or_two.map(Kernel::Bfs),
-            Self::BidirectionalBfs if counts && request.want == Want::Cost && request.goals_cost_alike => {
-                traits.one_or_two.map(Kernel::BidirectionalBfs)
+            Self::Bfs if counts => properties.one_or_two.map(Kernel::Bfs),
+            Self::BidirectionalBfs if counts && request.output == Output::Cost && request.goals_cost_alike => {
+                properties.one_or_two.map(Kernel::BidirectionalBfs)
             }
-            Self::Hadlock if counts && is_point_query && is_one_pair => traits.one_cost.map(Kernel::Hadlock),
-            Self::JumpPoints if counts && is_point_query => traits.uniform.map(Kernel::JumpPoints),
+            Self::Hadlock if counts && is_point_query && is_one_pair => properties.one_cost.map(Kernel::Hadlock),
+            Self::JumpPoints if counts && is_point_query => properties.uniform.map(Kernel::JumpPoints),
             Self::Hierarchy if counts && is_point_query && has(IndexKind::Hierarchy) => {
-                traits.uniform.map(Kernel::Hierarchy)
+                properties.uniform.map(Kernel::Hierarchy)
             }
-            Self::Dial if counts => traits.small_costs.map(Kernel::Dial),
-            Self::Dijkstra => Some(Kernel::Dijkstra { stencil: traits.neighbourly }),
+            Self::Dial if counts => properties.small_costs.map(Kernel::Dial),
+            Self::Dijkstra => Some(Kernel::Dijkstra { stencil: properties.neighbourly }),
             Self::AStar if !is_whole_map => Some(Kernel::AStar),
             Self::Landmarks if is_point_query && has(IndexKind::Landmarks) => Some(Kernel::Landmarks),
-            Self::Tiles => traits.sweepable.map(Kernel::Tiles),
+            Self::Tiles => properties.sweepable.map(Kernel::Tiles),
             Self::TilesWithLandmarks if is_point_query && has(IndexKind::Landmarks) => {
-                traits.sweepable.map(Kernel::TilesWithLandmarks)
+                properties.sweepable.map(Kernel::TilesWithLandmarks)
             }
-            Self::AroundEdges if counts && is_point_query => traits.few_edges.map(Kernel::AroundEdges),
-            Self::Dijkstra128 if is_point_query && request.has_whole_starts => traits.whole.map(Kernel::Dijkstra128),
+            Self::AroundEdges if counts && is_point_query => properties.few_edges.map(Kernel::AroundEdges),
+            Self::Dijkstra128 if is_point_query && request.has_integer_starts => {
+                properties.integer.map(Kernel::Dijkstra128)
+            }
             _ => None,
         }
     }
 
     fn over_states(self, states: States, request: &Request) -> Option<Kernel> {
-        let is_point_query = matches!(request.want, Want::Cost | Want::Path);
-        let is_whole = states.has_whole_moves && request.has_whole_starts;
-        // Where every goal is wanted and they lie all around, there is no way to steer.
+        let is_point_query = matches!(request.output, Output::Cost | Output::Path);
+        let is_integer = states.has_integer_moves && request.has_integer_starts;
+        // Where every goal is wanted and they lie all around, no heuristic helps.
         let goals_lie_one_way = request.scatter.is_none_or(|scatter| scatter.of_goals < scatter.of_all / 4);
-        let tree =
-            |storage| Kernel::GraphAStar { storage, is_steered: states.bound != StateBound::None && goals_lie_one_way };
+        let tree = |storage| Kernel::GraphAStar {
+            storage,
+            has_heuristic: states.bound != StateHeuristic::None && goals_lie_one_way,
+        };
         match self {
-            Self::GraphDial if is_point_query && is_whole && states.count <= MOST_NUMBERED => {
+            Self::GraphDial if is_point_query && is_integer && states.count <= MOST_NUMBERED => {
                 // Working out a weak bound for every state costs more than it saves.
-                let is_steered = states.bound == StateBound::InSteps && !request.survey.bound_is_weak();
-                Some(Kernel::GraphDial { is_steered })
+                let has_heuristic = states.bound == StateHeuristic::InSteps && !request.survey.heuristic_is_weak();
+                Some(Kernel::GraphDial { has_heuristic })
             }
             Self::GraphAStar if states.count <= MOST_REACHED as u64 => Some(tree(Storage::Dense)),
             Self::SparseGraphAStar => Some(tree(Storage::Sparse)),
             Self::Legs if is_point_query => states
-                .errands
-                .filter(|errands| errands.moves_freely && errands.sets == 0 && errands.stops_in_order > 0)
+                .pickups
+                .filter(|pickups| pickups.moves_freely && pickups.sets == 0 && pickups.stops_in_order > 0)
                 .map(|_| Kernel::Legs),
             Self::Places if is_point_query => states
-                .errands
-                .filter(|errands| {
-                    errands.sets > 0 && errands.stops_in_order == 0 && errands.cells * PLACES_A_CELL <= MOST_PLACES
+                .pickups
+                .filter(|pickups| {
+                    pickups.sets > 0 && pickups.stops_in_order == 0 && pickups.cells * PLACES_A_CELL <= MOST_PLACES
                 })
-                .map(|errands| Kernel::Places { moves_freely: errands.moves_freely }),
+                .map(|pickups| Kernel::Places { moves_freely: pickups.moves_freely }),
             _ => None,
         }
     }

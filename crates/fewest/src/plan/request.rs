@@ -1,12 +1,12 @@
-//! All that a plan depends on, besides the terrain's traits.
+//! All that a plan depends on, besides the terrain's properties.
 
 use super::method::Method;
 use crate::space::layout::At;
-use crate::space::terrain::Way;
+use crate::space::terrain::SearchDirection;
 use crate::views::survey::Survey;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Want {
+pub(crate) enum Output {
     /// To the nearest goal.
     Cost,
     Path,
@@ -30,15 +30,15 @@ pub(crate) enum IndexKind {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
-    pub want: Want,
-    pub way: Way,
+    pub output: Output,
+    pub way: SearchDirection,
     pub starts: usize,
     pub goals: usize,
     /// The first start and the first goal.
     pub first_pair: Option<[At; 2]>,
     /// Starting costs nothing, or at least an integer.
     pub has_free_starts: bool,
-    pub has_whole_starts: bool,
+    pub has_integer_starts: bool,
     pub has_limit: bool,
     pub goals_cost_alike: bool,
     /// Where each goal is wanted.
@@ -66,27 +66,27 @@ pub(crate) struct Scatter {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct States {
     pub count: u64,
-    pub has_whole_moves: bool,
-    pub bound: StateBound,
-    /// If the walker is no more than its cell, but for those.
-    pub errands: Option<Errands>,
+    pub has_integer_moves: bool,
+    pub bound: StateHeuristic,
+    /// Set if stops and pickups are the only rules.
+    pub pickups: Option<Stops>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Errands {
+pub(crate) struct Stops {
     /// How many sets of keys and cells to collect there are, and how many cells they and their doors are in.
     pub sets: usize,
     pub cells: usize,
     pub stops_in_order: usize,
-    /// No door, arrow or portal of the rules bears on the way.
+    /// No door bears on the way.
     pub moves_freely: bool,
 }
 
-/// What there is to steer by.
+/// The kind of heuristic that a search over states has.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum StateBound {
+pub(crate) enum StateHeuristic {
     None,
     /// An integer, if all moves are.
     InSteps,
-    AsTheCrowFlies,
+    Euclidean,
 }

@@ -43,7 +43,7 @@ impl Entry {
     }
 }
 
-/// It must be reset before its first use.
+/// A bucket queue, which must be reset before its first use.
 #[derive(Default)]
 pub(crate) struct Buckets {
     ring: Vec<Vec<Entry>>,
@@ -122,7 +122,7 @@ impl Buckets {
         Ok(())
     }
 
-    /// The same, but faster for many entries whose tags it overwrites.
+    /// Pushes many entries, faster than one by one, and overwrites their tags.
     #[inline(always)]
     pub fn push_many(&mut self, entries: &mut [Entry]) -> Allocated<()> {
         if entries.len() < MANY || self.only.is_some() {

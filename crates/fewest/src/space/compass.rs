@@ -4,7 +4,7 @@ use std::f64::consts::SQRT_2;
 
 use super::heading::Heading;
 use super::layout::Place;
-use super::terrain::traits::{Lattice, Uniform};
+use super::terrain::properties::{Lattice, Uniform};
 use super::turns::{Diagonals, Turns};
 use crate::base::tolerance::Limit;
 

@@ -1,6 +1,6 @@
 //! The points of the compass, and the steps that an arrow allows.
 
-use super::paving::{Paving, Vector};
+use super::cell_shape::{CellShape, Vector};
 use super::steps::{Delta, Step};
 use crate::base::names::named;
 
@@ -47,11 +47,11 @@ pub(crate) struct Arrows {
 }
 
 impl Arrows {
-    pub fn new(paving: Paving, steps: &[Step]) -> Self {
+    pub fn new(cell_shape: CellShape, steps: &[Step]) -> Self {
         let mut followed = vec![[[false; 4]; 2]; steps.len()];
         for is_shifted in [false, true] {
             for direction in Direction::ALL {
-                let agreement = |step: &Step| cosine(paving.vector(step.delta, is_shifted), direction);
+                let agreement = |step: &Step| cosine(cell_shape.vector(step.delta, is_shifted), direction);
                 let best = steps.iter().map(agreement).fold(0.0, f64::max);
                 for step in steps {
                     followed[step.number][usize::from(is_shifted)][direction as usize] =

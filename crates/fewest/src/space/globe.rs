@@ -60,7 +60,7 @@ impl Globe {
         Self { first_latitude, row_degrees, col_degrees, radius, flattening }
     }
 
-    /// That of a map which has all longitudes. Files round the width of their cells.
+    /// The wrap of a map which has all longitudes. Files round the width of their cells.
     #[doc(hidden)]
     pub fn wrap(self, cols: usize) -> Option<Wrap> {
         ((cols as f64 - 360.0 / self.col_degrees.abs()).abs() < 0.25).then_some(Wrap::Cols)
@@ -94,7 +94,7 @@ impl Globe {
         (self.first_latitude + row * self.row_degrees).clamp(-90.0, 90.0)
     }
 
-    /// That of a step between a row and one that is so many rows on, and so many columns aside.
+    /// The length of a step between a row and one that is so many rows on, and so many columns aside.
     fn length(self, geodesic: &Geodesic, moves: &Moves, row: usize, [rows, cols]: [usize; 2]) -> f64 {
         let [from, to] = [row, row + rows].map(|row| self.latitude(row as f64));
         let between =
@@ -110,7 +110,7 @@ impl Globe {
     }
 
     /// The metres of a row's height and of a column's width, as they are at one row.
-    pub(crate) fn spacing_at(self, row: f64) -> [f64; 2] {
+    pub fn spacing_at(self, row: f64) -> [f64; 2] {
         let (sine, cosine) = self.latitude(row).to_radians().sin_cos();
         let squared_eccentricity = self.flattening * (2.0 - self.flattening);
         let squeeze = 1.0 - squared_eccentricity * sine * sine;
@@ -175,7 +175,7 @@ impl Geodesics {
         self.lengths[step.number][MARGIN + (from / self.stride) as usize - self.rows_before]
     }
 
-    /// Those of a step from some rows in turn, which may lie a little off the map.
+    /// The lengths of a step from some rows in turn, which may lie a little off the map.
     #[inline(always)]
     pub fn lengths_from<const ROWS: usize>(&self, first_row: isize, number: usize) -> &[f64; ROWS] {
         self.lengths[number][MARGIN.wrapping_add_signed(first_row)..].first_chunk().expect("within the margin")

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::layout::Layout;
-use crate::base::IS_COMPACT;
+use crate::base::IS_SPECIALIZED;
 use crate::base::cell::Cell;
 use crate::base::costs::{Costs, MAX_COST, Range, Stored, with_costs};
 use crate::base::error::{Error, Result, require};
@@ -164,7 +164,7 @@ impl Grid {
         Some(self.costs.get(self.shape.index(cell.into())?)).filter(|cost| cost.is_finite())
     }
 
-    /// The same if it is an integer, which is exact here even past 2^53.
+    /// A cell's cost if it is an integer, which is exact here even past 2^53.
     pub fn whole_cost(&self, cell: impl Into<Cell>) -> Option<u64> {
         let cell = cell.into();
         let cost = self.cost(cell).filter(|cost| cost.fract() == 0.0 && *cost <= u64::MAX as f64)?;
@@ -197,7 +197,7 @@ impl Grid {
             return Err(Error::BadCost { cell: shape.cell(index), cost: cost(values[index]) });
         }
         let mut costs = T::store(values, wall, room, greatest)?;
-        if IS_COMPACT {
+        if !IS_SPECIALIZED {
             require!(!matches!(costs, Costs::Longs(_)), "this build takes integer costs below 2^53");
             if let Costs::Singles(singles) = &costs {
                 costs = Costs::Doubles(convert(singles, None, room, f64::from)?);

@@ -51,7 +51,7 @@ impl Heading {
         usize::from(self.0 % 8)
     }
 
-    /// That of a straight heading: below 4, as the compiler can see.
+    /// The index of a straight heading: below 4, as the compiler can see.
     #[inline(always)]
     pub fn straight_index(self) -> usize {
         usize::from(self.0 % 4)

@@ -3,8 +3,8 @@
 //! It is if free cells lead along it from side to side, past no fence. So it may graze a wall's corner, but does not
 //! slip between two walls that touch at one.
 
+use super::cell_shape::CellShape;
 use super::edges::routes::ways_round;
-use super::paving::Paving;
 use super::steps::Delta;
 use super::terrain::Terrain;
 use super::wrap::plus;
@@ -38,9 +38,9 @@ pub(crate) fn sees(terrain: &Terrain, from: Cell, to: Cell, is_clear: impl Fn(Ce
     let gap = terrain.surface().gap(from, to);
     let line =
         Line { terrain, is_clear, from: from.axes(), to: std::array::from_fn(|axis| from.axes()[axis] + gap[axis]) };
-    match terrain.surface().paving {
-        Paving::Boxes => line.crosses_boxes(),
-        paving => line.crosses_shifted_lines(paving),
+    match terrain.surface().cell_shape {
+        CellShape::Boxes => line.crosses_boxes(),
+        cell_shape => line.crosses_shifted_lines(cell_shape),
     }
 }
 
@@ -71,7 +71,7 @@ impl<F: Fn(Cell) -> bool> Line<'_, F> {
 
     /// Through a side, or by some way round a corner.
     fn can_pass(&self, at: Axes, delta: Delta) -> bool {
-        if Paving::Boxes.adjoins(delta, false) {
+        if CellShape::Boxes.adjoins(delta, false) {
             return self.can_step(at, delta);
         }
         ways_round(delta).into_iter().any(|way| {
@@ -83,10 +83,11 @@ impl<F: Fn(Cell) -> bool> Line<'_, F> {
         })
     }
 
-    fn crosses_shifted_lines(&self, paving: Paving) -> bool {
-        let (across, along) = paving.stagger().map_or((1, 2), |stagger| stagger.axes());
-        let Outline { pitch, tip, shoulder } = if matches!(paving, Paving::Hexagons(_)) { HEXAGON } else { DIAMOND };
-        let centre = |axes: Axes| [axes[across] * pitch, paving.in_halves(axes)[along]];
+    fn crosses_shifted_lines(&self, cell_shape: CellShape) -> bool {
+        let (across, along) = cell_shape.stagger().map_or((1, 2), |stagger| stagger.axes());
+        let Outline { pitch, tip, shoulder } =
+            if matches!(cell_shape, CellShape::Hexagons(_)) { HEXAGON } else { DIAMOND };
+        let centre = |axes: Axes| [axes[across] * pitch, cell_shape.in_halves(axes)[along]];
         let [start, end] = [self.from, self.to].map(centre);
         let leftness =
             |point: [i64; 2]| (end[0] - start[0]) * (point[1] - start[1]) - (end[1] - start[1]) * (point[0] - start[0]);
@@ -114,7 +115,7 @@ impl<F: Fn(Cell) -> bool> Line<'_, F> {
             if at == self.to {
                 return true;
             }
-            for delta in paving.neighbours(paving.shifts(at)) {
+            for delta in cell_shape.neighbours(cell_shape.shifts(at)) {
                 let neighbour = plus(at, delta);
                 if leaves_by(at, neighbour) && !found.contains(&neighbour) && self.can_step(at, delta) {
                     found.push_back(neighbour);

@@ -21,9 +21,9 @@ pub enum Moves {
     /// Up, down, left and right. In a volume it means [`Six`](Self::Six).
     #[default]
     Four,
-    /// Those, and the diagonals, of length √2.
+    /// The four straight moves, and the diagonals, of length √2.
     Eight,
-    /// The same eight, all of length 1.
+    /// The moves of [`Eight`](Self::Eight), all of length 1.
     King,
     /// The eight, and the long steps of length √5, which cross no wall.
     Sixteen,
@@ -34,7 +34,7 @@ pub enum Moves {
     /// Any angle: the Euclidean shortest path between cell centres, around walls taken as squares.
     /// It does not slip between walls that touch at a corner. For paths on maps of one cost.
     Any,
-    /// These `(rows, cols)` offsets, each up to 64 either way and of its Euclidean length.
+    /// A list of `(rows, cols)` offsets, each up to 64 either way and of its Euclidean length.
     /// Diagonal neighbours follow the corner rule; longer offsets leap.
     Offsets(Vec<(i32, i32)>),
     /// In a volume: through faces.
@@ -66,7 +66,7 @@ pub enum Corners {
     Never,
     /// One. In a volume, some way through faces inside that box is free.
     One,
-    /// Both: a path may slip between walls that touch at a corner.
+    /// Both cells may be walls: a path may slip between walls that touch at a corner.
     Both,
 }
 

@@ -160,7 +160,7 @@ impl Slopes {
     /// Infinite if the step is closed.
     #[inline(always)]
     pub fn factor(&self, rise: f64, length: f64) -> f64 {
-        // A walker that breaks into a void goes on the level.
+        // An agent that breaks into a void goes on the level.
         let rise = if rise.is_nan() { 0.0 } else { rise };
         let slope = rise / length;
         let Climbing { slope: kind, max_climb, max_drop, max_slope } = &self.climbing;

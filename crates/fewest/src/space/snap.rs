@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::crow;
-use super::ground::Ground;
+use super::base_costs::BaseCosts;
+use super::distance_transform;
 use super::terrain::Terrain;
 use crate::base::cell::Cell;
 use crate::base::error::{Error, Result};
@@ -11,7 +11,7 @@ use crate::base::memory::{self, Allocated};
 
 /// The free cell nearest to one, which is first moved to the edge if it is off the map. Of equals, the first in
 /// row-major order. From floor that only the agent's size closes, the way there passes no wall or fence.
-pub(crate) fn snap(terrain: &Terrain, ground: Option<&Ground>, cell: Cell) -> Result<Cell> {
+pub(crate) fn snap(terrain: &Terrain, ground: Option<&BaseCosts>, cell: Cell) -> Result<Cell> {
     let shape = terrain.shape();
     let has_the_maps_axes = cell.layer().is_some() == shape.layers().is_some();
     match terrain.end(cell) {
@@ -20,7 +20,7 @@ pub(crate) fn snap(terrain: &Terrain, ground: Option<&Ground>, cell: Cell) -> Re
         Err(_) => {}
     }
     let edge = std::array::from_fn(|axis| cell.axes()[axis].min(shape.sides()[axis] as i64 - 1));
-    let found = crow::nearest(terrain, &[edge], i64::MAX, |at| terrain.is_free(at))?;
+    let found = distance_transform::nearest(terrain, &[edge], i64::MAX, |at| terrain.is_free(at))?;
     let nearest = found.first().map(|&at| terrain.layout().cell(at));
     match (nearest, ground.filter(|ground| ground.is_floor(cell))) {
         (Some(nearest), Some(ground)) => over_floor(terrain, ground, cell, nearest)?,
@@ -30,7 +30,7 @@ pub(crate) fn snap(terrain: &Terrain, ground: Option<&Ground>, cell: Cell) -> Re
 }
 
 /// `nearest`, if floor leads there with no detour. Else the free cell that is the fewest steps away over floor.
-fn over_floor(terrain: &Terrain, ground: &Ground, start: Cell, nearest: Cell) -> Allocated<Option<Cell>> {
+fn over_floor(terrain: &Terrain, ground: &BaseCosts, start: Cell, nearest: Cell) -> Allocated<Option<Cell>> {
     let direct = steps_between(start, nearest);
     let mut steps_to = FxHashMap::from_iter([(start, 0)]);
     let mut queue = vec![start];

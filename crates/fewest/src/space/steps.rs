@@ -1,8 +1,8 @@
 //! The table of steps that a choice of moves, corners and spacing comes to.
 
+use super::cell_shape::CellShape;
 use super::layout::Layout;
 use super::moves::{Corners, Moves};
-use super::paving::Paving;
 use super::stagger::Stagger;
 use super::terrain::Movement;
 use crate::base::error::{Result, require};
@@ -26,7 +26,7 @@ pub(crate) enum Needs {
     Nothing,
     BothFree([isize; 2]),
     EitherFree([isize; 2]),
-    /// Both are free, and count in the mean.
+    /// Both crossed cells are free, and count in the mean.
     Crossing([isize; 2]),
     /// All the cells of one of these ways are free.
     SomeWay(Vec<Vec<isize>>),
@@ -39,7 +39,7 @@ pub(crate) enum Needs {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Step {
-    /// Its place among the terrain's steps.
+    /// The step's index among the terrain's steps.
     pub number: usize,
     pub delta: Delta,
     pub offset: isize,
@@ -116,7 +116,7 @@ impl Step {
             true => (0..3).filter(|&axis| delta[axis] != 0).map(|axis| spacing[axis]).fold(0.0, f64::max),
             false => (0..3).map(|axis| (f64::from(delta[axis]) * spacing[axis]).powi(2)).sum::<f64>().sqrt(),
         };
-        let needs = match (moves, Paving::of(moves).stagger()) {
+        let needs = match (moves, CellShape::of(moves).stagger()) {
             _ if axes_moved(delta) == 1 => Needs::Nothing,
             (_, Some(stagger)) => Needs::Line { stagger, is_shifted: delta[stagger.axes().1] > 0 },
             (Moves::Sixteen, _) if reach(delta) == 2 => {

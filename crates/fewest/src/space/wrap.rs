@@ -1,6 +1,6 @@
 //! Maps whose opposite sides adjoin.
 
-use super::paving::{Paving, Side};
+use super::cell_shape::{CellShape, Side};
 use super::steps::Delta;
 use crate::base::cell::{Axes, Cell};
 use crate::base::error::{Result, require};
@@ -22,7 +22,7 @@ pub enum Wrap {
     Cols,
     /// The last row adjoins the first.
     Rows,
-    /// Both do.
+    /// Rows and columns both wrap.
     Both,
 }
 
@@ -33,16 +33,16 @@ named!(Wrap, "wrap", WRAPS);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Surface {
     pub shape: Shape,
-    pub paving: Paving,
+    pub cell_shape: CellShape,
     /// For each axis.
     pub wraps: [bool; 3],
 }
 
 impl Surface {
-    pub fn new(shape: Shape, paving: Paving, wrap: Option<Wrap>) -> Result<Self> {
+    pub fn new(shape: Shape, cell_shape: CellShape, wrap: Option<Wrap>) -> Result<Self> {
         let wraps =
             [false, matches!(wrap, Some(Wrap::Rows | Wrap::Both)), matches!(wrap, Some(Wrap::Cols | Wrap::Both))];
-        if let Some((across, _)) = paving.stagger().map(|stagger| stagger.axes()) {
+        if let Some((across, _)) = cell_shape.stagger().map(|stagger| stagger.axes()) {
             let lines = if across == 1 { "rows" } else { "columns" };
             let count = shape.sides()[across];
             require!(
@@ -50,7 +50,7 @@ impl Surface {
                 "every other one of the {lines} is shifted, so they wrap only if their number is even, not {count}"
             );
         }
-        Ok(Self { shape, paving, wraps })
+        Ok(Self { shape, cell_shape, wraps })
     }
 
     pub fn is_wrapped(&self) -> bool {
@@ -83,13 +83,13 @@ impl Surface {
 
     /// The cell that has the side which a step to a neighbour crosses, and that side's number.
     pub fn side(&self, from: Cell, delta: Delta) -> Option<(Cell, usize)> {
-        let Side { owner, number } = self.paving.side(delta, self.paving.shifts(from.axes()));
+        let Side { owner, number } = self.cell_shape.side(delta, self.cell_shape.shifts(from.axes()));
         Some((self.beyond(from, owner)?, number))
     }
 
-    /// Those that two cells share: none, one, or more on a map that wraps after two cells.
+    /// The sides that two cells share: none, one, or more on a map that wraps after two cells.
     pub fn sides_between(self, a: Cell, b: Cell) -> impl Iterator<Item = (Cell, usize)> {
-        let steps = self.paving.neighbours(self.paving.shifts(a.axes()));
+        let steps = self.cell_shape.neighbours(self.cell_shape.shifts(a.axes()));
         steps
             .filter(move |&delta| a != b && self.beyond(a, delta) == Some(b))
             .filter_map(move |delta| self.side(a, delta))

@@ -1,25 +1,25 @@
-//! From the distances of a walker's states to those of cells.
+//! From the distances of states to those of cells.
 
-use super::walker::Walker;
+use super::state_space::StateSpace;
 use crate::base::costs::with_costs;
 use crate::base::memory::{self, Allocated};
 use crate::kernels::Seed;
-use crate::kernels::aims::{Aim, EachCell};
 use crate::kernels::graph::State;
 use crate::kernels::graph::astar::Tree;
 use crate::kernels::solved::NONE;
+use crate::kernels::stop_conditions::{EachCell, StopCondition};
 use crate::space::layout::At;
 
 /// The cell and the distance of each reached state that a path may end in.
-pub(crate) fn endings<'a>(walker: &'a Walker, tree: &'a Tree) -> impl Iterator<Item = (At, f64)> {
-    tree.reached().filter_map(|(state, distance)| Some((walker.ending(state)?, distance)))
+pub(crate) fn endings<'a>(state_space: &'a StateSpace, tree: &'a Tree) -> impl Iterator<Item = (At, f64)> {
+    tree.reached().filter_map(|(state, distance)| Some((state_space.ending(state)?, distance)))
 }
 
 /// Each cell's least distance, in row-major order.
-pub(crate) fn distances(walker: &Walker, tree: &Tree) -> Allocated<Vec<f64>> {
-    let layout = walker.terrain.layout();
+pub(crate) fn distances(state_space: &StateSpace, tree: &Tree) -> Allocated<Vec<f64>> {
+    let layout = state_space.terrain.layout();
     let mut distances = memory::filled(layout.len, f64::INFINITY)?;
-    for (at, distance) in endings(walker, tree) {
+    for (at, distance) in endings(state_space, tree) {
         distances[at as usize] = distances[at as usize].min(distance);
     }
     layout.unpad(&mut distances);
@@ -27,11 +27,16 @@ pub(crate) fn distances(walker: &Walker, tree: &Tree) -> Allocated<Vec<f64>> {
 }
 
 /// For each cell, the first source from which a best path leads to it; but a source keeps its own cell.
-pub(crate) fn labels(walker: &Walker, tree: &Tree, sources: &[Seed], distances: &[f64]) -> Allocated<Vec<i32>> {
-    let layout = walker.terrain.layout();
+pub(crate) fn labels(
+    state_space: &StateSpace,
+    tree: &Tree,
+    sources: &[Seed],
+    distances: &[f64],
+) -> Allocated<Vec<i32>> {
+    let layout = state_space.terrain.layout();
     let mut labels = memory::filled(distances.len(), NONE)?;
     let mut claim = |state: State, label: i32| {
-        if let Some(index) = walker.ending(state).map(|at| layout.unpadded(at))
+        if let Some(index) = state_space.ending(state).map(|at| layout.unpadded(at))
             && labels[index] == NONE
             && distances[index] == tree.distance(state)
         {
@@ -42,7 +47,7 @@ pub(crate) fn labels(walker: &Walker, tree: &Tree, sources: &[Seed], distances: 
     let mut take =
         |state: State| tree.slot(state).is_some_and(|slot| !std::mem::replace(&mut is_taken[slot as usize], true));
 
-    let starts = sources.iter().map(|seed| walker.start(seed)).zip(0..);
+    let starts = sources.iter().map(|seed| state_space.start(seed)).zip(0..);
     let owners =
         memory::collect(starts.filter(|(start, _)| tree.distance(start.state) == start.cost && take(start.state)))?;
     owners.iter().for_each(|&(start, label)| claim(start.state, label));
@@ -51,9 +56,9 @@ pub(crate) fn labels(walker: &Walker, tree: &Tree, sources: &[Seed], distances: 
         open.push(start.state);
         while let Some(state) = open.pop() {
             claim(state, label);
-            memory::reserve(&mut open, walker.most_moves())?;
+            memory::reserve(&mut open, state_space.most_moves())?;
             let here = tree.distance(state);
-            with_costs!(walker.terrain.costs(), costs => walker.moves(costs, walker.parts(state), |next| {
+            with_costs!(state_space.terrain.costs(), costs => state_space.moves(costs, state_space.parts(state), |next| {
                 if next.cost.is_finite() && here + next.cost == tree.distance(next.to) && take(next.to) {
                     open.push(next.to);
                 }
@@ -65,14 +70,14 @@ pub(crate) fn labels(walker: &Walker, tree: &Tree, sources: &[Seed], distances: 
 
 /// The cost of every one of some cells.
 pub(crate) struct EachEnding<'a> {
-    pub walker: &'a Walker<'a>,
+    pub state_space: &'a StateSpace<'a>,
     pub cells: EachCell<'a>,
 }
 
-impl Aim<State> for EachEnding<'_> {
+impl StopCondition<State> for EachEnding<'_> {
     #[inline(always)]
     fn arrive(&mut self, state: State, distance: f64) -> Allocated<bool> {
-        self.walker.ending(state).map_or(Ok(false), |at| self.cells.arrive(at, distance))
+        self.state_space.ending(state).map_or(Ok(false), |at| self.cells.arrive(at, distance))
     }
 
     #[inline(always)]

@@ -25,7 +25,7 @@ pub(crate) fn count(ties: &Ties, progress: &mut Progress) -> Result<Census> {
     let useful = graph.leading_to_goals(&mut onward)?;
     let (counted, total) = graph.count_ways(&mut onward, progress)?;
 
-    let mut cells = memory::collect(useful.iter().map(|&node| ties.walker.parts(graph.states[node]).at))?;
+    let mut cells = memory::collect(useful.iter().map(|&node| ties.state_space.parts(graph.states[node]).at))?;
     cells.sort_unstable();
     cells.dedup();
     Ok(Census { cost: ties.cost, count: (counted == useful.len()).then(|| total.to_string()), cells })

@@ -1,4 +1,4 @@
-//! What rules say of single cells: keys, doors, cells to collect, stops, arrows and portals.
+//! What rules say of single cells: keys, doors, cells to collect, and stops.
 
 use rustc_hash::FxHashMap;
 
@@ -6,13 +6,13 @@ use super::rules::Rules;
 use crate::base::cell::Cell;
 use crate::base::error::Result;
 use crate::base::memory::{self, Allocated};
-use crate::space::direction::Direction;
-use crate::space::layout::{At, shifted};
-use crate::space::terrain::{Hop, Terrain};
 
-/// The sets of cells of which a walker must, or may, visit one. Each is one bit of its stage, so a key that is also
+use crate::space::layout::{At, shifted};
+use crate::space::terrain::Terrain;
+
+/// The sets of cells of which an agent must, or may, visit one. Each is one bit of its stage, so a key that is also
 /// to be collected takes just one.
-pub(super) struct Errands {
+pub(super) struct Pickups {
     sets: Vec<Vec<At>>,
     pub wanted: Vec<At>,
     /// For each door.
@@ -29,7 +29,7 @@ fn sorted_cells(terrain: &Terrain, cells: impl IntoIterator<Item = Cell>) -> Res
     Ok(sorted)
 }
 
-impl Errands {
+impl Pickups {
     pub fn new(terrain: &Terrain, rules: &Rules) -> Result<Self> {
         let wanted = sorted_cells(terrain, rules.wanted())?;
         let keys: Vec<Vec<At>> =
@@ -59,8 +59,6 @@ pub(super) struct Feature {
     /// The bits of a stage that open it, and those that it sets.
     pub needs: u64,
     pub grants: u64,
-    pub one_way: Option<Direction>,
-    pub portals: Vec<Hop>,
 }
 
 /// A cell has a feature.
@@ -78,31 +76,21 @@ pub(crate) struct Features {
 }
 
 impl Features {
-    pub(super) fn lay_out(&mut self, terrain: &Terrain, rules: &Rules, errands: &Errands) -> Result<()> {
+    pub(super) fn lay_out(&mut self, terrain: &Terrain, rules: &Rules, pickups: &Pickups) -> Result<()> {
         self.of_cell = FxHashMap::default();
         self.marked.drain(..).for_each(|at| self.marks[at as usize] = 0);
-        for set in &errands.sets {
+        for set in &pickups.sets {
             for &at in set {
-                self.entry(terrain, at)?.grants |= errands.bit(set);
+                self.entry(terrain, at)?.grants |= pickups.bit(set);
             }
         }
-        for (door, keys) in rules.doors.iter().zip(&errands.keys) {
+        for (door, keys) in rules.doors.iter().zip(&pickups.keys) {
             for at in sorted_cells(terrain, door.cells.iter().copied())? {
-                self.entry(terrain, at)?.needs |= errands.bit(keys);
+                self.entry(terrain, at)?.needs |= pickups.bit(keys);
             }
-        }
-        for &(cell, direction) in &rules.one_way {
-            self.entry(terrain, terrain.layout().locate(cell)?)?.one_way = Some(direction);
         }
         for &stop in rules.stops_in_order() {
             self.entry(terrain, terrain.layout().locate(stop)?)?;
-        }
-        for portal in &rules.portals {
-            let exit = Hop { at: terrain.layout().locate(portal.to)?, cost: portal.cost.abs() };
-            let entrance = self.entry(terrain, terrain.layout().locate(portal.from)?)?;
-            if portal.from != portal.to {
-                entrance.portals.push(exit);
-            }
         }
         Ok(())
     }
@@ -135,14 +123,10 @@ impl Features {
     }
 
     /// The cells that keys, doors and things to collect are in, in no order.
-    pub(super) fn of_errands(&self) -> impl Iterator<Item = (At, &Feature)> {
+    pub(super) fn of_pickups(&self) -> impl Iterator<Item = (At, &Feature)> {
         self.of_cell
             .iter()
             .filter(|(_, feature)| feature.needs | feature.grants != 0)
             .map(|(&at, feature)| (at, feature))
-    }
-
-    pub(super) fn most_portals(&self) -> usize {
-        self.of_cell.values().map(|feature| feature.portals.len()).max().unwrap_or(0)
     }
 }

@@ -5,13 +5,13 @@ use crate::kernels::graph::{Graph, State};
 use crate::kernels::jump_bfs::landings;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Fares {
+pub(crate) struct LiftCosts {
     pub press: f64,
     /// What each floor travelled adds to a press.
     pub floor: f64,
 }
 
-impl Fares {
+impl LiftCosts {
     pub const PRESSES: Self = Self { press: 1.0, floor: 0.0 };
 
     fn of(self, jump: u32) -> f64 {
@@ -20,13 +20,13 @@ impl Fares {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Shaft<'a> {
+pub(crate) struct LiftGraph<'a> {
     pub jumps: &'a [u32],
-    pub fares: Fares,
+    pub fares: LiftCosts,
     pub goal: Option<u32>,
 }
 
-impl Graph for Shaft<'_> {
+impl Graph for LiftGraph<'_> {
     fn state_count(&self) -> u64 {
         self.jumps.len() as u64
     }
@@ -40,7 +40,7 @@ impl Graph for Shaft<'_> {
         Spread { low: self.fares.of(1), high: self.fares.of(some_jump) }
     }
 
-    fn dearest_move(&self) -> f64 {
+    fn greatest_move_cost(&self) -> f64 {
         self.fares.of(self.jumps.len() as u32)
     }
 

@@ -1,7 +1,7 @@
 //! The part of a state that remembers the heading and the length of the run.
 
 use super::rules::{Rules, Run};
-use crate::space::paving::Vector;
+use crate::space::cell_shape::Vector;
 use crate::space::terrain::Terrain;
 
 /// The pose of a start, which has taken no step.
@@ -22,7 +22,7 @@ pub(super) struct Turn {
 #[derive(Clone, Copy)]
 struct Pose {
     heading: usize,
-    /// Those taken along the heading, as far as they are told apart.
+    /// The steps taken along the heading, as far as they are told apart.
     steps: usize,
 }
 
@@ -43,8 +43,8 @@ fn quarter_turns(a: Vector, b: Vector) -> f64 {
     let dot = (0..3).map(|axis| a[axis] * b[axis]).sum();
     let degrees = cross.atan2(dot).to_degrees();
     // So that a right angle costs just what was asked.
-    let is_whole = (degrees - degrees.round()).abs() < 1e-9;
-    (if is_whole { degrees.round() } else { degrees }) / 90.0
+    let is_integer = (degrees - degrees.round()).abs() < 1e-9;
+    (if is_integer { degrees.round() } else { degrees }) / 90.0
 }
 
 impl Poses {
@@ -56,14 +56,14 @@ impl Poses {
                 vectors.len() - 1
             })
         };
-        let paving = terrain.surface().paving;
+        let cell_shape = terrain.surface().cell_shape;
         let headings = [false, true].map(|is_shifted| {
-            terrain.steps().iter().map(|step| heading_of(paving.vector(step.delta, is_shifted))).collect()
+            terrain.steps().iter().map(|step| heading_of(cell_shape.vector(step.delta, is_shifted))).collect()
         });
 
         let mut run = rules.run.unwrap_or(Run { least: 1, most: usize::MAX });
         let fits_any_side = terrain.shape().sides().iter().all(|&side| run.most >= side);
-        if fits_any_side && rules.portals.is_empty() && terrain.edges().is_none_or(|edges| !edges.has_any_links()) {
+        if fits_any_side && terrain.edges().is_none_or(|edges| !edges.has_any_links()) {
             run.most = usize::MAX;
         }
         let heading_matters = rules.turn.is_some_and(|cost| cost > 0.0) || rules.fewest_turns || rules.run.is_some();

@@ -1,6 +1,6 @@
-//! Reads the itinerary off a walker's trail. A portal may lead where a step does, so there may be several readings.
+//! Reads the itinerary off a trail of cells. A portal may lead where a step does, so there may be several readings.
 
-use super::walker::{Move, Walker};
+use super::state_space::{Move, StateSpace};
 use crate::base::costs::with_costs;
 use crate::base::memory::{self, Allocated};
 use crate::kernels::Seed;
@@ -13,22 +13,22 @@ use crate::space::layout::At;
 struct Reading {
     state: State,
     cost: f64,
-    /// Its place among the readings of all cells.
+    /// The index of the previous reading, among the readings of all cells.
     before: Option<usize>,
     is_portal: bool,
 }
 
-/// Of the cheapest reading of a trail, which goes from the goal back.
-pub(crate) fn itinerary(walker: &Walker, trail: &[At], first_cost: f64) -> Allocated<Itinerary> {
-    let start = walker.start(&Seed { at: trail[trail.len() - 1], cost: first_cost });
+/// The itinerary of the cheapest reading of a trail, which goes from the goal back.
+pub(crate) fn itinerary(state_space: &StateSpace, trail: &[At], first_cost: f64) -> Allocated<Itinerary> {
+    let start = state_space.start(&Seed { at: trail[trail.len() - 1], cost: first_cost });
     let mut readings = vec![Reading { state: start.state, cost: first_cost, before: None, is_portal: false }];
     let mut latest = 0..1;
     for &at in trail.iter().rev().skip(1) {
         for index in latest.clone() {
             let Reading { state, cost: so_far, .. } = readings[index];
-            memory::reserve(&mut readings, walker.most_moves())?;
+            memory::reserve(&mut readings, state_space.most_moves())?;
             let take = |Move { to, cost, is_portal, .. }: Move| {
-                if cost.is_finite() && walker.parts(to).at == at {
+                if cost.is_finite() && state_space.parts(to).at == at {
                     let next = Reading { state: to, cost: so_far + cost, before: Some(index), is_portal };
                     match readings[latest.end..].iter_mut().find(|known| known.state == to) {
                         Some(known) if next.cost < known.cost => *known = next,
@@ -37,18 +37,18 @@ pub(crate) fn itinerary(walker: &Walker, trail: &[At], first_cost: f64) -> Alloc
                     }
                 }
             };
-            with_costs!(walker.terrain.costs(), costs => walker.moves(costs, walker.parts(state), take));
+            with_costs!(state_space.terrain.costs(), costs => state_space.moves(costs, state_space.parts(state), take));
         }
         latest = latest.end..readings.len();
     }
-    let finished = readings[latest].iter().filter(|reading| walker.is_finished(walker.parts(reading.state)));
+    let finished = readings[latest].iter().filter(|reading| state_space.is_finished(state_space.parts(reading.state)));
     let best = finished.min_by_key(|reading| reading.cost.to_bits());
     let back = std::iter::successors(best, |reading| reading.before.map(|index| &readings[index]));
     let mut chosen = memory::collect(back)?;
     chosen.reverse();
-    assert_eq!(chosen.len(), trail.len(), "a walker can walk its own trail");
+    assert_eq!(chosen.len(), trail.len(), "a state_space can walk its own trail");
 
-    let terrain = walker.terrain;
+    let terrain = state_space.terrain;
     let cell = |number: usize| trail[trail.len() - 1 - number];
     let is_portal = |number: usize| chosen[number + 1].is_portal;
     let goes_round = |number: usize| {

@@ -1,4 +1,4 @@
-//! The rules that make a walker more than its cell.
+//! The rules under which a step's cost depends on what came before, such as the heading or the keys held.
 
 use std::ops::{Bound, RangeBounds};
 
@@ -6,11 +6,11 @@ use crate::base::cell::Cell;
 use crate::base::costs::MAX_COST;
 use crate::base::error::{Error, Result, require};
 use crate::kernels::graph::dial::MOST_REACHED;
+use crate::space::cell_shape::CellShape;
 use crate::space::direction::Direction;
-use crate::space::paving::Paving;
 use crate::space::terrain::Terrain;
 
-/// Turn costs, doors, portals and more, for [`Query::rules`](crate::Query::rules). They all combine.
+/// Turn costs, doors, stops and more, for [`Query::rules`](crate::Query::rules). They all combine.
 ///
 /// Each rule multiplies the states of the map, but a search takes time and memory only for those that it reaches.
 ///
@@ -20,8 +20,7 @@ use crate::space::terrain::Terrain;
 /// let cost = |rules| map.searcher().distance(&Query::from_any([(0, 1)]).to_any([(0, 4)]).rules(rules));
 /// assert_eq!(cost(Rules::new().turn(10.0).facing(Direction::North))?, Some(13.0));
 /// assert_eq!(cost(Rules::new().door([(0, 3)], [(0, 0)]))?, Some(5.0));
-/// assert_eq!(cost(Rules::new().collect([(0, 0)]).portal((0, 0), (0, 4), 0.5))?, Some(1.5));
-/// assert_eq!(cost(Rules::new().one_way([(0, 2)], Direction::West).break_walls(1))?, None);
+/// assert_eq!(cost(Rules::new().collect([(0, 0)]))?, Some(5.0));
 /// assert_eq!(cost(Rules::new().run(1..=2).fewest_turns())?, None);
 /// assert_eq!(cost(Rules::new().via([(0, 3), (0, 2)]))?, Some(5.0));
 /// assert_eq!(cost(Rules::new().via([(0, 3), (0, 2)]).any_order())?, Some(3.0));
@@ -40,8 +39,7 @@ pub struct Rules {
     via: Vec<Cell>,
     any_order: bool,
     pub(super) breaks: usize,
-    pub(super) one_way: Vec<(Cell, Direction)>,
-    pub(super) portals: Vec<Portal>,
+
     pub(super) jump: bool,
 }
 
@@ -57,13 +55,6 @@ pub(super) struct Door {
     pub cells: Vec<Cell>,
     /// Any of these opens it.
     pub keys: Vec<Cell>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Portal {
-    pub from: Cell,
-    pub to: Cell,
-    pub cost: f64,
 }
 
 fn cells(cells: impl IntoIterator<Item = impl Into<Cell>>) -> Vec<Cell> {
@@ -114,7 +105,7 @@ impl Rules {
         Self { run: Some(Run { least, most }), ..self }
     }
 
-    /// These door cells are like walls until one of the key cells has been visited.
+    /// Adds door cells, which are like walls until one of the key cells has been visited.
     pub fn door(
         mut self,
         doors: impl IntoIterator<Item = impl Into<Cell>>,
@@ -146,20 +137,6 @@ impl Rules {
         Self { breaks: count, ..self }
     }
 
-    /// A step out of these cells goes in this direction alone. For every question, give them to the
-    /// [map](crate::MapBuilder::one_way).
-    pub fn one_way(mut self, arrows: impl IntoIterator<Item = impl Into<Cell>>, direction: Direction) -> Self {
-        self.one_way.extend(arrows.into_iter().map(|cell| (cell.into(), direction)));
-        self
-    }
-
-    /// A further move, one way, at this cost alone. It keeps the heading, and is no step of a run.
-    /// Those of the [map](crate::MapBuilder::portal) are searched faster.
-    pub fn portal(mut self, from: impl Into<Cell>, to: impl Into<Cell>, cost: f64) -> Self {
-        self.portals.push(Portal { from: from.into(), to: to.into(), cost });
-        self
-    }
-
     /// A cell's number is not its cost, but the length of every move out of it. Each costs 1, and leaps over walls.
     pub fn jump(self) -> Self {
         Self { jump: true, ..self }
@@ -170,13 +147,13 @@ impl Rules {
         self.collect.iter().chain(self.via.iter().filter(|_| self.any_order)).copied()
     }
 
-    /// Those to visit in turn.
+    /// The cells to visit in turn.
     pub(crate) fn stops_in_order(&self) -> &[Cell] {
         if self.any_order { &[] } else { &self.via }
     }
 
     /// Whether a path has somewhere to go without a goal.
-    pub(crate) fn has_errands(&self) -> bool {
+    pub(crate) fn has_stops(&self) -> bool {
         !self.collect.is_empty() || !self.via.is_empty()
     }
 
@@ -191,23 +168,20 @@ impl Rules {
 
     pub(crate) fn check(&self, terrain: &Terrain) -> Result<()> {
         require!(
-            !terrain.traits().has_lines(),
+            !terrain.properties().has_lines(),
             "moves {} takes no rules or stops, and its best paths are not counted",
             terrain.movement().moves
         );
-        for cost in self.turn.into_iter().chain(self.portals.iter().map(|portal| portal.cost)) {
-            require!(
-                (0.0..=MAX_COST).contains(&cost),
-                "the cost of a turn or a portal must be from 0 to 1e290, not {cost}"
-            );
+        if let Some(cost) = self.turn {
+            require!((0.0..=MAX_COST).contains(&cost), "the cost of a turn must be from 0 to 1e290, not {cost}");
         }
         require!(
             self.run.is_none_or(|run| run.least <= run.most),
             "a run's greatest length must be 1 or more, and not below its least"
         );
-        require!(!self.jump || terrain.range().whole, "the numbers of a jump grid must be whole");
+        require!(!self.jump || terrain.range().integer, "the numbers of a jump grid must be whole");
         require!(
-            !self.jump || terrain.surface().paving == Paving::Boxes,
+            !self.jump || terrain.surface().cell_shape == CellShape::Boxes,
             "a jump grid takes any moves but hex and staggered ones"
         );
         if self.any_order && self.via.len() > Self::MAX_UNORDERED_STOPS {
@@ -219,9 +193,7 @@ impl Rules {
             )));
         }
         let of_doors = self.doors.iter().flat_map(|door| door.keys.iter().chain(&door.cells));
-        let of_portals = self.portals.iter().flat_map(|portal| [&portal.to, &portal.from]);
-        let arrows = self.one_way.iter().map(|(cell, _)| cell);
-        let mut named = self.collect.iter().chain(&self.via).chain(of_doors).chain(arrows).chain(of_portals);
+        let mut named = self.collect.iter().chain(&self.via).chain(of_doors);
         named.try_for_each(|&cell| terrain.end(cell).map(drop))
     }
 }

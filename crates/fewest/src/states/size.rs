@@ -14,9 +14,9 @@ const MOST_STATES: f64 = 1e19;
 #[derive(Clone, Copy)]
 pub(super) struct Size {
     pub cells: usize,
-    pub errands: usize,
+    pub pickups: usize,
     pub breaks: u64,
-    /// Those to be made in order.
+    /// The number of stops to be made in order.
     pub stops: u64,
     pub poses: usize,
 }
@@ -32,7 +32,7 @@ impl Size {
     /// Refuses states that cannot even be numbered.
     pub fn check(self, terrain: &Terrain) -> Result<Self> {
         let states = self.a_cell() * terrain.layout().len as f64;
-        if self.errands > MOST_ERRANDS {
+        if self.pickups > MOST_ERRANDS {
             Err(self.refusal(&format!("past the limit of {MOST_ERRANDS} keys and cells to collect")))
         } else if self.poses.saturating_mul(terrain.steps().len()) >= MOST_TURNS || states >= MOST_STATES {
             Err(self.refusal("which are too many to number"))
@@ -42,7 +42,7 @@ impl Size {
     }
 
     fn a_cell(self) -> f64 {
-        2f64.powf(self.errands as f64) * (self.breaks as f64 + 1.0) * (self.stops as f64 + 1.0) * self.poses as f64
+        2f64.powf(self.pickups as f64) * (self.breaks as f64 + 1.0) * (self.stops as f64 + 1.0) * self.poses as f64
     }
 
     pub fn reached_limit(self, most: u64) -> Error {
@@ -50,11 +50,11 @@ impl Size {
     }
 
     pub fn refusal(self, why: &str) -> Error {
-        let Self { cells, errands, breaks, stops, poses } = self;
+        let Self { cells, pickups, breaks, stops, poses } = self;
         let mut factors = vec![
             Factor {
-                size: 2f64.powf(errands as f64),
-                description: format!("2^{errands} sets of keys and cells to collect"),
+                size: 2f64.powf(pickups as f64),
+                description: format!("2^{pickups} sets of keys and cells to collect"),
                 rule: "keys or cells to collect",
             },
             Factor {

@@ -8,20 +8,20 @@ use crate::base::memory::{self, Allocated};
 use crate::base::vectors::vectorized;
 use crate::space::layout::Layout;
 use crate::space::terrain::Terrain;
-use crate::space::terrain::traits::OneOrTwo;
+use crate::space::terrain::properties::OneOrTwo;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Tile {
     pub free: u64,
     /// The cells that cost twice as much as the others.
-    pub dear: u64,
+    pub expensive: u64,
 }
 
 /// Tiles in row-major order, inside a border of tiles with no free cell.
 pub(crate) struct BitTiles {
     pub tiles: Vec<Tile>,
     pub stride: usize,
-    dear_cost: f64,
+    expensive_cost: f64,
 }
 
 /// Where a cell is among the tiles.
@@ -36,7 +36,7 @@ impl BitTiles {
         let layout = terrain.layout();
         let stride = layout.shape.cols().div_ceil(8) + 1;
         let tiles = memory::filled((layout.shape.rows().div_ceil(8) + 2) * stride, Tile::default())?;
-        let mut this = Self { tiles, stride, dear_cost: 2.0 * costs.cheap_cell() };
+        let mut this = Self { tiles, stride, expensive_cost: 2.0 * costs.cheap_cell() };
         match terrain.costs().bytes() {
             Some(bytes) => vectorized!(simd => this.read_bytes(simd, layout, bytes)),
             None => layout.cells().for_each(|at| this.set(layout.cell(at), terrain.cost(at))),
@@ -45,31 +45,31 @@ impl BitTiles {
     }
 
     pub(super) fn is_for(&self, costs: OneOrTwo) -> bool {
-        self.dear_cost == 2.0 * costs.cheap_cell()
+        self.expensive_cost == 2.0 * costs.cheap_cell()
     }
 
     /// Eight tiles at a time, from eight rows of 64 cells.
     #[inline(always)]
     fn read_bytes<S: Simd>(&mut self, simd: S, layout: &Layout, bytes: &[u8]) {
         let (rows, cols) = (layout.shape.rows(), layout.shape.cols());
-        let dear_byte = self.dear_cost as u8;
+        let expensive_byte = self.expensive_cost as u8;
         for band in 0..rows.div_ceil(8) {
             for left in (0..cols).step_by(64) {
                 let width = (cols - left).min(64);
                 let inside = u64::MAX >> (64 - width);
                 let mut free_rows = [0u64; 8];
-                let mut dear_rows = [0u64; 8];
+                let mut expensive_rows = [0u64; 8];
                 for row in 0..(rows - 8 * band).min(8) {
                     let start = layout.first + (8 * band + row) * layout.stride + left;
                     let costs = u8x64::from_slice(simd, &bytes[start..start + 64]);
                     free_rows[row] = !costs.simd_eq(u8::WALL).to_bitmask() & inside;
-                    dear_rows[row] = costs.simd_eq(dear_byte).to_bitmask() & free_rows[row];
+                    expensive_rows[row] = costs.simd_eq(expensive_byte).to_bitmask() & free_rows[row];
                 }
                 let free = transpose_bytes(free_rows);
-                let dear = transpose_bytes(dear_rows);
+                let expensive = transpose_bytes(expensive_rows);
                 let start = (band + 1) * self.stride + left / 8;
                 for (index, tile) in self.tiles[start..start + width.div_ceil(8)].iter_mut().enumerate() {
-                    *tile = Tile { free: free[index], dear: dear[index] };
+                    *tile = Tile { free: free[index], expensive: expensive[index] };
                 }
             }
         }
@@ -93,9 +93,11 @@ impl BitTiles {
     pub(super) fn set(&mut self, cell: Cell, cost: f64) {
         let Spot { tile, bit } = self.spot(cell);
         let with_bit = |bits: u64, is_set: bool| if is_set { bits | bit } else { bits & !bit };
-        let Tile { free, dear } = self.tiles[tile];
-        self.tiles[tile] =
-            Tile { free: with_bit(free, cost.is_finite()), dear: with_bit(dear, cost == self.dear_cost) };
+        let Tile { free, expensive } = self.tiles[tile];
+        self.tiles[tile] = Tile {
+            free: with_bit(free, cost.is_finite()),
+            expensive: with_bit(expensive, cost == self.expensive_cost),
+        };
     }
 }
 

@@ -23,7 +23,7 @@ pub(crate) struct JumpTables {
 /// Which end of a canonical way a trail has come to.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Along {
-    /// Its start, so that the sweep comes first.
+    /// The start, so that the sweep comes first.
     Forward,
     Backward,
 }

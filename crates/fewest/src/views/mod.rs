@@ -15,7 +15,7 @@ use crate::base::memory::Allocated;
 use crate::space::compass::Compass;
 use crate::space::layout::At;
 use crate::space::terrain::Terrain;
-use crate::space::terrain::traits::OneOrTwo;
+use crate::space::terrain::properties::OneOrTwo;
 use bit_tiles::BitTiles;
 use jump_tables::JumpTables;
 use regions::LazyRegions;
@@ -62,7 +62,8 @@ impl Views {
         Survey::new(terrain, &self.findings)
     }
 
-    /// Takes in that a cell, which had the cost `before`, has changed. [`finish_edits`](Self::finish_edits) must follow.
+    /// Takes in that a cell, which had the cost `before`, has changed. [`finish_edits`](Self::finish_edits) must
+    /// follow.
     #[inline]
     pub fn note_change(&mut self, terrain: &Terrain, at: At, before: f64) {
         if let Some(tiles) = self.bit_tiles.get_mut() {
@@ -89,7 +90,7 @@ impl Views {
         ends.into_iter().for_each(|cell| self.regions.note_opening(terrain, cell));
     }
 
-    /// Brings a terrain's traits up to date after its edits, and the views with them.
+    /// Brings a terrain's properties up to date after its edits, and the views with them.
     pub fn finish_edits(&mut self, terrain: &mut Terrain) {
         if self.sight.get_mut().is_some_and(|sight| !matches!(sight.update(terrain), Ok(true))) {
             self.sight.take();
@@ -98,7 +99,7 @@ impl Views {
             return;
         }
         self.findings.forget_costs();
-        if let Some(costs) = terrain.bare_traits().one_or_two
+        if let Some(costs) = terrain.bare_properties().one_or_two
             && self.bit_tiles.get().is_some_and(|tiles| !tiles.is_for(costs))
         {
             self.bit_tiles.take();

@@ -8,7 +8,7 @@ use std::sync::{PoisonError, RwLock};
 use crate::base::cell::Cell;
 use crate::base::memory::{self, Allocated};
 use crate::space::layout::{At, shifted};
-use crate::space::terrain::{Terrain, Way};
+use crate::space::terrain::{SearchDirection, Terrain};
 
 /// The label of walls, and of cells that have none yet.
 const NO_LABEL: u32 = 0;
@@ -38,13 +38,13 @@ impl Regions {
             let (before, after) = (shifted(at, -step.offset), shifted(at, step.offset));
             for (other, leaves) in [(before, before), (after, at)] {
                 let theirs = self.labels[other as usize];
-                let is_news = theirs != NO_LABEL && theirs != label;
-                if is_news && terrain.is_free(leaves) && terrain.step_cost(leaves, step).is_finite() {
+                let is_change = theirs != NO_LABEL && theirs != label;
+                if is_change && terrain.is_free(leaves) && terrain.step_cost(leaves, step).is_finite() {
                     label = if label == NO_LABEL { theirs } else { self.forest.unite(label, theirs) };
                 }
             }
         }
-        for hop in terrain.links(at, Way::Outward).chain(terrain.links(at, Way::Inward)) {
+        for hop in terrain.links(at, SearchDirection::Outward).chain(terrain.links(at, SearchDirection::Inward)) {
             let theirs = self.labels[hop.at as usize];
             if theirs != NO_LABEL {
                 label = if label == NO_LABEL { theirs } else { self.forest.unite(label, theirs) };

@@ -120,9 +120,9 @@ impl<'a> Survey<'a> {
             * self.terrain.shape().cells() as f64
     }
 
-    /// Whether paths cost far more than the way over open ground at the least cost, so that steering gains little.
-    pub fn bound_is_weak(self) -> bool {
-        !self.terrain.traits().is_level
+    /// Whether paths cost far more than the way over open ground at the least cost, so that a heuristic gains little.
+    pub fn heuristic_is_weak(self) -> bool {
+        !self.terrain.properties().is_level
             || 2.0 * self.terrain.range().least <= self.cell_costs().median
             || self.is_mostly_corridors()
     }
@@ -144,7 +144,8 @@ impl<'a> Survey<'a> {
         let CellCosts { low, high, .. } = self.cell_costs();
         let terrain = self.terrain;
         let middle = terrain.layout().at(terrain.shape().cell(terrain.shape().cells() / 2));
-        let lengths = || terrain.steps().iter().map(|step| terrain.length(middle, step) * terrain.traits().least_pace);
+        let lengths =
+            || terrain.steps().iter().map(|step| terrain.length(middle, step) * terrain.properties().least_pace);
         Spread { low: low * lengths().fold(f64::INFINITY, f64::min), high: high * lengths().fold(0.0, f64::max) }
     }
 }

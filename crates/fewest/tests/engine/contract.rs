@@ -13,7 +13,7 @@ fn open_map(rows: usize, cols: usize, cost: f64, moves: Moves) -> Map {
 #[test]
 fn integer_sums_are_exact_however_large() {
     for cost in [(1 << 24) + 1, (1 << 32) + 1, (1 << 52) + 1, (1 << 53) + 1, u64::MAX - 1] {
-        // The lower row is dearer by 1, which a double cannot see in the larger costs.
+        // The lower row is more expensive by 1, which a double cannot see in the larger costs.
         let costs = [1, cost, cost - 1, 1, 1, cost, cost, 1];
         let map = Map::builder(Grid::new((2, 4), &costs).unwrap()).build().unwrap();
         let query = Query::from_any([(0, 0), (1, 0)]).to_any([(0, 3), (1, 3)]);

@@ -59,7 +59,7 @@ fn an_index_fits_just_its_own_edges() {
         let mut map = builder.clone().build().unwrap();
         map.prepare().unwrap();
         for (other, builder) in builders.iter().enumerate() {
-            let loaded = builder.clone().build().unwrap().load_index(&map.index_bytes().unwrap());
+            let loaded = builder.clone().build().unwrap().load_index(&map.index_bytes().unwrap().unwrap());
             assert_eq!(loaded.is_ok(), own == other, "{own} and {other}");
         }
     }

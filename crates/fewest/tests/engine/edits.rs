@@ -24,7 +24,14 @@ pub fn edit(world: &mut World, map: &mut Map, rng: &mut Rng, costs: &[f64]) {
 
 fn edit_edge(world: &mut World, map: &mut Map, rng: &mut Rng) {
     let takes_fences = !world.has_shifted_lines() || (map.size(), map.radius(), map.clearance().0) == (1, 0.0, 0.0);
-    if rng.bool() && takes_fences {
+    if rng.u8(..3) == 0 {
+        let standing = rng.choice(&world.edges.portals).map(|&(from, to, _)| [from, to]).filter(|_| rng.bool());
+        let [from, to] = standing.unwrap_or_else(|| [any_point(rng, world), any_point(rng, world)]);
+        let cost = pick(rng, &[None, Some(0.0), Some(2.0), Some(0.25)]);
+        world.edges.portals.retain(|portal| (portal.0, portal.1) != (from, to));
+        world.edges.portals.extend(cost.filter(|_| from != to).map(|cost| (from, to, cost)));
+        map.set_portal(world.cell(from), world.cell(to), cost).unwrap();
+    } else if rng.bool() && takes_fences {
         let standing = rng.choice(&world.edges.fences).copied().filter(|_| rng.bool());
         let Some(ends @ [a, b]) = standing.or_else(|| any_side(rng, world)) else { return };
         let stands = !world.edges.fences.remove(&ends) && world.edges.fences.insert(ends);
@@ -101,7 +108,7 @@ fn runs_of_edits_and_queries_agree_with_the_oracle_on_a_fresh_map() {
             check_map(&world, &map, rng, seed);
             assert_eq!(map.regions(), world.map().regions());
             if round == 4 && map.prepare().is_ok() {
-                world.map().load_index(&map.index_bytes().unwrap()).unwrap();
+                world.map().load_index(&map.index_bytes().unwrap().unwrap()).unwrap();
             }
             match (field.repair(&map), world.map().searcher().field(&query)) {
                 (Ok(()), Ok(anew)) => {
@@ -117,7 +124,7 @@ fn runs_of_edits_and_queries_agree_with_the_oracle_on_a_fresh_map() {
 }
 
 /// The shorter way round, along the axes that have a period.
-fn crow(a: Cell, b: Cell, spacing: [f64; 3], periods: Point) -> f64 {
+fn straight_line(a: Cell, b: Cell, spacing: [f64; 3], periods: Point) -> f64 {
     let gap = |axis: usize| minus(point(a), point(b))[axis].abs();
     (0..3).map(|axis| gap(axis).min((periods[axis] - gap(axis)).abs()) as f64 * spacing[axis]).fold(0.0, f64::hypot)
 }
@@ -129,26 +136,22 @@ fn snapping_the_closest_cell_ranges_and_fleeing_agree_with_the_oracle() {
         let (map, free) = (world.map(), world.free_cells());
         let [from, to] = [(); 2].map(|()| world.shape.cell(rng.usize(..world.costs.len())));
         let nearest = |among: &[Cell], cell: Cell, periods| {
-            among.iter().map(|&other| crow(other, cell, world.spacing, periods)).fold(WALL, f64::min)
+            among.iter().map(|&other| straight_line(other, cell, world.spacing, periods)).fold(WALL, f64::min)
         };
         let start = map.snap(from).unwrap();
-        assert_close(crow(start, from, world.spacing, [0; 3]), nearest(&free, from, [0; 3]), seed);
+        assert_close(straight_line(start, from, world.spacing, [0; 3]), nearest(&free, from, [0; 3]), seed);
 
         let distances = world.distances(&[(start, 0.0)]);
         let distance = |cell: Cell| distances[world.shape.index(cell).unwrap()];
         let reached: Vec<Cell> = cells(&world).filter(|&cell| distance(cell) < WALL).collect();
         let path = map.searcher().path(&Query::from_any([start]).to_any([to]).closest()).unwrap().unwrap();
         assert_close(
-            crow(path.goal(), to, world.spacing, world.periods()),
+            straight_line(path.goal(), to, world.spacing, world.periods()),
             nearest(&reached, to, world.periods()),
             seed,
         );
         world.check_path(Some(&path), &[(start, 0.0)], &reached, distance(path.goal()), seed);
-        assert_eq!((path.reached(), path.snapped()), (path.goal() == to, false));
-        assert_eq!(
-            map.searcher().path(&Query::from_any([from]).to_any([start]).snap()).unwrap().unwrap().snapped(),
-            from != start
-        );
+        assert_eq!(path.reached(), path.goal() == to);
 
         let budget = distance(pick(rng, &reached));
         let within = map.searcher().in_range(&Query::from_any([start]).limit(budget)).unwrap();
@@ -203,16 +206,16 @@ impl Agent {
     /// By brute force.
     pub fn sees(self, world: &World) -> Vec<f64> {
         let spacing = if world.spacing[0] == 2.0 { world.spacing } else { [1.0; 3] };
-        let crow = |a: Cell, b: Cell| crow(a, b, spacing, world.periods());
+        let straight_line = |a: Cell, b: Cell| straight_line(a, b, spacing, world.periods());
         let walls: Vec<Cell> = cells(world).filter(|&cell| world.cost(point(cell)) == WALL).collect();
         let round = |cell: Cell| {
             let to_fences = world
                 .edges
                 .fences
                 .iter()
-                .map(|ends| ends.map(|end| crow(world.cell(end), cell)))
+                .map(|ends| ends.map(|end| straight_line(world.cell(end), cell)))
                 .map(|[a, b]| a.max(b));
-            let gap = walls.iter().map(|&wall| crow(wall, cell)).chain(to_fences).fold(WALL, f64::min);
+            let gap = walls.iter().map(|&wall| straight_line(wall, cell)).chain(to_fences).fold(WALL, f64::min);
             let nearness = (1.0 - (gap - self.radius) / self.fade).max(0.0);
             if gap <= self.radius { WALL } else { world.cost(point(cell)) + self.extra * nearness }
         };
@@ -222,9 +225,9 @@ impl Agent {
             let after = |at: Point| [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map(|step| plus(at, step));
             let straddles =
                 |&at: &Point| after(at).iter().any(|next| under.contains(next) && world.is_fenced(at, *next));
-            let dearest =
+            let greatest =
                 under.iter().map(|&at| world.index(at).map_or(WALL, |index| round[index])).fold(0.0, f64::max);
-            if under.iter().any(straddles) { WALL } else { dearest }
+            if under.iter().any(straddles) { WALL } else { greatest }
         };
         cells(world).map(square).collect()
     }
@@ -262,7 +265,10 @@ fn a_long_edit_that_is_stopped_changes_nothing() {
     for mut map in [builder.clone(), builder.radius(2.0)].map(|builder| builder.build().unwrap()) {
         let mut field = map.field([(899, 899)]).unwrap();
         let stopped = map.fill_with_progress((0, 0), (890, 899), 2.0, |_| std::ops::ControlFlow::Break(()));
-        assert_eq!((stopped, map.cost((0, 0)), map.grid().cost((0, 0))), (Err(Error::Stopped), Some(1.0), Some(1.0)));
+        assert_eq!(
+            (stopped, map.cost((0, 0)), map.grid().unwrap().cost((0, 0))),
+            (Err(Error::Stopped), Some(1.0), Some(1.0))
+        );
         map.fill((0, 0), (890, 899), 2.0).unwrap();
         field.repair(&map).unwrap();
         assert_eq!(field.distance((0, 0)), Some(899.0 + 8.0 + 2.0 * 891.0));
@@ -304,9 +310,12 @@ fn a_map_edited_to_one_cost_is_like_one_built_so() {
     assert_eq!(edited.searcher().distance(&jump), Ok(Some(1.0)));
     let mut fresh = builder(&[2.0; 6]).build().unwrap();
     fresh.prepare().unwrap();
-    edited.load_index(&fresh.index_bytes().unwrap()).unwrap();
+    edited.load_index(&fresh.index_bytes().unwrap().unwrap()).unwrap();
     assert_eq!(edited.distance((0, 0), (1, 2)), Ok(Some(6.0)));
-    assert_eq!(Map::builder(edited.grid()).moves(Moves::Any).build().unwrap().distance((0, 0), (0, 2)), Ok(Some(4.0)));
+    assert_eq!(
+        Map::builder(edited.grid().unwrap()).moves(Moves::Any).build().unwrap().distance((0, 0), (0, 2)),
+        Ok(Some(4.0))
+    );
 
     let mut open = builder(&[1.0; 6]).moves(Moves::Any).build().unwrap();
     open.set((0, 0), 2.0).unwrap();

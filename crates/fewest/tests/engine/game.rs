@@ -40,8 +40,7 @@ pub struct Game {
     pub via: Vec<Cell>,
     pub any_order: bool,
     breaks: usize,
-    east_only: Vec<Cell>,
-    portals: Vec<(Cell, Cell, f64)>,
+
     pub jump: bool,
 }
 
@@ -79,15 +78,13 @@ impl Game {
             doors: some(rng, |rng| (pick(rng, &free), [pick(rng, &free), pick(rng, &free)])),
             collect: some(rng, |rng| pick(rng, &free)),
             breaks: pick(rng, &[0, 0, 0, 1, 2]),
-            east_only: some(rng, |rng| pick(rng, &free)),
-            portals: some(rng, |rng| (pick(rng, &free), pick(rng, &free), pick(rng, &[0.0, 0.5, 1.0, 2.0]))),
             jump: !world.has_shifted_lines() && is_whole && rng.u8(..5) == 0,
             world,
         };
         if rng.u8(..3) > 0 {
             return game;
         }
-        // Errands alone have methods of their own.
+        // Stops and pickups alone have methods of their own.
         let count = |rng: &mut Rng| 0..pick(rng, &[0, 1, 2, 4]);
         let doors = count(rng).map(|_| (pick(rng, &free), [pick(rng, &free); 2])).collect();
         let collect = count(rng).map(|_| pick(rng, &free)).collect();
@@ -95,14 +92,12 @@ impl Game {
     }
 
     pub fn rules(&self) -> Rules {
-        let mut rules =
-            Rules::new().collect(&self.collect).break_walls(self.breaks).one_way(&self.east_only, Direction::East);
+        let mut rules = Rules::new().collect(&self.collect).break_walls(self.breaks);
         rules = if self.any_order { rules.via(&self.via).any_order() } else { rules.via(&self.via) };
         rules = self.turn.into_iter().fold(rules, Rules::turn);
         rules = self.facing.iter().fold(rules, |rules, facing| rules.facing(facing.0));
         rules = self.run.iter().fold(rules, |rules, run| rules.run(run.0..=run.1));
         rules = self.doors.iter().fold(rules, |rules, (door, keys)| rules.door([door], keys));
-        rules = self.portals.iter().fold(rules, |rules, portal| rules.portal(portal.0, portal.1, portal.2));
         rules = if self.jump { rules.jump() } else { rules };
         if self.fewest_turns { rules.fewest_turns() } else { rules }
     }
@@ -145,9 +140,8 @@ impl Game {
                 .iter()
                 .any(|(door, keys)| point(*door) == at && !keys.iter().any(|key| state.visited.contains(key)))
         };
-        let own = self.portals.iter().map(|&(from, to, cost)| (point(from), point(to), cost));
         let is_free = |at: Point| self.world.cost(at) < WALL;
-        let portals = own.chain(self.world.edges.portals.iter().copied());
+        let portals = self.world.edges.portals.iter().copied();
         let portals = portals
             .filter(|&(from, to, _)| from == state.at && from != to && !is_shut(to) && is_free(from) && is_free(to));
         let mut moves: Vec<_> =
@@ -157,9 +151,8 @@ impl Game {
             let times = if self.jump { or_broken(self.world.cost(state.at)) as i64 } else { 1 };
             let next = plus(state.at, offset);
             let to = self.world.wrapped(plus(state.at, offset.map(|axis| axis * times)));
-            let is_east_only = self.east_only.contains(&Self::cell(state.at));
             let leads_on = to != state.at && self.world.index(to).is_some() && self.world.is_move(state.at, next);
-            if !leads_on || is_shut(to) || (is_east_only && !self.world.follows(Direction::East, state.at, next)) {
+            if !leads_on || is_shut(to) {
                 continue;
             }
             let mut seen = self.world.clone();
@@ -241,14 +234,8 @@ impl Game {
 
     /// Whether two different moves may join the same two cells, so that paths can be counted in two ways.
     pub fn has_twin_moves(&self) -> bool {
-        let is_short = |&(from, to, _): &(Cell, Cell, f64)| {
-            self.jump || minus(point(from), point(to)).iter().all(|gap| gap.abs() <= 1)
-        };
         let Edges { portals, wrap, .. } = &self.world.edges;
-        !portals.is_empty()
-            || wrap.is_some()
-            || self.portals.iter().any(is_short)
-            || matches!(self.portals[..], [a, b] if (a.0, a.1) == (b.0, b.1))
+        !portals.is_empty() || wrap.is_some()
     }
 }
 

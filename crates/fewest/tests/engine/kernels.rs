@@ -43,12 +43,12 @@ pub fn check_map(world: &World, map: &fewest::Map, rng: &mut Rng, seed: u64) {
     // Before all its labels are known, a field finds those of a path alone.
     let unlabelled = field.clone();
     assert!(
-        field.labels().iter().zip(&expected).all(|(&label, &distance)| (label >= 0) == (distance < WALL)),
+        field.labels().unwrap().iter().zip(&expected).all(|(&label, &distance)| (label >= 0) == (distance < WALL)),
         "seed {seed}"
     );
     for _ in 0..4 {
         let cell = pick(rng, &free);
-        let labelled: Vec<_> = field.label(cell).map(|label| starts[label]).into_iter().collect();
+        let labelled: Vec<_> = field.label(cell).unwrap().map(|label| starts[label]).into_iter().collect();
         world.check_path(field.path_to(cell).unwrap().as_ref(), &labelled, &[cell], expected_at(cell), seed);
         assert_eq!(unlabelled.path_to(cell), field.path_to(cell), "seed {seed}");
 
@@ -139,7 +139,7 @@ fn regions_are_counted_as_the_oracle_finds_them() {
             }
             regions += 1;
         }
-        assert_eq!(world.map().regions(), regions, "seed {seed}");
+        assert_eq!(world.map().regions(), Ok(regions), "seed {seed}");
     });
 }
 
@@ -208,7 +208,7 @@ fn inward_fields_and_corridors_agree_with_the_oracle() {
             assert_close(field.distances()[index], on[index], seed);
             assert_close(corridor[index], there[index] + on[index], seed);
         }
-        let nearest: Vec<Cell> = field.label(cell).map(|label| goals[label]).into_iter().collect();
+        let nearest: Vec<Cell> = field.label(cell).unwrap().map(|label| goals[label]).into_iter().collect();
         for form in ["pairs", "rows", "columns"] {
             let costs = map.matrix(&Query::from_any([cell]).to_any(&goals).force(form).unwrap()).unwrap();
             assert_close(

@@ -79,11 +79,11 @@ fn with_work<T>(map: &Map, query: Query, ask: impl FnOnce(&mut Searcher, &Query)
 fn a_short_path_with_turns_on_a_vast_map_touches_few_states() {
     let map = Map::builder(Grid::from_bytes((10_000, 10_000), vec![1; 100_000_000]).unwrap()).build().unwrap();
     let query = Query::from_any([(5000, 5000)]).to_any([(5005, 5005)]);
-    let errands = (1..6).map(|step| (5000, 5000 + step));
+    let pickups = (1..6).map(|step| (5000, 5000 + step));
     for (rules, cost) in [
         (Rules::new().turn(3.0), 13.0),
         (Rules::new().turn(0.5), 10.5),
-        (Rules::new().turn(3.0).collect(errands).break_walls(3), 13.0),
+        (Rules::new().turn(3.0).collect(pickups).break_walls(3), 13.0),
     ] {
         let (path, work) = with_work(&map, query.clone().rules(rules), |searcher, query| searcher.path(query));
         assert_eq!(path.map(|path| (path.cost(), path.cells().len())), Some((cost, 11)));

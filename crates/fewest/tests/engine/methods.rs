@@ -27,7 +27,7 @@ pub fn every_way<T>(query: &Query, mut ask: impl FnMut(&Query) -> Result<T, Erro
     answers
 }
 
-/// Those that have run on this thread since the last call.
+/// The methods that have run on this thread since the last call.
 pub fn take_ran() -> BTreeSet<String> {
     RAN.take()
 }

@@ -76,7 +76,7 @@ fn a_hierarchy_leaves_close_ends_to_a_plain_search_until_that_takes_too_long() {
 fn saved(world: &World) -> Vec<u8> {
     let mut map = world.map();
     map.prepare().unwrap();
-    map.index_bytes().unwrap()
+    map.index_bytes().unwrap().unwrap()
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn an_index_is_the_same_every_time_and_loads_whole() {
         let world = if seed % 2 == 0 { any_world(rng) } else { one_cost_world(rng) };
         let (bytes, mut map) = (saved(&world), world.map());
         map.load_index(&bytes).unwrap();
-        assert!(bytes == saved(&world) && Some(bytes) == map.index_bytes(), "seed {seed}");
+        assert!(bytes == saved(&world) && Ok(Some(bytes)) == map.index_bytes(), "seed {seed}");
         check_map(&world, &map, rng, seed);
     });
 }
@@ -169,7 +169,7 @@ fn batches_and_matrices_agree_with_the_oracle() {
 
         let query = Query::from_any(&starts).to_any(&goals);
         let forms = ["pairs", "rows", "columns"].map(|form| query.clone().force(form).unwrap());
-        for query in forms.iter().chain([&query, &query.clone().snap(), &query.clone().rules(Rules::new().turn(0.0))]) {
+        for query in forms.iter().chain([&query, &query.clone().rules(Rules::new().turn(0.0))]) {
             let matrix = map.matrix(query).unwrap();
             assert_eq!(matrix.len(), starts.len() * goals.len());
             for (pair, cost) in matrix.into_iter().enumerate() {

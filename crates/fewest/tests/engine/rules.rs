@@ -75,7 +75,7 @@ impl Case {
             free.iter().for_each(|&cell| self.assert_cost(field.distance(cell), &[cell], method));
             let goal = self.goals[0];
             let path = field.path_to(goal).unwrap();
-            assert_eq!(path.as_ref().map(Path::start), field.label(goal).map(|label| self.starts[label].0));
+            assert_eq!(path.as_ref().map(Path::start), field.label(goal).unwrap().map(|label| self.starts[label].0));
             let turns =
                 (self.game.fewest_turns && self.starts.len() == 1).then(|| self.solved.ways(&[goal]).fewest_turns);
             self.assert_path(path, &[goal], turns, method);

@@ -59,7 +59,7 @@ fn it_is_never_above_eight_moves_and_every_line_is_walked_and_repriced() {
         for (index, (&found, &most)) in field.distances().iter().zip(&steps).enumerate() {
             assert!(found <= most * (1.0 + 1e-12) && (found < WALL) == (most < WALL), "{seed}: {found} against {most}");
             let next = field.flow().unwrap()[index];
-            assert_eq!([field.labels()[index] >= 0, next >= 0], [found < WALL; 2], "{seed}");
+            assert_eq!([field.labels().unwrap()[index] >= 0, next >= 0], [found < WALL; 2], "{seed}");
             assert!(next < 0 || field.distances()[next as usize] <= found, "{seed}");
         }
         let most = steps[shape.index(goal).unwrap()];
@@ -127,13 +127,13 @@ fn fields_come_near_the_closed_forms() {
 fn a_path_across_two_media_obeys_snell() {
     for_seeds(60, |seed, rng| {
         let side = pick(rng, &[12, 40, 200]);
-        let (border, dear) = ((side / 2) as f64 - 0.5, pick(rng, &[1.2, 2.0, 5.0]));
-        let world = ground(side, side, |row, _| if row < border { 1.0 } else { dear });
+        let (border, expensive) = ((side / 2) as f64 - 0.5, pick(rng, &[1.2, 2.0, 5.0]));
+        let world = ground(side, side, |row, _| if row < border { 1.0 } else { expensive });
         let ends = [(rng.usize(..side / 2), rng.usize(..side)), (rng.usize(side / 2..side), rng.usize(..side))];
         let leg = |(row, col): (usize, usize), crossing: f64| (row as f64 - border).hypot(col as f64 - crossing);
         let crossings = (0..100 * side).map(|step| step as f64 / 100.0);
         let best =
-            crossings.map(|crossing| leg(ends[0], crossing) + dear * leg(ends[1], crossing)).fold(WALL, f64::min);
+            crossings.map(|crossing| leg(ends[0], crossing) + expensive * leg(ends[1], crossing)).fold(WALL, f64::min);
         let path = world.map().path(ends[0], ends[1]).unwrap().unwrap();
         assert!(
             (-1e-4..3e-3).contains(&(repriced(&world, &path) / best - 1.0)),
@@ -168,7 +168,7 @@ fn among_walls_it_comes_near_the_line_at_any_angle() {
 fn a_border_between_labels_lies_where_the_sources_are_equally_far() {
     let sources = [(10, 10), (24, 16)];
     let field = ground(300, 300, |_, _| 1.0).map().field(sources).unwrap();
-    for (index, &label) in field.labels().iter().enumerate() {
+    for (index, &label) in field.labels().unwrap().iter().enumerate() {
         let far =
             sources.map(|(row, col)| ((index / 300) as f64 - row as f64).hypot((index % 300) as f64 - col as f64));
         assert!(far[label as usize] < far[1 - label as usize] + 0.5, "{index}");

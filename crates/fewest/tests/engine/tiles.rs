@@ -97,7 +97,7 @@ fn a_label_is_the_first_of_the_nearest_sources() {
         let each: Vec<_> = sources.iter().map(|&cell| world.distances_either_way(&[(cell, 0.0)], is_inward)).collect();
         let query = Query::from_any(&sources);
         let found = world.map().searcher().field(&if is_inward { query.inward() } else { query }).unwrap();
-        for (index, &label) in found.labels().iter().enumerate() {
+        for (index, &label) in found.labels().unwrap().iter().enumerate() {
             let least = each.iter().map(|distances| distances[index]).fold(WALL, f64::min);
             let first = each.iter().position(|distances| distances[index] == least).filter(|_| least < WALL);
             assert_eq!(usize::try_from(label).ok(), first, "seed {seed}, {}", shape.cell(index));
@@ -116,7 +116,7 @@ fn labels_of_wide_catchments_name_a_nearest_source() {
         let sources = [0; 3].map(|_| pick(rng, &free));
         let each = sources.map(|cell| world.distances(&[(cell, 0.0)]));
         let found = world.map().searcher().field(&Query::from_any(sources)).unwrap();
-        for (index, &label) in found.labels().iter().enumerate() {
+        for (index, &label) in found.labels().unwrap().iter().enumerate() {
             let least = each.iter().map(|distances| distances[index]).fold(WALL, f64::min);
             assert_close(usize::try_from(label).map_or(WALL, |label| each[label][index]), least, seed);
         }

@@ -104,7 +104,7 @@ pub fn any_step(rng: &mut Rng, world: &World) -> Option<[Point; 2]> {
         .then(|| [from, world.wrapped(to)])
 }
 
-/// The same for two cells that share a side.
+/// Two random cells that share a side, if the side that was tried has two.
 pub fn any_side(rng: &mut Rng, world: &World) -> Option<[Point; 2]> {
     if world.has_shifted_lines() {
         return any_step(rng, world).map(|[a, b]| in_order(a, b));

@@ -27,7 +27,10 @@ fn the_globe_agrees_with_the_oracle() {
                     .zip(expected)
                     .for_each(|(&found, &expected)| assert_close(found, expected, (seed, method)));
                 let is_reached = |index: usize| expected[index] < WALL;
-                assert!((0..expected.len()).all(|index| (field.labels()[index] >= 0) == is_reached(index)), "{seed}");
+                assert!(
+                    (0..expected.len()).all(|index| (field.labels().unwrap()[index] >= 0) == is_reached(index)),
+                    "{seed}"
+                );
             }
         }
         let flow = map.searcher().field(&query).unwrap().flow().unwrap().to_vec();

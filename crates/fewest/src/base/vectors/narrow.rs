@@ -1,6 +1,6 @@
 //! The same as `wide.rs` in WebAssembly's vectors of two, since its compilers run out of registers on wider ones.
 //!
-//! Each function is an instruction or two. The usual `min` takes eight to heed NaN and -0, and a selection three.
+//! Each function is an instruction or two. The usual `min` takes eight to handle NaN and -0, and a selection three.
 
 use std::arch::wasm32::{f64x2_eq, f64x2_lt, f64x2_pmax, f64x2_pmin, f64x2_splat, v128_and, v128_any_true, v128_or};
 

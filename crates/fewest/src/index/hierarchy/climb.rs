@@ -82,7 +82,7 @@ impl Climb {
         Ok(())
     }
 
-    /// Its work, as cells of progress.
+    /// The climb's work, as cells of progress.
     pub fn cells(&self) -> usize {
         CELLS_TO_JOIN + self.swept / STEPS_A_CELL + self.reached.len()
     }

@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::Link;
+use super::UpwardArc;
 use crate::base::error::Result;
 use crate::base::memory::{self, Allocated};
 use crate::base::progress::Progress;
@@ -35,11 +35,11 @@ struct Candidate {
 #[derive(Clone, Copy)]
 struct Shortcut {
     from: u32,
-    link: Link,
+    link: UpwardArc,
 }
 
 /// One search for witnesses.
-struct Inquiry {
+struct WitnessSearch {
     from: u32,
     avoided: u32,
     longest: u64,
@@ -50,8 +50,8 @@ struct Inquiry {
 }
 
 pub(super) struct Contraction {
-    /// Both ways while a node is in the graph. Those that it has when it leaves all lead up.
-    links: Vec<Vec<Link>>,
+    /// Each node's arcs, both ways while it is in the graph. Those that it has when it leaves all lead up.
+    links: Vec<Vec<UpwardArc>>,
     /// How many levels lie under each node.
     levels: Vec<u64>,
     shortcuts: Vec<Shortcut>,
@@ -80,13 +80,13 @@ impl Contraction {
         })
     }
 
-    pub fn links(&self, node: u32) -> &[Link] {
+    pub fn links(&self, node: u32) -> &[UpwardArc] {
         &self.links[node as usize]
     }
 
     /// Adds a link both ways, unless there is one as short.
-    pub fn join(&mut self, from: u32, link: Link) -> Allocated<()> {
-        for (from, link) in [(from, link), (link.to, Link { to: from, ..link })] {
+    pub fn join(&mut self, from: u32, link: UpwardArc) -> Allocated<()> {
+        for (from, link) in [(from, link), (link.to, UpwardArc { to: from, ..link })] {
             let links = &mut self.links[from as usize];
             match links.iter_mut().find(|known| known.to == link.to) {
                 Some(known) if link.length < known.length => *known = link,
@@ -183,11 +183,17 @@ impl Contraction {
             let Some(farthest) = others.first() else { break };
             others.iter().for_each(|other| self.wanted[other.to as usize] = first.length + other.length);
             let longest = first.length + farthest.length;
-            self.seek_witnesses(Inquiry { from: first.to, avoided: node, longest, missing: others.len(), effort })?;
+            self.seek_witnesses(WitnessSearch {
+                from: first.to,
+                avoided: node,
+                longest,
+                missing: others.len(),
+                effort,
+            })?;
             for other in others {
                 let length = std::mem::take(&mut self.wanted[other.to as usize]);
                 if length > 0 {
-                    let link = Link { length, to: other.to, middle: node };
+                    let link = UpwardArc { length, to: other.to, middle: node };
                     memory::push(&mut self.shortcuts, Shortcut { from: first.to, link })?;
                 }
             }
@@ -197,8 +203,8 @@ impl Contraction {
     }
 
     /// Clears `wanted` wherever it finds a path that is short enough.
-    fn seek_witnesses(&mut self, inquiry: Inquiry) -> Allocated<()> {
-        let Inquiry { from, avoided, longest, mut missing, mut effort } = inquiry;
+    fn seek_witnesses(&mut self, inquiry: WitnessSearch) -> Allocated<()> {
+        let WitnessSearch { from, avoided, longest, mut missing, mut effort } = inquiry;
         self.open.push(Reverse((0, from)));
         self.touched.extend([from, avoided]);
         self.lengths[from as usize] = 0;

@@ -39,7 +39,7 @@ const CELLS_A_SUBGOAL: usize = 8;
 const NO_MIDDLE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Link {
+pub(super) struct UpwardArc {
     pub length: u64,
     pub to: u32,
     /// The node that a shortcut passes over.
@@ -52,7 +52,7 @@ pub(super) struct Parts {
     pub cells: Vec<At>,
     /// Where each node's upward links begin, and then where the last one's end.
     pub firsts: Vec<u32>,
-    pub links: Vec<Link>,
+    pub links: Vec<UpwardArc>,
 }
 
 pub(crate) struct Hierarchy {
@@ -67,7 +67,7 @@ pub(crate) struct Hierarchy {
 
 enum Top {
     Table(Table),
-    /// Its nodes were not contracted, and have links down too.
+    /// The top nodes were not contracted, and have links down too.
     Core,
 }
 
@@ -92,7 +92,7 @@ impl Parts {
         for &node in order {
             let start = links.len();
             for link in graph.links(node) {
-                memory::push(&mut links, Link { to: rank(link.to), middle: rank(link.middle), ..*link })?;
+                memory::push(&mut links, UpwardArc { to: rank(link.to), middle: rank(link.middle), ..*link })?;
             }
             links[start..].sort_unstable_by_key(|link| link.to);
             firsts.push(links.len() as u32);
@@ -101,11 +101,11 @@ impl Parts {
     }
 
     #[inline(always)]
-    fn up(&self, node: usize) -> &[Link] {
+    fn up(&self, node: usize) -> &[UpwardArc] {
         &self.links[self.firsts[node] as usize..self.firsts[node + 1] as usize]
     }
 
-    fn link(&self, a: u32, b: u32) -> Option<&Link> {
+    fn link(&self, a: u32, b: u32) -> Option<&UpwardArc> {
         self.up(a.min(b) as usize).iter().find(|link| link.to == a.max(b))
     }
 
@@ -113,7 +113,7 @@ impl Parts {
     fn measure_links(&mut self, floor: Floor) -> Option<()> {
         for node in 0..self.cells.len() as u32 {
             for index in self.firsts[node as usize] as usize..self.firsts[node as usize + 1] as usize {
-                let Link { to, middle, .. } = self.links[index];
+                let UpwardArc { to, middle, .. } = self.links[index];
                 let other_end = *self.cells.get(to as usize).filter(|_| to != node)?;
                 let length = match middle {
                     NO_MIDDLE => floor.between(self.cells[node as usize], other_end),
@@ -142,7 +142,8 @@ impl Hierarchy {
         for (&at, node) in cells.iter().zip(0..) {
             let mut joined = Ok(());
             subgoals.in_sight(floor, at, Origin::Subgoal, |other, length| {
-                joined = joined.and_then(|()| graph.join(node, Link { length, to: nodes[&other], middle: NO_MIDDLE }));
+                joined =
+                    joined.and_then(|()| graph.join(node, UpwardArc { length, to: nodes[&other], middle: NO_MIDDLE }));
             });
             joined?;
             progress.tick(CELLS_A_SUBGOAL)?;

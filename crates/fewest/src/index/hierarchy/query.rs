@@ -2,7 +2,7 @@
 
 use super::climb::{Climb, Meeting, Via};
 use super::table::{Crossing, Table};
-use super::{FAR, Hierarchy, Link, NO_MIDDLE, Top};
+use super::{FAR, Hierarchy, NO_MIDDLE, Top, UpwardArc};
 use crate::base::error::Result;
 use crate::base::memory::{self, Allocated};
 use crate::base::progress::Progress;
@@ -21,7 +21,7 @@ pub(crate) struct Climbs {
 }
 
 /// The ways over open ground between the starts and the goals.
-struct Beelines {
+struct DirectPaths {
     shortest: u64,
     /// The length of the shortest that meets no wall, or `FAR`; and its ends.
     clear: u64,
@@ -29,7 +29,7 @@ struct Beelines {
     goal: At,
 }
 
-impl Beelines {
+impl DirectPaths {
     fn between(floor: Floor, ends: Ends) -> Self {
         let mut this = Self { shortest: FAR, clear: FAR, start: 0, goal: 0 };
         for start in ends.start_cells() {
@@ -55,7 +55,7 @@ impl Hierarchy {
         trail: Option<&mut Vec<At>>,
         progress: &mut Progress,
     ) -> Result<Option<u64>> {
-        let beelines = Beelines::between(floor, ends);
+        let beelines = DirectPaths::between(floor, ends);
         let mut best = Meeting { length: beelines.clear, summit: None };
         progress.tick(ends.starts.len() * ends.goals.len())?;
         if beelines.shortest < best.length {
@@ -122,8 +122,9 @@ impl Hierarchy {
             let lower = usize::from(places[1] < places[0]);
             let node = self.first_of_top + places[lower];
             let lengths = table.row(places[1 - lower]);
-            let is_on_the_way =
-                |link: &&Link| link.length + lengths[link.to as usize - self.first_of_top] == lengths[places[lower]];
+            let is_on_the_way = |link: &&UpwardArc| {
+                link.length + lengths[link.to as usize - self.first_of_top] == lengths[places[lower]]
+            };
             let link = self.parts.up(node).iter().find(is_on_the_way).expect("the table is made of these links");
             climbs[lower].parents[link.to as usize] = Via::Node(node as u32);
             places[lower] = link.to as usize - self.first_of_top;

@@ -19,9 +19,9 @@ pub(super) struct Subgoals {
 /// What a path does at the cell that is looked from.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Origin {
-    /// It begins there, and may go any way.
+    /// The path begins there, and may go any way.
     End,
-    /// It passes, taut around the wall.
+    /// The path passes, taut around the wall.
     Subgoal,
 }
 

@@ -19,7 +19,7 @@ use crate::base::progress::Progress;
 use crate::queues::buckets::{Buckets, Entry};
 use crate::space::layout::At;
 use crate::space::terrain::Terrain;
-use crate::space::terrain::traits::OpenPlane;
+use crate::space::terrain::properties::OpenPlane;
 use crate::views::sight::{Corner, Line, Point, Quadrant, Sight};
 pub(crate) use polyline::Polyline;
 

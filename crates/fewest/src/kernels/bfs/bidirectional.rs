@@ -13,7 +13,7 @@ impl Bfs {
         let most_rounds = ends.limit.in_units(board.costs.unit());
         // The front from the goals does not pay for the cell that it starts on.
         let goal = board.spot(ends.goals[0]);
-        let last_step = if board.tiles.tiles[goal.tile].dear & goal.bit == 0 { 1 } else { 2 };
+        let last_step = if board.tiles.tiles[goal.tile].expensive & goal.bit == 0 { 1 } else { 2 };
 
         let mut front = &mut self.front;
         let mut other = &mut self.back_front;
@@ -45,7 +45,8 @@ fn touches(front: &Front, other: &Front) -> bool {
     front.live().iter().fold(0, |any, live| any | shared(live)) != 0
 }
 
-/// Both fronts have paid for the last round, unless all that they share is dear cells of which each has paid half.
+/// Whether both fronts have paid for the last round, unless all that they share is expensive cells of which each has
+/// paid half.
 fn paid_twice(front: &Front, other: &mut Front) -> bool {
     other.mark_held();
     front.live().iter().any(|live| {

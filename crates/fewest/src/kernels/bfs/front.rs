@@ -14,7 +14,7 @@ const EAST_EDGE: u64 = WEST_EDGE << 7;
 #[derive(Clone, Copy, Default, Zeroable)]
 pub(super) struct Marks {
     pub seen: u64,
-    /// Those that the front is about to reach. Empty between rounds.
+    /// The cells that the front is about to reach. Empty between rounds.
     pub arriving: u64,
     goals: u64,
 }
@@ -24,7 +24,7 @@ pub(super) struct Marks {
 pub(super) struct Live {
     pub tile: u32,
     pub front: u64,
-    /// The dear cells that join the front in the next round.
+    /// The expensive cells that join the front in the next round.
     pub held: u64,
 }
 
@@ -166,8 +166,8 @@ impl Front {
             let Marks { seen, arriving, .. } = *marks;
             marks.seen = seen | arriving;
             marks.arriving = 0;
-            // A dear cell that was seen before has served its round.
-            let held = arriving & tiles.tiles[tile as usize].dear & !seen;
+            // A expensive cell that was seen before has served its round.
+            let held = arriving & tiles.tiles[tile as usize].expensive & !seen;
             *live = Live { tile, front: arriving ^ held, held };
             goals |= live.front & marks.goals;
             touched[touched_len] = tile;

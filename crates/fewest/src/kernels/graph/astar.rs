@@ -14,7 +14,7 @@ use crate::base::error::Result;
 use crate::base::memory::{self, Allocated};
 use crate::base::progress::Progress;
 use crate::base::tolerance::{BOUND_SLACK, Limit};
-use crate::kernels::aims::Aim;
+use crate::kernels::stop_conditions::StopCondition;
 use crate::queues::buckets::{Buckets, Entry};
 
 const UNREACHED: u64 = f64::INFINITY.to_bits();
@@ -38,7 +38,7 @@ pub(crate) enum Storage {
 #[derive(Clone, Copy)]
 pub(crate) struct Setup {
     pub storage: Storage,
-    pub is_steered: bool,
+    pub has_heuristic: bool,
     pub limit: Limit,
 }
 
@@ -81,7 +81,7 @@ impl Tree {
         graph: &impl Graph,
         starts: impl Iterator<Item = Start>,
         setup: Setup,
-        aim: &mut impl Aim<State>,
+        aim: &mut impl StopCondition<State>,
         progress: &mut Progress,
     ) -> Result<()> {
         self.reset(graph, setup.storage)?;
@@ -188,7 +188,7 @@ struct Search<'a, G> {
 }
 
 impl<G: Graph> Search<'_, G> {
-    fn run(&mut self, aim: &mut impl Aim<State>, progress: &mut Progress) -> Result<()> {
+    fn run(&mut self, aim: &mut impl StopCondition<State>, progress: &mut Progress) -> Result<()> {
         let mut offers = std::mem::take(&mut self.tree.offers);
         while !self.tree.queue.is_past(aim.horizon()) && self.tree.queue.next_batch(&mut self.tree.batch)? {
             progress.tick(self.tree.batch.len())?;
@@ -227,7 +227,7 @@ impl<G: Graph> Search<'_, G> {
 
     #[inline(always)]
     fn take(&mut self, Offer { state, distance }: Offer, parent: Option<Slot>) -> Result<()> {
-        let key = if self.setup.is_steered { distance + self.graph.remaining(state) } else { distance };
+        let key = if self.setup.has_heuristic { distance + self.graph.remaining(state) } else { distance };
         if !self.setup.limit.admits(distance) || key > self.greatest_key {
             return Ok(());
         }
@@ -281,7 +281,7 @@ impl<'a, G: Graph> NearestGoals<'a, G> {
     }
 }
 
-impl<G: Graph> Aim<State> for NearestGoals<'_, G> {
+impl<G: Graph> StopCondition<State> for NearestGoals<'_, G> {
     #[inline(always)]
     fn arrive(&mut self, state: State, cost: f64) -> Allocated<bool> {
         if !self.graph.is_goal(state) {

@@ -1,8 +1,8 @@
 //! Dial's algorithm over the states of a graph with integer costs. It keeps no distances.
 //!
 //! Exact because each bucket holds one key, so the first entry of a state to come out is its best. The others
-//! are dropped by one bit a state. Steered, it is A*: the key is the distance plus a bound that is an integer too.
-//! Memory is that bit, and 8 bytes for each state reached.
+//! are dropped by one bit a state. With a heuristic, it is A*: the key is the distance plus a bound that is an integer
+//! too. Memory is that bit, and 8 bytes for each state reached.
 //!
 //! Profile: a distance and a parent for every state would make each move a cache miss. The bits stay in the cache,
 //! and parents are written in order.
@@ -19,9 +19,9 @@ use crate::queues::buckets::{Buckets, Entry};
 pub(crate) const MOST_NUMBERED: u64 = u32::MAX as u64;
 /// The most that a search may reach.
 pub(crate) const MOST_REACHED: usize = 400_000_000;
-/// Entries expanded in one go. Steering works best depth first, and so on fewer.
+/// Entries expanded in one go. A* works best depth first, and so on fewer.
 const PIECE: usize = 64;
-const STEERED_PIECE: usize = 8;
+const ASTAR_PIECE: usize = 8;
 /// A log this long moves to huge pages, which take far fewer faults to fill.
 const LONG: usize = 1 << 16;
 const NO_PARENT: u32 = u32::MAX;
@@ -46,21 +46,21 @@ pub(crate) struct GraphDial {
 
 impl GraphDial {
     /// The cost of the nearest goal. [`trail`](Self::trail) works afterwards.
-    pub fn search<G: Graph, const STEERED: bool>(
+    pub fn search<G: Graph, const IS_ASTAR: bool>(
         &mut self,
         graph: &G,
         starts: impl Iterator<Item = Start>,
         limit: Limit,
         progress: &mut Progress,
     ) -> Result<Option<f64>> {
-        self.reset(graph, STEERED)?;
+        self.reset(graph, IS_ASTAR)?;
         for Start { state, cost } in starts {
-            let key = cost + if STEERED { graph.remaining(state) } else { 0.0 };
+            let key = cost + if IS_ASTAR { graph.remaining(state) } else { 0.0 };
             if limit.admits(key) {
                 self.queue.push(Entry { tag: NO_PARENT, ..Entry::new(key, state as u32) })?;
             }
         }
-        let most = if STEERED { STEERED_PIECE } else { PIECE };
+        let most = if IS_ASTAR { ASTAR_PIECE } else { PIECE };
         while self.queue.next_batch(&mut self.batch)? {
             let key = self.batch[0].key();
             while !self.batch.is_empty() {
@@ -68,8 +68,8 @@ impl GraphDial {
                 self.make_room_in_log(graph)?;
                 let first = self.log.len();
                 self.settle_from(self.batch.len().saturating_sub(most));
-                let Some(offers) = self.expand::<G, STEERED>(graph, first, key, limit) else { return Ok(Some(key)) };
-                self.queue_offers::<G, STEERED>(graph, offers, key, limit)?;
+                let Some(offers) = self.expand::<G, IS_ASTAR>(graph, first, key, limit) else { return Ok(Some(key)) };
+                self.queue_offers::<G, IS_ASTAR>(graph, offers, key, limit)?;
             }
         }
         Ok(None)
@@ -88,7 +88,7 @@ impl GraphDial {
         }
     }
 
-    fn reset(&mut self, graph: &impl Graph, is_steered: bool) -> Allocated<()> {
+    fn reset(&mut self, graph: &impl Graph, has_heuristic: bool) -> Allocated<()> {
         if self.log.len() > self.is_settled.len() / 4 {
             self.is_settled.fill(0);
         } else {
@@ -99,7 +99,7 @@ impl GraphDial {
         memory::ensure_zeros(&mut self.is_settled, graph.state_count().div_ceil(64) as usize)?;
         self.queue.reset(Spread { low: 1.0, high: 1.0 })?;
         // A move away from the goal also adds to the bound.
-        self.queue.fit(graph.dearest_move() * if is_steered { 2.0 } else { 1.0 });
+        self.queue.fit(graph.greatest_move_cost() * if has_heuristic { 2.0 } else { 1.0 });
         memory::make_room(&mut self.offers, PIECE * graph.most_moves() + 1)
     }
 
@@ -139,7 +139,7 @@ impl GraphDial {
     /// Lists the moves to new states out of those in the log from `first` on, each with its distance, and returns
     /// their number; `None` at a goal, which is then the last in the log.
     #[inline(always)]
-    fn expand<G: Graph, const STEERED: bool>(
+    fn expand<G: Graph, const IS_ASTAR: bool>(
         &mut self,
         graph: &G,
         first: usize,
@@ -159,7 +159,7 @@ impl GraphDial {
             if self.arrivals.is_too_late(state as u32, key) {
                 continue;
             }
-            let distance = if STEERED { key - graph.remaining(state) } else { key };
+            let distance = if IS_ASTAR { key - graph.remaining(state) } else { key };
             graph.moves(
                 state,
                 #[inline(always)]
@@ -174,14 +174,14 @@ impl GraphDial {
     }
 
     #[inline(always)]
-    fn queue_offers<G: Graph, const STEERED: bool>(
+    fn queue_offers<G: Graph, const IS_ASTAR: bool>(
         &mut self,
         graph: &G,
         len: usize,
         now: f64,
         limit: Limit,
     ) -> Allocated<()> {
-        if !STEERED {
+        if !IS_ASTAR {
             return self.queue.push_all(&self.offers[..len]);
         }
         for offer in &self.offers[..len] {

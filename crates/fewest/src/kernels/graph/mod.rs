@@ -1,4 +1,4 @@
-//! Kernels over any graph of numbered states, such as a walker under rules, or a lift.
+//! Kernels over any graph of numbered states, such as a map under rules, or a lift.
 
 pub(crate) mod astar;
 pub(crate) mod dial;
@@ -25,7 +25,7 @@ pub(crate) trait Graph {
     fn move_costs(&self) -> Spread;
 
     /// Hardly any move costs more. Only speed depends on it.
-    fn dearest_move(&self) -> f64;
+    fn greatest_move_cost(&self) -> f64;
 
     fn is_goal(&self, state: State) -> bool;
 

@@ -7,7 +7,7 @@ use crate::kernels::solved::NONE;
 use crate::kernels::{Ends, Seed};
 use crate::space::layout::{At, shifted};
 use crate::space::steps::Step;
-use crate::space::terrain::{Terrain, Way};
+use crate::space::terrain::{SearchDirection, Terrain};
 
 /// The steps are four straight ones, and then the diagonal that follows each.
 const STRAIGHT_STEPS: usize = 4;
@@ -19,11 +19,11 @@ pub(crate) struct Slope<'a, D> {
     pub distance: D,
 }
 
-/// Both cells lie lower than the one that it leaves.
+/// A step downhill towards two cells, which both lie lower than the one that it leaves.
 #[derive(Clone, Copy)]
 pub(crate) struct Descent {
     near: At,
-    /// The same as `near` if the way is a step.
+    /// Equal to `near` if the way is a step.
     far: At,
     /// How far it leans to `far`, from 0 to 1.
     lean: f64,
@@ -75,7 +75,7 @@ impl<D: Fn(At) -> f64> Slope<'_, D> {
         for (step, there) in steps.iter().zip(around).filter_map(|(step, there)| Some((step, there?))) {
             offer(there + terrain.step_cost(at, step), Descent::step(shifted(at, step.offset)));
         }
-        for hop in terrain.links(at, Way::Outward) {
+        for hop in terrain.links(at, SearchDirection::Outward) {
             offer(lower(hop.at).map_or(f64::INFINITY, |there| there + hop.cost), Descent::step(hop.at));
         }
         for straight in 0..STRAIGHT_STEPS {
@@ -146,7 +146,7 @@ impl<D: Fn(At) -> f64> Slope<'_, D> {
                 memory::collect(back)?.into_iter().rev().try_for_each(|at| memory::push(trail, at))?;
                 return Ok(Some(at));
             }
-            for hop in self.terrain.hops(at, Way::Outward) {
+            for hop in self.terrain.hops(at, SearchDirection::Outward) {
                 if (self.distance)(hop.at) == level && !before.contains_key(&hop.at) {
                     memory::reserve_entry(&mut before)?;
                     before.insert(hop.at, at);
@@ -199,7 +199,7 @@ impl<D: Fn(At) -> f64> Slope<'_, D> {
         let adds_nothing = |at: At| level + self.terrain.cost(at) * self.terrain.steps()[0].length / 2.0 == level;
         let mut open = Vec::from_iter(adds_nothing(first).then_some(first));
         while let Some(at) = open.pop() {
-            for hop in self.terrain.hops(at, Way::Outward) {
+            for hop in self.terrain.hops(at, SearchDirection::Outward) {
                 if claims[hop.at as usize].label == NONE && (self.distance)(hop.at) == level && adds_nothing(hop.at) {
                     claims[hop.at as usize] = claims[first as usize];
                     memory::push(&mut open, hop.at)?;

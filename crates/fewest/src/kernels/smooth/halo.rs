@@ -4,7 +4,7 @@ use super::lines::Ruler;
 use crate::base::memory::{self, Allocated};
 use crate::kernels::{Seed, sort_seeds};
 use crate::space::layout::At;
-use crate::space::terrain::{Terrain, Way};
+use crate::space::terrain::{SearchDirection, Terrain};
 
 /// In cells. The worst error, which is farther out, falls about as 1 over this.
 const WIDEST: usize = 16;
@@ -18,7 +18,8 @@ const NEIGHBOURS_ON_A_SIDE: usize = 5;
 pub(crate) fn with_halos(terrain: &Terrain, starts: &[Seed]) -> Allocated<Vec<Seed>> {
     let is_start = |at: At| starts.binary_search_by_key(&at, |seed| seed.at).is_ok();
     let room = LEAST_ROOM.max(terrain.shape().cells() / CELLS_TO_ONE_IN_HALOS);
-    let starts_beside = |seed: &Seed| terrain.hops(seed.at, Way::Outward).filter(|hop| is_start(hop.at)).count();
+    let starts_beside =
+        |seed: &Seed| terrain.hops(seed.at, SearchDirection::Outward).filter(|hop| is_start(hop.at)).count();
     let is_pointed = |seed: &&Seed| starts_beside(seed) < NEIGHBOURS_ON_A_SIDE;
     let pointed: Vec<&Seed> = memory::collect(starts.iter().filter(is_pointed))?;
     let reach = ((room / pointed.len().max(1)).isqrt() / 2).min(WIDEST);

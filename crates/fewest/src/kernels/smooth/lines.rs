@@ -35,7 +35,8 @@ impl Ruler<'_> {
         Some(self.0.layout().at(cell))
     }
 
-    /// Reports each cell of a line in turn, with the cost of its piece, while `visit` says to go on. Returns whether it got to the end.
+    /// Reports each cell of a line in turn, with the cost of its piece, while `visit` says to go on. Returns whether it
+    /// got to the end.
     #[inline(always)]
     pub fn walk(self, from: Point, to: Point, mut visit: impl FnMut(At, f64) -> bool) -> bool {
         let terrain = self.0;

@@ -57,7 +57,7 @@ impl Curve {
         Ok(this)
     }
 
-    /// Its start lies on the map. From there on, it counts on past a side that wraps.
+    /// The curve's start lies on the map. From there on, it counts on past a side that wraps.
     fn through_centres(ruler: Ruler, trail: &[At]) -> Allocated<Self> {
         let Ruler(terrain) = ruler;
         let cell = |at: At| terrain.layout().cell(at);
@@ -273,7 +273,7 @@ impl Knee<'_> {
         }
     }
 
-    /// Its sides and corners are where a best line bends.
+    /// A cell's sides and corners are where a best line bends.
     fn try_outline_of_cell(&mut self) {
         let centre = self.bend.point.map(f64::round);
         for axis in 0..2 {

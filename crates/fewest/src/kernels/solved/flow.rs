@@ -6,7 +6,7 @@ use crate::base::costs::{Stored, with_costs};
 use crate::base::memory::{self, Allocated};
 use crate::kernels::tiles::tight::{Reading, Readout, read_tight_steps};
 use crate::space::layout::At;
-use crate::space::terrain::{Hop, Way};
+use crate::space::terrain::{Hop, SearchDirection};
 
 impl Solved<'_> {
     /// The cell itself at a source, or else a nearer neighbour on a best way. On a plateau there is none.
@@ -16,7 +16,7 @@ impl Solved<'_> {
             .map(|next| layout.at(next))
     }
 
-    /// The same with the terrain's own costs, whose type a crowd thus finds out once.
+    /// The next cell downhill, given the terrain's own costs, whose type a crowd thus finds out once.
     #[inline(always)]
     pub fn downhill_over<C: Stored>(&self, costs: &[C], cell: Cell) -> Option<Cell> {
         let terrain = self.terrain;
@@ -25,11 +25,11 @@ impl Solved<'_> {
         let here = Some(self.distances[index]).filter(|distance| distance.is_finite())?;
         if self.ends.start_cost(at) == Some(here) {
             return Some(cell);
-        } else if terrain.traits().is_smooth {
+        } else if terrain.properties().is_smooth {
             return self.slope().descent(at).map(|descent| terrain.layout().cell(descent.likelier()));
         }
         let cost = |at: At| costs[at as usize].cost();
-        for (step, offset) in terrain.steps().iter().zip(self.index_offsets(Way::Outward)) {
+        for (step, offset) in terrain.steps().iter().zip(self.index_offsets(SearchDirection::Outward)) {
             // Past a side this is some other cell, but then the step's price is infinite.
             let there = self.distances.get(index.wrapping_add_signed(offset)).copied().unwrap_or(f64::INFINITY);
             if there < here && there + terrain.price(at, step, cost) <= here && terrain.allows(at, step, cost) {
@@ -37,7 +37,7 @@ impl Solved<'_> {
             }
         }
         let leads_down = |hop: &Hop| self.distance(hop.at) < here && self.distance(hop.at) + hop.cost <= here;
-        terrain.links(at, Way::Outward).find(leads_down).map(|hop| terrain.layout().cell(hop.at))
+        terrain.links(at, SearchDirection::Outward).find(leads_down).map(|hop| terrain.layout().cell(hop.at))
     }
 
     /// Every cell's next step, both in row-major order.
@@ -61,13 +61,13 @@ impl Solved<'_> {
 
     /// What [`downhill`](Self::downhill) gives for every cell, and whether any step is level.
     fn downhill_by_tiles(&self, reading: Reading) -> Allocated<(Vec<i32>, bool)> {
-        let offsets = self.offset_table(Way::Outward);
+        let offsets = self.offset_table(SearchDirection::Outward);
         let next = |index: usize, steps: u16| {
             let next = index.wrapping_add_signed(offsets[steps.trailing_zeros() as usize]) as i32;
             std::hint::select_unpredictable(steps == 0, NONE, next)
         };
         let Readout { numbers: mut flow, mut has_level_steps } =
-            read_tight_steps(self.terrain, reading, Way::Inward, self.distances, next)?;
+            read_tight_steps(self.terrain, reading, SearchDirection::Inward, self.distances, next)?;
         let layout = self.terrain.layout();
         for at in self.terrain.edges().iter().flat_map(|edges| edges.linked_cells()) {
             let next = self.downhill(at);
@@ -81,15 +81,15 @@ impl Solved<'_> {
         Ok((flow, has_level_steps))
     }
 
-    /// Breadth first from their exits, so that no walker goes in circles.
+    /// Breadth first from their exits, so that no agent goes in circles.
     fn cross_plateaus(&self, flow: &mut [i32]) -> Allocated<()> {
         let layout = self.terrain.layout();
         let mut found = memory::collect(layout.cells().filter(|&at| flow[layout.unpadded(at)] != NONE))?;
         let mut done = 0;
         while let Some(&at) = found.get(done) {
-            for hop in self.terrain.hops(at, Way::Inward) {
+            for hop in self.terrain.hops(at, SearchDirection::Inward) {
                 let from = layout.unpadded(hop.at);
-                let is_level = self.terrain.traits().is_smooth && self.distance(at) == self.distances[from];
+                let is_level = self.terrain.properties().is_smooth && self.distance(at) == self.distances[from];
                 if flow[from] == NONE && (is_level || self.distance(at) + hop.cost == self.distances[from]) {
                     flow[from] = layout.unpadded(at) as i32;
                     memory::push(&mut found, hop.at)?;

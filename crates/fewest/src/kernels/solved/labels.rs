@@ -41,7 +41,7 @@ impl Solved<'_> {
         if self.sources.len() == 1 {
             return memory::collect(self.distances.iter().map(|distance| if distance.is_finite() { 0 } else { NONE }));
         }
-        if self.terrain.traits().is_smooth {
+        if self.terrain.properties().is_smooth {
             return self.slope().labels(self.sources);
         }
         if let Some(reading) = self.by_tiles
@@ -59,7 +59,7 @@ impl Solved<'_> {
     /// than `most`. No other cell bears on them, so they are those that [`labels`](Self::labels) gives.
     pub fn labels_behind(&self, at: At, most: usize) -> Allocated<Option<FxHashMap<usize, i32>>> {
         let layout = self.terrain.layout();
-        let slack = self.terrain.traits().sums().step_slack();
+        let slack = self.terrain.properties().sums().step_slack();
         let mut labels = FxHashMap::from_iter([(layout.unpadded(at), NONE)]);
         let mut open = vec![at];
         while let Some(at) = open.pop() {

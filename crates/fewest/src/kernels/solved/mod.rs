@@ -9,7 +9,7 @@ use super::tiles::tight::Reading;
 use super::{Ends, Found, Seed, trace};
 use crate::base::memory::Allocated;
 use crate::space::layout::At;
-use crate::space::terrain::{Heed, Terrain, Way};
+use crate::space::terrain::{EdgeHandling, SearchDirection, Terrain};
 
 /// The label, or the next step, of a cell that was not reached.
 pub(crate) const NONE: i32 = -1;
@@ -39,7 +39,7 @@ impl Solved<'_> {
 
     /// For each step, what it adds to a row-major index.
     #[inline(always)]
-    pub(super) fn index_offsets(&self, way: Way) -> impl Iterator<Item = isize> {
+    pub(super) fn index_offsets(&self, way: SearchDirection) -> impl Iterator<Item = isize> {
         let [_, rows, cols] = self.terrain.shape().sides().map(|side| side as isize);
         self.terrain.steps().iter().map(move |step| {
             let [layers, down, right] = step.delta.map(|axis| axis as isize * way.sign());
@@ -47,8 +47,9 @@ impl Solved<'_> {
         })
     }
 
-    /// The same for up to 16 steps, and 0 after them, to be looked up by the lowest bit of a set of steps.
-    fn offset_table(&self, way: Way) -> [isize; 17] {
+    /// What each of up to 16 steps adds to a row-major index, and 0 after them, to be looked up by the lowest bit of a
+    /// set of steps.
+    fn offset_table(&self, way: SearchDirection) -> [isize; 17] {
         let mut offsets = self.index_offsets(way);
         std::array::from_fn(|_| offsets.next().unwrap_or(0))
     }
@@ -59,7 +60,7 @@ impl Solved<'_> {
         let mut trail = Vec::new();
         trace::trace(
             self.terrain,
-            Heed::Edges,
+            EdgeHandling::Edges,
             self.ends,
             Found { at, cost: self.distance(at) },
             distance,

@@ -14,8 +14,8 @@
 use fearless_simd::{Simd, prelude::*};
 
 use super::lengths::Lengths;
-use super::prices::{Fused, Payer, Prices};
-use super::sweep::Direction;
+use super::prices::{CostModel, Fused, Prices};
+use super::sweep::SweepDirection;
 use super::window::{Plane, Shift, vector};
 use crate::base::vectors::Doubles;
 
@@ -25,7 +25,7 @@ const LEAST_GAIN: f64 = 1.0 + 1e-7;
 /// In cells. A front that may be more curved than this is taken as straight.
 const LEAST_RADIUS: f64 = 8.0;
 
-pub(super) struct Eikonal<'a, L, const CORNERS: u8>(pub Fused<'a, L, { Payer::Both as u8 }, CORNERS>);
+pub(super) struct Eikonal<'a, L, const CORNERS: u8>(pub Fused<'a, L, { CostModel::Both as u8 }, CORNERS>);
 
 impl<S: Simd, L: Lengths<S>, const CORNERS: u8> Prices<S> for Eikonal<'_, L, CORNERS> {
     #[inline(always)]
@@ -42,7 +42,7 @@ impl<S: Simd, L: Lengths<S>, const CORNERS: u8> Prices<S> for Eikonal<'_, L, COR
     fn refine(
         &self,
         simd: S,
-        direction: Direction,
+        direction: SweepDirection,
         [line, index]: [usize; 2],
         sources: [Doubles<S>; 3],
         least: Doubles<S>,
@@ -54,26 +54,26 @@ impl<S: Simd, L: Lengths<S>, const CORNERS: u8> Prices<S> for Eikonal<'_, L, COR
         let per_unit_aside = is_left.select(lengths.of(simd, 3, index), lengths.of(simd, 4, index));
         let fall = (straight - is_left.select(left, right)) * per_unit_aside;
         let straight_cost = cost(direction.source(0));
-        let ground = (cost(Shift::NONE) + straight_cost) * 0.5;
+        let mean_cost = (cost(Shift::NONE) + straight_cost) * 0.5;
         let half_ahead = lengths.of(simd, 0, index);
         // How far aside the line begins, as a share, times the root below.
         let lean = fall * (half_ahead + half_ahead) * per_unit_aside;
-        let square = ground * ground - fall * fall;
+        let square = mean_cost * mean_cost - fall * fall;
         let may_gain = fall.simd_gt(0.0) & (lean * lean).simd_lt(square) & straight.simd_lt(least);
         if !may_gain.any_true() {
             return least;
         }
-        let dearer = is_left.select(cost(direction.source(1)), cost(direction.source(2))) - straight_cost;
+        let cost_rise = is_left.select(cost(direction.source(1)), cost(direction.source(2))) - straight_cost;
         let root = square.sqrt();
         // One division serves for 1 over the square, and for the curve of a front that came from a point.
-        let radius = straight.max(ground * half_ahead) * per_unit_aside * per_unit_aside;
+        let radius = straight.max(mean_cost * half_ahead) * per_unit_aside * per_unit_aside;
         let quotient = Doubles::splat(simd, 1.0) / (square * radius);
         let per_square = quotient * radius;
         let share = lean * root * per_square;
         let curve = (left + right - straight - straight).max(0.0).min(square * square * quotient);
-        let is_far = (straight * per_unit_aside).simd_gt(ground * LEAST_RADIUS);
+        let is_far = (straight * per_unit_aside).simd_gt(mean_cost * LEAST_RADIUS);
         let sag = is_far.select(curve * (share - share * share) * 0.5, Doubles::splat(simd, 0.0));
-        let way = half_ahead * (root * 2.0 + dearer * lean * ground * per_square) - sag;
+        let way = half_ahead * (root * 2.0 + cost_rise * lean * mean_cost * per_square) - sag;
         let offer = straight + way;
         (may_gain & way.simd_gt(0.0) & (offer * LEAST_GAIN).simd_lt(least)).select(offer, least)
     }

@@ -36,7 +36,7 @@ impl<S: Simd> Lengths<S> for Even {
 pub(super) struct ByRow<S: Simd, const USED: usize> {
     /// For each slot, by the window's rows.
     of_rows: [[f64; SIDE]; USED],
-    /// Those of the line at hand. Along a row all are alike, and only the first vector is filled.
+    /// The step lengths of the line at hand. Along a row all are alike, and only the first vector is filled.
     of_line: [Line<S>; USED],
     /// All ones along a column, and 0 along a row.
     index_mask: usize,

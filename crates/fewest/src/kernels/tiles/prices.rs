@@ -1,15 +1,15 @@
 //! What the steps into a line's cells cost. Both ways of working that out round as [`Terrain::price`] does.
 //!
 //! A step is named by the shift from the cell that it improves to the one that it improves it from: the *source*.
-//! In an inward field a walker goes the other way.
+//! In an inward field an agent goes the other way.
 //!
-//! [`Fused`] works the usual prices out within the sweep, where that is quicker than reading them. [`Tariff::price_line`] takes
-//! every form, a pass at a time, and so is the place for a new one.
+//! [`Fused`] works the usual prices out within the sweep, where that is quicker than reading them.
+//! [`StepCosts::price_line`] takes every form, a pass at a time, and so is the place for a new one.
 
 use fearless_simd::{Simd, prelude::*};
 
 use super::lengths::Lengths;
-use super::sweep::{CONE, Direction};
+use super::sweep::{CONE, SweepDirection};
 use super::tiling::Frame;
 use super::window::{Line, Lines, Plane, Planes, SIDE, Shift, VECTORS, WIDTH, members, vector, vectors};
 use crate::base::costs::{Costs, Stored, with_costs};
@@ -19,13 +19,13 @@ use crate::space::globe::Geodesics;
 use crate::space::moves::{Corners, Model};
 use crate::space::slopes::Slopes;
 use crate::space::steps::{Needs, Step};
-use crate::space::terrain::{Terrain, Way};
+use crate::space::terrain::{SearchDirection, Terrain};
 
 const WALL: f64 = f64::INFINITY;
 
 /// Which cells' costs a step pays.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Payer {
+pub(super) enum CostModel {
     /// The cell that is improved.
     Target,
     Source,
@@ -38,14 +38,14 @@ enum Passing {
     Nothing,
     OneFree,
     BothFree,
-    /// Both are free, and count in the mean.
+    /// Both cells are free, and count in the mean.
     Crossing,
 }
 
 /// One of the terrain's steps, as it lies in one orientation.
 #[derive(Clone, Copy)]
-pub(super) struct Link {
-    /// Its place among the terrain's steps.
+pub(super) struct SweepStep {
+    /// The step's index among the terrain's steps.
     number: usize,
     lines: Lines,
     pub source: Shift,
@@ -57,8 +57,8 @@ pub(super) struct Link {
     passed: [Shift; 2],
 }
 
-impl Link {
-    pub fn new(step: &Step, lines: Lines, way: Way) -> Self {
+impl SweepStep {
+    pub fn new(step: &Step, lines: Lines, way: SearchDirection) -> Self {
         let [_, down, right] = step.delta.map(|axis| -way.sign() * axis as isize);
         let in_rows = Shift { lines: down, lanes: right };
         let passing = match step.needs {
@@ -74,17 +74,17 @@ impl Link {
             Passing::Crossing => [part(|axis| axis / 2), part(isize::signum)],
             _ => [Shift { lanes: 0, ..source }, Shift { lines: 0, ..source }],
         };
-        let rows_to_start = if way == Way::Outward { down } else { 0 };
+        let rows_to_start = if way == SearchDirection::Outward { down } else { 0 };
         Self { number: step.number, lines, source, length: step.length, rows_to_start, passing, passed }
     }
 
     /// On a globe, by the rows of the cells that it improves.
     #[inline(always)]
-    pub fn lengths<'a>(&self, geodesics: &'a Geodesics, ground: &Ground) -> &'a [f64; SIDE] {
-        geodesics.lengths_from(ground.first_row + self.rows_to_start, self.number)
+    pub fn lengths<'a>(&self, geodesics: &'a Geodesics, window_terrain: &WindowTerrain) -> &'a [f64; SIDE] {
+        geodesics.lengths_from(window_terrain.first_row + self.rows_to_start, self.number)
     }
 
-    /// Its own among a cell's closed steps.
+    /// The step's bit among a cell's closed steps.
     #[inline(always)]
     fn bit<S: Simd>(&self, simd: S) -> Words<S> {
         Words::splat(simd, 1 << self.number)
@@ -92,7 +92,7 @@ impl Link {
 }
 
 /// All of the terrain that a window shows.
-pub(super) struct Ground {
+pub(super) struct WindowTerrain {
     pub costs: Planes,
     /// Only looked for where steps ask anything of the cells that they pass.
     pub has_walls: bool,
@@ -107,7 +107,7 @@ pub(super) struct Ground {
     steepness: Vec<Plane>,
 }
 
-impl Ground {
+impl WindowTerrain {
     pub const EMPTY: Self = Self {
         costs: Planes::INFINITE,
         has_walls: false,
@@ -126,7 +126,7 @@ impl Ground {
 
     /// By rows alone.
     #[inline(always)]
-    pub fn load<S: Simd>(&mut self, simd: S, terrain: &Terrain, frame: &Frame, way: Way) {
+    pub fn load<S: Simd>(&mut self, simd: S, terrain: &Terrain, frame: &Frame, way: SearchDirection) {
         let layout = terrain.layout();
         self.first_row = frame.rows.origin;
         let plane = self.costs.of_mut(Lines::Rows);
@@ -166,8 +166,8 @@ impl Ground {
         &mut self,
         slopes: &Slopes,
         distances: &Plane,
-        link: &Link,
-        tariff: Tariff,
+        link: &SweepStep,
+        step_costs: StepCosts,
         line: usize,
         flat: &[f64; SIDE],
     ) -> [f64; SIDE] {
@@ -180,14 +180,14 @@ impl Ground {
             may_matter |= u32::from((at_best <= here[lane]) & (at_best < WALL)) << lane;
         }
         let source = if link.lines == Lines::Rows { link.source } else { link.source.transposed() };
-        let lengths = tariff.geodesics.map(|geodesics| link.lengths(geodesics, self));
+        let lengths = step_costs.geodesics.map(|geodesics| link.lengths(geodesics, self));
         for lane in members(may_matter) {
             let [row, col] = link.lines.orient([line, lane]);
             let known = &mut self.steepness[link.number].line_mut(row)[col];
             if known.is_nan() {
                 let rise = self.heights.line(row)[col] - self.heights.beside(row, source)[col];
                 let length = lengths.map_or(link.length, |lengths| lengths[row]);
-                *known = slopes.factor(if tariff.way == Way::Outward { rise } else { -rise }, length);
+                *known = slopes.factor(if step_costs.way == SearchDirection::Outward { rise } else { -rise }, length);
             }
             prices[lane] = slopes.times(flat[lane], *known);
         }
@@ -197,55 +197,63 @@ impl Ground {
 
 /// How the steps of one search are priced.
 #[derive(Clone, Copy)]
-pub(super) struct Tariff<'a> {
-    pub payer: Payer,
-    pub way: Way,
+pub(super) struct StepCosts<'a> {
+    pub cost_model: CostModel,
+    pub way: SearchDirection,
     pub slopes: Option<&'a Slopes>,
     pub geodesics: Option<&'a Geodesics>,
 }
 
-impl<'a> Tariff<'a> {
-    pub fn new(terrain: &'a Terrain, way: Way) -> Self {
-        let payer = match (terrain.movement().model, way) {
-            (Model::Enter, Way::Outward) => Payer::Target,
-            (Model::Enter, Way::Inward) => Payer::Source,
-            (Model::Mean, _) => Payer::Both,
+impl<'a> StepCosts<'a> {
+    pub fn new(terrain: &'a Terrain, way: SearchDirection) -> Self {
+        let cost_model = match (terrain.movement().model, way) {
+            (Model::Enter, SearchDirection::Outward) => CostModel::Target,
+            (Model::Enter, SearchDirection::Inward) => CostModel::Source,
+            (Model::Mean, _) => CostModel::Both,
         };
-        Self { payer, way, slopes: terrain.slopes(), geodesics: terrain.geodesics() }
+        Self { cost_model, way, slopes: terrain.slopes(), geodesics: terrain.geodesics() }
     }
 
-    /// Infinite where the step may not be taken. Where its source is a wall it may be anything, since that is not reached.
+    /// Infinite where the step may not be taken. Where its source is a wall it may be anything, since that is not
+    /// reached.
     #[inline(always)]
     pub fn price_line<S: Simd>(
         self,
         simd: S,
-        ground: &mut Ground,
+        window_terrain: &mut WindowTerrain,
         distances: &Plane,
-        link: &Link,
+        link: &SweepStep,
         line: usize,
     ) -> Line<S> {
-        let level = self.price_level_line(simd, ground, link, line);
+        let level = self.price_level_line(simd, window_terrain, link, line);
         let Some(slopes) = self.slopes else { return level };
         let mut each = [0.0; SIDE];
         level.iter().zip(each.chunks_mut(WIDTH)).for_each(|(price, lanes)| price.store_slice(lanes));
-        vectors(simd, &ground.apply_slopes(slopes, distances, link, self, line, &each))
+        vectors(simd, &window_terrain.apply_slopes(slopes, distances, link, self, line, &each))
     }
 
-    /// The same with no heed of slopes.
+    /// The costs of the steps into a line, ignoring slopes.
     #[inline(always)]
-    pub fn price_level_line<S: Simd>(self, simd: S, ground: &Ground, link: &Link, line: usize) -> Line<S> {
-        let costs = ground.costs.of(link.lines);
+    pub fn price_level_line<S: Simd>(
+        self,
+        simd: S,
+        window_terrain: &WindowTerrain,
+        link: &SweepStep,
+        line: usize,
+    ) -> Line<S> {
+        let costs = window_terrain.costs.of(link.lines);
         let target = costs.line(line);
         let source = costs.beside(line, link.source);
         let a = costs.beside(line, link.passed[0]);
         let b = costs.beside(line, link.passed[1]);
         let wall = Doubles::splat(simd, WALL);
-        let mut prices = match self.geodesics.map(|geodesics| link.lengths(geodesics, ground)) {
+        let mut prices = match self.geodesics.map(|geodesics| link.lengths(geodesics, window_terrain)) {
             None => [Doubles::splat(simd, link.length); VECTORS],
             Some(lengths) if link.lines == Lines::Rows => [Doubles::splat(simd, lengths[line % SIDE]); VECTORS],
             Some(lengths) => vectors(simd, lengths),
         };
-        // Each pass gives a price from the vectors of some lines, and from the price so far, which at first is the length.
+        // Each pass gives a price from the vectors of some lines, and from the price so far, which at first is the
+        // length.
         macro_rules! pass {
             (|$($line:ident),*; $so_far:pat_param| $price:expr) => {
                 for (index, price) in prices.iter_mut().enumerate() {
@@ -255,24 +263,26 @@ impl<'a> Tariff<'a> {
                 }
             };
         }
-        match (self.payer, link.passing) {
-            (Payer::Target, _) => pass!(|target; length| target * length),
-            (Payer::Source, _) => pass!(|target, source; length| target.simd_eq(wall).select(wall, source * length)),
-            (Payer::Both, Passing::Crossing) => {
+        match (self.cost_model, link.passing) {
+            (CostModel::Target, _) => pass!(|target; length| target * length),
+            (CostModel::Source, _) => {
+                pass!(|target, source; length| target.simd_eq(wall).select(wall, source * length))
+            }
+            (CostModel::Both, Passing::Crossing) => {
                 pass!(|target, source, a, b; length| ((source + target) + (a + b)) * (length * 0.25))
             }
-            (Payer::Both, _) => pass!(|target, source; length| (source + target) * (length * 0.5)),
+            (CostModel::Both, _) => pass!(|target, source; length| (source + target) * (length * 0.5)),
         }
         match link.passing {
-            _ if !ground.has_walls => {}
+            _ if !window_terrain.has_walls => {}
             Passing::Nothing => {}
             Passing::OneFree => pass!(|a, b; price| lesser(a, b).simd_eq(wall).select(wall, price)),
             Passing::BothFree | Passing::Crossing => {
                 pass!(|a, b; price| greater(a, b).simd_eq(wall).select(wall, price))
             }
         }
-        if ground.has_closed_steps {
-            let closed = ground.closed.of(link.lines).line(line);
+        if window_terrain.has_closed_steps {
+            let closed = window_terrain.closed.of(link.lines).line(line);
             pass!(|closed; price| unless_closed(price, closed, link.bit(simd)));
         }
         prices
@@ -296,7 +306,7 @@ pub(super) trait Prices<S: Simd> {
     fn refine(
         &self,
         _simd: S,
-        _direction: Direction,
+        _direction: SweepDirection,
         _place: [usize; 2],
         _sources: [Doubles<S>; 3],
         least: Doubles<S>,
@@ -305,14 +315,14 @@ pub(super) trait Prices<S: Simd> {
     }
 }
 
-/// Level ground, and steps to neighbours. The constants are a [`Payer`] and [`Corners`].
-pub(super) struct Fused<'a, L, const PAYER: u8, const CORNERS: u8> {
+/// Level ground, and steps to neighbours. The constants are a [`CostModel`] and [`Corners`].
+pub(super) struct Fused<'a, L, const MODEL: u8, const CORNERS: u8> {
     pub costs: &'a Plane,
     /// Halved if both ends pay.
     pub lengths: L,
 }
 
-impl<S: Simd, L: Lengths<S>, const PAYER: u8, const CORNERS: u8> Prices<S> for Fused<'_, L, PAYER, CORNERS> {
+impl<S: Simd, L: Lengths<S>, const MODEL: u8, const CORNERS: u8> Prices<S> for Fused<'_, L, MODEL, CORNERS> {
     #[inline(always)]
     fn prepare(&mut self, simd: S, _: &Plane, line: usize) {
         self.lengths.prepare(simd, line);
@@ -322,9 +332,9 @@ impl<S: Simd, L: Lengths<S>, const PAYER: u8, const CORNERS: u8> Prices<S> for F
     fn price(&self, simd: S, line: usize, link: usize, source: Shift, index: usize) -> Doubles<S> {
         let cost = |shift: Shift| vector(simd, self.costs.beside(line, shift), index);
         let length = self.lengths.of(simd, link, index);
-        let price = if PAYER == Payer::Target as u8 {
+        let price = if MODEL == CostModel::Target as u8 {
             cost(Shift::NONE) * length
-        } else if PAYER == Payer::Source as u8 {
+        } else if MODEL == CostModel::Source as u8 {
             unless_infinite(cost(source) * length, cost(Shift::NONE))
         } else {
             (cost(source) + cost(Shift::NONE)) * length
@@ -343,7 +353,7 @@ impl<S: Simd, L: Lengths<S>, const PAYER: u8, const CORNERS: u8> Prices<S> for F
 pub(super) struct Fenced<'a, P> {
     pub open: P,
     pub closed: &'a Plane,
-    pub links: &'a [Link; CONE.len()],
+    pub links: &'a [SweepStep; CONE.len()],
 }
 
 impl<S: Simd, P: Prices<S>> Prices<S> for Fenced<'_, P> {
@@ -356,9 +366,9 @@ impl<S: Simd, P: Prices<S>> Prices<S> for Fenced<'_, P> {
 
 /// Any form, a line at a time.
 pub(super) struct ByLine<'a, S: Simd, const LINKS: usize> {
-    pub ground: &'a mut Ground,
-    pub links: &'a [Link],
-    pub tariff: Tariff<'a>,
+    pub window_terrain: &'a mut WindowTerrain,
+    pub links: &'a [SweepStep],
+    pub step_costs: StepCosts<'a>,
     /// For each link, those of the last line.
     pub prices: [Line<S>; LINKS],
 }
@@ -367,7 +377,7 @@ impl<S: Simd, const LINKS: usize> Prices<S> for ByLine<'_, S, LINKS> {
     #[inline(always)]
     fn prepare(&mut self, simd: S, distances: &Plane, line: usize) {
         for (link, prices) in self.links.iter().zip(&mut self.prices) {
-            *prices = self.tariff.price_line(simd, self.ground, distances, link, line);
+            *prices = self.step_costs.price_line(simd, self.window_terrain, distances, link, line);
         }
     }
 

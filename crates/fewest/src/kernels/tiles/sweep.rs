@@ -18,13 +18,13 @@ pub(super) const CONE: [Shift; 5] = [
 ];
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Direction {
+pub(super) struct SweepDirection {
     pub lines: Lines,
     /// From the last line to the first.
     pub is_backward: bool,
 }
 
-impl Direction {
+impl SweepDirection {
     pub const ALL: [Self; 4] = [
         Self { lines: Lines::Rows, is_backward: false },
         Self { lines: Lines::Rows, is_backward: true },
@@ -54,7 +54,7 @@ pub(super) fn sweep<S: Simd, const LINKS: usize>(
     simd: S,
     distances: &mut Plane,
     prices: &mut impl Prices<S>,
-    direction: Direction,
+    direction: SweepDirection,
     fresh: u32,
 ) -> Patch {
     // Lines are counted in the order of the sweep. A line's change reaches as many lines on as the longest step.
@@ -101,7 +101,7 @@ fn relax_line<S: Simd, const LINKS: usize>(
     simd: S,
     distances: &mut Plane,
     prices: &impl Prices<S>,
-    direction: Direction,
+    direction: SweepDirection,
     line: usize,
     previous: &mut Line<S>,
 ) -> Words<S> {
@@ -122,14 +122,14 @@ fn relax_line<S: Simd, const LINKS: usize>(
     improved
 }
 
-/// The same in narrow vectors. A line of those is more than the registers hold, so it is read again, in a loop.
+/// Relaxes a line in narrow vectors. A line of those is more than the registers hold, so it is read again, in a loop.
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 #[inline(always)]
 fn relax_line<S: Simd, const LINKS: usize>(
     simd: S,
     distances: &mut Plane,
     prices: &impl Prices<S>,
-    direction: Direction,
+    direction: SweepDirection,
     line: usize,
     _: &mut Line<S>,
 ) -> Words<S> {
@@ -153,7 +153,7 @@ fn relax_line<S: Simd, const LINKS: usize>(
 fn relax_vector<S: Simd, const LINKS: usize>(
     distances: &mut Plane,
     prices: &impl Prices<S>,
-    direction: Direction,
+    direction: SweepDirection,
     [line, index]: [usize; 2],
     sources: [Stretch<S>; 2],
     improved: &mut Words<S>,

@@ -4,15 +4,15 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use fearless_simd::{Simd, prelude::*};
 
-use super::forecast::{Forecast, Placing};
-use super::prices::{Ground, Link, Tariff};
+use super::prefetcher::{Placing, Prefetcher};
+use super::prices::{StepCosts, SweepStep, WindowTerrain};
 use super::tiling::{Tile, Tiling};
 use super::window::{Lines, Plane, SIDE, VECTORS, WIDTH, vectors};
 use crate::base::memory::{self, Allocated};
 use crate::base::threads::try_each;
 use crate::base::vectors::{Words, vectorized};
-use crate::space::terrain::traits::Sweepable;
-use crate::space::terrain::{Terrain, Way};
+use crate::space::terrain::properties::Sweepable;
+use crate::space::terrain::{SearchDirection, Terrain};
 
 /// Beside the bits of the steps that descend: that a step from a cell at the same distance is tight.
 const HAS_LEVEL: u64 = 1 << 16;
@@ -31,28 +31,28 @@ pub(crate) struct Reading {
 }
 
 struct Reader {
-    ground: Ground,
+    window_terrain: WindowTerrain,
     distances: Plane,
 }
 
-/// A number for each cell, which `read` makes of its row-major index and its *tight* steps: those from nearer cells that
-/// account for its whole distance, as bits by their numbers.
+/// A number for each cell, which `read` makes of its row-major index and its *tight* steps: those from nearer cells
+/// that account for its whole distance, as bits by their numbers.
 pub(crate) fn read_tight_steps(
     terrain: &Terrain,
     reading: Reading,
-    way: Way,
+    way: SearchDirection,
     distances: &[f64],
     read: impl Fn(usize, u16) -> i32 + Sync,
 ) -> Allocated<Readout> {
     let tiling = Tiling::new(*terrain.layout(), reading.form);
     let stride = terrain.shape().cols();
-    let links: Vec<Link> = terrain.steps().iter().map(|step| Link::new(step, Lines::Rows, way)).collect();
-    let tariff = Tariff::new(terrain, way);
+    let links: Vec<SweepStep> = terrain.steps().iter().map(|step| SweepStep::new(step, Lines::Rows, way)).collect();
+    let step_costs = StepCosts::new(terrain, way);
     let placings = [Placing::of_costs(terrain), Placing::of(distances, stride)];
     let begin = || {
         let mut reader = memory::with_capacity(1)?;
-        reader.push(const { Reader { ground: Ground::EMPTY, distances: Plane::INFINITE } });
-        reader[0].ground.fit(terrain).map(|()| reader)
+        reader.push(const { Reader { window_terrain: WindowTerrain::EMPTY, distances: Plane::INFINITE } });
+        reader[0].window_terrain.fit(terrain).map(|()| reader)
     };
     let mut numbers = memory::zeros(distances.len())?;
     let has_level_steps = AtomicBool::new(false);
@@ -61,13 +61,13 @@ pub(crate) fn read_tight_steps(
         let mut all_bits = 0;
         vectorized!(simd => for across in 0..tiling.across {
             let frame = tiling.frame(Tile { band, across });
-            reader.ground.load(simd, terrain, &frame, way);
+            reader.window_terrain.load(simd, terrain, &frame, way);
             frame.load_doubles(simd, &mut reader.distances, distances, stride);
             let cols = tiling.cols(across);
-            let mut forecast = Forecast::of(&tiling, Tile { band, across: (across + 1) % tiling.across });
+            let mut prefetcher = Prefetcher::of(&tiling, Tile { band, across: (across + 1) % tiling.across });
             for (row, numbers) in tiling.rows(band).zip(numbers.chunks_mut(stride)) {
-                forecast.fetch_some(&placings, 2);
-                let tight = reader.line(simd, &links, tariff, frame.rows.inside(row));
+                prefetcher.fetch_some(&placings, 2);
+                let tight = reader.line(simd, &links, step_costs, frame.rows.inside(row));
                 let first = row * stride + cols.start;
                 let tight = &tight[tiling.rim..][..cols.len()];
                 for (lane, (number, &bits)) in numbers[cols.clone()].iter_mut().zip(tight).enumerate() {
@@ -85,8 +85,8 @@ pub(crate) fn read_tight_steps(
 impl Reader {
     /// The bits are as wide as the distances, so that both fill a vector alike.
     #[inline(always)]
-    fn line<S: Simd>(&mut self, simd: S, links: &[Link], tariff: Tariff, line: usize) -> [u64; SIDE] {
-        let Self { ground, distances } = self;
+    fn line<S: Simd>(&mut self, simd: S, links: &[SweepStep], step_costs: StepCosts, line: usize) -> [u64; SIDE] {
+        let Self { window_terrain, distances } = self;
         let here = vectors(simd, distances.line(line));
         let none = Words::splat(simd, 0);
         let level = Words::splat(simd, HAS_LEVEL);
@@ -104,10 +104,10 @@ impl Reader {
                 }
             };
         }
-        if tariff.slopes.is_some() {
-            test_each!(|link| tariff.price_line(simd, ground, distances, link, line));
+        if step_costs.slopes.is_some() {
+            test_each!(|link| step_costs.price_line(simd, window_terrain, distances, link, line));
         } else {
-            test_each!(|link| tariff.price_level_line(simd, ground, link, line));
+            test_each!(|link| step_costs.price_level_line(simd, window_terrain, link, line));
         }
         let mut each = [0; SIDE];
         for (index, lanes) in each.chunks_mut(WIDTH).enumerate() {

@@ -5,12 +5,12 @@ use std::sync::Mutex;
 
 use fearless_simd::{Simd, prelude::*};
 
-use super::guide::Run;
+use super::heuristic::Run;
 use super::window::{Lines, Plane, SIDE, WIDTH, members};
 use crate::base::threads::lock;
 use crate::base::vectors::{Doubles, lesser};
 use crate::space::layout::{At, Layout, Place};
-use crate::space::terrain::traits::Sweepable;
+use crate::space::terrain::properties::Sweepable;
 
 /// The side of a tile under moves to neighbours.
 const USUAL_CORE: usize = SIDE - 2;
@@ -102,7 +102,7 @@ impl Tiling {
         Run { first: [0, row as i64, col as i64], first_at, axis, pitch }
     }
 
-    /// Those of some sorted items that lie in a tile, each with its line and lane in the window.
+    /// The sorted items that lie in a tile, each with its line and lane in the window.
     pub fn within<'a, T>(
         &self,
         tile: Tile,
@@ -229,7 +229,7 @@ fn convert<T: Copy>(targets: &mut [f64], values: &[T], number: impl Fn(T) -> f64
     }
 }
 
-/// The same from doubles, in vectors. Where those do not fit a row, the last overlaps the one before.
+/// Copies a line of doubles, in vectors. Where those do not fit a row, the last overlaps the one before.
 #[inline(always)]
 pub(super) fn copy_doubles<S: Simd>(
     simd: S,
@@ -259,7 +259,7 @@ pub(super) fn copy_doubles<S: Simd>(
 }
 
 /// The map's distances in row-major order. Those of a tile mean nothing until it has been written.
-pub(super) enum Sheet<'a, 'b> {
+pub(super) enum DistanceBuffer<'a, 'b> {
     Own(Band<'b>),
     /// A lock is held just while a window is copied.
     Shared(&'a [Mutex<Band<'b>>]),
@@ -271,7 +271,7 @@ pub(super) struct Band<'a> {
     pub is_written: &'a mut [bool],
 }
 
-impl Sheet<'_, '_> {
+impl DistanceBuffer<'_, '_> {
     #[inline(always)]
     fn with_band(&mut self, tiling: &Tiling, band: usize, work: impl FnOnce(&mut [f64], &mut [bool])) {
         let mut guard;

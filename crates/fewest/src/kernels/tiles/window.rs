@@ -129,7 +129,7 @@ pub(super) struct Shift {
 impl Shift {
     pub const NONE: Self = Self { lines: 0, lanes: 0 };
 
-    /// The same in the other orientation.
+    /// This shift in the other orientation.
     pub fn transposed(self) -> Self {
         Self { lines: self.lanes, lanes: self.lines }
     }

@@ -1,6 +1,6 @@
 //! A path on a map with a few edges, by the fast kernels of one that has none.
 //!
-//! A* goes from shortcut to shortcut, and a leg is searched for only once it may lie on the best path. Legs heed no
+//! A* goes from shortcut to shortcut, and a leg is searched for only once it may lie on the best path. Legs obey no
 //! fence, arrow or toll, so what is found costs no more than the best path. If it meets none of them, it is the best.
 
 use std::cmp::Reverse;
@@ -12,15 +12,15 @@ use crate::base::error::Result;
 use crate::base::memory;
 use crate::base::tolerance::{BOUND_SLACK, Limit, Sums};
 use crate::kernels::{Ends, Seed};
-use crate::plan::request::{IndexKind, Request, Want};
+use crate::plan::request::{IndexKind, Output, Request};
 use crate::plan::{Choice, plan};
 use crate::queues::buckets::Entry;
-use crate::space::bound::{Bound, Boxes, Metric};
 use crate::space::edges::Shortcut;
+use crate::space::heuristic::{Boxes, DistanceHeuristic, Metric};
 use crate::space::layout::At;
-use crate::space::terrain::{Terrain, Way};
+use crate::space::terrain::{SearchDirection, Terrain};
 
-/// After so many legs, one search that heeds the edges is the quicker way.
+/// After so many legs, one search that obeys the edges is the quicker way.
 const MOST_LEGS: usize = 16;
 
 /// The way from the starts, or from a shortcut's exit, to the goals or through another shortcut.
@@ -29,7 +29,7 @@ struct Leg {
     after: Option<usize>,
     /// The shortcut that it ends with, by its number.
     through: Option<usize>,
-    /// Both once it has been searched for: its cells from its end back, and the cost of all up to its end.
+    /// Set once the leg has been searched: its cells from its end back, and the cost of all up to its end.
     cells: Vec<At>,
     cost: Option<f64>,
 }
@@ -56,9 +56,9 @@ struct Search<'a> {
 impl Runner<'_> {
     /// For a map of one or two costs, whose kernels never look at edges.
     pub(in crate::plan) fn without_edges(&mut self, ends: Ends, trail: &mut Vec<At>) -> Result<Option<f64>> {
-        let request = self.request(Want::Path, ends);
+        let request = self.request(Output::Path, ends);
         let index = request.index.filter(|&kind| kind == IndexKind::Hierarchy);
-        let plan = plan(self.world.terrain.bare_traits(), &Request { index, force: None, ..request })?;
+        let plan = plan(self.world.terrain.bare_properties(), &Request { index, force: None, ..request })?;
         Ok(self.run_plan(plan, ends, Some(trail))?.cost().map(Cost::double))
     }
 
@@ -93,12 +93,13 @@ impl Runner<'_> {
 impl<'a> Search<'a> {
     fn new(terrain: &'a Terrain, ends: Ends<'a>) -> Self {
         let is_open = |&Shortcut { from, to, cost }: &Shortcut| {
-            terrain.is_free(from) && terrain.links(from, Way::Outward).any(|hop| hop.at == to && hop.cost == cost)
+            terrain.is_free(from)
+                && terrain.links(from, SearchDirection::Outward).any(|hop| hop.at == to && hop.cost == cost)
         };
         let mut shortcuts: Vec<Shortcut> =
             terrain.edges().iter().flat_map(|edges| edges.shortcuts()).filter(is_open).collect();
         shortcuts.sort_unstable_by_key(|shortcut| (shortcut.from, shortcut.to, shortcut.cost.to_bits()));
-        let to_goals = Bound::new(terrain, ends.goal_cells(), Way::Outward);
+        let to_goals = DistanceHeuristic::new(terrain, ends.goal_cells(), SearchDirection::Outward);
         let passage = |shortcut: Shortcut| Passage {
             shortcut,
             onward: to_goals.from(terrain.layout().cell(shortcut.to).axes()),
@@ -115,7 +116,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Where a leg leaves the walker, and at what cost.
+    /// Where a leg ends, and at what cost.
     fn end_of(&self, leg: Option<usize>) -> Option<Seed> {
         let Leg { through, cost, .. } = self.legs[leg?];
         Some(Seed { at: self.passages[through?].shortcut.to, cost: cost? })
@@ -161,7 +162,7 @@ impl<'a> Search<'a> {
             starts: exit.as_ref().map_or(self.ends.starts, |exit| exit),
             goals: entrance.as_ref().map_or(self.ends.goals, |entrance| entrance),
             limit: Limit::new((self.horizon * BOUND_SLACK - so_far - toll - onward).max(0.0), Sums::Rounded),
-            way: Way::Outward,
+            way: SearchDirection::Outward,
         };
         let leg = &mut self.legs[number];
         leg.cost = runner.without_edges(ends, &mut leg.cells)?.map(|cost| so_far + cost + toll);

@@ -8,11 +8,11 @@ use crate::base::tolerance::Limit;
 use crate::kernels::graph::Start;
 use crate::kernels::graph::astar::{NearestGoals, Setup, Storage};
 use crate::kernels::jump_bfs::fewest_jumps;
-use crate::states::lift::{Fares, Shaft};
+use crate::states::lift::{LiftCosts, LiftGraph};
 
 /// The least cost, if it is a count of presses. That needs no memory but its own.
-pub(crate) fn presses(shaft: Shaft, start: u32) -> Option<Result<Option<f64>>> {
-    let goal = shaft.goal.filter(|_| shaft.fares == Fares::PRESSES)?;
+pub(crate) fn presses(shaft: LiftGraph, start: u32) -> Option<Result<Option<f64>>> {
+    let goal = shaft.goal.filter(|_| shaft.fares == LiftCosts::PRESSES)?;
     Some(
         fewest_jumps(shaft.jumps, start, goal).map(|presses| presses.map(|presses| presses as f64)).map_err(Into::into),
     )
@@ -20,7 +20,7 @@ pub(crate) fn presses(shaft: Shaft, start: u32) -> Option<Result<Option<f64>>> {
 
 impl Kernels {
     /// The cost of the shaft's goal. Fills `trail`, if given, with the floors from the goal back.
-    pub fn ride(&mut self, shaft: Shaft, start: u32, trail: Option<&mut Vec<u32>>) -> Result<Option<f64>> {
+    pub fn ride(&mut self, shaft: LiftGraph, start: u32, trail: Option<&mut Vec<u32>>) -> Result<Option<f64>> {
         let goal = self.search_shaft(shaft, start)?;
         if let (Some(goal), Some(trail)) = (goal, trail) {
             *trail = memory::collect(self.graph.tree.trail(goal.state).map(|floor| floor as u32))?;
@@ -30,16 +30,16 @@ impl Kernels {
     }
 
     /// The cost of every floor of a shaft that has no goal.
-    pub fn ride_everywhere(&mut self, shaft: Shaft, start: u32) -> Result<Vec<f64>> {
+    pub fn ride_everywhere(&mut self, shaft: LiftGraph, start: u32) -> Result<Vec<f64>> {
         self.search_shaft(shaft, start)?;
         let costs = memory::collect((0..shaft.jumps.len() as u64).map(|floor| self.graph.tree.distance(floor)))?;
         self.graph.trim();
         Ok(costs)
     }
 
-    fn search_shaft(&mut self, shaft: Shaft, start: u32) -> Result<Option<Start>> {
+    fn search_shaft(&mut self, shaft: LiftGraph, start: u32) -> Result<Option<Start>> {
         let starts = std::iter::once(Start { state: start.into(), cost: 0.0 });
-        let setup = Setup { storage: Storage::Dense, is_steered: false, limit: Limit::NONE };
+        let setup = Setup { storage: Storage::Dense, has_heuristic: false, limit: Limit::NONE };
         let mut aim = NearestGoals::new(&shaft, None);
         self.graph.tree.search(&shaft, starts, setup, &mut aim, &mut Progress::new(None))?;
         Ok(aim.best())

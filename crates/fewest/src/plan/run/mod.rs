@@ -1,19 +1,19 @@
 //! Running a plan, in memory that is kept for the next.
 
 mod around_edges;
-mod errands;
 mod lift;
 mod points;
 mod prepare;
 mod smooth;
 mod states;
+mod stops;
 mod sweeps;
 
 use std::sync::LazyLock;
 
 use super::explanation::{Explanation, Listener};
 use super::method::{METHODS, Method};
-use super::request::{IndexKind, Request, Scatter, Want};
+use super::request::{IndexKind, Output, Request, Scatter};
 use super::{Choice, Plan};
 use crate::base::error::{Error, Result};
 use crate::base::names::name_of;
@@ -53,7 +53,7 @@ pub(crate) struct World<'a> {
 
 /// How searches are to be made and watched.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Conduct<'a> {
+pub(crate) struct SearchSettings<'a> {
     pub rules: Option<&'a Rules>,
     pub progress: Option<&'a Callback>,
     pub listener: Option<&'a Listener>,
@@ -147,8 +147,8 @@ impl<'a> Meter<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(world: World<'a>, kernels: &'a mut Kernels, conduct: Conduct<'a>) -> Self {
-        let Conduct { rules, progress, listener, force, threads } = conduct;
+    pub fn new(world: World<'a>, kernels: &'a mut Kernels, settings: SearchSettings<'a>) -> Self {
+        let SearchSettings { rules, progress, listener, force, threads } = settings;
         let meter = Meter { progress: Progress::new(progress), listener, effort: 0.0, budget: f64::INFINITY };
         Self { world, kernels, rules, force, threads, is_short_of_memory: false, meter }
     }
@@ -166,10 +166,10 @@ impl<'a> Runner<'a> {
 
     /// Makes a search, and if that runs out of memory, makes it again in less.
     #[inline]
-    fn thriftily<T>(&mut self, mut search: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
+    fn retrying_in_less_memory<T>(&mut self, mut search: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
         let shortage = match search(self) {
             Err(error @ Error::OutOfMemory { .. })
-                if super::can_do_with_less(self.world.terrain.traits(), self.force) =>
+                if super::can_retry_in_less_memory(self.world.terrain.properties(), self.force) =>
             {
                 error
             }
@@ -185,21 +185,21 @@ impl<'a> Runner<'a> {
     }
 
     #[inline]
-    fn request(&self, want: Want, ends: Ends) -> Request<'a> {
+    fn request(&self, output: Output, ends: Ends) -> Request<'a> {
         let World { terrain, views, index } = self.world;
         let has_free_starts = ends.starts.iter().all(|seed| seed.cost == 0.0);
         let survey = views.survey(terrain);
         Request {
-            want,
+            output,
             way: ends.way,
             starts: ends.starts.len(),
             goals: ends.goals.len(),
             first_pair: ends.starts.first().zip(ends.goals.first()).map(|(start, &goal)| [start.at, goal]),
             has_free_starts,
-            has_whole_starts: has_free_starts || ends.starts.iter().all(|seed| seed.is_whole()),
+            has_integer_starts: has_free_starts || ends.starts.iter().all(|seed| seed.is_integer()),
             goals_cost_alike: ends.goals.windows(2).all(|pair| terrain.cost(pair[0]) == terrain.cost(pair[1])),
             has_limit: !ends.limit.is_none(),
-            scatter: (want == Want::EachGoal).then(|| scatter(terrain, ends)),
+            scatter: (output == Output::EachGoal).then(|| scatter(terrain, ends)),
             index: index.map(|index| match index {
                 Index::Hierarchy(_) => IndexKind::Hierarchy,
                 Index::Landmarks(_) => IndexKind::Landmarks,
@@ -220,9 +220,9 @@ impl<'a> Runner<'a> {
 
     /// For a search over cells.
     #[inline]
-    pub(super) fn plan(&self, want: Want, ends: Ends) -> Result<Plan> {
+    pub(super) fn plan(&self, output: Output, ends: Ends) -> Result<Plan> {
         self.world.terrain.check_any_angle()?;
-        super::plan(self.world.terrain.traits(), &self.request(want, ends))
+        super::plan(self.world.terrain.properties(), &self.request(output, ends))
     }
 
     /// Makes searches as if the question had no rules, by whichever methods suit them.

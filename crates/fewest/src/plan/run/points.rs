@@ -7,26 +7,26 @@ use crate::base::memory::Allocated;
 use crate::base::progress::Progress;
 use crate::base::tolerance::EXACT_BELOW;
 use crate::index::Index;
-use crate::kernels::aims::NearestCell;
-use crate::kernels::astar::{AStar, Steering};
+use crate::kernels::astar::{AStar, Heuristic};
 use crate::kernels::bfs::Board;
 use crate::kernels::dijkstra::Hints;
 use crate::kernels::itinerary::Itinerary;
 use crate::kernels::jump_points::Floor;
+use crate::kernels::stop_conditions::NearestCell;
 use crate::kernels::straighten::straighten;
 use crate::kernels::tiles::Tiles;
-use crate::kernels::tiles::guide::Guide;
+use crate::kernels::tiles::heuristic::TileHeuristic;
 use crate::kernels::trace::trace;
 use crate::kernels::{Ends, Found, dijkstra128};
 use crate::plan::method::{Kernel, Method};
-use crate::plan::request::Want;
+use crate::plan::request::Output;
 use crate::plan::{Choice, Plan};
-use crate::space::bound::Bound;
+use crate::space::heuristic::DistanceHeuristic;
 use crate::space::layout::At;
-use crate::space::terrain::Heed;
-use crate::space::terrain::traits::{OneOrTwo, Sweepable, Uniform};
+use crate::space::terrain::EdgeHandling;
+use crate::space::terrain::properties::{OneOrTwo, Sweepable, Uniform};
 use crate::states::replay;
-use crate::states::walker::Walker;
+use crate::states::state_space::StateSpace;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Cost {
@@ -65,15 +65,15 @@ impl From<Option<f64>> for Outcome {
 impl Runner<'_> {
     /// Fills `trail`, if given, with the path from the goal back.
     pub fn nearest_goal(&mut self, ends: Ends, mut trail: Option<&mut Vec<At>>) -> Result<Option<Cost>> {
-        self.thriftily(|runner| runner.run_to_nearest_goal(ends, trail.as_deref_mut()))
+        self.retrying_in_less_memory(|runner| runner.run_to_nearest_goal(ends, trail.as_deref_mut()))
     }
 
     fn run_to_nearest_goal(&mut self, ends: Ends, mut trail: Option<&mut Vec<At>>) -> Result<Option<Cost>> {
         if let Some(rules) = self.rules {
             return Ok(self.route_under(rules, ends, trail)?.map(Cost::Double));
         }
-        let plan = self.plan(if trail.is_some() { Want::Path } else { Want::Cost }, ends)?;
-        let mut outcome = match plan.hope {
+        let plan = self.plan(if trail.is_some() { Output::Path } else { Output::Cost }, ends)?;
+        let mut outcome = match plan.first_attempt {
             Some(choice) => self.around_edges(choice, ends, trail.as_deref_mut())?,
             None => Outcome::GaveUp,
         };
@@ -94,8 +94,8 @@ impl Runner<'_> {
 
     #[inline]
     pub(super) fn run_plan(&mut self, plan: Plan, ends: Ends, mut trail: Option<&mut Vec<At>>) -> Result<Outcome> {
-        match (self.run(plan.first, plan.patience(), ends, trail.as_deref_mut())?, plan.handover) {
-            (Outcome::GaveUp, Some(handover)) => self.run(handover.to, None, ends, trail),
+        match (self.run(plan.first, plan.budget(), ends, trail.as_deref_mut())?, plan.fallback) {
+            (Outcome::GaveUp, Some(fallback)) => self.run(fallback.to, None, ends, trail),
             (outcome, _) => Ok(outcome),
         }
     }
@@ -103,12 +103,12 @@ impl Runner<'_> {
     fn run(
         &mut self,
         choice: Choice,
-        patience: Option<usize>,
+        budget: Option<usize>,
         ends: Ends,
         trail: Option<&mut Vec<At>>,
     ) -> Result<Outcome> {
         self.meter.watch(choice, |progress| {
-            let outcome = progress.with_patience(patience, |progress| {
+            let outcome = progress.with_budget(budget, |progress| {
                 Search { world: self.world, ends, trail, progress }.run(choice.kernel, self.kernels)
             })?;
             Ok(outcome.unwrap_or(Outcome::GaveUp))
@@ -120,19 +120,19 @@ impl Runner<'_> {
         let terrain = self.world.terrain;
         Ok(match self.rules {
             Some(rules) => {
-                replay::itinerary(&Walker::new(terrain, rules, &mut self.kernels.features)?, trail, first_cost)?
+                replay::itinerary(&StateSpace::new(terrain, rules, &mut self.kernels.features)?, trail, first_cost)?
             }
-            None if terrain.traits().is_any_angle => Itinerary::of_line(terrain, trail, bends, first_cost)?,
-            None if terrain.traits().is_smooth => self.kernels.curve.itinerary(terrain, first_cost)?,
+            None if terrain.properties().is_any_angle => Itinerary::of_line(terrain, trail, bends, first_cost)?,
+            None if terrain.properties().is_smooth => self.kernels.curve.itinerary(terrain, first_cost)?,
             None => Itinerary::of_steps(terrain, trail, first_cost)?,
         })
     }
 
     /// The ends and bends of the path that was just found, from its start on, if it is a line.
     pub fn bends(&self) -> Allocated<Vec<[f64; 2]>> {
-        match self.world.terrain.traits() {
-            traits if traits.is_smooth => self.kernels.curve.points(),
-            traits if traits.is_any_angle => self.kernels.any_angle.polyline.bends(),
+        match self.world.terrain.properties() {
+            properties if properties.is_smooth => self.kernels.curve.points(),
+            properties if properties.is_any_angle => self.kernels.any_angle.polyline.bends(),
             _ => Ok(Vec::new()),
         }
     }
@@ -167,14 +167,14 @@ impl Search<'_, '_> {
                     Some(_) => kept.bfs.search(board, ends, self.progress)?,
                     None => kept.bfs.cost(board, ends, self.progress)?,
                 };
-                self.traced(found, Heed::CellsAlone, |at, near| kept.bfs.distance_near(board, at, near))
+                self.traced(found, EdgeHandling::CellsAlone, |at, near| kept.bfs.distance_near(board, at, near))
             }
             (Kernel::BidirectionalBfs(costs), _) => Ok(kept.bfs.meet(world.board(costs)?, ends, self.progress)?.into()),
             (Kernel::Hadlock(step), _) => {
                 let cost = kept.hadlock.search(terrain, step, ends, self.progress)?;
                 if let (Some(_), Some(trail)) = (cost, self.trail) {
                     kept.hadlock.trace(terrain, ends.goals[0], trail)?;
-                    straighten(terrain, Heed::CellsAlone, trail);
+                    straighten(terrain, EdgeHandling::CellsAlone, trail);
                 }
                 Ok(cost.into())
             }
@@ -193,26 +193,28 @@ impl Search<'_, '_> {
             }
             (Kernel::Dial(costs), _) => {
                 let found = kept.dial.search(terrain, costs, ends, self.progress)?;
-                self.traced(found, Heed::CellsAlone, |at, near| kept.dial.distance_near(costs, at, near))
+                self.traced(found, EdgeHandling::CellsAlone, |at, near| kept.dial.distance_near(costs, at, near))
             }
             (Kernel::Dijkstra { stencil }, _) => {
                 let hints = Hints { step_costs: world.views.survey(terrain).step_costs(), stencil };
                 let found = kept.dijkstra.search(terrain, hints, ends, self.progress)?;
-                self.traced(found, Heed::Edges, |at, _| kept.dijkstra.distance(at, ends))
+                self.traced(found, EdgeHandling::Edges, |at, _| kept.dijkstra.distance(at, ends))
             }
             (Kernel::AStar, _) => {
-                let bound = Bound::new(terrain, ends.goal_cells(), ends.way);
+                let bound = DistanceHeuristic::new(terrain, ends.goal_cells(), ends.way);
                 self.by_cells(&mut kept.astar, |_, axes| bound.from(axes))
             }
             (Kernel::Landmarks, Some(Index::Landmarks(landmarks))) => {
-                let guide = landmarks.guide(terrain, ends);
-                self.by_cells(&mut kept.astar, |at, axes| guide.over_open_ground.from(axes).max((guide.by_table)(at)))
+                let heuristic = landmarks.heuristic(terrain, ends);
+                self.by_cells(&mut kept.astar, |at, axes| {
+                    heuristic.over_open_ground.from(axes).max((heuristic.by_table)(at))
+                })
             }
             (Kernel::Tiles(form), _) => {
-                self.by_tiles(&mut kept.tiles, form, &Bound::new(terrain, ends.goal_cells(), ends.way))
+                self.by_tiles(&mut kept.tiles, form, &DistanceHeuristic::new(terrain, ends.goal_cells(), ends.way))
             }
             (Kernel::TilesWithLandmarks(form), Some(Index::Landmarks(landmarks))) => {
-                self.by_tiles(&mut kept.tiles, form, &landmarks.guide(terrain, ends))
+                self.by_tiles(&mut kept.tiles, form, &landmarks.heuristic(terrain, ends))
             }
             (Kernel::AnyAngle(plane), _) => {
                 let cost = kept.any_angle.search(terrain, world.views.sight(terrain)?, plane, ends, self.progress)?;
@@ -252,29 +254,34 @@ impl Search<'_, '_> {
 
     fn by_cells(self, astar: &mut AStar, remaining: impl Fn(At, Axes) -> f64) -> Result<Outcome> {
         let World { terrain, views, .. } = self.world;
-        let steering = Steering { remaining, step_costs: views.survey(terrain).step_costs() };
+        let heuristic = Heuristic { remaining, step_costs: views.survey(terrain).step_costs() };
         let mut aim = NearestCell::of(self.ends.goals);
-        astar.search(terrain, self.ends, steering, &mut aim, self.progress)?;
+        astar.search(terrain, self.ends, heuristic, &mut aim, self.progress)?;
         self.straightened(aim.found, |at| astar.distance(at))
     }
 
-    fn by_tiles(self, tiles: &mut Tiles, form: Sweepable, guide: &impl Guide) -> Result<Outcome> {
+    fn by_tiles(self, tiles: &mut Tiles, form: Sweepable, heuristic: &impl TileHeuristic) -> Result<Outcome> {
         let terrain = self.world.terrain;
-        let found = tiles.search(terrain, form, self.ends, guide, self.progress)?;
+        let found = tiles.search(terrain, form, self.ends, heuristic, self.progress)?;
         self.straightened(found, tiles.distances(terrain, form))
     }
 
     fn straightened(mut self, found: Option<Found>, distance: impl Fn(At) -> f64) -> Result<Outcome> {
-        let outcome = self.traced(found, Heed::Edges, |at, _| distance(at))?;
+        let outcome = self.traced(found, EdgeHandling::Edges, |at, _| distance(at))?;
         if let (Some(_), Some(trail)) = (found, self.trail) {
-            straighten(self.world.terrain, Heed::Edges, trail);
+            straighten(self.world.terrain, EdgeHandling::Edges, trail);
         }
         Ok(outcome)
     }
 
-    fn traced(&mut self, found: Option<Found>, heed: Heed, distance: impl Fn(At, f64) -> f64) -> Result<Outcome> {
+    fn traced(
+        &mut self,
+        found: Option<Found>,
+        edge_handling: EdgeHandling,
+        distance: impl Fn(At, f64) -> f64,
+    ) -> Result<Outcome> {
         if let (Some(goal), Some(trail)) = (found, &mut self.trail) {
-            trace(self.world.terrain, heed, self.ends, goal, distance, trail)?;
+            trace(self.world.terrain, edge_handling, self.ends, goal, distance, trail)?;
         }
         Ok(found.map(|goal| goal.cost).into())
     }

@@ -9,10 +9,10 @@ use crate::kernels::smooth::halo::with_halos;
 use crate::kernels::smooth::polish::Curve;
 use crate::kernels::trace::trace;
 use crate::kernels::{Ends, Found};
-use crate::space::bound::Bound;
+use crate::space::heuristic::DistanceHeuristic;
 use crate::space::layout::At;
-use crate::space::terrain::traits::Sweepable;
-use crate::space::terrain::{Heed, Terrain};
+use crate::space::terrain::properties::Sweepable;
+use crate::space::terrain::{EdgeHandling, Terrain};
 
 impl Kernels {
     /// On one thread, so that its bits are always the same.
@@ -37,13 +37,13 @@ impl Kernels {
     ) -> Result<Option<f64>> {
         // A line may cost far less than the steps that lead to it, so the limit applies to the line alone.
         let loose = Ends { limit: Limit::new(f64::MAX, Sums::Rounded), ..ends };
-        let bound = Bound::new(terrain, ends.goal_cells(), ends.way);
+        let bound = DistanceHeuristic::new(terrain, ends.goal_cells(), ends.way);
         let Some(stepwise) = self.tiles.search(terrain, form.stepwise(), loose, &bound, progress)? else {
             return Ok(None);
         };
         let mut steps = Vec::new();
         let distance = self.tiles.distances(terrain, form);
-        trace(terrain, Heed::Edges, loose, stepwise, |at, _| distance(at), &mut steps)?;
+        trace(terrain, EdgeHandling::Edges, loose, stepwise, |at, _| distance(at), &mut steps)?;
         drop(distance);
 
         let starts = with_halos(terrain, ends.starts)?;

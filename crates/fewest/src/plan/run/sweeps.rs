@@ -4,16 +4,16 @@ use super::{Runner, World};
 use crate::base::cell::Axes;
 use crate::base::error::Result;
 use crate::base::{memory, threads};
-use crate::kernels::aims::{Aim, EachCell, Everywhere};
-use crate::kernels::astar::Steering;
+use crate::kernels::astar::Heuristic;
 use crate::kernels::dijkstra::Hints;
+use crate::kernels::stop_conditions::{EachCell, Everywhere, StopCondition};
 use crate::kernels::{Ends, Seed};
 use crate::plan::Choice;
 use crate::plan::method::Kernel;
-use crate::plan::request::Want;
-use crate::space::bound::Bound;
+use crate::plan::request::Output;
+use crate::space::heuristic::DistanceHeuristic;
 use crate::space::layout::At;
-use crate::space::terrain::Way;
+use crate::space::terrain::SearchDirection;
 
 /// In row-major order.
 pub(crate) struct Distances {
@@ -27,7 +27,7 @@ impl Runner<'_> {
     pub fn field(&mut self, ends: Ends, sources: &[Seed]) -> Result<Distances> {
         match self.rules {
             Some(rules) => self.field_under(rules, ends, sources),
-            None => Ok(Distances { values: self.whole_map(Want::Field, ends)?, labels: None }),
+            None => Ok(Distances { values: self.whole_map(Output::Field, ends)?, labels: None }),
         }
     }
 
@@ -36,21 +36,21 @@ impl Runner<'_> {
         if self.rules.is_some() || !ends.limit.is_none() {
             return Ok(memory::collect(self.in_range(ends)?.into_iter().map(|(at, _)| at))?);
         }
-        let distances = self.whole_map(Want::Reach, ends)?;
+        let distances = self.whole_map(Output::Reach, ends)?;
         let cells = self.world.terrain.layout().cells().zip(distances);
         Ok(memory::collect(cells.filter(|(_, distance)| distance.is_finite()).map(|(at, _)| at))?)
     }
 
     /// The cells within the limit, each once with its distance, in no order.
     pub fn in_range(&mut self, ends: Ends) -> Result<Vec<(At, f64)>> {
-        self.thriftily(|runner| runner.run_in_range(ends))
+        self.retrying_in_less_memory(|runner| runner.run_in_range(ends))
     }
 
     fn run_in_range(&mut self, ends: Ends) -> Result<Vec<(At, f64)>> {
         if let Some(rules) = self.rules {
             return self.in_range_under(rules, ends);
         }
-        let Some(distances) = self.sweep(Want::InRange, ends, |_| 0.0, &mut Everywhere)? else {
+        let Some(distances) = self.sweep(Output::InRange, ends, |_| 0.0, &mut Everywhere)? else {
             let astar = &self.kernels.astar;
             return Ok(memory::collect(astar.reached().iter().map(|&at| (at, astar.distance(at))))?);
         };
@@ -64,9 +64,9 @@ impl Runner<'_> {
             return self.each_goal_under(rules, ends, costs);
         }
         let terrain = self.world.terrain;
-        let bound = Bound::new(terrain, ends.goal_cells(), ends.way);
+        let bound = DistanceHeuristic::new(terrain, ends.goal_cells(), ends.way);
         let mut aim = EachCell::of(ends.goals, costs);
-        if let Some(distances) = self.sweep(Want::EachGoal, ends, |axes| bound.from(axes), &mut aim)? {
+        if let Some(distances) = self.sweep(Output::EachGoal, ends, |axes| bound.from(axes), &mut aim)? {
             for (cost, &goal) in costs.iter_mut().zip(ends.goals) {
                 *cost = distances[terrain.layout().unpadded(goal)];
             }
@@ -76,37 +76,37 @@ impl Runner<'_> {
 
     /// Where steps cost the same both ways, the outward kernels serve an inward question too.
     pub(in crate::plan) fn turned_outward<'e>(&self, ends: Ends<'e>) -> Ends<'e> {
-        if self.world.terrain.traits().is_symmetric { Ends { way: Way::Outward, ..ends } } else { ends }
+        if self.world.terrain.properties().is_symmetric { Ends { way: SearchDirection::Outward, ..ends } } else { ends }
     }
 
-    pub(super) fn whole_map(&mut self, want: Want, ends: Ends) -> Result<Vec<f64>> {
+    pub(super) fn whole_map(&mut self, output: Output, ends: Ends) -> Result<Vec<f64>> {
         let ends = self.turned_outward(ends);
-        let plan = self.plan(want, ends)?;
+        let plan = self.plan(output, ends)?;
         self.run_field(plan.first, ends)
     }
 
     /// Either A* meets its aim, or this returns the whole field.
     fn sweep(
         &mut self,
-        want: Want,
+        output: Output,
         ends: Ends,
         remaining: impl Fn(Axes) -> f64,
-        aim: &mut impl Aim<At>,
+        aim: &mut impl StopCondition<At>,
     ) -> Result<Option<Vec<f64>>> {
         let World { terrain, views, .. } = self.world;
         let ends = self.turned_outward(ends);
-        let plan = self.plan(want, ends)?;
+        let plan = self.plan(output, ends)?;
         if plan.first.kernel != Kernel::AStar {
             return self.run_field(plan.first, ends).map(Some);
         }
-        let steering =
-            Steering { remaining: |_, axes| remaining(axes), step_costs: views.survey(terrain).step_costs() };
+        let heuristic =
+            Heuristic { remaining: |_, axes| remaining(axes), step_costs: views.survey(terrain).step_costs() };
         let astar = &mut self.kernels.astar;
         let finished = self.meter.watch(plan.first, |progress| {
-            progress.with_patience(plan.patience(), |progress| astar.search(terrain, ends, steering, aim, progress))
+            progress.with_budget(plan.budget(), |progress| astar.search(terrain, ends, heuristic, aim, progress))
         })?;
-        let handover = plan.handover.filter(|_| finished.is_none());
-        handover.map(|handover| self.run_field(handover.to, ends)).transpose()
+        let fallback = plan.fallback.filter(|_| finished.is_none());
+        fallback.map(|fallback| self.run_field(fallback.to, ends)).transpose()
     }
 
     fn run_field(&mut self, choice: Choice, ends: Ends) -> Result<Vec<f64>> {

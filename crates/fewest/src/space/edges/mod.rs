@@ -7,21 +7,21 @@ pub(crate) mod routes;
 
 use rustc_hash::FxHashMap;
 
+use super::cell_shape::CellShape;
 use super::direction::{Arrows, Direction};
 use super::layout::{At, Layout};
-use super::paving::Paving;
 use super::steps::Step;
-use super::terrain::{Movement, Way};
-use crate::base::costs::is_whole;
+use super::terrain::{Movement, SearchDirection};
+use crate::base::costs::is_integer;
 use crate::base::memory::{self, Allocated};
-use routes::Routes;
+use routes::StepRoutes;
 
 /// The bits of a cell's marks. The lowest three are the fences on its own sides.
 const FENCES: u16 = 0b111;
 /// 0, or 1 more than the direction of its arrow.
 const ARROW_SHIFT: u32 = 3;
 const ARROW: u16 = 0b111 << ARROW_SHIFT;
-/// By [`Way`].
+/// By [`SearchDirection`].
 const HAS_LINKS: [u16; 2] = [1 << 6, 1 << 7];
 /// Some step out of it was once given a cost.
 const HAS_TOLLS: u16 = 1 << 8;
@@ -40,7 +40,8 @@ pub(crate) struct Shortcut {
 }
 
 impl Shortcut {
-    /// Its cost for each unit of the way between its ends along the axes, than which no way over open ground is longer.
+    /// The shortcut's cost for each unit of the way between its ends along the axes, than which no way over open ground
+    /// is longer.
     pub fn pace(self, layout: &Layout, spacing: [f64; 3]) -> f64 {
         let [from, to] = [self.from, self.to].map(|at| layout.cell(at).axes());
         let length: f64 = (0..3).map(|axis| from[axis].abs_diff(to[axis]) as f64 * spacing[axis]).sum();
@@ -50,7 +51,7 @@ impl Shortcut {
 
 /// A further move, as one of its ends has it.
 #[derive(Clone, Copy)]
-pub(crate) struct Link {
+pub(crate) struct ExtraMove {
     /// The other end.
     pub at: At,
     /// Infinite while it may not be taken. Walls at its ends may not show here.
@@ -60,15 +61,16 @@ pub(crate) struct Link {
 }
 
 pub(crate) struct Edges {
-    /// Both in the padded layout. For each way, a cell's closed steps are those that a search would reach it by.
+    /// The marks and the closed steps are in the padded layout. For each way, a cell's closed steps are those that a
+    /// search would reach it by.
     marks: Vec<u16>,
     closed: [Vec<u16>; 2],
-    links: [FxHashMap<At, Vec<Link>>; 2],
+    links: [FxHashMap<At, Vec<ExtraMove>>; 2],
     portals: Vec<Shortcut>,
     /// By their ends. Those that close a step are apart, so that the others can be listed quickly.
     tolls: FxHashMap<[At; 2], f64>,
     closures: FxHashMap<[At; 2], ()>,
-    pub routes: Routes,
+    pub routes: StepRoutes,
     pub arrows: Arrows,
     fence_count: usize,
     arrow_count: usize,
@@ -86,8 +88,8 @@ impl Edges {
             portals: Vec::new(),
             tolls: FxHashMap::default(),
             closures: FxHashMap::default(),
-            routes: Routes::new(movement, steps),
-            arrows: Arrows::new(Paving::of(&movement.moves), steps),
+            routes: StepRoutes::new(movement, steps),
+            arrows: Arrows::new(CellShape::of(&movement.moves), steps),
             fence_count: 0,
             arrow_count: 0,
             fractions: 0,
@@ -127,12 +129,7 @@ impl Edges {
         self.restrictions() == self.fence_count && self.portals.is_empty()
     }
 
-    /// Whether there is nothing that a question's rules could not say too.
-    pub fn are_arrows_and_portals(&self) -> bool {
-        self.restrictions() == self.arrow_count
-    }
-
-    pub fn are_whole(&self) -> bool {
+    pub fn are_integers(&self) -> bool {
         self.fractions == 0
     }
 
@@ -166,7 +163,7 @@ impl Edges {
         self.marks[at as usize] |= IS_WATCHED;
     }
 
-    /// Those on a cell's own sides, as bits by their numbers.
+    /// The fences on a cell's own sides, as bits by their numbers.
     #[inline(always)]
     pub fn fences(&self, at: At) -> u8 {
         (self.marks[at as usize] & FENCES) as u8
@@ -204,13 +201,13 @@ impl Edges {
         memory::reserve_entry(&mut self.closures)?;
         self.marks[from as usize] |= HAS_TOLLS | IS_WATCHED;
         self.closures.remove(&ends);
-        self.fractions -= usize::from(self.tolls.remove(&ends).is_some_and(|cost| !is_whole(cost)));
+        self.fractions -= usize::from(self.tolls.remove(&ends).is_some_and(|cost| !is_integer(cost)));
         match cost {
             None => {}
             Some(f64::INFINITY) => _ = self.closures.insert(ends, ()),
             Some(cost) => {
                 self.tolls.insert(ends, cost);
-                self.fractions += usize::from(!is_whole(cost));
+                self.fractions += usize::from(!is_integer(cost));
             }
         }
         Ok(())
@@ -218,19 +215,35 @@ impl Edges {
 
     pub fn add_portal(&mut self, portal: Shortcut) -> Allocated<()> {
         memory::push(&mut self.portals, portal)?;
-        self.fractions += usize::from(!is_whole(portal.cost));
-        self.add_link(portal.from, Link { at: portal.to, cost: portal.cost, step: None })
+        self.fractions += usize::from(!is_integer(portal.cost));
+        self.add_link(portal.from, ExtraMove { at: portal.to, cost: portal.cost, step: None })
+    }
+
+    /// Gives the portal between two cells a cost, in place of any that were there; `None` removes them.
+    pub fn set_portal(&mut self, from: At, to: At, cost: Option<f64>) -> Allocated<()> {
+        let is_between = |portal: &Shortcut| (portal.from, portal.to) == (from, to);
+        let replaced = self.portals.iter().filter(|portal| is_between(portal)).count();
+        // Adding can fail, so it comes first. The replaced ones then come before the new one in every list.
+        if let Some(cost) = cost {
+            self.add_portal(Shortcut { from, to, cost })?;
+        }
+        for _ in 0..replaced {
+            let place = self.portals.iter().position(is_between).expect("it was counted");
+            self.fractions -= usize::from(!is_integer(self.portals.remove(place).cost));
+            self.remove_link(from, to, None);
+        }
+        Ok(())
     }
 
     /// For every cell, the closed steps by which a search that goes one way would reach it.
-    pub fn closed_toward(&self, way: Way) -> &[u16] {
+    pub fn closed_toward(&self, way: SearchDirection) -> &[u16] {
         &self.closed[way as usize]
     }
 
     /// With few steps, whether one out of a cell is closed. With many, whether it may be.
     #[inline(always)]
     pub fn may_close(&self, from: At, step: &Step) -> bool {
-        self.closed[Way::Inward as usize][from as usize] >> (step.number % STEPS_WITH_BITS) & 1 == 1
+        self.closed[SearchDirection::Inward as usize][from as usize] >> (step.number % STEPS_WITH_BITS) & 1 == 1
     }
 
     pub fn set_closed(&mut self, from: At, to: At, step: &Step, is_closed: bool) {
@@ -248,28 +261,28 @@ impl Edges {
     }
 
     #[inline(always)]
-    pub fn has_links(&self, at: At, way: Way) -> bool {
+    pub fn has_links(&self, at: At, way: SearchDirection) -> bool {
         self.marks[at as usize] & HAS_LINKS[way as usize] != 0
     }
 
     /// Whether any of some cells in a row has links.
     #[inline(always)]
-    pub fn any_has_links(&self, first: At, len: usize, way: Way) -> bool {
+    pub fn any_has_links(&self, first: At, len: usize, way: SearchDirection) -> bool {
         self.marks[first as usize..][..len].iter().fold(0, |all, &marks| all | marks) & HAS_LINKS[way as usize] != 0
     }
 
     #[inline(always)]
-    pub fn links(&self, at: At, way: Way) -> &[Link] {
+    pub fn links(&self, at: At, way: SearchDirection) -> &[ExtraMove] {
         if self.has_links(at, way) { &self.links[way as usize][&at] } else { &[] }
     }
 
     /// The cells that links leave, in no order.
     pub fn linked_cells(&self) -> impl Iterator<Item = At> {
-        self.links[Way::Outward as usize].keys().copied()
+        self.links[SearchDirection::Outward as usize].keys().copied()
     }
 
-    pub fn add_link(&mut self, from: At, link: Link) -> Allocated<()> {
-        let ends = [(from, link), (link.at, Link { at: from, ..link })];
+    pub fn add_link(&mut self, from: At, link: ExtraMove) -> Allocated<()> {
+        let ends = [(from, link), (link.at, ExtraMove { at: from, ..link })];
         for (table, (at, _)) in self.links.iter_mut().zip(ends) {
             memory::reserve_entry(table)?;
             let links = table.entry(at).or_default();
@@ -297,10 +310,13 @@ impl Edges {
         }
     }
 
-    pub fn remove_link(&mut self, from: At, to: At, step: &Step) {
+    /// Removes the first link between two cells that stands for a step, or with `None`, for a portal.
+    pub fn remove_link(&mut self, from: At, to: At, step: Option<usize>) {
         for (way, [at, other]) in [[from, to], [to, from]].into_iter().enumerate() {
             let Some(links) = self.links[way].get_mut(&at) else { continue };
-            links.retain(|link| link.at != other || link.step != Some(step.number));
+            if let Some(place) = links.iter().position(|link| link.at == other && link.step == step) {
+                links.remove(place);
+            }
             if links.is_empty() {
                 self.links[way].remove(&at);
                 self.marks[at as usize] &= !HAS_LINKS[way];

@@ -1,20 +1,20 @@
 //! The ways that a step could take from side to side, which decide whether fences close it.
 
+use crate::space::cell_shape::{CellShape, Side};
 use crate::space::moves::Corners;
-use crate::space::paving::{Paving, Side};
 use crate::space::steps::{Delta, Needs, Step, axes_moved, crossed_by, reach};
 use crate::space::terrain::Movement;
 
 /// One way through sides, as seen from the cell that the step leaves.
 #[derive(Clone)]
 pub(crate) struct Lane {
-    /// Those between its ends.
+    /// The cells between the route's ends.
     pub cells: Vec<Delta>,
     pub sides: Vec<Side>,
 }
 
 #[derive(Clone)]
-pub(crate) struct Route {
+pub(crate) struct StepRoute {
     /// None for a leap.
     pub lanes: Vec<Lane>,
     /// How many lanes may be blocked. Even under `Both`, one must be free of fences.
@@ -23,19 +23,25 @@ pub(crate) struct Route {
 
 /// For each step, from a line that is not shifted and from one that is.
 #[derive(Clone)]
-pub(crate) struct Routes(Vec<[Route; 2]>);
+pub(crate) struct StepRoutes(Vec<[StepRoute; 2]>);
 
-impl Routes {
+impl StepRoutes {
     pub fn new(movement: &Movement, steps: &[Step]) -> Self {
-        Self(steps.iter().map(|step| [false, true].map(|is_shifted| Route::new(movement, step, is_shifted))).collect())
+        Self(
+            steps
+                .iter()
+                .map(|step| [false, true].map(|is_shifted| StepRoute::new(movement, step, is_shifted)))
+                .collect(),
+        )
     }
 
     #[inline(always)]
-    pub fn of(&self, step: &Step, is_shifted: bool) -> &Route {
+    pub fn of(&self, step: &Step, is_shifted: bool) -> &StepRoute {
         &self.0[step.number][usize::from(is_shifted)]
     }
 
-    /// The steps that may cross a cell's side of some number: each by its own, with the way from that cell to its start.
+    /// The steps that may cross a cell's side of some number: each by its own, with the way from that cell to its
+    /// start.
     pub fn across(&self, side: usize) -> Vec<(usize, Delta)> {
         let mut steps = Vec::new();
         for (number, routes) in self.0.iter().enumerate() {
@@ -50,26 +56,26 @@ impl Routes {
     }
 }
 
-impl Route {
+impl StepRoute {
     fn new(movement: &Movement, step: &Step, is_shifted: bool) -> Self {
-        let paving = Paving::of(&movement.moves);
-        let lane = |cells: Vec<Delta>| Lane::new(paving, is_shifted, cells, step.delta);
+        let cell_shape = CellShape::of(&movement.moves);
+        let lane = |cells: Vec<Delta>| Lane::new(cell_shape, is_shifted, cells, step.delta);
         let strict = |lanes| Self { lanes, corners: Corners::Never };
         match step.needs {
-            _ if paving.adjoins(step.delta, is_shifted) => strict(vec![lane(Vec::new())]),
+            _ if cell_shape.adjoins(step.delta, is_shifted) => strict(vec![lane(Vec::new())]),
             Needs::Crossing(_) => strict(vec![lane(crossed_by(step.delta).into())]),
-            _ if paving != Paving::Boxes || reach(step.delta) > 1 => strict(Vec::new()),
+            _ if cell_shape != CellShape::Boxes || reach(step.delta) > 1 => strict(Vec::new()),
             _ => Self { lanes: ways_round(step.delta).into_iter().map(lane).collect(), corners: movement.corners },
         }
     }
 }
 
 impl Lane {
-    fn new(paving: Paving, is_shifted: bool, cells: Vec<Delta>, end: Delta) -> Self {
+    fn new(cell_shape: CellShape, is_shifted: bool, cells: Vec<Delta>, end: Delta) -> Self {
         let all: Vec<Delta> = [[0; 3]].into_iter().chain(cells.iter().copied()).chain([end]).collect();
         let side = |pair: &[Delta]| {
             let Side { owner, number } =
-                paving.side(std::array::from_fn(|axis| pair[1][axis] - pair[0][axis]), is_shifted);
+                cell_shape.side(std::array::from_fn(|axis| pair[1][axis] - pair[0][axis]), is_shifted);
             Side { owner: std::array::from_fn(|axis| pair[0][axis] + owner[axis]), number }
         };
         Self { cells, sides: all.windows(2).map(side).collect() }

@@ -1,13 +1,13 @@
 //! Giving a terrain its edges, changing them, and listing them.
 
-use super::{Terrain, Way};
+use super::{SearchDirection, Terrain};
 use crate::base::cell::Cell;
 use crate::base::costs::MAX_COST;
 use crate::base::error::{Result, require};
 use crate::base::memory::{self, Allocated};
 use crate::base::shape::Block;
 use crate::space::direction::Direction;
-use crate::space::edges::{Edges, Link, Shortcut};
+use crate::space::edges::{Edges, ExtraMove, Shortcut};
 use crate::space::steps::reach;
 use crate::space::wrap::Surface;
 
@@ -26,11 +26,13 @@ pub(crate) enum EdgeEdit {
     /// `None` restores what it would be without.
     Cost([Cell; 2], Option<f64>),
     Fence([Cell; 2], bool),
+    /// `None` removes the portal.
+    Portal([Cell; 2], Option<f64>),
 }
 
 impl EdgeEdit {
     pub fn ends(self) -> [Cell; 2] {
-        let (Self::Cost(ends, _) | Self::Fence(ends, _)) = self;
+        let (Self::Cost(ends, _) | Self::Fence(ends, _) | Self::Portal(ends, _)) = self;
         ends
     }
 }
@@ -45,6 +47,11 @@ pub(crate) fn check_fence(surface: Surface, [a, b]: [Cell; 2]) -> Result<()> {
     Ok(())
 }
 
+fn portal_cost(cost: f64) -> Result<f64> {
+    require!((0.0..=MAX_COST).contains(&cost), "the cost of a portal must be from 0 to 1e290, not {cost}");
+    Ok(cost.abs())
+}
+
 impl Terrain {
     /// The fences have been checked.
     pub fn lay_edges(&mut self, lists: &EdgeLists) -> Result<()> {
@@ -53,7 +60,7 @@ impl Terrain {
         if !self.surface.is_wrapped() && !has_any {
             return Ok(());
         }
-        if !self.traits.is_smooth || has_any {
+        if !self.properties.is_smooth || has_any {
             self.check_takes_edges()?;
         }
         self.join_sides()?;
@@ -67,8 +74,8 @@ impl Terrain {
             self.edit_edge(self.checked(EdgeEdit::Cost(ends, Some(cost)))?)?;
         }
         for &([from, to], cost) in portals {
-            require!((0.0..=MAX_COST).contains(&cost), "the cost of a portal must be from 0 to 1e290, not {cost}");
-            let portal = Shortcut { from: self.layout.locate(from)?, to: self.layout.locate(to)?, cost: cost.abs() };
+            let portal =
+                Shortcut { from: self.layout.locate(from)?, to: self.layout.locate(to)?, cost: portal_cost(cost)? };
             if from != to {
                 self.edges_mut()?.add_portal(portal)?;
                 self.note_pace(portal)?;
@@ -80,11 +87,11 @@ impl Terrain {
 
     fn check_takes_edges(&self) -> Result<()> {
         require!(
-            !self.traits.is_any_angle,
+            !self.properties.is_any_angle,
             "moves any takes no fences, edges, portals, arrows or wrapping, since it has no steps; moves 16 does"
         );
         require!(
-            !self.traits.is_smooth,
+            !self.properties.is_smooth,
             "moves smooth takes no fences, edges, portals or arrows, since it has no steps; moves 16 does"
         );
         Ok(())
@@ -93,11 +100,14 @@ impl Terrain {
     /// The edit as [`edit_edge`](Self::edit_edge) takes it.
     pub fn checked(&self, edit: EdgeEdit) -> Result<EdgeEdit> {
         self.check_takes_edges()?;
-        let EdgeEdit::Cost([from, to], cost) = edit else {
-            return check_fence(self.surface, edit.ends()).map(|()| edit);
-        };
+        let [from, to] = edit.ends();
         self.layout.locate(from)?;
         self.layout.locate(to)?;
+        let cost = match edit {
+            EdgeEdit::Fence(ends, _) => return check_fence(self.surface, ends).map(|()| edit),
+            EdgeEdit::Portal(ends, cost) => return Ok(EdgeEdit::Portal(ends, cost.map(portal_cost).transpose()?)),
+            EdgeEdit::Cost(_, cost) => cost,
+        };
         require!(
             self.steps.iter().any(|step| self.end_of(from, step) == Some(to)),
             "no step of moves {} leads from {from} to {to}; a portal may join any two cells",
@@ -120,6 +130,11 @@ impl Terrain {
             EdgeEdit::Cost([from, to], cost) => {
                 edges.and_then(|edges| edges.own_cost(self.layout.at(from), self.layout.at(to))) != cost
             }
+            EdgeEdit::Portal([from, to], cost) => {
+                let links = self.all_links(self.layout.at(from), SearchDirection::Outward).iter();
+                let portals = links.filter(|link| link.step.is_none() && link.at == self.layout.at(to));
+                from != to && !portals.map(|link| link.cost).eq(cost)
+            }
             EdgeEdit::Fence([a, b], stands) => self.surface.sides_between(a, b).any(|(owner, side)| {
                 edges.is_some_and(|edges| edges.fences(self.layout.at(owner)) >> side & 1 == 1) != stands
             }),
@@ -131,6 +146,11 @@ impl Terrain {
         match edit {
             EdgeEdit::Cost(ends, cost) => self.set_own_cost(ends, cost)?,
             EdgeEdit::Fence(ends, stands) => self.set_fences(&[ends], stands)?,
+            EdgeEdit::Portal(ends, cost) => {
+                let [from, to] = ends.map(|cell| self.layout.at(cell));
+                cost.into_iter().try_for_each(|cost| self.note_pace(Shortcut { from, to, cost }))?;
+                self.edges_mut()?.set_portal(from, to, cost)?;
+            }
         }
         self.has_new_edges = true;
         Ok(())
@@ -158,8 +178,8 @@ impl Terrain {
     /// Makes sure of a link for a step. It is closed until the step is reviewed.
     fn link_step(&mut self, from: Cell, to: Cell, number: usize) -> Allocated<()> {
         let [from, at] = [from, to].map(|cell| self.layout.at(cell));
-        if self.all_links(from, Way::Outward).iter().all(|link| link.step != Some(number)) {
-            self.edges_mut()?.add_link(from, Link { at, cost: f64::INFINITY, step: Some(number) })?;
+        if self.all_links(from, SearchDirection::Outward).iter().all(|link| link.step != Some(number)) {
+            self.edges_mut()?.add_link(from, ExtraMove { at, cost: f64::INFINITY, step: Some(number) })?;
         }
         Ok(())
     }
@@ -215,7 +235,7 @@ impl Terrain {
         for number in numbers {
             let needs_no_link = toll.is_none() && !self.wraps(from, &self.steps[number]);
             if let Some(edges) = self.edges.as_mut().filter(|_| needs_no_link) {
-                edges.remove_link(from_at, to_at, &self.steps[number]);
+                edges.remove_link(from_at, to_at, Some(number));
             }
             self.review(from, number);
         }
@@ -228,9 +248,9 @@ impl Terrain {
         let edges = self.edges.as_ref().filter(|edges| edges.has_fences());
         let owners = edges.into_iter().flat_map(move |edges| layout.cells().filter(|&at| edges.fences(at) != 0));
         owners.map(move |at| layout.cell(at)).flat_map(move |cell| {
-            let is_shifted = surface.paving.shifts(cell.axes());
-            let own = surface.paving.neighbours(is_shifted).filter(move |&delta| {
-                surface.paving.side(delta, is_shifted).owner == [0; 3] && self.is_fenced(cell, delta)
+            let is_shifted = surface.cell_shape.shifts(cell.axes());
+            let own = surface.cell_shape.neighbours(is_shifted).filter(move |&delta| {
+                surface.cell_shape.side(delta, is_shifted).owner == [0; 3] && self.is_fenced(cell, delta)
             });
             own.filter_map(move |delta| Some([cell, surface.beyond(cell, delta)?]))
         })

@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::Xxh3;
 
 use super::edging::EdgeLists;
-use super::{Heed, Movement, Terrain};
+use super::{Movement, Terrain};
 use crate::base::cell::Cell;
 use crate::base::memory::Allocated;
 use crate::space::globe::Globe;
@@ -13,8 +13,8 @@ use crate::space::slopes::{Climbing, Slope};
 const PIECE: usize = 512;
 
 impl Terrain {
-    /// It does not depend on how the costs are stored.
-    pub fn fingerprint(&self, heed: Heed) -> Allocated<u64> {
+    /// A hash of the terrain, which does not depend on how the costs are stored.
+    pub fn fingerprint(&self) -> Allocated<u64> {
         // Taken apart, so that a new field does not compile until it is hashed, or known to follow from the rest.
         let Self {
             layout,
@@ -27,8 +27,8 @@ impl Terrain {
             geodesics: _,
             surface: _,
             has_new_edges: _,
-            traits: _,
-            bare_traits: _,
+            properties: _,
+            bare_properties: _,
         } = self;
         let Movement { moves, corners, model, spacing, wrap, globe } = movement;
         let shape = layout.shape;
@@ -53,19 +53,14 @@ impl Terrain {
             hasher.update(format!("wrap {wrap}").as_bytes());
         }
         hash_rows(&mut hasher, "globe", globe.map(Globe::numbers).into_iter());
-        if heed == Heed::Edges {
-            let number = |cell: Cell| layout.unpadded(layout.at(cell)) as f64;
-            let priced = |&([from, to], cost): &([Cell; 2], f64)| [number(from), number(to), cost];
-            let EdgeLists { fences, costs, portals, arrows } = self.edge_lists()?;
-            hash_rows(&mut hasher, "fences", fences.iter().map(|ends| ends.map(number)));
-            hash_rows(&mut hasher, "edges", costs.iter().map(priced));
-            hash_rows(&mut hasher, "portals", portals.iter().map(priced));
-            hash_rows(
-                &mut hasher,
-                "arrows",
-                arrows.iter().map(|&(cell, arrow)| [number(cell), f64::from(arrow as u8)]),
-            );
-        }
+
+        let number = |cell: Cell| layout.unpadded(layout.at(cell)) as f64;
+        let priced = |&([from, to], cost): &([Cell; 2], f64)| [number(from), number(to), cost];
+        let EdgeLists { fences, costs, portals, arrows } = self.edge_lists()?;
+        hash_rows(&mut hasher, "fences", fences.iter().map(|ends| ends.map(number)));
+        hash_rows(&mut hasher, "edges", costs.iter().map(priced));
+        hash_rows(&mut hasher, "portals", portals.iter().map(priced));
+        hash_rows(&mut hasher, "arrows", arrows.iter().map(|&(cell, arrow)| [number(cell), f64::from(arrow as u8)]));
         Ok(hasher.digest())
     }
 }

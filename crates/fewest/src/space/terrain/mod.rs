@@ -3,17 +3,17 @@
 pub(crate) mod edging;
 mod fingerprint;
 mod passage;
+pub(crate) mod properties;
 mod range;
-pub(crate) mod traits;
 
 use std::sync::Arc;
 
+use super::cell_shape::CellShape;
 use super::edges::Edges;
 use super::globe::{Geodesics, Globe};
 use super::grid::{Grid, range_of};
 use super::layout::{At, Layout, shifted};
 use super::moves::{Corners, Model, Moves};
-use super::paving::Paving;
 use super::slopes::{Heights, Slopes};
 use super::stagger::Stagger;
 use super::steps::{self, Needs, Step};
@@ -23,8 +23,8 @@ use crate::base::costs::{Costs, Range, Stored, with_costs};
 use crate::base::error::{Error, Result, require};
 use crate::base::memory::Allocated;
 use crate::base::shape::Shape;
+use properties::Properties;
 use range::LiveRange;
-use traits::Traits;
 
 /// A step may cost up to this, and any path still has a finite cost.
 const DEAREST_STEP: f64 = 1e295;
@@ -44,7 +44,7 @@ pub(crate) struct Movement {
 
 impl Movement {
     pub fn surface(&self, shape: Shape) -> Result<Surface> {
-        Surface::new(shape, Paving::of(&self.moves), self.wrap)
+        Surface::new(shape, CellShape::of(&self.moves), self.wrap)
     }
 }
 
@@ -58,11 +58,11 @@ pub(crate) struct Terrain {
     slopes: Option<Slopes>,
     surface: Surface,
     edges: Option<Box<Edges>>,
-    /// Since the traits were worked out.
+    /// Since the properties were worked out.
     has_new_edges: bool,
-    traits: Traits,
-    /// Those that it would have without its edges.
-    bare_traits: Traits,
+    properties: Properties,
+    /// The properties that the terrain would have without its edges.
+    bare_properties: Properties,
 }
 
 /// The other end of a step, and what the step costs: infinity if it may not be taken.
@@ -74,7 +74,7 @@ pub(crate) struct Hop {
 
 /// Which way steps are followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Way {
+pub(crate) enum SearchDirection {
     /// From the cell that they leave.
     Outward,
     /// From the cell that they enter.
@@ -83,12 +83,12 @@ pub(crate) enum Way {
 
 /// Whether a search took the terrain as it is, or as it would be without its edges.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Heed {
+pub(crate) enum EdgeHandling {
     Edges,
     CellsAlone,
 }
 
-impl Way {
+impl SearchDirection {
     pub fn reversed(self) -> Self {
         match self {
             Self::Outward => Self::Inward,
@@ -145,8 +145,8 @@ impl Terrain {
             slopes,
             edges: None,
             has_new_edges: false,
-            traits: Traits::default(),
-            bare_traits: Traits::default(),
+            properties: Properties::default(),
+            bare_properties: Properties::default(),
         };
         require!(
             terrain.sums_stay_finite(terrain.range().greatest),
@@ -157,8 +157,8 @@ impl Terrain {
     }
 
     fn classify(&mut self) {
-        self.bare_traits = Traits::of(self);
-        self.traits = self.bare_traits.with_edges(self);
+        self.bare_properties = Properties::of(self);
+        self.properties = self.bare_properties.with_edges(self);
         self.has_new_edges = false;
     }
 
@@ -224,7 +224,7 @@ impl Terrain {
         self.geodesics.as_deref()
     }
 
-    /// That of a step from a cell.
+    /// The length of a step from a cell.
     #[inline(always)]
     pub fn length(&self, from: At, step: &Step) -> f64 {
         self.geodesics.as_ref().map_or(step.length, |geodesics| geodesics.length(from, step))
@@ -255,13 +255,13 @@ impl Terrain {
     }
 
     #[inline(always)]
-    pub fn traits(&self) -> &Traits {
-        &self.traits
+    pub fn properties(&self) -> &Properties {
+        &self.properties
     }
 
     #[inline(always)]
-    pub fn bare_traits(&self) -> &Traits {
-        &self.bare_traits
+    pub fn bare_properties(&self) -> &Properties {
+        &self.bare_properties
     }
 
     #[inline(always)]
@@ -277,7 +277,7 @@ impl Terrain {
     /// Refuses a map that lines at any angle cannot be priced on, as it may be after edits.
     #[inline]
     pub fn check_any_angle(&self) -> Result<()> {
-        if self.traits.is_any_angle && self.traits.open_plane.is_none() {
+        if self.properties.is_any_angle && self.properties.open_plane.is_none() {
             require!(self.slopes.is_none(), "moves any takes no elevation");
             let Range { least, greatest, .. } = range_of(&self.costs);
             return Err(Error::Invalid(format!(
@@ -315,24 +315,24 @@ impl Terrain {
     /// The cost of a usual step from a free cell; infinite if it may not be taken.
     #[inline]
     pub fn step_cost(&self, from: At, step: &Step) -> f64 {
-        self.hop(from, step, Way::Outward).cost
+        self.hop(from, step, SearchDirection::Outward).cost
     }
 
     /// Follows a usual step from a free cell.
     #[inline]
-    pub fn hop(&self, at: At, step: &Step, way: Way) -> Hop {
-        self.hop_heeding(Heed::Edges, at, step, way)
+    pub fn hop(&self, at: At, step: &Step, way: SearchDirection) -> Hop {
+        self.hop_with(EdgeHandling::Edges, at, step, way)
     }
 
     #[inline]
-    pub fn hop_heeding(&self, heed: Heed, at: At, step: &Step, way: Way) -> Hop {
+    pub fn hop_with(&self, edge_handling: EdgeHandling, at: At, step: &Step, way: SearchDirection) -> Hop {
         let other = shifted(at, way.sign() * step.offset);
-        let from = if way == Way::Outward { at } else { other };
+        let from = if way == SearchDirection::Outward { at } else { other };
         let cost = with_costs!(&self.costs, cells => {
             let cost = |at: At| cells[at as usize].cost();
-            let is_open = (way == Way::Outward || !cells[from as usize].is_wall())
+            let is_open = (way == SearchDirection::Outward || !cells[from as usize].is_wall())
                 && self.cells_allow(from, step, cost)
-                && (heed == Heed::CellsAlone || !self.is_closed(from, step));
+                && (edge_handling == EdgeHandling::CellsAlone || !self.is_closed(from, step));
             if is_open { self.price(from, step, cost) } else { f64::INFINITY }
         });
         Hop { at: other, cost }
@@ -340,7 +340,7 @@ impl Terrain {
 
     /// Follows every step and every link that can be taken.
     #[inline]
-    pub fn hops(&self, at: At, way: Way) -> impl Iterator<Item = Hop> {
+    pub fn hops(&self, at: At, way: SearchDirection) -> impl Iterator<Item = Hop> {
         let steps = self.steps.iter().map(move |step| self.hop(at, step, way));
         steps.filter(|hop| hop.cost.is_finite()).chain(self.links(at, way))
     }
@@ -348,17 +348,18 @@ impl Terrain {
     /// A number for the way that a step goes on the ground, which is the same all along a straight line. Where lines
     /// are shifted, that takes different steps in turn. `at` is the cell that it is followed from.
     #[inline]
-    pub fn course(&self, at: At, step: &Step, way: Way) -> isize {
-        let Some(stagger) = self.surface.paving.stagger().filter(|stagger| step.delta[stagger.axes().0] != 0) else {
+    pub fn course(&self, at: At, step: &Step, way: SearchDirection) -> isize {
+        let Some(stagger) = self.surface.cell_shape.stagger().filter(|stagger| step.delta[stagger.axes().0] != 0)
+        else {
             return 2 * step.offset;
         };
         let half_cell = if stagger.axes().1 == 2 { 1 } else { self.layout.stride as isize };
-        let leaves_shifted_line = stagger.shifts(self.layout.cell(at).axes()) == (way == Way::Outward);
+        let leaves_shifted_line = stagger.shifts(self.layout.cell(at).axes()) == (way == SearchDirection::Outward);
         2 * step.offset + if leaves_shifted_line { -half_cell } else { half_cell }
     }
 
     /// The step from a cell that keeps to a course.
-    pub fn step_along(&self, course: isize, at: At, way: Way) -> Option<&Step> {
+    pub fn step_along(&self, course: isize, at: At, way: SearchDirection) -> Option<&Step> {
         self.steps.iter().find(|step| self.course(at, step, way) == course)
     }
 
@@ -431,7 +432,7 @@ impl Terrain {
         self.note_change(at, before);
     }
 
-    /// The same, to what the cell costs in another terrain of the same map.
+    /// Sets a cell to what it costs in another terrain of the same map.
     pub fn copy_cell(&mut self, other: &Self, at: At) {
         let before = self.cost(at);
         self.costs.copy_cell(&other.costs, at as usize);
@@ -447,7 +448,7 @@ impl Terrain {
         }
     }
 
-    /// Brings the range and the traits up to date, and tells whether the range changed.
+    /// Brings the range and the properties up to date, and tells whether the range changed.
     pub fn finish_edits(&mut self) -> bool {
         let changed = self.range.settle(&self.costs, &self.layout);
         if changed || self.has_new_edges {

@@ -1,9 +1,9 @@
 //! The one definition of what edges do to a step, and the closed steps and the links that follow from it.
 
-use super::{Hop, Terrain, Way};
+use super::{Hop, SearchDirection, Terrain};
 use crate::base::cell::Cell;
 use crate::space::edges::routes::Lane;
-use crate::space::edges::{Edges, Link, STEPS_WITH_BITS};
+use crate::space::edges::{Edges, ExtraMove, STEPS_WITH_BITS};
 use crate::space::layout::{At, shifted};
 use crate::space::moves::Corners;
 use crate::space::steps::{Delta, Needs, Step, crossed_by};
@@ -13,7 +13,7 @@ use crate::space::wrap::plus;
 #[derive(Clone, Copy, PartialEq)]
 enum Passage {
     Closed,
-    /// It costs what its cells do.
+    /// The step costs what its cells do.
     Open,
     Toll(f64),
 }
@@ -32,7 +32,7 @@ impl Terrain {
     fn passage(&self, edges: &Edges, [from, to]: [Cell; 2], step: &Step, is_free: impl Fn(At) -> bool) -> Passage {
         let at = self.layout.at(from);
         let own_cost = edges.own_cost(at, self.layout.at(to));
-        let is_shifted = self.surface.paving.shifts(from.axes());
+        let is_shifted = self.surface.cell_shape.shifts(from.axes());
         let near = |delta| self.surface.beyond(from, delta).map(|cell| self.layout.at(cell));
         let has_no_walls = |lane: &Lane| lane.cells.iter().all(|&cell| near(cell).is_some_and(&is_free));
         let has_no_fences = |lane: &Lane| {
@@ -67,7 +67,7 @@ impl Terrain {
         }
     }
 
-    /// Follows a step out of a watched cell, for a walker that has its own idea of which cells are in the way, and of
+    /// Follows a step out of a watched cell, for an agent that has its own idea of which cells are in the way, and of
     /// what each costs.
     pub fn follow(&self, from: At, step: &Step, is_free: impl Fn(At) -> bool, cost: impl Fn(At) -> f64) -> Option<Hop> {
         let from = self.layout.cell(from);
@@ -76,7 +76,7 @@ impl Terrain {
         cost.is_finite().then(|| Hop { at: self.layout.at(ends[1]), cost })
     }
 
-    /// A jump of a step so many times over, which costs 1. It clears fences as it does walls, and heeds all else.
+    /// A jump of a step so many times over, which costs 1. It clears fences as it does walls, and obeys all else.
     pub fn leap(&self, from: At, step: &Step, times: f64) -> Option<Hop> {
         let cell = self.layout.cell(from);
         let distance = |axis: usize| {
@@ -133,7 +133,7 @@ impl Terrain {
         let is_closed = passage != Passage::Open;
         let has_bit = !self.wraps(from, step) && (is_closed || self.steps.len() <= STEPS_WITH_BITS);
         let price = edges
-            .has_links(from_at, Way::Outward)
+            .has_links(from_at, SearchDirection::Outward)
             .then(|| self.price_passage(passage, [from, to], step, |at| self.cost(at)));
 
         let Some(edges) = &mut self.edges else { return };
@@ -146,7 +146,7 @@ impl Terrain {
         }
     }
 
-    /// The same for all the steps that a cell bears on.
+    /// Brings up to date all the steps that a cell bears on.
     pub(super) fn review_around(&mut self, at: At) {
         let surface = self.surface;
         let cell = self.layout.cell(at);
@@ -169,15 +169,15 @@ impl Terrain {
         self.edges.as_ref().is_some_and(|edges| edges.is_watched(at))
     }
 
-    /// Those of a cell, whether or not they can be taken.
+    /// The extra moves of a cell, whether or not they can be taken.
     #[inline(always)]
-    pub fn all_links(&self, at: At, way: Way) -> &[Link] {
+    pub fn all_links(&self, at: At, way: SearchDirection) -> &[ExtraMove] {
         self.edges.as_ref().map_or(&[], |edges| edges.links(at, way))
     }
 
     /// Follows every link of a free cell that can be taken.
     #[inline]
-    pub fn links(&self, at: At, way: Way) -> impl Iterator<Item = Hop> {
+    pub fn links(&self, at: At, way: SearchDirection) -> impl Iterator<Item = Hop> {
         let open = self.all_links(at, way).iter().filter(|link| link.cost.is_finite() && self.is_free(link.at));
         open.map(|link| Hop { at: link.at, cost: link.cost })
     }

@@ -3,7 +3,7 @@
 //! The least and the greatest cost may be loose, since they are only used as bounds. Two facts decide what a map
 //! can be asked, and so are exact: whether all free cells have one cost, and whether all costs are integers.
 
-use crate::base::costs::{Costs, Range, Stored, is_whole, with_costs};
+use crate::base::costs::{Costs, Range, Stored, is_integer, with_costs};
 use crate::space::layout::Layout;
 
 /// How many cells are tried for a proof that the costs differ, before all of them are counted.
@@ -59,7 +59,7 @@ fn sample_confirms(range: Range, costs: &Costs, layout: &Layout) -> bool {
     let mut seen: Option<Range> = None;
     layout.sample(SAMPLE).map(|at| costs.get(at as usize)).filter(|cost| cost.is_finite()).any(|cost| {
         let sampled = seen.insert(seen.unwrap_or(Range::new(cost, cost, true)).including(cost));
-        sampled.least < sampled.greatest && sampled.whole == range.whole
+        sampled.least < sampled.greatest && sampled.integer == range.integer
     })
 }
 
@@ -87,7 +87,7 @@ impl Census {
             return;
         }
         self.cells += times;
-        self.fractions += if is_whole(cost) { 0 } else { times };
+        self.fractions += if is_integer(cost) { 0 } else { times };
         let bits = cost.to_bits();
         for (half, value) in [bits >> 32, bits & u64::from(u32::MAX)].map(i128::from).into_iter().enumerate() {
             self.sums[half] += value * i128::from(times);
@@ -103,8 +103,8 @@ impl Census {
         if (0..2).all(|half| cells * self.squares[half] == self.sums[half].pow(2)) {
             let [high, low] = self.sums.map(|sum| (sum / cells) as u64);
             let cost = f64::from_bits(high << 32 | low);
-            return Range::new(cost, cost, is_whole(cost));
+            return Range::new(cost, cost, is_integer(cost));
         }
-        Range { whole: self.fractions == 0, ..bounds }
+        Range { integer: self.fractions == 0, ..bounds }
     }
 }

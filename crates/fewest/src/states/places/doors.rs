@@ -6,19 +6,19 @@ use crate::base::error::Result;
 use crate::base::memory::{self, Allocated};
 use crate::base::progress::Progress;
 use crate::kernels::Ends;
-use crate::kernels::aims::Aim;
 use crate::kernels::graph::astar::{Setup, Storage, Tree};
 use crate::kernels::graph::{Graph, Start, State};
+use crate::kernels::stop_conditions::StopCondition;
 use crate::space::layout::At;
-use crate::states::walker::{Parts, Walker};
+use crate::states::state_space::{Parts, StateSpace};
 
 /// The most places that one cell of a door makes: itself, and the cells around it in a volume.
 pub(crate) const PLACES_A_CELL: usize = 27;
 
-/// A walker that holds nothing, as a graph whose states are cells.
+/// An agent that holds nothing, as a graph whose states are cells.
 #[derive(Clone, Copy)]
 pub(crate) struct Survey<'a> {
-    pub walker: &'a Walker<'a>,
+    pub state_space: &'a StateSpace<'a>,
     pub ends: Ends<'a>,
     pub step_costs: Spread,
 }
@@ -27,7 +27,7 @@ impl Survey<'_> {
     fn reached_from(self, at: At, stage: u64) -> Vec<At> {
         let mut cells = Vec::new();
         let parts = Parts::at(at, stage);
-        with_costs!(self.walker.terrain.costs(), costs => self.walker.landings(costs, parts, |step| {
+        with_costs!(self.state_space.terrain.costs(), costs => self.state_space.landings(costs, parts, |step| {
             cells.extend((!step.is_portal).then_some(step.to.at));
         }));
         cells
@@ -35,13 +35,13 @@ impl Survey<'_> {
 
     /// The cells that are places, sorted; and those of them with a step that an open door allows.
     fn places(self) -> Allocated<(Vec<At>, Vec<At>)> {
-        let walker = self.walker;
-        let terrain = walker.terrain;
+        let state_space = self.state_space;
+        let terrain = state_space.terrain;
         let mut cells =
-            memory::collect(walker.features.of_errands().map(|(at, _)| at).filter(|&at| terrain.is_free(at)))?;
+            memory::collect(state_space.features.of_pickups().map(|(at, _)| at).filter(|&at| terrain.is_free(at)))?;
         let mut pass_doors = Vec::new();
-        let all_held = (1 << walker.errands()) - 1;
-        for (door, _) in walker.features.of_errands().filter(|(_, feature)| feature.needs != 0) {
+        let all_held = (1 << state_space.pickups()) - 1;
+        for (door, _) in state_space.features.of_pickups().filter(|(_, feature)| feature.needs != 0) {
             for from in terrain.surface().around(terrain.layout().cell(door)).map(|cell| terrain.layout().at(cell)) {
                 let mut once_open = self.reached_from(from, all_held);
                 let always = self.reached_from(from, 0);
@@ -83,7 +83,7 @@ impl Survey<'_> {
         let elsewhere = self.ends.starts.iter().filter(|seed| from.is_none() && network.number(seed.at).is_none());
         let starts = elsewhere.map(|seed| Start { state: seed.at.into(), cost: seed.cost });
         let starts = starts.chain(from.map(|at| Start { state: at.into(), cost: 0.0 }));
-        let setup = Setup { storage: Storage::Dense, is_steered: false, limit: self.ends.limit };
+        let setup = Setup { storage: Storage::Dense, has_heuristic: false, limit: self.ends.limit };
         tree.search(&self, starts, setup, &mut OtherPlaces { network, from }, progress)
     }
 
@@ -116,19 +116,19 @@ impl Survey<'_> {
 
 impl Graph for Survey<'_> {
     fn state_count(&self) -> u64 {
-        self.walker.terrain.layout().len as u64
+        self.state_space.terrain.layout().len as u64
     }
 
     fn most_moves(&self) -> usize {
-        self.walker.most_moves()
+        self.state_space.most_moves()
     }
 
     fn move_costs(&self) -> Spread {
         self.step_costs
     }
 
-    fn dearest_move(&self) -> f64 {
-        self.walker.terrain.traits().dearest_step
+    fn greatest_move_cost(&self) -> f64 {
+        self.state_space.terrain.properties().greatest_step_cost
     }
 
     fn is_goal(&self, _: State) -> bool {
@@ -137,8 +137,8 @@ impl Graph for Survey<'_> {
 
     fn moves(&self, state: State, mut report: impl FnMut(State, f64)) {
         let parts = Parts::at(state as At, 0);
-        with_costs!(self.walker.terrain.costs(), costs => {
-            self.walker.landings(costs, parts, |step| report(step.to.at.into(), step.cost));
+        with_costs!(self.state_space.terrain.costs(), costs => {
+            self.state_space.landings(costs, parts, |step| report(step.to.at.into(), step.cost));
         });
     }
 }
@@ -149,7 +149,7 @@ struct OtherPlaces<'a> {
     from: Option<At>,
 }
 
-impl Aim<State> for OtherPlaces<'_> {
+impl StopCondition<State> for OtherPlaces<'_> {
     fn arrive(&mut self, state: State, _: f64) -> Allocated<bool> {
         Ok(Some(state as At) != self.from && self.network.number(state as At).is_some())
     }

@@ -1,4 +1,4 @@
-//! Errands as a search over the places that matter, and not over every cell.
+//! Stops and pickups as a search over the places that matter, and not over every cell.
 //!
 //! The *legs* between places are found once. A state is then a place at which something was just picked up, and all
 //! that is held; a move goes by open doors to the next such place. Exact because a best path is made of best legs, and
@@ -11,7 +11,7 @@ use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::walker::{Parts, Walker};
+use super::state_space::{Parts, StateSpace};
 use crate::base::costs::{Spread, with_costs};
 use crate::base::error::Error;
 use crate::base::memory::{self, Allocated};
@@ -37,7 +37,7 @@ pub(crate) struct Leg {
 
 #[derive(Clone, Default)]
 pub(crate) struct Place {
-    /// Those that can be taken whichever doors are shut.
+    /// The legs that can be taken whichever doors are shut.
     pub legs: Vec<Leg>,
     /// The cost of such a leg to the nearest goal.
     pub to_goal: f64,
@@ -71,9 +71,9 @@ struct Ways {
     open: BinaryHeap<Reverse<Entry>>,
 }
 
-/// A network and a walker, as a graph.
-pub(crate) struct Errands<'a> {
-    walker: &'a Walker<'a>,
+/// A network of places and the pickups held, as a graph.
+pub(crate) struct PlaceGraph<'a> {
+    state_space: &'a StateSpace<'a>,
     network: &'a Network,
     /// For each place, the bits that open it and those that it sets.
     needs: Vec<u64>,
@@ -83,12 +83,12 @@ pub(crate) struct Errands<'a> {
     usual_leg: f64,
 }
 
-impl<'a> Errands<'a> {
-    pub fn new(walker: &'a Walker<'a>, network: &'a Network, sums: Sums) -> Allocated<Self> {
-        let features = || network.cells.iter().map(|&at| walker.features.at(at)).chain([None]);
+impl<'a> PlaceGraph<'a> {
+    pub fn new(state_space: &'a StateSpace<'a>, network: &'a Network, sums: Sums) -> Allocated<Self> {
+        let features = || network.cells.iter().map(|&at| state_space.features.at(at)).chain([None]);
         let legs = || network.places.iter().flat_map(|place| &place.legs);
         let mut this = Self {
-            walker,
+            state_space,
             network,
             needs: memory::collect(features().map(|feature| feature.map_or(0, |feature| feature.needs)))?,
             grants: memory::collect(features().map(|feature| feature.map_or(0, |feature| feature.grants)))?,
@@ -105,9 +105,9 @@ impl<'a> Errands<'a> {
             }
             costs.push(if is_halt { memory::copy(&this.ways.borrow().costs)? } else { Vec::new() });
         }
-        let wanted = walker.wanted.iter().filter_map(|&at| network.number(at));
+        let wanted = state_space.wanted.iter().filter_map(|&at| network.number(at));
         let stops =
-            memory::collect(wanted.map(|place| Stop { place, bit: this.grants[place] & walker.all_collected }))?;
+            memory::collect(wanted.map(|place| Stop { place, bit: this.grants[place] & state_space.all_collected }))?;
         this.bound = Some(TourBound::new(costs, network, stops, sums));
         Ok(this)
     }
@@ -162,10 +162,10 @@ impl<'a> Errands<'a> {
         }
     }
 
-    /// Those that can be taken with what is held.
+    /// The legs that can be taken with what is held.
     fn legs_from(&self, from: usize, held: u64, mut report: impl FnMut(Leg)) {
         let place = &self.network.places[from];
-        if held & self.walker.all_collected == self.walker.all_collected {
+        if held & self.state_space.all_collected == self.state_space.all_collected {
             report(Leg { to: self.end(), cost: place.to_goal });
         }
         let mut report_if_open = |leg: Leg| {
@@ -175,8 +175,8 @@ impl<'a> Errands<'a> {
         };
         place.legs.iter().copied().for_each(&mut report_if_open);
         if place.passes_doors {
-            let parts = Parts::at(self.network.cells[from], held & ((1 << self.walker.errands()) - 1));
-            with_costs!(self.walker.terrain.costs(), costs => self.walker.landings(costs, parts, |step| {
+            let parts = Parts::at(self.network.cells[from], held & ((1 << self.state_space.pickups()) - 1));
+            with_costs!(self.state_space.terrain.costs(), costs => self.state_space.landings(costs, parts, |step| {
                 if let Some(to) = self.network.number(step.to.at) {
                     report_if_open(Leg { to, cost: step.cost });
                 }
@@ -216,13 +216,13 @@ pub(crate) struct Stage {
     /// `None` for the starts, and for the goals.
     pub from: Option<At>,
     pub to: Option<At>,
-    /// It passes the corner of a door that is open by then.
+    /// The stage passes the corner of a door that is open by then.
     pub is_one_step: bool,
 }
 
-impl Graph for Errands<'_> {
+impl Graph for PlaceGraph<'_> {
     fn state_count(&self) -> u64 {
-        1 << (PLACE_BITS + self.walker.errands() as u32)
+        1 << (PLACE_BITS + self.state_space.pickups() as u32)
     }
 
     fn most_moves(&self) -> usize {
@@ -234,7 +234,7 @@ impl Graph for Errands<'_> {
         Spread { low: self.usual_leg / 256.0, high: self.usual_leg }
     }
 
-    fn dearest_move(&self) -> f64 {
+    fn greatest_move_cost(&self) -> f64 {
         f64::INFINITY
     }
 
@@ -255,9 +255,9 @@ impl Graph for Errands<'_> {
     }
 
     fn too_many_states(&self, _: u64) -> Error {
-        let errands = self.walker.errands();
+        let pickups = self.state_space.pickups();
         Error::TooManyStates(format!(
-            "{errands} keys and cells to collect can be taken in too many orders here: the search reached its limit of \
+            "{pickups} keys and cells to collect can be taken in too many orders here: the search reached its limit of \
              {MOST_EXPANDED:e} states; drop some, or give the cells as stops in an order"
         ))
     }

@@ -33,7 +33,7 @@ struct Penalties {
 #[derive(Clone, Copy)]
 pub(super) struct Stop {
     pub place: usize,
-    /// Its own among what is held.
+    /// The stop's bit in the set of pickups.
     pub bit: u64,
 }
 
@@ -80,7 +80,7 @@ impl TourBound {
         this
     }
 
-    /// Subgradient ascent: a stop that the tree leaves or enters too often is made dearer.
+    /// Subgradient ascent: a stop that the tree leaves or enters too often is made more expensive.
     fn choose_penalties(&mut self, start: usize) {
         let all = (0..self.stops.len()).fold(0, |set, stop| set | 1 << stop);
         let rounds = ROUNDS_A_STOP * self.stops.len();

@@ -111,7 +111,7 @@ pub(crate) struct Line {
 }
 
 pub(crate) struct Sight {
-    /// Those of an edited row are replaced by new ones at the end.
+    /// The runs of an edited row are replaced by new ones at the end.
     runs: Vec<Run>,
     rows: Vec<Range<u32>>,
     replaced: usize,
@@ -198,7 +198,7 @@ impl Sight {
         first + runs.partition_point(|run| i64::from(run.ends[End::Right as usize]) < x) as u32
     }
 
-    /// The same number for runs that some path may join.
+    /// A number that is equal for runs that some path may join.
     pub fn region(&self, run: u32) -> u32 {
         self.regions.root(run)
     }

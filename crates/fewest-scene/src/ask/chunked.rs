@@ -1,0 +1,212 @@
+//! The places and the files of a map whose cells are never all in memory.
+
+use fewest::internal::memory;
+use fewest::{Cell, Globe, Grid, Map, Path, Shape};
+use fewest_io::internal::{ArrayMetadata, Result, lost_system};
+use fewest_io::{FieldFile, Layer, Level, MapInfo, Message, PathFile, Reporter, Setting};
+use rustc_hash::FxHashMap;
+
+use super::writer::warn;
+use crate::load::Files;
+use crate::load::lengths::{self, Lengths};
+use crate::options::Options;
+use crate::options::place::Place;
+use crate::places::ends::{Ends, Role};
+use crate::places::ground::Ground;
+use crate::places::locator::Locator;
+use crate::places::numbering::Numbering;
+use crate::places::snapping::Snapper;
+
+/// The first box that is read around a source reaches this many cells each way.
+const FIRST_REACH: usize = 16;
+
+/// Reads which cells of a chunked map are free.
+pub trait Chunks {
+    /// For some cells, which are all on the map.
+    fn are_free(&self, cells: &[Cell]) -> Result<Vec<bool>>;
+
+    /// For a box, in row-major order. Its corners have a number for each axis, and `high` is past its last cell.
+    fn are_free_within(&self, low: &[usize], high: &[usize]) -> Result<Vec<bool>>;
+}
+
+/// All of a [`Scene`](crate::Scene) but its cells.
+#[doc(hidden)]
+pub struct ChunkedMap {
+    info: MapInfo,
+    lengths: Lengths,
+    options: Options,
+    files: Files,
+}
+
+/// The sources of a chunked field that are left after snapping and skipping.
+#[doc(hidden)]
+pub struct ChunkedSources {
+    pub cells: Vec<Cell>,
+    /// What a raster of labels holds for each.
+    pub labels: Vec<i32>,
+    /// Empty if none were given.
+    pub start_costs: Vec<f64>,
+    /// The index of each among the zones that were given.
+    pub zones: Vec<usize>,
+}
+
+impl ChunkedMap {
+    /// Of the options, it uses those of lengths and of ends.
+    pub fn new(
+        shape: Shape,
+        metadata: &ArrayMetadata,
+        options: Options,
+        files: Files,
+        report: Reporter,
+    ) -> Result<Self> {
+        let info = metadata.info(shape)?;
+        lengths::warning(&info, &options).into_iter().for_each(|warning| report(Level::Warning.notice(warning)));
+        Ok(Self { lengths: Lengths::of(&info, &options, false)?, info, options, files })
+    }
+
+    pub fn info(&self) -> &MapInfo {
+        &self.info
+    }
+
+    /// Where it lies on the globe, if it is measured there.
+    pub fn globe(&self) -> Option<Globe> {
+        self.lengths.globe
+    }
+
+    fn locator(&self) -> Locator<'_> {
+        Locator::new(&self.info, &*self.files, false).under(&self.options)
+    }
+
+    /// The one cell of the map that a place names.
+    pub fn cell(&self, place: &Place, report: Reporter) -> Result<Cell> {
+        let cell = self.locator().one_cell(place, report)?;
+        Ok(self.info.shape().locate(cell).map(|_| cell)?)
+    }
+
+    pub fn sources(&self, place: &Place, chunks: &dyn Chunks, report: Reporter) -> Result<ChunkedSources> {
+        if !place.is_listed() {
+            return Err(Message::new("a chunked field needs sources, so give ").hint("from", Setting::Any).refusal());
+        }
+        let options = &self.options;
+        let locator = self.locator().of_ends(options, options.id.as_deref());
+        let ground = ChunkedGround::new(self, locator, place, chunks)?;
+        let length_unit = (options.world == Some(true)).then_some(1.0);
+        let mut sources = Ends::new(Snapper { ground: &ground, locator, options, length_unit }, Role::Source)?;
+        locator.visit(place, report, &mut |source| sources.add(source))?;
+        sources.report(report);
+        sources.check_any_left()?;
+        let (numbering, cells) = Numbering::of(sources)?;
+        let start_costs = numbering.start_costs(&options.start_costs)?;
+        Ok(ChunkedSources {
+            cells,
+            labels: numbering.labels()?,
+            start_costs,
+            zones: memory::collect(numbering.zones_of_cells())?,
+        })
+    }
+
+    /// Writes one number a cell.
+    pub fn save_layer(&self, file: FieldFile, layer: Layer, report: Reporter) -> Result<()> {
+        warn(file.save(layer, None, &self.info)?, report);
+        Ok(())
+    }
+
+    pub fn save_path(&self, file: &PathFile, path: &Path, report: Reporter) -> Result<()> {
+        file.write_without_map(path, self.globe().is_some(), &self.info)?;
+        warn(file.geojson().and_then(|file| lost_system(file, &self.info)), report);
+        Ok(())
+    }
+}
+
+/// The free cells of a chunked map, read as they are needed.
+struct ChunkedGround<'a> {
+    map: &'a ChunkedMap,
+    chunks: &'a dyn Chunks,
+    /// Whether each source is free. They are read together, since each read takes a whole chunk.
+    sources: FxHashMap<Cell, bool>,
+}
+
+impl<'a> ChunkedGround<'a> {
+    fn new(map: &'a ChunkedMap, locator: Locator, place: &Place, chunks: &'a dyn Chunks) -> Result<Self> {
+        let mut cells = Vec::new();
+        let mut needs_reading = map.options.snaps() || map.options.skip_walls;
+        locator.visit(place, &mut drop, &mut |source| {
+            needs_reading |= source.piece.is_some();
+            Ok(memory::push(&mut cells, source.cell)?)
+        })?;
+        cells.retain(|&cell| map.info.shape().index(cell).is_some());
+        // Otherwise a source on a wall is found when its chunk is solved.
+        let are_free = if needs_reading && !cells.is_empty() {
+            chunks.are_free(&cells)?
+        } else {
+            memory::filled(cells.len(), true)?
+        };
+        Ok(Self { map, chunks, sources: cells.into_iter().zip(are_free).collect() })
+    }
+}
+
+fn axes(cell: Cell) -> Vec<usize> {
+    cell.layer().into_iter().chain([cell.row(), cell.col()]).collect()
+}
+
+fn cell_at(axes: &[usize]) -> Cell {
+    if let [layer, row, col] = *axes { Cell::in_volume(layer, row, col) } else { Cell::new(axes[0], axes[1]) }
+}
+
+fn combined(a: &[usize], b: &[usize], combine: impl Fn(usize, usize) -> usize) -> Vec<usize> {
+    a.iter().zip(b).map(|(&a, &b)| combine(a, b)).collect()
+}
+
+impl Ground for ChunkedGround<'_> {
+    fn is_free(&self, cell: Cell) -> Result<bool> {
+        match self.sources.get(&cell) {
+            Some(&is_free) => Ok(is_free),
+            None => Ok(self.map.info.shape().index(cell).is_some() && self.chunks.are_free(&[cell])?[0]),
+        }
+    }
+
+    /// Ever larger boxes are read, until no cell beyond one could be nearer.
+    fn nearest_free(&self, cell: Cell, most: f64) -> Result<Option<Cell>> {
+        let shape = self.map.info.shape();
+        let last = axes(shape.cell(shape.cells() - 1));
+        let centre = combined(&axes(cell), &last, usize::min);
+        let spacing = self.spacing_of_row(cell_at(&centre).row());
+        let narrowest = spacing.iter().copied().fold(f64::INFINITY, f64::min);
+        let mut reach = FIRST_REACH;
+        loop {
+            let low: Vec<usize> = centre.iter().map(|axis| axis.saturating_sub(reach)).collect();
+            let high = combined(&centre, &last, |centre, last| (centre + reach).min(last) + 1);
+            let window: Shape = match combined(&high, &low, |high, low| high - low)[..] {
+                [layers, rows, cols] => (layers, rows, cols).into(),
+                ref sides => (sides[0], sides[1]).into(),
+            };
+            let map = Map::builder(Grid::new(window, &self.chunks.are_free_within(&low, &high)?)?)
+                .spacing(spacing.clone())
+                .build()?;
+            let found = map.nearest_free(cell_at(&combined(&centre, &low, |centre, low| centre - low)), most)?;
+            let found = found.map(|cell| combined(&axes(cell), &low, |within, low| within + low));
+            let distance = |free: &Vec<usize>| {
+                combined(free, &centre, usize::abs_diff)
+                    .into_iter()
+                    .zip(&spacing)
+                    .map(|(gap, size)| gap as f64 * size)
+                    .fold(0.0, f64::hypot)
+            };
+            let is_nearest = found.as_ref().is_some_and(|free| distance(free) <= reach as f64 * narrowest);
+            if is_nearest || window == shape || reach as f64 > most {
+                return Ok(found.as_deref().map(cell_at));
+            }
+            reach *= 2;
+        }
+    }
+
+    fn spacing_of_row(&self, row: usize) -> Vec<f64> {
+        let axes = if self.map.info.shape().layers().is_some() { 3 } else { 2 };
+        match (self.map.globe(), &self.map.lengths.spacing[..]) {
+            (Some(globe), _) => globe.spacing_at(row as f64).into(),
+            (None, []) => vec![1.0; axes],
+            (None, &[size]) => vec![size; axes],
+            (None, sizes) => sizes.into(),
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The scene, its questions and their answers: one method a question, with its fast path inside.
+
+pub(crate) mod chunked;
+pub(crate) mod field;
+mod question;
+pub(crate) mod results;
+mod rules;
+pub(crate) mod scene;
+pub(crate) mod search;
+pub(crate) mod writer;

@@ -1,0 +1,234 @@
+//! The questions of a scene, under some options.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+
+use fewest::internal::memory;
+use fewest::{BestPaths, Cell, Map, Query};
+use fewest_io::internal::{Records, Result};
+use fewest_io::{Error, Level, Message, Reporter};
+use web_time::Instant;
+
+use super::field::SceneField;
+use super::question::{Question, QuestionBuilder};
+use super::results::{Corridor, Matrix, Network};
+use crate::diagnostics::explain::Log;
+use crate::diagnostics::{note, to_standard_error};
+use crate::load::LoadedMap;
+use crate::options::place::Place;
+use crate::options::{Call, Options};
+use crate::places::numbering::Route;
+
+/// Is called every few milliseconds of a long search, with roughly the cells that are done, or in a batch the
+/// searches. `Break` stops the search.
+pub type Progress = Arc<dyn Fn(u64) -> ControlFlow<()> + Send + Sync>;
+
+/// One question to a [`Scene`](crate::Scene), under the options that [`Scene::with`](crate::Scene::with) gave it.
+///
+/// Each method is the scene's own of the same name.
+#[must_use]
+pub struct Search<'a> {
+    loaded: &'a LoadedMap,
+    options: &'a Options,
+    report: Reporter<'a>,
+    progress: Option<Progress>,
+    needs_ends: bool,
+}
+
+impl<'a> Search<'a> {
+    #[inline]
+    pub(super) fn new(loaded: &'a LoadedMap, options: &'a Options) -> Self {
+        // A function has no size, so this takes no memory.
+        Self { loaded, options, report: Box::leak(Box::new(to_standard_error)), progress: None, needs_ends: false }
+    }
+
+    /// Gives its notes to a function, in place of standard error.
+    #[inline]
+    pub fn reporting(self, report: Reporter<'a>) -> Self {
+        Self { report, ..self }
+    }
+
+    /// Lets a callback follow it, and stop it.
+    #[inline]
+    pub fn watched(self, progress: Option<Progress>) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// Refuses starts or goals that name no cell. A program may ask about none, but a person means some.
+    pub fn needing_ends(self) -> Self {
+        Self { needs_ends: true, ..self }
+    }
+
+    /// A best path from any start to any goal.
+    #[inline]
+    pub fn path(self, from: impl Into<Place>, to: impl Into<Place>) -> Result<Option<Route>> {
+        let (from, to) = (from.into(), to.into());
+        match self.two_cells(&from, &to) {
+            Some([start, goal]) => {
+                Ok(self.loaded.map.path(start, goal).map_err(|error| self.loaded.name_in(error))?.map(Route::from))
+            }
+            None => self.path_under_options(&from, &to),
+        }
+    }
+
+    fn path_under_options(mut self, from: &Place, to: &Place) -> Result<Option<Route>> {
+        let search = |map: &Map, query: &Query| map.searcher().path(query);
+        let route = match self.plain_query(Call::Path, from, to)? {
+            Some(query) => self.run(&query, search)?.map(Route::from),
+            None => {
+                let Question { query, numberings } = self.question(Call::Path, from, to)?;
+                self.run(&query, search)?.map(|path| {
+                    let is_snapped = numberings.starts.is_snapped_to(query.starts(), Some(path.start()))
+                        || numberings.goals.is_snapped_to(query.goals(), path.reached().then(|| path.goal()));
+                    let route = numberings.route(path, false);
+                    Route { is_snapped: route.is_snapped || is_snapped, ..route }
+                })
+            }
+        };
+        if let Some(Route { path, .. }) = route.as_ref().filter(|route| !route.path.reached()) {
+            let end = self.loaded.locator().show(path.goal());
+            (self.report)(note(format_args!("no goal can be reached; the path ends at the closest cell, {end}")));
+        }
+        Ok(route)
+    }
+
+    /// The cost of a best path alone, which is quicker to find.
+    #[inline]
+    pub fn distance(mut self, from: impl Into<Place>, to: impl Into<Place>) -> Result<Option<f64>> {
+        let (from, to) = (from.into(), to.into());
+        if let Some([start, goal]) = self.two_cells(&from, &to) {
+            return self.loaded.map.distance(start, goal).map_err(|error| self.loaded.name_in(error));
+        }
+        let query = match self.plain_query(Call::Path, &from, &to)? {
+            Some(query) => query,
+            None => self.question(Call::Path, &from, &to)?.query,
+        };
+        self.run(&query, |map, query| map.searcher().distance(query))
+    }
+
+    /// How many best paths there are, and the cells on any of them.
+    pub fn best_paths(mut self, from: impl Into<Place>, to: impl Into<Place>) -> Result<Option<BestPaths>> {
+        let question = self.question(Call::BestPaths, &from.into(), &to.into())?;
+        self.run(&question.query, |map, query| map.searcher().best_paths(query))
+    }
+
+    /// The distance of every cell from its nearest source.
+    pub fn field(mut self, sources: impl Into<Place>) -> Result<SceneField> {
+        let question = self.question(Call::Field, &sources.into(), &Place::Unlisted)?;
+        let field = self.run(&question.query, |map, query| map.searcher().field(query))?;
+        SceneField::new(field, question, self.options)
+    }
+
+    /// The cells within the limit of a source and their distances, nearest first, in time for those cells alone.
+    pub fn in_range(mut self, sources: impl Into<Place>) -> Result<Vec<(Cell, f64)>> {
+        let question = self.question(Call::Field, &sources.into(), &Place::Unlisted)?;
+        self.run(&question.query, |map, query| map.searcher().in_range(query))
+    }
+
+    /// For every cell, the cost of the best path from a start to a goal by way of it.
+    pub fn corridor(mut self, from: impl Into<Place>, to: impl Into<Place>) -> Result<Corridor> {
+        let Question { query, .. } = self.question(Call::Corridor, &from.into(), &to.into())?;
+        let costs = self.run(&query, |map, query| map.searcher().corridor(query))?;
+        Ok(Corridor { costs, ends: memory::collect(query.starts().iter().chain(query.goals()).copied())? })
+    }
+
+    /// The cost from each start to the goal at the same index in its list; infinite where there is no path.
+    pub fn distances(mut self, from: impl Into<Place>, to: impl Into<Place>) -> Result<Vec<f64>> {
+        let question = self.question(Call::Pairs, &from.into(), &to.into())?;
+        self.costs_of_pairs(&question)
+    }
+
+    /// The rows of a CSV with a start and a goal in each, and the cost of each.
+    #[doc(hidden)]
+    pub fn distances_of_table(mut self, name: &Path, bytes: &[u8]) -> Result<(Records, Vec<f64>)> {
+        let (builder, report) = self.builder(Call::Pairs);
+        let (records, question) = builder.of_table(name, bytes, report)?;
+        Ok((records, self.costs_of_pairs(&question)?))
+    }
+
+    fn costs_of_pairs(&mut self, question: &Question) -> Result<Vec<f64>> {
+        let costs = question.numberings.starts.spread(self.run(&question.query, Map::distances)?)?;
+        // Collected in place, which takes no memory.
+        Ok(costs.into_iter().map(|cost| cost.unwrap_or(f64::INFINITY)).collect())
+    }
+
+    /// A best path from each start to the goal at the same index in its list.
+    pub fn paths(mut self, from: impl Into<Place>, to: impl Into<Place>) -> Result<Vec<Option<Route>>> {
+        let Question { query, numberings } = self.question(Call::Pairs, &from.into(), &to.into())?;
+        let paths = numberings.starts.spread(self.run(&query, Map::paths)?)?.into_iter().enumerate();
+        Ok(memory::collect(paths.map(|(pair, path)| Some(numberings.route_of_pair(pair, path?))))?)
+    }
+
+    /// The cost from each place or zone to each other. If no goals are listed, they are the starts.
+    pub fn matrix(mut self, from: impl Into<Place>, to: impl Into<Place>) -> Result<Matrix> {
+        let Question { query, numberings } = self.question(Call::Matrix, &from.into(), &to.into())?;
+        self.run(&query, |map, query| Matrix::solve(map, query, &numberings))
+    }
+
+    /// The cheapest links that join all zones, or with `all_pairs` a link for every two.
+    pub fn network(mut self, zones: impl Into<Place>, all_pairs: bool) -> Result<Network> {
+        let Question { query, numberings } = self.question(Call::Network, &zones.into(), &Place::Unlisted)?;
+        let network = self.run(&query, |map, query| Network::solve(map, query, &numberings.starts, all_pairs))?;
+        if let groups @ 2.. = network.groups(&numberings.starts) {
+            (self.report)(
+                Level::Warning
+                    .notice(Message::new(format_args!("the zones fall into {groups} groups that no path joins"))),
+            );
+        }
+        Ok(network)
+    }
+
+    #[inline]
+    fn builder(&mut self, call: Call) -> (QuestionBuilder<'_>, Reporter<'_>) {
+        (
+            QuestionBuilder { loaded: self.loaded, options: self.options, progress: self.progress.as_ref(), call },
+            self.report,
+        )
+    }
+
+    /// The ends of a question that is two free cells and nothing more, and so needs no query.
+    #[inline]
+    fn two_cells(&self, from: &Place, to: &Place) -> Option<[Cell; 2]> {
+        let builder = QuestionBuilder { loaded: self.loaded, options: self.options, progress: None, call: Call::Path };
+        if !self.options.is_empty() || self.progress.is_some() {
+            return None;
+        }
+        Some([builder.free_cell(from)?, builder.free_cell(to)?])
+    }
+
+    #[inline]
+    fn plain_query(&mut self, call: Call, from: &Place, to: &Place) -> Result<Option<Query>> {
+        let (builder, report) = self.builder(call);
+        builder.plain_query(from, to, report)
+    }
+
+    fn question(&mut self, call: Call, from: &Place, to: &Place) -> Result<Question> {
+        let (builder, report) = self.builder(call);
+        let question = builder.between(from, to, report)?;
+        let lists_goals = to.is_listed() || self.options.to.is_listed();
+        let missing = match (question.query.starts(), question.query.goals()) {
+            ([], _) if self.needs_ends => "from",
+            (_, []) if self.needs_ends && lists_goals => "to",
+            _ => return Ok(question),
+        };
+        Err(Message::option(missing).then(" marks no cell").refusal())
+    }
+
+    /// Puts a query to the engine, and reports how it was answered if that was asked for.
+    #[inline]
+    fn run<T, E: Into<Error>>(
+        &mut self,
+        query: &Query,
+        search: impl FnOnce(&Map, &Query) -> std::result::Result<T, E>,
+    ) -> Result<T> {
+        let explained = self.options.explain.then(|| (Log::default(), Instant::now()));
+        let logged = explained.as_ref().map(|(log, _)| log.following(query));
+        let answer =
+            search(&self.loaded.map, logged.as_ref().unwrap_or(query)).map_err(|error| self.loaded.name_in(error))?;
+        if let Some((log, began)) = explained {
+            log.report(began.elapsed(), self.report);
+        }
+        Ok(answer)
+    }
+}

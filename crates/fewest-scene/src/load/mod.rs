@@ -1,0 +1,139 @@
+//! From a file or an array, and the options of a map, to the engine's map and what its file said.
+
+mod edges;
+mod heights;
+pub(crate) mod lengths;
+mod overlays;
+mod reading;
+pub(crate) mod snapshot;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use fewest::{Grid, Map, MapBuilder, Model, Moves};
+use fewest_io::internal::Result;
+use fewest_io::{Error, Level, MapInfo, Message, Raster, Reporter, Resolver, Setting};
+
+use crate::diagnostics::has_no_use;
+use crate::options::Options;
+use crate::places::locator::Locator;
+use crate::places::snapping::Snapper;
+use heights::Heights;
+use lengths::Lengths;
+use reading::Cells;
+
+/// Where the files that a map and its options name come from, such as [`Disk`](crate::Disk).
+pub type Files = Arc<dyn Resolver + Send + Sync>;
+
+/// What a map is made from.
+#[non_exhaustive]
+pub enum Source {
+    /// A file of any format.
+    File(PathBuf),
+    /// The name of a file, and its bytes.
+    Bytes(PathBuf, Vec<u8>),
+    /// An array, to be read as a file's numbers are.
+    Array(Box<Raster>),
+    /// Costs that need no reading.
+    Costs(Grid),
+}
+
+/// A map, and all that was said of it.
+pub(crate) struct LoadedMap {
+    pub map: Map,
+    pub info: MapInfo,
+    /// Whether places are points in the map's own units, unless they or their question say otherwise.
+    pub has_world_places: bool,
+    /// What the file's lengths were multiplied by, so that slopes are in metres.
+    metres_a_unit: f64,
+    files: Files,
+}
+
+impl LoadedMap {
+    pub fn new(source: Source, mut options: Options, files: Files, report: Reporter) -> Result<Self> {
+        let Cells { grid, info, own_heights } = Cells::read(source, &mut options, &*files)?;
+        let in_map = |error: Error| error.in_file(info.name());
+        let mut warnings = info.warnings().to_vec();
+        warnings.extend(lengths::warning(&info, &options));
+        check(&info, &options, &mut warnings).map_err(in_map)?;
+        warnings.into_iter().for_each(|warning| report(Level::Warning.about(info.name(), warning)));
+
+        let heights = match options.elevation.take() {
+            Some(elevation) => Some(Heights::read(elevation, &info, &options, &*files, report)?),
+            None => own_heights.map(|values| Heights { values, source: info.clone() }),
+        };
+        let lengths = Lengths::of(&info, &options, heights.is_some())?;
+        let grid = overlays::apply(grid, &info, &options, &*files, report)?;
+        let mut builder =
+            with_agent(with_steps(lengths.apply(info.builder(grid)), &options), &options, lengths.metres_a_unit);
+        if let Some(heights) = heights {
+            builder = heights.apply(builder, &info, &options, &*files, report)?;
+        }
+        let has_world_places = options.world == Some(true) && info.georeference().is_some();
+        let map =
+            edges::build(builder, Locator::new(&info, &*files, has_world_places), &options, report).map_err(in_map)?;
+        let mut loaded = Self { map, info, has_world_places, metres_a_unit: lengths.metres_a_unit, files };
+        options.index.iter().try_for_each(|index| loaded.load_index(index))?;
+        Ok(loaded)
+    }
+
+    pub fn load_index(&mut self, path: &Path) -> Result<()> {
+        self.map.load_index(&self.files.read(path)?).map_err(|error| Error::from(error).in_file(path.display()))
+    }
+
+    #[inline]
+    pub fn locator(&self) -> Locator<'_> {
+        Locator::new(&self.info, &*self.files, self.has_world_places)
+    }
+
+    pub fn snapper<'a>(&'a self, options: &'a Options) -> Snapper<'a> {
+        let length_unit = options.world.unwrap_or(self.map.world_units()).then_some(self.metres_a_unit);
+        Snapper { ground: &self.map, locator: self.locator(), options, length_unit }
+    }
+
+    /// Names the map in an error.
+    #[cold]
+    pub fn name_in(&self, error: impl Into<Error>) -> Error {
+        error.into().in_file(self.info.name())
+    }
+}
+
+fn check(info: &MapInfo, options: &Options, warnings: &mut Vec<Message>) -> Result<()> {
+    if options.moves == Some(Moves::Smooth) && options.model == Some(Model::Enter) {
+        return Err(has_no_use("model", "moves smooth, which pays for the length in each cell"));
+    }
+    if options.world != Some(true) && options.radius.is_some_and(|radius| 0.0 < radius && radius < 1.0) {
+        let warning = Message::new("a radius below 1 cell closes no cell; with ").hint("world", Setting::On);
+        warnings.push(warning.then(" it is in the map's units"));
+    }
+    if options.moves == Some(Moves::Four) && info.shape().layers().is_some() {
+        let moves = |count: &str| Setting::Numbers(vec![count.into()]);
+        let warning =
+            Message::default().hint("moves", moves("4")).then(" on a volume goes between layers too; say so with ");
+        warnings.push(warning.hint("moves", moves("6")).then(", or solve one layer alone"));
+    }
+    Ok(())
+}
+
+/// Applies an option to a builder, if it was given.
+fn with<T>(builder: MapBuilder, option: Option<T>, apply: impl FnOnce(MapBuilder, T) -> MapBuilder) -> MapBuilder {
+    match option {
+        Some(value) => apply(builder, value),
+        None => builder,
+    }
+}
+
+fn with_steps(builder: MapBuilder, options: &Options) -> MapBuilder {
+    let builder = with(builder, options.moves.clone(), MapBuilder::moves);
+    let builder = with(builder, options.corners, MapBuilder::corners);
+    with(builder, options.model, MapBuilder::model)
+}
+
+/// The agent's lengths are scaled as the cells were, so that it covers the same cells.
+fn with_agent(builder: MapBuilder, options: &Options, metres_a_unit: f64) -> MapBuilder {
+    let (builder, scale) =
+        if options.world == Some(true) { (builder.world_units(), metres_a_unit) } else { (builder, 1.0) };
+    let builder = with(builder, options.size, MapBuilder::size);
+    let builder = with(builder, options.radius, |builder, radius| builder.radius(radius * scale));
+    with(builder, options.clearance, |builder, [cost, distance]| builder.clearance(cost, distance * scale))
+}

@@ -1,0 +1,40 @@
+//! How a finished field is read, and how it is brought up to date.
+
+use super::{LEAST_BUDGET, NARROWEST_TILED};
+use crate::base::threads;
+use crate::kernels::tiles::tight::Reading;
+use crate::space::terrain::properties::Properties;
+
+/// A repair settles cells about this many times as slowly as a new field does.
+const SLOWNESS_OF_REPAIR: usize = 16;
+/// Labelling the cells behind one path takes about this many times as long a cell as labelling all does.
+const SLOWNESS_OF_LOCAL_LABELS: usize = 16;
+
+/// What a field depends on besides the map, as far as that bears on its repair.
+pub(crate) struct RepairRequest {
+    pub has_rules: bool,
+    pub avoids: bool,
+    /// Edits may turn sums of integers into sums of fractions, or back, and the limit's comparison with them.
+    pub has_same_limit: bool,
+}
+
+/// Whether a repair in place is tried, before a new field is computed.
+pub(crate) fn can_repair_in_place(properties: &Properties, request: RepairRequest) -> bool {
+    !properties.is_smooth && !request.has_rules && !request.avoids && request.has_same_limit
+}
+
+/// How many cells may be labelled for single paths before labelling all of them is the faster way.
+pub(crate) fn local_labels_budget(properties: &Properties) -> usize {
+    properties.cells / SLOWNESS_OF_LOCAL_LABELS
+}
+
+/// Whether the labels and the flow of a whole field are read by tiles.
+pub(crate) fn reading(properties: &Properties, threads: Option<usize>) -> Option<Reading> {
+    let form = properties.sweepable.filter(|form| !form.is_smooth() && properties.narrowest >= NARROWEST_TILED)?;
+    Some(Reading { form, threads: threads::worth_starting(threads, properties.cells) })
+}
+
+/// How many cells a repair may settle before a new field is the faster way.
+pub(crate) fn repair_budget(properties: &Properties) -> usize {
+    properties.cells / SLOWNESS_OF_REPAIR + 4 * LEAST_BUDGET
+}
