@@ -66,9 +66,11 @@ class Scans:
         self.cost = np.inf if self.cost == 1 else 1.0
         self.robot.set(self.cells, self.cost)
 
-        def twice(self) -> None:
+    def twice(self) -> None:
         self.edit()
         self.edit()
+
+
 def costmaps() -> Iterator[list[str]]:
     scans = Scans()
     rebuild = partial(fewest.Map, scans.robot.costs.astype("f4"), moves=8, **ROBOT)
@@ -79,7 +81,9 @@ def costmaps() -> Iterator[list[str]]:
         duration(edit / 2),
         versus(anew, edit / 2),
     ]
-    def crowds_and_stops() -> Iterator[list[str]]:
+
+
+def crowds_and_stops() -> Iterator[list[str]]:
     robot = fewest.read(WAREHOUSE, **ROBOT)
     cells = roomy_cells(robot, 500)
     field = robot.field(cells[0], inward=True)

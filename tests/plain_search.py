@@ -158,4 +158,6 @@ class Plain:
 
     def count(self, start, goal):
         best = self.distances(start)[goal]
-        return sum(n for cell, cost, n in self.search(start) if cell == goal and math.isclose(cost, best, rel_tol=1e-12))
+        return sum(
+            n for cell, cost, n in self.search(start) if cell == goal and math.isclose(cost, best, rel_tol=1e-12)
+        )

@@ -8,6 +8,7 @@ import pickle
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import fewest
@@ -77,7 +78,7 @@ def test_ends_in_every_form():
         ([[1]], (0, 0), {"limit": -1}, ValueError, "limit"),
         ([[1]], (0, 0), {"size": -1}, ValueError, "size"),
         ([[1]], (0, 0), {"turn": "a"}, TypeError, "turn"),
-        ([[1]], (0, 0), {"diagonal": True}, TypeError, 'no option "diagonal"'),
+        ([[1]], (0, 0), {"diagonal": True}, TypeError, "no option 'diagonal'"),
     ],
 )
 def test_bad_input_names_its_cause(costs, start, options, error, cause):
@@ -111,8 +112,11 @@ def test_rules_and_agents_have_the_names_of_the_flags(tmp_path):
     (tmp_path / "map.txt").write_text("b.SB<E\n..###.\n")
     level = fewest.read(tmp_path / "map.txt", legend={"b": 1, "B": 1, "<": 1})
     assert level.path(door={"B": "b"}).cost == level.path(collect="b").cost == 7
-    assert level.path(one_way={"west": "<"}, break_walls=2).cost == 5
-    assert level.path(portal=[("S", "E", 0.5)], turn=1, facing="north", run=(1, None), fewest_turns=True).cost == 0.5
+    read = partial(fewest.read, tmp_path / "map.txt", legend={"b": 1, "B": 1, "<": 1})
+    assert read(one_way={"west": "<"}).path(break_walls=2).cost == 5
+    assert read(portal=[("S", "E", 0.5)]).path(turn=1, facing="north", run=(1, None), fewest_turns=True).cost == 0.5
+    with pytest.raises(TypeError, match="portal= is an option of a map"):
+        level.path(portal=[("S", "E", 0.5)])
     assert fewest.path([[2, 9, 1, 0]], (0, 0), (0, 3), jump=True, wall=None).cost == 2
     path = fewest.path([[0, 1, 1, 0, 1]], (0, -3), (0, 4), wall=0, snap=True, closest=True)
     assert repr(path) == "<Path of cost 1 over 2 cells, from (0, 1) to (0, 2), snapped, short of the goal>"
@@ -221,3 +225,8 @@ def test_ctrl_c_stops_the_later_searches_of_a_field(press_ctrl_c):
     with pytest.raises(KeyboardInterrupt):
         finished.extend(map(field._core.flee, [1.2]))
     assert not finished
+
+
+def test_numbers_may_be_a_strided_and_unaligned_view():
+    table = np.array([(0, 5.0), (0, 1.0)], [("id", "u1"), ("cost", "f8")])
+    assert fewest.field(np.ones((1, 2)), [(0, 0), (0, 1)], start_costs=table["cost"]).distance.tolist() == [[2, 1]]

@@ -80,7 +80,7 @@ def test_chunks_beyond_the_limit_are_never_read():
 
 
 def test_data_arrays_masks_zarr_and_progress(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("fewest._chunked.PATIENCE", -1)
+    monkeypatch.setattr("fewest._chunked.PROGRESS_DELAY", -1)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     values = np.random.default_rng(1).random((20, 30))
     costs = xr.DataArray(values, {"y": np.arange(20) * 2.0, "x": np.arange(30) * 3.0})
@@ -103,7 +103,7 @@ def test_errors_name_the_cell_of_the_whole_raster():
             fewest.field(da.ma.masked_equal(da.from_array(costs, 2), 9), source)
     with pytest.raises(IndexError, match="-1,0 is not a cell"):
         fewest.field(da.ones((4, 4)), (-1, 0))
-    with pytest.raises(TypeError, match="'turn'"):
+    with pytest.raises(TypeError, match="turn= is an option of a map in memory"):
         fewest.field(da.ones((4, 4)), (0, 0), turn=1)
 
 

@@ -47,7 +47,7 @@ def test_every_form_of_pairs_means_the_same():
         ("edge", "0,0,0,1,2\n0,1,0,0,-1\n", "rows.csv:2:9: a cost is a number from 0, or wall"),
         ("edge", "0,0,0,1,2\n0,1,0,0,2,5\n", "rows.csv:2:11: this row has 6 fields"),
         ("portal", "0,0,0,2\n0,0,1,2\n", "rows.csv:2:1: cell 1,2 is a wall"),
-        ("portal", "0,0,0,2,wall\n", "rows.csv:1:1: its cost must be"),
+        ("portal", "0,0,0,2,wall\n", "rows.csv:1:1: the cost of a portal must be"),
     ],
 )
 def test_a_bad_row_is_named(cli, flag, rows, says):
@@ -89,10 +89,10 @@ def test_a_pickle_keeps_every_kind_of_edge():
     assert (copy.matrix(cells, cells) == level.matrix(cells, cells)).all()
 
 
-def test_an_index_from_before_the_portals_is_passed_over(cli):
+def test_an_index_from_before_the_portals_is_refused(cli):
     Path("map.txt").write_text("S.#.E\n.....\n")
     cli("prepare map.txt --out plain")
-    assert cli("path map.txt --index plain --portal 0,1:0,3", says="is not used") == "2\n"
+    cli("path map.txt --index plain --portal 0,1:0,3", status=2, says="prepare it again")
     cli("path map.txt --index plain --fence 0,0:0,1", status=2, says="another map")
     cli("prepare map.txt --out own --portal 0,1:0,3")
     assert cli("path map.txt --index own --portal 0,1:0,3", says=None) == "2\n"
@@ -185,7 +185,7 @@ def test_a_path_counts_its_places_as_they_were_given(cli):
     sources = [(0, 1), (0, 0), (0, 5)]
     assert level.field(sources, skip_walls=True).path_to((0, 4)).start_index == 2
     assert level.field(sources, skip_walls=True, inward=True).path_to((0, 4)).goal_index == 2
-    told = json.loads(cli("path - --json --details --break 1 --portal 0,3:0,5:0.5", stdin="S#....E\n"))
+    told = json.loads(cli("path - --json --details --break-walls 1 --portal 0,3:0,5:0.5", stdin="S#....E\n"))
     assert (told["costs"], told["breaks"], told["portals"]) == ([0, 1, 2, 3, 3.5, 4.5], [0], [3])
     assert (told["headings"], told["start_index"], told["goal_index"]) == ([90] * 4, 0, 0)
 

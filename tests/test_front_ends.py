@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 import through_c
 from conftest import COMMAND, ROOT, need_javascript
-from fewest._declared import ReadOptions
+from fewest._declared import MapOptions
 
 HEADER = "ncols 3\nnrows 2\nxllcorner {}\nyllcorner 50\ncellsize {}\nNODATA_value -1\n"
 FILES = {
@@ -32,7 +32,7 @@ FILES = {
     "slopes.csv": "slope,factor\n-20,1\n20,3\n",
     "far.csv": "x,y\n999,55\n",
 }
-READ_OPTIONS = set(ReadOptions.__annotations__)
+READ_OPTIONS = set(MapOptions.__annotations__)
 HILL = {"from": (0, 0), "to": (0, 2), "elevation": Path("land.asc"), "moves": 4}
 PLACED = {"wall": 0, "transform": (100, 10, 0, 70, 0, -10)}
 KEYS = {"legend": "b=1,B=1,<=1"}
@@ -144,8 +144,8 @@ def by_command(call, file, options):
     line = [COMMAND, "field" if call == "labels" else call, file, *flags(options), *outputs]
     done = subprocess.run(line, capture_output=True, text=True)
     told = [text.split(": ", 1) for text in done.stderr.splitlines()]
-        warned = [text for level, text in told if level in ("warning", "note")]
-if done.returncode == 2:
+    warned = [text for level, text in told if level in ("warning", "note")]
+    if done.returncode == 2:
         return told[-1][1], warned
     return json.loads(done.stdout)["cost"] if call == "path" else np.load("out.npy").tolist(), warned
 
@@ -262,7 +262,6 @@ def test_c(case):
     except through_c.Refusal as refusal:
         case.check_refusal(*refusal.args)
     case.check_notices(notices)
-
 
 
 @pytest.mark.parametrize("options", [{"snap": "no"}, {"turn": "1"}, {"limit": True}, {"moves": True}, {"planar": 1}])

@@ -71,9 +71,12 @@ def test_bands_are_no_volume():
         fewest.Map(rioxarray.open_rasterio(CASES / "rgb.tif"))
 
 
-def test_warnings_of_defaults_and_degrees():
-    with pytest.warns(UserWarning, match="moves=8, model='mean' and corners='both'"):
-        assert fewest.Map(rioxarray.open_rasterio(CASES / "flat.tif")).moves == 4
+def test_a_placed_array_has_the_defaults_of_a_geotiff():
+    level = fewest.Map(rioxarray.open_rasterio(CASES / "flat.tif"))
+    assert (level.moves, level.model, level.corners) == (8, "mean", "both")
+
+
+def test_warnings_of_degrees():
     for chunks in [None, 1]:
         with pytest.warns(UserWarning, match="degrees"):
             fewest.field(rioxarray.open_rasterio(CASES / "degrees2.tif", chunks=chunks)[0].T, (0, 0), moves=8)
@@ -114,9 +117,9 @@ def test_transform_and_crs_place_a_plain_array(transform, crs):
         fewest.Map(np.ones((2, 2)), crs=crs)
 
 
-def test_cells_stay_cells_on_a_data_array_with_world_units():
+def test_numbers_are_points_on_a_data_array_with_world_units():
     level = fewest.Map(xr.DataArray(np.ones((1, 3)), {"y": [500.0], "x": [100.0, 110.0, 120.0]}), world=True)
-    assert level.path((0, 0), (121, 500)).cost == 20
+    assert level.path(fewest.cells(0, 0), (121, 500)).cost == 20
 
 
 def test_a_file_object():

@@ -62,7 +62,7 @@ OBJECTS = """<objectgroup name="rocks"><object x="16" y="0" width="16" height="3
 def test_objects_are_walls_when_asked_and_places_by_name(tiled, cli):
     with pytest.warns(UserWarning) as caught:
         assert tiled(layer() + OBJECTS).path("hero", "exit").cost == 2
-    assert any("passed over 1 shape of the layer 'rocks'" in str(each.message) for each in caught)
+    assert any("ignored 1 shape of the layer 'rocks'" in str(each.message) for each in caught)
     assert walls(tiled(layer() + OBJECTS, layer="rocks")) == [[0, 1], [1, 1]]
     assert cli("path a.tmx --layer rocks --from hero --to exit", says=None) == "6\n"
     cli("path a.tmx --from hero --to door", status=2, says="one of the names exit, hero")

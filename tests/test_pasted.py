@@ -97,7 +97,7 @@ def test_a_table_that_could_be_read_two_ways(cli, text, size, taken):
         ("cp1251", "Городская больница"),
         ("cp1252", "Hôpital Général"),
         ("shift_jis", "東京の中央病院"),
-        ("utf-16-le", "Ærø"),
+        ("utf-16", "Ærø"),
     ],
 )
 def test_ids_survive_in_any_encoding(tmp_path, encoding, name):

@@ -63,19 +63,24 @@ def test_a_signature_shows_just_the_options_that_its_call_heeds(call, ends):
                 call(*ends, **options)
 
 
-def test_an_option_of_another_call_gets_a_warning_at_the_callers_line():
-    with pytest.warns(UserWarning, match="inward= has no effect on a path") as caught:
-        assert fewest.path(ONES, *PAIR, inward=True).cost == 4
+def test_an_option_of_another_call_is_refused():
+    with pytest.raises(fewest.InvalidError, match="inward= cannot apply to a path"):
+        fewest.path(ONES, *PAIR, inward=True)
+    with pytest.raises(fewest.InvalidError, match="closest= cannot apply to a field"):
+        LEVEL.field((0, 0), closest=True)
+
+
+def test_a_note_is_a_warning_at_the_callers_line():
+    with pytest.warns(fewest.Note, match="snapped") as caught:
+        fewest.path(ONES, (-1, 0), (1, 1), snap=True)
     assert caught[0].filename == __file__
-    with pytest.warns(UserWarning, match="closest= has no effect on a field"):
-        assert LEVEL.field((0, 0), closest=True).distance[2, 2] == 4
 
 
 @pytest.mark.parametrize(
     "call, error, base",
     [
         (lambda: fewest.Map([[-1]]), fewest.InvalidError, ValueError),
-        (lambda: LEVEL.path(), fewest.InvalidError, TypeError),
+        (lambda: LEVEL.path(), fewest.InvalidError, ValueError),
         (lambda: LEVEL.path((0, 0), (3, 0)), fewest.OffMapError, IndexError),
         (lambda: fewest.lift([1], 1, 2), fewest.OffMapError, IndexError),
         (lambda: fewest.path([[1, np.inf]], (0, 0), (0, 1)), fewest.OnWallError, ValueError),
@@ -84,7 +89,7 @@ def test_an_option_of_another_call_gets_a_warning_at_the_callers_line():
         (lambda: fewest.read(__file__), fewest.BadFileError, ValueError),
     ],
 )
-def test_each_kind_of_error_is_its_released_base_class_too(call, error, base):
+def test_each_kind_of_error_is_a_built_in_kind_too(call, error, base):
     with pytest.raises(base) as caught:
         call()
     assert isinstance(pickle.loads(pickle.dumps(caught.value)), error) and isinstance(caught.value, fewest.Error)

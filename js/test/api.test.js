@@ -133,6 +133,9 @@ test("edits, edges and rules", () => {
   map.setFence([0, 0], [0, 1], false);
   map.setEdge([0, 0], [0, 1], 0.5);
   assert.equal(cost(), 1.5);
+  map.setPortal([0, 0], [0, 2], 0.25);
+  assert.equal(cost(), 0.25);
+  map.setPortal([0, 0], [0, 2], null);
   assert.equal(cost({ avoid: [0, 1] }), 4);
   assert.deepEqual(
     map.path([0, 0], [0, 2], {
@@ -209,7 +212,7 @@ test("bad input throws its kind, and leaves the map usable", () => {
     [() => map.path([0, 0], loop), "invalid", /holds itself/],
     [() => map.path([0, 0], [0, 2], { limit: "far" }), "invalid", /far/],
     [() => map.path([0, 0], [0, 2], 8), "invalid", /options/],
-    [() => map.field([0, 0], { threads: 2 }), "invalid", /workers/],
+    [() => map.field([0, 0], { snap: "no" }), "invalid", /true or false/],
     [() => map.set([0, 0], undefined), "invalid", /a cost must be a number/],
     [
       () =>

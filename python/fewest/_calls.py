@@ -11,8 +11,8 @@ from . import _arrays, _loading
 from ._declared import MapAndFieldOptions, MapAndPathOptions, MapOptions
 from ._map import Map
 from ._options import ARRAY_DEFAULTS, MAP_OPTIONS, takes
-from ._types import File, Places
 from ._results import Field, Path
+from ._types import File, Places
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack

@@ -18,9 +18,9 @@ from . import _chunks, _core, _layers, _places, _plot
 from ._chunked_ground import Ground
 from ._errors import InvalidError
 from ._labelled import relabel
-from ._types import File, Places
 from ._results import Field, Path
 from ._seams import Seams
+from ._types import File, Places
 
 QUERY_OPTIONS = ("limit", "inward")
 """The options of each chunk's search."""

@@ -11,7 +11,7 @@ import numpy as np
 from . import _arrays, _chunks, _core, _layers, _loading
 from ._errors import InvalidError
 from ._labelled import Labelled
-from ._layers import Metadata, Layer
+from ._layers import Layer, Metadata
 from ._map import Map
 from ._options import MAP_OPTIONS
 from ._types import Cells
@@ -49,7 +49,9 @@ class Ground:
         of_ends = {name: options.pop(name) for name in list(options) if name not in MAP_OPTIONS or name == "world"}
         of_lengths = {name: options.get(name) for name in LENGTH_OPTIONS}
         self.chunked_map = _core.ChunkedMap(self.shape, self.metadata, of_ends | of_lengths)
-        options.update({name: usual for name, usual in self.chunked_map.defaults().items() if options.get(name) is None})
+        options.update(
+            {name: usual for name, usual in self.chunked_map.defaults().items() if options.get(name) is None}
+        )
         self.globe = self.chunked_map.globe()
         self.wraps = self.chunked_map.wraps()
         self.width = reach(options.get("moves", 4))

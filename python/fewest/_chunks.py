@@ -10,8 +10,8 @@ from . import _arrays, _core, _places
 from ._arrays import UNSAID
 from ._errors import InvalidError, OnWallError
 from ._map import Map
-from ._types import Cells
 from ._results import Field
+from ._types import Cells
 
 Records = NDArray[Any]
 

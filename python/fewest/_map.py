@@ -10,12 +10,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _arrays, _core, _loading, _options, _places, _plot
+from ._declared import (
+    KINDS,
+    BestPathsOptions,
+    CorridorOptions,
+    FieldOptions,
+    MapOptions,
+    MatrixOptions,
+    NetworkOptions,
+    PairsOptions,
+    PathOptions,
+)
 from ._errors import InvalidError
 from ._labelled import Template, relabel
-from ._declared import KINDS, BestPathsOptions, CorridorOptions, FieldOptions, MapOptions, MatrixOptions, NetworkOptions, PairsOptions, PathOptions
 from ._options import ARRAY_DEFAULTS, MAP_OPTIONS, takes
-from ._types import Cells, File, Floats, Places
 from ._results import BestPaths, Field, Path
+from ._types import Cells, File, Floats, Places
 from ._zones import Network, ZoneMatrix
 
 if TYPE_CHECKING:
@@ -26,7 +36,9 @@ EXACT_BELOW = 2**53
 
 PLAIN_OPTIONS = frozenset(["moves", "corners", "model", "wall", "spacing", "size", "radius", "clearance", "world"])
 """The options that say nothing of what an array's numbers mean, or of where it lies."""
-SHOWN_OPTIONS = PLAIN_OPTIONS - {"wall"} | {name for name in MAP_OPTIONS if KINDS[name] in ("switch", "number", "choice")}
+SHOWN_OPTIONS = PLAIN_OPTIONS - {"wall"} | {
+    name for name in MAP_OPTIONS if KINDS[name] in ("switch", "number", "choice")
+}
 """The options that `repr` shows."""
 
 
@@ -216,16 +228,12 @@ class Map:
         return Field(self._core.field(self._places(sources), self._tidy(options)), self)
 
     @takes(PairsOptions)
-    def distances(
-        self, starts: Places, goals: Places, **options: Unpack[PairsOptions]
-    ) -> Floats:
+    def distances(self, starts: Places, goals: Places, **options: Unpack[PairsOptions]) -> Floats:
         """The cost from each start to the goal at the same place in its list, `inf` for no path; on all cores."""
         return self._core.distances(self._places(starts), self._places(goals), self._tidy(options))
 
     @takes(PairsOptions)
-    def paths(
-        self, starts: Places, goals: Places, **options: Unpack[PairsOptions]
-    ) -> list[Path | None]:
+    def paths(self, starts: Places, goals: Places, **options: Unpack[PairsOptions]) -> list[Path | None]:
         """A best path for each of those pairs."""
         found = self._core.paths(self._places(starts), self._places(goals), self._tidy(options))
         return [None if path is None else Path(path, self) for path in found]
@@ -251,7 +259,6 @@ class Map:
         zones: Places | None = None,
         *,
         all_pairs: bool = False,
-        
         **options: Unpack[NetworkOptions],
     ) -> Network:
         """The cheapest links that join all zones, which is their minimum spanning tree; or a link for every pair.

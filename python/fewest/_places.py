@@ -63,7 +63,9 @@ def typed(places: Any, shape: tuple[int, ...], template: Template | None = None)
     elif _arrays.is_labelled(places):
         labelled = Labelled(places if template is None else template.arrange(places), None, ".sel(band=…)")
         metadata = labelled.metadata(template)
-        is_placed = metadata.transform is not None and (not metadata.has_bare_coordinates or _has_axes_of(places, template))
+        is_placed = metadata.transform is not None and (
+            not metadata.has_bare_coordinates or _has_axes_of(places, template)
+        )
         if is_placed or _covers(labelled.array, shape):
             return _marks(labelled.array.data, metadata)
     elif _covers(places, shape) and (places.dtype != bool or _arrays.is_chunked(places)):

@@ -15,8 +15,8 @@ from . import _core, _plot
 from ._errors import InvalidError
 from ._labelled import relabel
 from ._layers import Transform
-from ._types import Cells, File, Floats, Places
 from ._places import Cell
+from ._types import Cells, File, Floats, Places
 
 if TYPE_CHECKING:
     from ._map import Map

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _plot
-from ._types import Cells, File, Floats
 from ._results import Path
+from ._types import Cells, File, Floats
 
 if TYPE_CHECKING:
     from ._map import Map

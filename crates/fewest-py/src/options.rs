@@ -6,7 +6,7 @@ use fewest::Globe;
 use fewest::internal::memory;
 use fewest_scene::internal::{Call, Declaration, Elevation};
 use fewest_scene::{Error, Options, Value};
-use numpy::PyReadonlyArrayDyn;
+use numpy::{PyArrayDyn, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat, PyInt, PyString};
 
@@ -52,8 +52,10 @@ fn value(name: &str, given: &Bound<PyAny>, depth: usize) -> PyResult<Value> {
         Value::Text(given.extract()?)
     } else if let Ok(is_on) = given.extract() {
         Value::Switch(is_on)
-    } else if let Ok(array) = given.extract::<PyReadonlyArrayDyn<f64>>() {
-        Value::Numbers(Arc::new(memory::collect(array.as_array().iter().copied()).or_raise()?))
+    } else if given.cast::<PyArrayDyn<f64>>().is_ok() {
+        // A view, such as one field of a table, may be strided or unaligned.
+        let packed = given.py().import("numpy")?.call_method1("require", (given, "f8", "CA"))?;
+        Value::Numbers(Arc::new(memory::copy(packed.extract::<PyReadonlyArrayDyn<f64>>()?.as_slice()?).or_raise()?))
     } else if let Some(place) = known_place(given)? {
         Value::Place(place)
     } else if given.is(given.py().Ellipsis()) {

@@ -13,8 +13,8 @@ fn each_rule_has_its_flag() {
     run("path - --collect ab", "a.S...b\n").prints("8\n");
     run("path - --collect ab", "aES...b\n").prints("11\n");
     run("path - --collect q", "SE\n").fails("no cell holds 'q'");
-    run("path - --break 2", "S#.#E\n").prints("4\n");
-    run("path - --break 1", "S#.#E\n").finds_no_path();
+    run("path - --break-walls 2", "S#.#E\n").prints("4\n");
+    run("path - --break-walls 1", "S#.#E\n").finds_no_path();
     run("path - --one-way", "S<E\n...\n").prints("4\n");
     run("path - --portal 0,1:0,3:2.5", "S.#.E\n").prints("4.5\n");
     run("path - --portal 0,3:0,1", "S.#.E\n").finds_no_path();
@@ -30,7 +30,7 @@ fn each_rule_has_its_flag() {
 fn ends_move_only_on_request_and_say_so() {
     let snapped = run("path - --from -4,0 --snap --json", "#.E\n");
     assert!(
-        snapped.prints("{\"cost\": 1, \"path\": [[0,1], [0,2]], \"snapped\": true}\n").err.contains("from 0,1 to 0,2")
+        snapped.prints("{\"cost\": 1, \"path\": [[0,1], [0,2]], \"snapped\": true}\n").err.contains("snapped to 0,1")
     );
     let closest = run("path - --closest --json", "S.#E\n");
     assert!(
@@ -83,12 +83,9 @@ fn an_explanation_names_the_method_and_leaves_the_result_alone() {
 }
 
 #[test]
-fn an_option_that_does_nothing_gets_a_warning() {
-    for (command, option) in
-        [("info - --limit 3", "--limit"), ("path - --facing east", "--facing"), ("path - --unknown free", "--unknown")]
-    {
-        let done = run(command, "S.E\n");
-        assert!(done.status == 0 && done.err.contains(&format!("{option} has no effect")), "{done:?}");
-    }
-    assert!(run("info - --wall 255", "P2 2 1 255 255 0").err.contains("--wall has no effect"));
+fn an_option_that_would_do_nothing_is_refused() {
+    run("info - --limit 3", "S.E\n").fails("--limit is an option of a question");
+    run("path - --facing east", "S.E\n").fails("--facing needs --turn");
+    run("path - --unknown free", "S.E\n").fails("--unknown");
+    run("info - --wall 255", "P2 2 1 255 255 0").fails("--wall");
 }

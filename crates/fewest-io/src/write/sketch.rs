@@ -95,7 +95,7 @@ impl<'a> Sketch<'a> {
     /// The ends of the side that a step crosses.
     fn side(&self, cell: Cell, step: Point) -> [Point; 2] {
         let mut corners = self.outline.clone();
-        corners.sort_by(|&a, &b| length(minus(a, step)).total_cmp(&length(minus(b, step))));
+        corners.sort_unstable_by(|&a, &b| length(minus(a, step)).total_cmp(&length(minus(b, step))));
         [corners[0], corners[1]].map(|corner| [0, 1].map(|axis| self.centre(cell)[axis] + corner[axis]))
     }
 

@@ -10,6 +10,7 @@ use crate::base::error::Result;
 use crate::base::memory::{self, Allocated};
 use crate::base::progress::Progress;
 use crate::base::shape::Block;
+use crate::base::sorting::sort_by_cell;
 use crate::kernels::Seed;
 use crate::plan::run::World;
 use crate::space::base_costs::Edit;
@@ -99,7 +100,7 @@ fn raised_by(map: &Map, avoid: &[Cell], starts: &[Seed]) -> Result<Vec<(At, f64)
             walls.push((at, f64::INFINITY));
         }
     }
-    walls.sort_unstable_by_key(|&(at, _)| at);
+    sort_by_cell(&mut walls);
     walls.dedup();
     let Some(ground) = &map.ground else { return Ok(walls) };
 
@@ -107,7 +108,7 @@ fn raised_by(map: &Map, avoid: &[Cell], starts: &[Seed]) -> Result<Vec<(At, f64)
     let edits = memory::collect(edits.filter(|edit| ground.cost(edit.index).is_finite()))?;
     let mut raised = ground.preview(terrain, &edits, &mut Progress::new(None))?;
     raised.retain(|&(at, cost)| cost.is_finite() || !is_start(at));
-    raised.sort_unstable_by_key(|&(at, _)| at);
+    sort_by_cell(&mut raised);
     raised.dedup_by_key(|(at, _)| *at);
     Ok(raised)
 }

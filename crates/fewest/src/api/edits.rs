@@ -10,6 +10,7 @@ use crate::base::error::{Error, Result, require};
 use crate::base::memory;
 use crate::base::progress::Progress;
 use crate::base::shape::Block;
+use crate::base::sorting::sort_by_numbers;
 use crate::plan::fields::repair_budget;
 use crate::space::base_costs::Edit;
 use crate::space::layout::At;
@@ -114,7 +115,7 @@ impl Map {
         // A cell with no height stays a wall.
         let later_first = changes.iter().rev().filter(|&&(at, _)| !self.terrain.is_void(at));
         let mut edits = memory::collect(later_first.map(|&(at, cost)| Edit { index: layout.unpadded(at), cost }))?;
-        edits.sort_by_key(|edit| edit.index);
+        sort_by_numbers(&mut edits, |edit| [edit.index as u64, 0])?;
         edits.dedup_by_key(|edit| edit.index);
         edits.retain(|edit| ground.cost(edit.index) != edit.cost);
         self.change_ground(&edits, progress)

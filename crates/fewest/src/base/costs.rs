@@ -82,15 +82,15 @@ pub enum Costs {
     Longs(Vec<u64>),
 }
 
-/// Compiles `$footprint` once for each type of storage, with `$cells` bound to the vector.
+/// Compiles `$body` once for each type of storage, with `$cells` bound to the vector.
 macro_rules! with_costs {
-    ($costs:expr, $cells:ident => $footprint:expr) => {
+    ($costs:expr, $cells:ident => $body:expr) => {
         match $costs {
-            $crate::base::costs::Costs::Bytes($cells) => $footprint,
-            $crate::base::costs::Costs::Doubles($cells) => $footprint,
+            $crate::base::costs::Costs::Bytes($cells) => $body,
+            $crate::base::costs::Costs::Doubles($cells) => $body,
             _ if !$crate::base::IS_SPECIALIZED => unreachable!("this build stores bytes and doubles alone"),
-            $crate::base::costs::Costs::Singles($cells) => $footprint,
-            $crate::base::costs::Costs::Longs($cells) => $footprint,
+            $crate::base::costs::Costs::Singles($cells) => $body,
+            $crate::base::costs::Costs::Longs($cells) => $body,
         }
     };
 }

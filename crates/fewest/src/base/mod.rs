@@ -8,6 +8,7 @@ pub(crate) mod memory;
 pub(crate) mod names;
 pub(crate) mod progress;
 pub(crate) mod shape;
+pub(crate) mod sorting;
 pub(crate) mod threads;
 pub(crate) mod tolerance;
 pub(crate) mod vectors;

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::solved::{NONE, Solved};
 use crate::base::memory::{self, Allocated};
+use crate::base::sorting::{joined, sort_by_numbers};
 use crate::space::layout::At;
 use crate::space::terrain::SearchDirection;
 
@@ -117,8 +118,8 @@ impl<'a> Catchments<'a> {
 
 /// Kruskal's algorithm. Ties, and the result, are in the order of the zones.
 pub(crate) fn spanning_forest(zones: usize, mut bridges: Vec<Bridge>) -> Allocated<Vec<Bridge>> {
-    let in_order = |bridge: &Bridge| (bridge.from.min(bridge.to), bridge.from.max(bridge.to));
-    bridges.sort_unstable_by_key(|bridge| (bridge.cost.to_bits(), in_order(bridge)));
+    let in_order = |bridge: &Bridge| joined(bridge.from.min(bridge.to) as u32, bridge.from.max(bridge.to) as u32);
+    sort_by_numbers(&mut bridges, |bridge| [bridge.cost.to_bits(), in_order(bridge)])?;
     let mut parents = memory::collect(0..zones)?;
     bridges.retain(|bridge| {
         let [a, b] = [bridge.from, bridge.to].map(|mut zone| {
@@ -131,6 +132,6 @@ pub(crate) fn spanning_forest(zones: usize, mut bridges: Vec<Bridge>) -> Allocat
         parents[a] = b;
         a != b
     });
-    bridges.sort_unstable_by_key(in_order);
+    sort_by_numbers(&mut bridges, |bridge| [in_order(bridge), 0])?;
     Ok(bridges)
 }

@@ -88,7 +88,7 @@ impl Climbing {
                     "the factor of the slope {slope} must be from 1e-9 to 1e9, not {factor}"
                 );
             }
-            rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+            rows.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
             for pair in rows.windows(2) {
                 require!(pair[0].0 < pair[1].0, "the table has the slope {} twice", pair[0].0);
             }

@@ -136,7 +136,7 @@ impl Raster {
         if left_out.is_empty() || self.is_bare || !self.options.legend.entries.iter().any(prices_a_class) {
             return None;
         }
-        left_out.sort_by(f64::total_cmp);
+        left_out.sort_unstable_by(f64::total_cmp);
         let numbers = listed(left_out.iter().copied().map(show_number));
         Some(Message::new(format_args!("the legend leaves out {numbers}, so each such cell costs its own value")))
     }

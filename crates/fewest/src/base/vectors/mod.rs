@@ -13,27 +13,27 @@ pub(crate) use lanes::{Doubles, WIDTH, Words, greater, has_any_bit, kept_where_l
 pub static LEVEL: LazyLock<Level> =
     LazyLock::new(|| if std::env::var_os("FEWEST_PORTABLE").is_some() { Level::baseline() } else { Level::new() });
 
-/// Compiles `$footprint` for each instruction set and runs the chosen one. What it calls must be `#[inline(always)]`.
+/// Compiles `$body` for each instruction set and runs the chosen one. What it calls must be `#[inline(always)]`.
 ///
 /// x86-64 gets three copies: AVX-512, AVX2 and SSE2. A fourth, for SSE4.2, would serve only processors from before
 /// 2013, and take a quarter of the time of a build.
 macro_rules! vectorized {
-(@with $token:expr, $simd:pat => $footprint:expr) => {{
-let token = $token;
-let $simd = token;
-fearless_simd::Simd::vectorize(token, #[inline(always)] || $footprint)
-}};
-($simd:pat => $footprint:expr) => {{
-let level = *$crate::base::vectors::LEVEL;
-#[cfg(target_arch = "x86_64")]
-let result = match (level.as_avx512(), level.as_avx2()) {
-    (Some(avx512), _) => $crate::base::vectors::vectorized!(@with avx512, $simd => $footprint),
-    (None, Some(avx2)) => $crate::base::vectors::vectorized!(@with avx2, $simd => $footprint),
-    (None, None) => $crate::base::vectors::vectorized!(@with level.as_sse2().expect("x86-64 has SSE2"), $simd => $footprint),
-};
-#[cfg(not(target_arch = "x86_64"))]
-let result = fearless_simd::dispatch!(level, $simd => $footprint);
-result
-}};
+    (@with $token:expr, $simd:pat => $body:expr) => {{
+        let token = $token;
+        let $simd = token;
+        fearless_simd::Simd::vectorize(token, #[inline(always)] || $body)
+    }};
+    ($simd:pat => $body:expr) => {{
+        let level = *$crate::base::vectors::LEVEL;
+        #[cfg(target_arch = "x86_64")]
+        let result = match (level.as_avx512(), level.as_avx2(), level.as_sse2()) {
+            (Some(avx512), ..) => $crate::base::vectors::vectorized!(@with avx512, $simd => $body),
+            (_, Some(avx2), _) => $crate::base::vectors::vectorized!(@with avx2, $simd => $body),
+            (.., sse2) => $crate::base::vectors::vectorized!(@with sse2.expect("x86-64 has SSE2"), $simd => $body),
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let result = fearless_simd::dispatch!(level, $simd => $body);
+        result
+    }};
 }
 pub(crate) use vectorized;

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::{NONE, Solved};
 use crate::base::memory::{self, Allocated};
+use crate::base::sorting::sort_by_numbers;
 use crate::base::vectors::vectorized;
 use crate::kernels::tiles::tight::{Reading, Readout, read_tight_steps};
 
@@ -58,9 +59,8 @@ impl Solved<'_> {
         let band = |top: usize| (0..cols).step_by(BLOCK).map(move |left| block(top, left));
         let blocks = (0..rows).step_by(BLOCK).flat_map(band);
         let middle = |block: &Block| self.distances[block.cell(block.height / 2, block.width / 2)];
-        let mut keyed = memory::collect(blocks.map(|block| (middle(&block).to_bits(), block)))?;
-        keyed.sort_unstable_by_key(|(key, _)| *key);
-        memory::collect(keyed.into_iter().map(|(_, block)| block))
+        let mut blocks = memory::collect(blocks)?;
+        sort_by_numbers(&mut blocks, |block| [middle(block).to_bits(), 0]).map(|()| blocks)
     }
 }
 

@@ -5,6 +5,7 @@ use super::{GraphKernels, Meter, NO_RULES, Runner};
 use crate::base::costs::{Spread, Stored, with_costs};
 use crate::base::error::{Result, require};
 use crate::base::memory;
+use crate::base::sorting::sort_by_cell;
 use crate::base::tolerance::{EXACT_BELOW, Limit, Sums};
 use crate::kernels::graph::astar::{NearestGoals, Setup, Tree};
 use crate::kernels::graph::{Start, State};
@@ -85,7 +86,7 @@ impl Runner<'_> {
         self.walk(rules, Output::InRange, ends, |walk, kept, meter| {
             walk.spread(kept, &mut Everywhere, meter)?;
             let mut cells = memory::collect(cell_field::endings(walk.state_space, &kept.tree))?;
-            cells.sort_unstable_by_key(|&(at, distance)| (at, distance.to_bits()));
+            sort_by_cell(&mut cells);
             cells.dedup_by_key(|(at, _)| *at);
             Ok(cells)
         })

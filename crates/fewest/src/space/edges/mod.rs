@@ -14,6 +14,7 @@ use super::steps::Step;
 use super::terrain::{Movement, SearchDirection};
 use crate::base::costs::is_integer;
 use crate::base::memory::{self, Allocated};
+use crate::base::sorting::sort_by_numbers;
 use routes::StepRoutes;
 
 /// The bits of a cell's marks. The lowest three are the fences on its own sides.
@@ -150,7 +151,7 @@ impl Edges {
         let closed = self.closures.keys().map(|ends| (ends, &f64::INFINITY));
         let mut all =
             memory::collect(self.tolls.iter().chain(closed).map(|(&[from, to], &cost)| Shortcut { from, to, cost }))?;
-        all.sort_unstable_by_key(|step| [step.from, step.to]);
+        sort_by_numbers(&mut all, |step| [step.from.into(), step.to.into()])?;
         Ok(all)
     }
 

@@ -6,6 +6,7 @@ use crate::base::costs::MAX_COST;
 use crate::base::error::{Result, require};
 use crate::base::memory::{self, Allocated};
 use crate::base::shape::Block;
+use crate::base::sorting::{joined, sort_by_numbers};
 use crate::space::direction::Direction;
 use crate::space::edges::{Edges, ExtraMove, Shortcut};
 use crate::space::steps::reach;
@@ -269,8 +270,9 @@ impl Terrain {
         let Some(edges) = &self.edges else { return Ok(EdgeLists::default()) };
         let by_cells =
             |shortcut: &Shortcut| ([shortcut.from, shortcut.to].map(|at| self.layout.cell(at)), shortcut.cost);
-        let mut portals = memory::collect(edges.portals().iter().map(by_cells))?;
-        portals.sort_unstable_by_key(|&(ends, cost)| (ends, cost.to_bits()));
+        let mut portals = memory::copy(edges.portals())?;
+        sort_by_numbers(&mut portals, |portal| [joined(portal.from, portal.to), portal.cost.to_bits()])?;
+        let portals = memory::collect(portals.iter().map(by_cells))?;
         Ok(EdgeLists {
             fences: memory::collect(self.fences())?,
             costs: memory::collect(edges.own_costs()?.iter().map(by_cells))?,
