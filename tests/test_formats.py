@@ -168,7 +168,7 @@ NPY = b"\x93NUMPY\x01\x00\x46\x00{'descr': '<f8', 'fortran_order': False, 'shape
         (NPY % (30_000, 30_000) + b"  ", "too short"),
         (b"II*\0\x08\0\0\0\x09", "cut off"),
         (b"\xff\xd8\xff\xe0", "JPEG files are not supported"),
-        (b'<map orientation="oblique"/>', "'oblique' is not supported"),
+        (b'<map orientation="spiral"/>', "'spiral' is not supported"),
         (b"<map>" * 9999, "nested past the limit"),
     ],
 )
@@ -198,7 +198,7 @@ def test_conformance_on_real_files(cli, data):
         return json.loads(cli("info --json", data / name, *options))
 
     for name, picture, is_free in [
-        ("depot.yaml", "depot.pgm", lambda grey: grey >= 205),
+        ("depot.yaml", "depot.pgm", lambda grey: grey > 205),
         ("warehouse.yaml", "warehouse.pgm", lambda grey: grey >= 254),
         ("turtlebot3/map.yaml", "turtlebot3/map.pgm", lambda grey: grey > 205),
         ("depot_speed.yaml", "depot_speed.pgm", lambda grey: grey > 1),

@@ -62,7 +62,7 @@ CASES = [
     ("path", "maze.txt", {"turn": 10, "facing": "south"}, 26, ""),
     ("path", "maze.txt", {"facing": "south"}, "invalid", ""),
     ("path", "maze.txt", {"break_walls": 1}, 3, ""),
-    ("path", "maze.txt", {"radius": 0.5}, 6, "closes no cell"),
+    ("path", "maze.txt", {"radius": 0.5}, "invalid", ""),
     ("path", "maze.txt", {"clearance": (4, 2), "spacing": 2}, pytest.approx(2 * (18 - 4 * 2**0.5)), ""),
     ("path", "maze.txt", {"world": True}, "invalid", ""),
     ("path", "maze.txt", {"band": 2}, "invalid", ""),
@@ -85,7 +85,7 @@ CASES = [
     ("path", "land.asc", {**HILL, "slope": "slopes.csv"}, 60, ""),
     ("path", "land.asc", {**HILL, "slope": "none", "max_slope": 20, "max_drop": 0}, 20, ""),
     ("path", "land.asc", {**HILL, "max_slope": 19}, None, ""),
-    ("path", "volume.npy", {"legend": "2=start,3=goal", "moves": 4}, 3, "between layers too"),
+    ("path", "volume.npy", {"legend": "2=start,3=goal", "moves": 4}, "invalid", ""),
     ("path", "keys.txt", {}, "bad_file", ""),
     ("path", "keys.txt", {**KEYS, "door": {"B": "b"}}, 7, ""),
     ("path", "keys.txt", {**KEYS, "door": {"B": "q"}}, None, "no cell holds"),
@@ -101,7 +101,9 @@ CASES = [
     ("path", "land.asc", {"from": (101, 69), "to": (129, 69), "world": True, "moves": 4}, 60, ""),
     ("path", "land.asc", {"from": (0, 2), "to": Path("wells.csv")}, 30, ""),
     ("path", "land.asc", {"from": (0, 2), "to": Path("far.csv")}, "off_map", ""),
-    ("path", "degrees.asc", {"from": (0, 0), "to": (0, 2)}, pytest.approx(143.39, rel=1e-4), "degrees"),
+    ("path", "degrees.asc", {"from": (0, 0), "to": (0, 2)}, "invalid", ""),
+    ("path", "degrees.asc", {"from": (0, 0), "to": (0, 2), "crs": 4326}, pytest.approx(143.39, rel=1e-4), ""),
+    ("path", "zeros.csv", {"from": (0, 0), "to": (0, 2), "titles": "row"}, 2, ""),
     ("path", "degrees.asc", {"from": (0, 0), "to": (0, 2), "planar": True}, 0.002, ""),
     ("path", "maze.txt", {"moves": "smooth", "model": "enter", "to": (0, 1)}, "invalid", ""),
     ("path", "maze.txt", {"id": "name"}, "invalid", ""),
@@ -110,7 +112,7 @@ CASES = [
     (
         "path",
         "degrees.asc",
-        {"from": (0, 0), "to": (0, 2), "elevation": Path("degrees.asc"), "planar": True},
+        {"from": (0, 0), "to": (0, 2), "elevation": Path("degrees.asc"), "planar": True, "crs": 4326},
         "invalid",
         "",
     ),
@@ -250,7 +252,7 @@ def test_javascript(case):
 def test_c(case):
     notices = []
     answer = partial(through_c.answer, case.call, case.file, *split(case.options), notices)
-    if case.file == "volume.npy":
+    if case.file == "volume.npy" and case.expected != "invalid":
         with pytest.raises(through_c.Refusal, match="C has flat maps alone"):
             answer()
         return

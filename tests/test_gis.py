@@ -78,7 +78,7 @@ def test_bands(cli, tmp_path, interleave, options, dtype, predictor):
 )
 def test_georeferencing_survives(cli, tmp_path, name, options, outputs):
     save(tmp_path / name, np.random.default_rng(3).integers(0, 4, (1, 9, 11), "uint8"), **options)
-    check_field(cli, tmp_path, tmp_path / name, outputs=outputs)
+    check_field(cli, tmp_path, tmp_path / name, "--planar", outputs=outputs)
 
 
 def test_a_tie_point_in_the_middle_of_a_cell(cli, tmp_path):
@@ -169,7 +169,9 @@ def test_uphill_takes_longer_than_downhill(cli, tmp_path):
     save(tmp_path / "mud.tif", np.array([[[2, 2]]], "uint8"))
     hours = [0.03 / (6 * np.exp(-3.5 * abs(slope + 0.05))) for slope in (0.2, -0.2)]
     assert float(cli("path dem.tif --elevation dem.tif --from 0,0 --to 0,1")) == pytest.approx(hours[0])
-    assert float(cli("path mud.tif --elevation dem.tif --from 0,1 --to 0,0")) == pytest.approx(2 * hours[1])
+    assert float(cli("path mud.tif --elevation dem.tif --slope tobler --from 0,1 --to 0,0")) == pytest.approx(
+        2 * hours[1]
+    )
 
 
 @pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
@@ -190,4 +192,4 @@ def test_conformance_on_real_rasters(cli, tmp_path, data, monkeypatch):
             cli("field --from 0,0 --out out.npy", path)
             np.testing.assert_allclose(np.load(tmp_path / "out.npy"), reference(costs, (0, 0), (1, 1)), rtol=1e-9)
     assert "on the globe" in cli("info", data / "raster/srtm.tif", says=None)
-    cli("info --moves any --legend 0-9999=1", data / "raster/srtm.tif", says="--spacing 92.66,73.")
+    cli("info --moves any --legend 0-9999=1", data / "raster/srtm.tif", status=2, says="--planar")

@@ -56,9 +56,9 @@ def ground(shape):
 def test_fields_agree_with_a_plain_search(name, is_hilly, cli, tmp_path):
     transform, shape, crs = RASTERS[name]
     costs, heights = ground(shape)
-    heights = heights if is_hilly else None
+    heights, slope = (heights, "tobler") if is_hilly else (None, None)
     expected = pytest.approx(by_geodesics(costs, transform, crs, (9, 1), heights), rel=1e-6)
-    options = {"transform": transform, "crs": crs, "elevation": heights, **GIS}
+    options = {"transform": transform, "crs": crs, "elevation": heights, "slope": slope, **GIS}
     level = fewest.Map(costs, **options)
     assert level.field((9, 1)).distance == expected and not level.planar
     assert pickle.loads(pickle.dumps(level)).field((9, 1)).distance == expected
@@ -66,10 +66,13 @@ def test_fields_agree_with_a_plain_search(name, is_hilly, cli, tmp_path):
         assert fewest.field(da.from_array(costs, chunks), (9, 1), **options).distance.compute() == expected
     for file, values in {"costs.tif": costs, "heights.tif": heights if is_hilly else costs}.items():
         save(tmp_path / file, values[np.newaxis], crs=crs, transform=rasterio.Affine.from_gdal(*transform))
-    cli("field costs.tif --from 9,1 --out out.npy" + " --elevation heights.tif" * is_hilly, says=None)
+    cli("field costs.tif --from 9,1 --out out.npy" + " --elevation heights.tif --slope tobler" * is_hilly, says=None)
     assert np.load(tmp_path / "out.npy") == expected
     array, hills = (rioxarray.open_rasterio(tmp_path / file, chunks=13) for file in ["costs.tif", "heights.tif"])
-    assert fewest.field(array, (9, 1), elevation=hills if is_hilly else None, **GIS).distance.values == expected
+    assert (
+        fewest.field(array, (9, 1), elevation=hills if is_hilly else None, slope=slope, **GIS).distance.values
+        == expected
+    )
 
 
 def test_planar_and_a_spacing_give_plain_lengths():
@@ -77,10 +80,9 @@ def test_planar_and_a_spacing_give_plain_lengths():
     assert fewest.path(np.ones((36, 72)), (9, 0), (9, 71), planar=True, **options).cost == 355
     assert fewest.path(np.ones((36, 72)), (9, 0), (9, 71), spacing=2, **options).cost == 142
     assert fewest.field(da.ones((36, 72)), (9, 0), planar=True, **options).distance[9, 71] == 355
-    with pytest.warns(UserWarning, match="degrees"):
-        assert fewest.path(np.ones((36, 72)), (9, 0), (9, 71), **options | {"moves": "any"}).cost == 355
-    with pytest.warns(UserWarning, match="more than 360"):
-        fewest.Map(np.ones((36, 73)), **options)
+    assert fewest.path(np.ones((36, 72)), (9, 0), (9, 71), planar=True, **options | {"moves": "any"}).cost == 355
+    with pytest.raises(fewest.InvalidError, match="more than 360"):
+        fewest.Map(np.ones((36, 74)), **options)
 
 
 @pytest.mark.parametrize(
@@ -112,7 +114,9 @@ def test_slopes_on_dask_are_those_in_memory(options):
         fields = []
         for wrap in [np.asarray, lambda array: da.from_array(array, 8)]:
             values, elevation = make(wrap)
-            fields.append(fewest.field(values, (9, 1), elevation=elevation, **{"height_unit": "m", **options}))
+            fields.append(
+                fewest.field(values, (9, 1), elevation=elevation, **{"height_unit": "m", "slope": "tobler", **options})
+            )
         assert fields[1].distance.compute() == pytest.approx(fields[0].distance, rel=1e-12)
         assert np.isfinite(fields[0].distance).mean() > 0.5
 

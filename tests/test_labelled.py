@@ -35,7 +35,9 @@ def test_an_array_gives_what_its_file_does(tmp_path, raster, opening):
     array = rioxarray.open_rasterio(raster, **opening)
     field = fewest.field(array, fewest.xy(expected.path_to((0, 0)).xy), band=2, **GIS)
     np.testing.assert_allclose(field.distance, expected.distance, rtol=1e-12)
-    np.testing.assert_allclose(fewest.read(array, band=2).field((0, 0)).distance, expected.distance, rtol=1e-12)
+    np.testing.assert_allclose(
+        fewest.read(array.compute(), band=2).field((0, 0)).distance, expected.distance, rtol=1e-12
+    )
     assert field.distance.rio.crs == "EPSG:32633" and field.label.rio.nodata == -1
     np.testing.assert_allclose(field.distance.rio.transform().to_gdal(), level.transform)
 
@@ -76,10 +78,12 @@ def test_a_placed_array_has_the_defaults_of_a_geotiff():
     assert (level.moves, level.model, level.corners) == (8, "mean", "both")
 
 
-def test_warnings_of_degrees():
-    for chunks in [None, 1]:
-        with pytest.warns(UserWarning, match="degrees"):
-            fewest.field(rioxarray.open_rasterio(CASES / "degrees2.tif", chunks=chunks)[0].T, (0, 0), moves=8)
+def test_transposed_degrees_are_metres_or_refused():
+    land = rioxarray.open_rasterio(CASES / "degrees2.tif")[0]
+    expected = fewest.field(land, (0, 0)).distance
+    np.testing.assert_allclose(fewest.field(land.T, (0, 0)).distance.T, expected, rtol=1e-4)
+    with pytest.raises(fewest.InvalidError, match="planar"):
+        fewest.field(land.T.chunk(1), (0, 0))
 
 
 @pytest.mark.parametrize("chunks", [None, 2])

@@ -42,12 +42,38 @@ def walls(level):
         ('<object x="9" y="0" width="16" height="2" rotation="90"/>', True),
     ],
 )
-def test_a_collision_shape_counts_if_it_covers_the_centre(tiled, recwarn, shape, is_wall):
+def test_a_collision_shape_counts_if_it_covers_the_centre(tiled, shape, is_wall):
     tiles = f'<tile id="1"><objectgroup>{shape}</objectgroup></tile>'
     assert walls(tiled(layer("1,2,1,1,1,1,1,1,1"), tiles)) == [[0, 1]] * is_wall
-    assert any("miss their centres" in str(each.message) for each in recwarn) != is_wall
     if is_wall:
         assert tiled(layer("1,2,1,1,1,1,1,1,1"), tiles, legend="shape=3").costs[0, 1] == 3
+
+
+@pytest.mark.parametrize(
+    "flips, beyond", [(0, (2, 1)), (1 << 30, (0, 1)), (1 << 29, (1, 2)), (1 << 29 | 1 << 31, (1, 0))]
+)
+def test_a_thin_shape_is_a_fence_on_the_side_that_its_tile_is_flipped_to(tiled, flips, beyond):
+    tiles = '<tile id="1"><objectgroup><object x="0" y="12" width="16" height="4"/></objectgroup></tile>'
+    distance = tiled(layer(f"1,1,1,1,{2 | flips},1,1,1,1"), tiles).field((1, 1)).distance
+    assert np.argwhere(distance == 3).tolist() == [list(beyond)]
+
+
+@pytest.mark.parametrize("orientation, axis", [("hexagonal", "x"), ("hexagonal", "y"), ("staggered", "y")])
+def test_a_closed_polyline_around_a_cell_is_no_way_out_on_any_lattice(tiled, orientation, axis):
+    head = f'orientation="{orientation}" staggeraxis="{axis}" staggerindex="odd" hexsidelength="8"'
+    tiles = (
+        '<tile id="1"><objectgroup><object><polyline points="5,5 11,5 11,11 5,11 5,4"/></object></objectgroup></tile>'
+    )
+    distance = tiled(layer("1,1,1,1,2,1,1,1,1"), tiles, head).field((1, 1)).distance
+    assert np.isfinite(distance).sum() == 1
+
+
+def test_a_class_that_names_walls_is_one_and_an_empty_property_is_refused(tiled):
+    assert walls(tiled(layer("1,2,1,1,1,1,1,1,1"), '<tile id="1" type="Wall"/>')) == [[0, 1]]
+    tagged = layer("0,2,0,0,0,0,0,0,0", inner='<properties><property name="Solid" value=""/></properties>')
+    with pytest.raises(fewest.InvalidError, match="Solid=wall"):
+        tiled(tagged)
+    assert walls(tiled(tagged, legend="Solid=wall")) == [[0, 1]]
 
 
 def test_groups_hand_down_properties_and_offsets(tiled):
@@ -60,7 +86,7 @@ OBJECTS = """<objectgroup name="rocks"><object x="16" y="0" width="16" height="3
 
 
 def test_objects_are_walls_when_asked_and_places_by_name(tiled, cli):
-    with pytest.warns(UserWarning) as caught:
+    with pytest.warns(fewest.Note) as caught:
         assert tiled(layer() + OBJECTS).path("hero", "exit").cost == 2
     assert any("ignored 1 shape of the layer 'rocks'" in str(each.message) for each in caught)
     assert walls(tiled(layer() + OBJECTS, layer="rocks")) == [[0, 1], [1, 1]]
@@ -124,7 +150,8 @@ def test_ldtk(tmp_path):
         fewest.read(path)
     with pytest.raises(fewest.Error, match="layers Top, Ground; choose with layer="):
         fewest.read(path, level="B")
-    with pytest.warns(UserWarning, match=r"2 \(mud\) cost 1"):
-        assert fewest.read(path, level="B", layer="Ground").costs.tolist() == [[WALL, 1, 1, 1]]
+    with pytest.raises(fewest.InvalidError, match=r"2 \(mud\) could be walls or floor"):
+        fewest.read(path, level="B", layer="Ground")
+    assert fewest.read(path, level="B", layer="Ground", legend="other=1").costs.tolist() == [[WALL, 1, 1, 1]]
     assert fewest.read(path, level="B", layer="Ground", legend="mud=4").path("Player", (0, 1)).cost == 5
     assert fewest.read(path, level="B", layer=["Ground", "Top"], legend="Top:3=7").costs.tolist() == [[WALL, 7, 7, 1]]

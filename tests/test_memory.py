@@ -53,8 +53,8 @@ def test_tiled_json_takes_about_what_esri_ascii_does(tmp_path):
     assert of_tiled < 1.5 * of_esri
 
 
-@pytest.mark.parametrize("name", ["sparse30000.tif", "far30000.tmx"])
-def test_a_vast_map_in_a_few_bytes(name):
+@pytest.mark.parametrize("name, cause", [("sparse30000.tif", "out of memory"), ("far30000.tmx", "past the limit")])
+def test_a_vast_map_in_a_few_bytes(name, cause):
     line = 'ulimit -v 2097152; exec "$0" info "$1"'
     done = subprocess.run(["sh", "-c", line, COMMAND, CASES / name], capture_output=True, text=True)
-    assert done.returncode == 2 and "out of memory" in done.stderr and name in done.stderr, done.stderr
+    assert done.returncode == 2 and cause in done.stderr and name in done.stderr, done.stderr

@@ -66,12 +66,10 @@ def test_legends_with_ranges_and_from_a_table(tmp_path):
     ]:
         (tmp_path / "costs.csv").write_text(table)
         assert fewest.Map(classes, legend=tmp_path / "costs.csv").costs.tolist() == expected
-    with pytest.warns(UserWarning) as caught:
-        fewest.Map(classes, legend="11=2,90=3,-3=1")
-    assert [str(each.message) for each in caught] == [
-        "the legend names what no cell holds: '90'",
-        "the legend leaves out 21, 24, 41, so each such cell costs its own value",
-    ]
+    with pytest.warns(fewest.Note, match="the legend names what no cell holds: '90'"):
+        fewest.Map(classes, legend="11=2,90=3,other=1")
+    with pytest.raises(fewest.InvalidError, match="the legend leaves out 21, 24, 41;"):
+        fewest.Map(classes, legend="11=2,-3=1")
     with pytest.raises(fewest.InvalidError, match="is no file"):
         fewest.Map(classes, legend="gone.csv")
 
@@ -79,15 +77,18 @@ def test_legends_with_ranges_and_from_a_table(tmp_path):
 @pytest.mark.parametrize(
     "text, size, taken",
     [
-        ("0,5,5\n1,5,5\n2,5,5\n", "3 rows × 3", "index=False"),
         ("V1 V2\n1 5 5\n2 5 5\n", "2 rows × 2", "row names"),
         ("my map\n5 5 5\n5 5 5\n", "2 rows × 3", "title line"),
-        ("2 2\n5 5\n5 5\n", "3 rows × 2", "the map's size"),
         ("2 4\n11 1\n1 11\n", "2 rows × 4", "--format 'csv'"),
     ],
 )
 def test_a_table_that_could_be_read_two_ways(cli, text, size, taken):
     assert size in cli("info - --wall none", stdin=text, says=taken)
+
+
+@pytest.mark.parametrize("text, edge", [("0,5,5\n1,5,5\n2,5,5\n", "column"), ("2 2\n5 5\n5 5\n", "row")])
+def test_an_edge_that_could_be_titles_or_costs_is_refused(cli, text, edge):
+    cli("info - --wall none", stdin=text, status=2, says=f"--titles '{edge}' or --titles 'none'")
 
 
 @pytest.mark.parametrize(

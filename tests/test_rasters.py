@@ -131,7 +131,7 @@ def test_heights_and_cells_are_turned_into_metres(cli, tmp_path):
         hours = float(cli("path dem.tif --elevation dem.tif --from 0,0 --to 0,1", *options, says=says))
         assert hours == pytest.approx(run * LEVEL_HOURS_A_METRE * np.exp(3.5 * rise / run))
 
-    check(10, says="its cells are in feet")
+    cli("info dem.tif --elevation dem.tif", status=2, says="its cells are in feet")
     check(3.048, "--height-unit", "ft", says=None)
     with rasterio.open(tmp_path / "dem.tif", "r+") as file:
         file.units = ["ft"]
@@ -142,7 +142,7 @@ def test_heights_and_cells_are_turned_into_metres(cli, tmp_path):
     assert json.loads(cli("info --json dem.tif"))["units"] == "US survey foot"
 
 
-def test_an_elevation_has_bands_may_be_flipped_or_larger_and_gets_warnings(cli, tmp_path):
+def test_an_elevation_has_bands_may_be_flipped_or_larger_and_gives_its_cell_size(cli, tmp_path):
     path = save(tmp_path / "in.tif", np.ones((1, 2, 2), "uint8"))
     heights = np.arange(32, dtype="int16").reshape(2, 4, 4)
     south_up = NORTH_UP * rasterio.Affine.translation(-1, 3) * rasterio.Affine.scale(1, -1)
@@ -153,7 +153,7 @@ def test_an_elevation_has_bands_may_be_flipped_or_larger_and_gets_warnings(cli, 
     cli("info in.tif --elevation dem.tif", status=2, says="its reference system is not the map's")
     (tmp_path / "gaps.csv").write_text("1,\n1,1\n")
     cli("info in.tif --elevation gaps.csv", says="gaps.csv: empty cells")
-    cli("info gaps.csv --elevation in.tif", says="--spacing 20,30")
+    assert fewest.Map(np.ones((2, 2)), elevation=path).spacing == (20, 30)
 
 
 def test_a_picture_as_elevation_gives_its_greys(tmp_path):
@@ -167,8 +167,8 @@ def test_a_picture_as_elevation_gives_its_greys(tmp_path):
 def test_info_and_a_projection_that_is_far_from_true(cli):
     facts = json.loads(cli("info --json", CASES / "nodata255.tif", says=None))
     assert (facts["crs"], facts["units"], facts["nodata"]) == ("EPSG:32633", "metre", 255)
-    cli("info", CASES / "mercator.tif", says="at up to 2.00 times their size")
-    cli("info --spacing 50", CASES / "mercator.tif", says=None)
+    assert "metres on the ground" in cli("info", CASES / "mercator.tif", says=None)
+    assert "on the ground" not in cli("info --spacing 50", CASES / "mercator.tif", says=None)
 
 
 SYSTEMS = [
@@ -216,6 +216,7 @@ def test_a_south_up_map_as_esri_ascii(cli, tmp_path):
         assert flow.read(1).ravel().tolist() == [1, 2, 2]
 
 
-def test_a_file_left_beside_an_output_is_told_of(cli, tmp_path):
+def test_a_file_left_beside_an_output_is_removed(cli, tmp_path):
     shutil.copy(CASES / "baseline.tif.aux.xml", tmp_path / "out.tif.aux.xml")
-    cli("field --from 0,0 --out out.tif", CASES / "flat.tif", says="out.tif.aux.xml is left from before")
+    cli("field --from 0,0 --out out.tif", CASES / "flat.tif", says="removed out.tif.aux.xml")
+    assert not (tmp_path / "out.tif.aux.xml").exists()

@@ -84,7 +84,7 @@ def test_a_small_polygon_has_a_cell_and_walls_are_no_part_of_a_zone():
     assert np.argwhere(field.label >= 0).tolist() == [[3, 2], [5, 7]] and field.distance[5, 7] == 1
     with pytest.raises(fewest.OnWallError, match="feature 1"):
         level.field(placed(shapely.box(5, 5, 7, 6)))
-    with pytest.warns(UserWarning, match="left out 1 feature"):
+    with pytest.warns(fewest.Note, match="left out 1 feature"):
         level.field(placed(shapely.box(-9, -9, -1, -1)))
 
 

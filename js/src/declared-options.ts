@@ -22,8 +22,10 @@ export interface DeclaredMapOptions {
   planar?: boolean;
   /** text, maze, csv, json, npy, picture, geotiff, esri, movingai, ros, tiled or ldtk. */
   format?: string;
-  /** What letters or values mean, as in 'x=2,a-z=5,T=wall,@=start,$=goal'; or a CSV of value,cost. */
+  /** What letters or values mean, as in 'x=2,a-z=5,T=wall,@=start,$=goal,other=wall'; or a CSV of value,cost. */
   legend?: Legend;
+  /** Which edges of a CSV map are titles. It is needed where a first row or column counts 0, 1, 2, … */
+  titles?: "row" | "column" | "both" | "none";
   /** The number that is a wall, or none. It is needed when integers hold 0. */
   wall?: number | null;
   /** The band of a raster, from 1. */
@@ -54,7 +56,7 @@ export interface DeclaredMapOptions {
   elevationBand?: number;
   /** The unit of the heights: m, ft, us-ft, dm or cm. */
   heightUnit?: string;
-  /** What slope does to a step's cost: tobler, naismith, none, or a table of slope,factor. */
+  /** What slope does to a step's cost: tobler, tobler-relative, naismith, none, or a table of slope,factor. */
   slope?: string | readonly (readonly [slope: number, factor: number])[];
   /** Close each step that rises by more, in the unit of the heights. */
   maxClimb?: number;

@@ -1,3 +1,4 @@
+import { type Edit, partsOfEdit } from "./edits.js";
 import type { Map as RawMap, Tape } from "../wasm/engine.js";
 import { mapOf, type Costs } from "./costs.js";
 import { checkNumber, invalid } from "./errors.js";
@@ -5,7 +6,7 @@ import { Field } from "./field.js";
 import { Handle } from "./handle.js";
 import { ENGINE } from "./modules.js";
 import type { MapOptions, QueryOptions } from "./options.js";
-import { isNumberArray, plainCell, type Cell, type NumberArray, type Places } from "./places.js";
+import { plainCell, type Cell, type Places } from "./places.js";
 import { checkOptions } from "./tape.js";
 import { chunks, Unpacker, type Path } from "./unpacking.js";
 
@@ -96,9 +97,9 @@ export class GridMap implements Disposable {
   path(starts?: Ends, goals?: Ends, options?: QueryOptions): Path | null {
     const plain = this.#plain(starts, goals, options);
     if (plain) {
-return this.#handle.unpack(() => this.#handle.map.pathBetween(...plain)).path();
-}
-const question = this.#question(starts, goals, options);
+      return this.#handle.unpack(() => this.#handle.map.pathBetween(...plain)).path();
+    }
+    const question = this.#question(starts, goals, options);
     return this.#handle.unpack(() => this.#handle.map.path(question)).path();
   }
 
@@ -106,7 +107,7 @@ const question = this.#question(starts, goals, options);
   distance(starts?: Ends, goals?: Ends, options?: QueryOptions): number | null {
     const plain = this.#plain(starts, goals, options);
     if (plain) {
-const found = this.#call((map) => map.distanceBetween(...plain));
+      const found = this.#call((map) => map.distanceBetween(...plain));
       return found === Infinity ? null : found;
     }
     return this.#call((map) => map.distance(this.#question(starts, goals, options))) ?? null;
@@ -157,16 +158,19 @@ const found = this.#call((map) => map.distanceBetween(...plain));
     return this.#call((map) => map.sees(this.#handle.tape(a, b)));
   }
 
-  /** Gives cells one cost, or each its own; `Infinity` makes walls. All change or none does. */
-  set(cells: Places, costs: number | readonly number[] | NumberArray): void {
-    const given: ArrayLike<unknown> = Array.isArray(costs) || isNumberArray(costs) ? costs : [costs];
-    const checked = Float64Array.from(given, (cost) => checkNumber(cost, "a cost"));
-    this.#call((map) => map.set(this.#handle.tape(cells), checked));
+  /**
+   * Gives cells one cost, or each its own. All change or none does. `Infinity`, `false` and the map's `wall` number
+   * make walls. `{ value }` is as in the map's data, through its legend, and `{ cost }` is a plain cost.
+   */
+  set(cells: Places, edit: Edit): void {
+    const parts = partsOfEdit(edit);
+    this.#call((map) => map.set(this.#handle.tape(cells), ...parts));
   }
 
-  /** Sets the cost of every cell in the rectangle with these opposite corners, both included. */
-  fill(corner: Places, opposite: Places, cost: number): void {
-    this.#call((map) => map.fill(this.#handle.tape(corner, opposite), checkNumber(cost, "a cost")));
+  /** Edits every cell in the rectangle with these opposite corners, both included, as `set` does. */
+  fill(corner: Places, opposite: Places, edit: Edit): void {
+    const parts = partsOfEdit(edit);
+    this.#call((map) => map.fill(this.#handle.tape(corner, opposite), ...parts));
   }
 
   /** Gives the one step from `a` to `b` a cost; `Infinity` closes it, and `null` restores it. */

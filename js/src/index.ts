@@ -1,6 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 export type { Costs, FlatCosts } from "./costs.js";
+export type { Edit } from "./edits.js";
 export { FewestError, type ErrorKind, type Notice } from "./errors.js";
 export { Field } from "./field.js";
 export { GridMap } from "./grid-map.js";

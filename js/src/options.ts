@@ -26,7 +26,8 @@ export type Moves =
 export type Direction = "north" | "east" | "south" | "west";
 export type Numbers = readonly number[] | NumberArray;
 /** Two places and perhaps a cost for each, or the name of a CSV among the `files`. */
-export type Pairs = readonly (readonly [Places, Places] | readonly [Places, Places, number | Numbers] | string)[] | string;
+export type Pairs =
+  readonly (readonly [Places, Places] | readonly [Places, Places, number | Numbers] | string)[] | string;
 export type Arrows = Partial<Record<Direction, Places>>;
 /** What letters or numbers mean, as in `{ x: 2, T: "wall" }` or `"x=2,T=wall"`. */
 export type Legend = string | Record<string, number | "wall" | "start" | "goal">;

@@ -335,3 +335,15 @@ test("the lift and the rescue", () => {
   assert.throws(() => [...rescueCases("1 2\nra\n2 2\nr.\n?a\n")], { kind: "bad_file", line: 5 });
   assert.throws(() => rescue(["r.", "?a"]), { line: 2 });
 });
+
+test("an edit is in the map's own terms", () => {
+  const map = new GridMap([[0, 0, 0, 0]], { legend: { 0: 1, 7: "wall" } });
+  refuses(() => map.set([0, 0], 7), "invalid", /value: 7/);
+  map.set([0, 0], { value: 7 });
+  map.set([0, 1], { cost: 7 });
+  map.fill([0, 2], [0, 2], false);
+  assert.deepEqual([...map.costs], [WALL, 7, WALL, 1]);
+  const text = new GridMap([".."]);
+  text.set([0, 1], { value: "x" });
+  assert.equal(text.distance([0, 0], [0, 1]), 2);
+});

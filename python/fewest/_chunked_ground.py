@@ -100,7 +100,7 @@ class Ground:
     def _measure(self, options: dict[str, Any], of_heights: Metadata | None) -> float:
         """Puts lengths into the units of a map in memory, by making one of a cell. Returns the metres of a height of 1."""
         corner = np.ones((1,) * len(self.shape))
-        placing = Metadata(transform=self.metadata.transform, crs=self.metadata.crs)
+        placing = Metadata(self.metadata.transform, self.metadata.crs, coordinate_unit=self.metadata.coordinate_unit)
         asked = {name: options.get(name) for name in LENGTH_OPTIONS} | {"height_unit": options.pop("height_unit", None)}
         if of_heights is not None:
             asked["elevation"] = Layer.of(
@@ -118,7 +118,7 @@ class Ground:
         scale = 1.0 if heights is None else float(heights.flat[0])
         for name in ("max_climb", "max_drop"):
             if options.get(name) is not None:
-                options[name] *= scale
+                options[name] *= abs(scale)
         return scale
 
     def pattern(self, shape: tuple[int, ...]) -> Map:

@@ -19,6 +19,7 @@ class MapOptions(TypedDict, total=False):
     planar: bool | None
     format: str | None
     legend: Legend | None
+    titles: Literal["row", "column", "both", "none"] | None
     wall: float | Literal["none"] | None
     band: int | None
     level: str | None
@@ -238,6 +239,7 @@ KINDS = {
     "planar": "switch",
     "format": "text",
     "legend": "legend",
+    "titles": "choice",
     "wall": "wall",
     "band": "count",
     "level": "text",

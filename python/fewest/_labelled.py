@@ -73,7 +73,8 @@ class Labelled:
         self._band = 0 if band is None else band - 1
         if not 0 <= self._band < self._bands:
             raise InvalidError(f"there is no band {band}; the array has {self._bands}, counted from 1")
-        self.array = array.isel(band=self._band) if "band" in array.dims and array.ndim == 3 else array
+        array = array.isel(band=self._band) if "band" in array.dims and array.ndim >= 3 else array
+        self.array = _within_valid_range(_flattened(array))
 
     def template(self, metadata: Metadata) -> Template:
         array = self.array
@@ -101,6 +102,7 @@ class Labelled:
             scale=self._of_band(attrs.get("scales", attrs.get("scale_factor"))),
             offset=self._of_band(attrs.get("offsets", attrs.get("add_offset"))),
             unit=unit if isinstance(unit, str) else None,
+            coordinate_unit=None if transform is None else self._coordinate_unit(),
             has_bare_coordinates=crs is None and stated is None,
         )
 
@@ -111,6 +113,10 @@ class Labelled:
             if step is None and len(self._numbers(dim)) > 1:
                 raise InvalidError(f"the coordinates along {dim!r} are not evenly spaced; give spacing=")
         return tuple(abs(step or 1.0) for step in steps.values())
+
+    def _coordinate_unit(self) -> str | None:
+        units = {str(self.array[dim].attrs.get("units", "")) for dim in self.array.dims}
+        return units.pop() if len(units) == 1 else None
 
     def _of_band(self, said: Any) -> Any:
         if np.ndim(said) == 0:
@@ -133,7 +139,15 @@ class Labelled:
             str(dim).lower().startswith(("lon", "lat")) or str(self.array[dim].attrs.get("units")).startswith("degree")
             for dim in self.array.dims
         )
-        return "EPSG:4326" if all(in_degrees) else None
+        if not all(in_degrees):
+            return None
+        radius = mapping.get("earth_radius", mapping.get("semi_major_axis"))
+        if radius is None:
+            return "EPSG:4326"
+        minor = mapping.get("semi_minor_axis", radius)
+        flattening = mapping.get("inverse_flattening", 0 if minor == radius else radius / (radius - minor))
+        datum = f'DATUM["unknown",SPHEROID["unknown",{float(radius)},{float(flattening)}]]'
+        return f'GEOGCS["unknown",{datum},PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433]]'
 
     def _stated_transform(self) -> Transform | None:
         mapping = self._grid_mapping()
@@ -157,7 +171,11 @@ class Labelled:
         if len(places) < 2:
             return None
         step = float(places[-1] - places[0]) / (len(places) - 1)
-        return step if step and np.allclose(np.diff(places), step, rtol=EVENNESS, atol=0) else None
+        stored = np.asarray(self.array[dim])
+        rounding = float(np.spacing(np.abs(stored).max())) if stored.dtype == np.float32 else 0.0
+        if not step or not np.allclose(np.diff(places), step, rtol=EVENNESS, atol=rounding):
+            return None
+        return _plainest(step, rounding / (len(places) - 1)) if rounding else step
 
     def _is_transposed(self) -> bool:
         """Whether x runs down the rows."""
@@ -218,3 +236,40 @@ class Labelled:
 
 def _number(said: Any) -> float:
     return int(said) if isinstance(said, np.integer | int) else float(said)
+
+
+def _plainest(step: float, error: float) -> float:
+    """The number of the fewest digits within the error of a step, or else one over an integer, as 1/120° is."""
+    rounded = [float(f"{step:.{digits}g}") for digits in range(1, 8)]
+    candidates = [*rounded[:3], *([1 / round(1 / step)] if abs(step) < 1 else []), *rounded[3:]]
+    return next((each for each in candidates if abs(each - step) <= error), step)
+
+
+def _flattened(array: Any) -> Any:
+    """Without the times and the levels of a raster that has just one of each. Several are no volume."""
+    names = [str(dim).lower() for dim in array.dims]
+    is_geographic = any(name.startswith(("lon", "lat")) for name in names[-2:])
+    has_system = is_geographic or "spatial_ref" in array.coords or "crs" in array.attrs
+    for dim, name in zip(array.dims[:-2], names, strict=False):
+        is_time = name == "time" or array[dim].dtype.kind in "mM"
+        if array.sizes[dim] == 1 and (is_time or has_system):
+            array = array.isel({dim: 0})
+        elif is_time or is_geographic:
+            raise InvalidError(
+                f"the array has {array.sizes[dim]} rasters along {dim!r}; choose one with .isel({dim}=…)"
+            )
+    return array
+
+
+def _within_valid_range(array: Any) -> Any:
+    """With NaN beyond CF's `valid_range`, which is in the numbers as they were stored."""
+    low, high = array.attrs.get("valid_range", (-np.inf, np.inf))
+    ends = np.array([array.attrs.get("valid_min", low), array.attrs.get("valid_max", high)], float)
+    if np.isinf(ends).all() or array.dtype == bool:
+        return array
+    scale = array.encoding.get("scale_factor")
+    low, high = sorted(ends * (scale or 1) + array.encoding.get("add_offset", 0))
+    slack = abs(scale or 0) / 2
+    valid = array.where((array >= low - slack) & (array <= high + slack))
+    valid.encoding = array.encoding
+    return valid

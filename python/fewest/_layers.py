@@ -21,6 +21,7 @@ class Metadata:
     scale: float | None = None
     offset: float | None = None
     unit: str | None = None
+    coordinate_unit: str | None = None
     has_bare_coordinates: bool = False
     """Whether the transform comes from coordinates alone, which any array may have."""
     is_geotiff: bool = False
@@ -30,7 +31,9 @@ class Metadata:
         """With what the user gave in place of what the array says."""
         metadata = self
         if transform is not None:
-            metadata = replace(metadata, transform=gdal_numbers(transform), has_bare_coordinates=False)
+            metadata = replace(
+                metadata, transform=gdal_numbers(transform), coordinate_unit=None, has_bare_coordinates=False
+            )
         if crs is not None:
             metadata = replace(metadata, crs=crs_text(crs), has_bare_coordinates=False)
         return metadata

@@ -50,6 +50,8 @@ def of_costs(costs: Any, options: dict[str, Any], is_geotiff: bool = False) -> t
             return of_file("", costs.encode(), {**options, "format": "text"}), None
         rows = np.asarray(costs, str).tolist() if isinstance(costs, np.ndarray) else costs
         return of_file("", json.dumps(rows, ensure_ascii=False).encode(), {**options, "format": "json"}), None
+    if _arrays.is_chunked(costs):
+        raise InvalidError("a Map would load this chunked array whole; give it to fewest.field, or compute() it first")
     options = dict(options)
     given = Costs.of(costs, options)
     elevation = options.get("elevation")

@@ -177,7 +177,7 @@ class Map:
 
     @property
     def planar(self) -> bool:
-        """`False` if its steps are measured on the globe."""
+        """`False` if its steps are measured on the ground, in metres."""
         return not self._settings["is_on_globe"]
 
     @property
@@ -316,22 +316,26 @@ class Map:
         """
         return self._core.sees(self._places(a), self._places(b))
 
-    def set(self, cells: Places, costs: ArrayLike | None = None, *, cost: ArrayLike | None = None) -> None:
-        """Gives cells one cost, or each its own; `inf` makes walls. All change or none does, and the index is dropped.
+    def set(
+        self,
+        cells: Places,
+        costs: ArrayLike | None = None,
+        *,
+        value: ArrayLike | None = None,
+        cost: ArrayLike | None = None,
+    ) -> None:
+        """Gives cells one cost, or each its own. All change or none does, and the index is dropped.
 
-        `cost=` is another name for `costs=`.
+        `inf`, `False` and the map's `wall` number make walls. `value=` is a number or a letter as in the map's data,
+        which goes through its legend. `cost=` is a plain cost, whatever that number is in the data.
 
-        >>> hall = Map(np.ones((1, 4)))
-        >>> hall.set([(0, 1), (0, 2)], [5, np.inf])
+        >>> hall = Map([[0, 0, 0, 0]], legend={0: 1, 7: "wall"})
+        >>> hall.set((0, 0), value=7)
+        >>> hall.set([(0, 1), (0, 2)], cost=[7, np.inf])
         >>> hall.costs
-        array([[ 1.,  5., inf,  1.]])
+        array([[inf,  7., inf,  1.]])
         """
-        if (cost is None) == (costs is None):
-            raise TypeError("set() takes cells and their costs")
-        given = costs if cost is None else cost
-        if not isinstance(given, int | float | str):
-            given = np.ascontiguousarray(_arrays.floats(given)).ravel()
-        self._core.set(self._places(cells), given)
+        self._core.set(self._places(cells), *_edit(costs, value, cost))
 
     def set_edge(self, a: Places, b: Places, cost: float | None) -> None:
         """Gives the one step from `a` to `b` a cost; `inf` closes it, and `None` restores it."""
@@ -345,9 +349,17 @@ class Map:
         """Puts up a fence between two cells that share a side, or takes it down."""
         self._core.set_fence(self._places(a), self._places(b), stands)
 
-    def fill(self, corner: Places, opposite: Places, cost: float) -> None:
-        """Sets the cost of every cell in the rectangle with these opposite corners, both included."""
-        self._core.fill(self._places(corner), self._places(opposite), cost)
+    def fill(
+        self,
+        corner: Places,
+        opposite: Places,
+        costs: float | None = None,
+        *,
+        value: float | str | None = None,
+        cost: float | None = None,
+    ) -> None:
+        """Edits every cell in the rectangle with these opposite corners, both included, as `set` does."""
+        self._core.fill(self._places(corner), self._places(opposite), *_edit(costs, value, cost))
 
     def prepare(self) -> Map:
         """Builds an index that makes paths and distances faster, and returns the map."""
@@ -388,3 +400,20 @@ class Map:
         if self.is_prepared:
             parts.append("prepared")
         return f"<Map of {'×'.join(map(str, self.shape))} cells, {', '.join(parts)}>"
+
+
+def _edit(bare: Any, value: Any, cost: Any) -> tuple[str, Any, str]:
+    """The name that an edit was given under, its numbers, and any letters in their place."""
+    if (bare is None) + (value is None) + (cost is None) != 2:
+        raise TypeError("an edit takes one of costs, value= and cost=")
+    kind, given = ("", bare) if bare is not None else ("value", value) if cost is None else ("cost", cost)
+    if type(given) in (int, float):
+        return kind, given, ""
+    array = np.asanyarray(given)
+    if array.dtype.kind == "U":
+        if kind != "value":
+            raise TypeError(f"a cost is a number, not {given!r:.80}; for a letter of the map, give value=")
+        return kind, np.empty(0), "".join(array.flat)
+    if array.dtype.kind == "b":
+        kind, array = "cost", np.where(np.ma.filled(array, False), 1.0, np.inf)
+    return kind, np.ascontiguousarray(_arrays.floats(array)).ravel(), ""

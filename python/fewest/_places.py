@@ -57,6 +57,8 @@ def typed(places: Any, shape: tuple[int, ...], template: Template | None = None)
         return places
     if _shapes.is_shape(places):
         return _shapes.of(places)
+    if _is_titled(places):
+        return _core.Place.of_text(places.to_csv(index=False))
     if isinstance(places, list | tuple):
         if _is_mixed(places):
             return _core.Place.of_many([typed(place, shape, template) for place in places])
@@ -68,9 +70,18 @@ def typed(places: Any, shape: tuple[int, ...], template: Template | None = None)
         )
         if is_placed or _covers(labelled.array, shape):
             return _marks(labelled.array.data, metadata)
+    elif getattr(places, "shape", None) == shape == (shape[0], 2) and np.asarray(places).dtype != bool:
+        raise InvalidError(
+            "on a map of two columns this array could be a list of cells, or zones: wrap a list in fewest.cells or fewest.xy, or give zones as a DataArray"
+        )
     elif _covers(places, shape) and (places.dtype != bool or _arrays.is_chunked(places)):
         return _marks(places, _layers.Metadata())
     return rows(places, shape)
+
+
+def _is_titled(places: Any) -> bool:
+    """Whether this is a pandas `DataFrame` whose columns have names."""
+    return hasattr(places, "to_csv") and any(isinstance(title, str) for title in getattr(places, "columns", ()))
 
 
 def _is_mixed(places: Any) -> bool:
@@ -83,7 +94,12 @@ def on_any_map(places: Any) -> Any:
     """As `typed`, before the map's shape is known. A mask or zones must have it, which `_core` checks."""
     if isinstance(places, list | tuple) and _is_mixed(places):
         return _core.Place.of_many([on_any_map(place) for place in places])
-    if isinstance(places, str | os.PathLike) or _arrays.is_labelled(places) or _shapes.is_shape(places):
+    if (
+        isinstance(places, str | os.PathLike)
+        or _arrays.is_labelled(places)
+        or _shapes.is_shape(places)
+        or _is_titled(places)
+    ):
         return typed(places, np.shape(places)[-2:])
     array = places.numbers if isinstance(places, Rows) else np.asarray(places)
     if array.dtype == bool:
@@ -96,8 +112,8 @@ def _has_axes_of(array: Any, template: Template | None) -> bool:
 
 
 def _covers(array: Any, shape: tuple[int, ...]) -> bool:
-    """Whether it has a value for each cell. Numbers that could be a list of cells are that."""
-    return getattr(array, "shape", None) == shape and (array.dtype == bool or shape != (shape[0], 2))
+    """Whether it has a value for each cell."""
+    return getattr(array, "shape", None) == shape and hasattr(array, "dtype")
 
 
 def _marks(array: Any, metadata: _layers.Metadata) -> _core.Place:

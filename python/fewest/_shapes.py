@@ -23,7 +23,7 @@ def of(given: Any) -> _core.Place:
         shapes["crs"] = {"type": "name", "properties": {"name": crs_text(crs)}}
     text = json.dumps(shapes, default=_plain)
     # JSON has no NaN, which is how tables say that a value is missing.
-    return _core.Place.of_geojson(
+    return _core.Place.of_text(
         json.dumps(json.loads(text, parse_constant=lambda _: None)) if "NaN" in text or "Infinity" in text else text
     )
 

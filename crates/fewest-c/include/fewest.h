@@ -366,7 +366,7 @@ fewest_status fewest_path_costs(const fewest_path *path, double *costs, size_t c
 // The ends, and the cells where it turns.
 fewest_status fewest_path_waypoints(const fewest_path *path, fewest_cell *waypoints, size_t capacity, size_t *count);
 
-// With the moves "any" or "smooth", the line itself. Smooth paths are approximate, to about 0.3%.
+// With the moves "any" or "smooth", the line itself. Smooth paths are approximate.
 fewest_status fewest_path_points(const fewest_path *path, fewest_position *points, size_t capacity, size_t *count);
 
 // The way on from each waypoint, or from each point, in degrees clockwise from up.
@@ -422,10 +422,17 @@ fewest_status fewest_field_flee(const fewest_field *field, double fear, fewest_f
 // Brings a field up to date with its map's edits, in time for what they change.
 fewest_status fewest_field_repair(fewest_field *field, const fewest_map *map);
 
-// Gives a cell a cost; INFINITY makes it a wall.
+// Gives a cell a cost. INFINITY, or the map's own "wall" number, makes it a wall. A number that the map's legend makes
+// a wall is refused, since it could be meant as a value or as a cost.
 fewest_status fewest_map_set(fewest_map *map, fewest_cell cell, double cost);
 
-// Gives cells one cost, or each its own. All change or none does. The options are for a canceller.
+// Gives a cell a value as in the map's data, which goes through its "wall" and its "legend".
+fewest_status fewest_map_set_value(fewest_map *map, fewest_cell cell, double value);
+
+// Gives a cell a plain cost, whatever that number is in the map's data. INFINITY alone makes it a wall.
+fewest_status fewest_map_set_cost(fewest_map *map, fewest_cell cell, double cost);
+
+// Gives cells one cost, or each its own, as `fewest_map_set` takes it. All change or none does. The options are for a canceller.
 fewest_status fewest_map_set_many(fewest_map *map,
                                   const fewest_cell *cells,
                                   size_t cell_count,
@@ -433,7 +440,7 @@ fewest_status fewest_map_set_many(fewest_map *map,
                                   size_t cost_count,
                                   const fewest_options *options);
 
-// Gives a cost to the rectangle with these opposite corners, both included.
+// Gives a cost, as `fewest_map_set` takes it, to the rectangle with these opposite corners, both included.
 fewest_status fewest_map_fill(fewest_map *map, fewest_cell corner, fewest_cell opposite, double cost);
 
 // Gives one step, one way, a cost in all. INFINITY closes it, and NULL restores it.

@@ -1,5 +1,7 @@
 //! Changing a map. Each edit drops its index.
 
+use fewest_scene::Edit;
+
 use crate::boundary::{array, need, to_edit, write};
 use crate::cell::{Cell, place_of};
 use crate::map::Map;
@@ -15,18 +17,36 @@ fn edit_pair(
     Ok(edit(write(&map.scene)?.map_mut(), a.checked()?, b.checked()?)?)
 }
 
-/// Gives a cell a cost; INFINITY makes it a wall.
+fn set_one(map: Option<&Map>, cell: Cell, edit: Edit) -> Outcome {
+    Ok(write(&need(map, "map")?.scene)?.set(&[cell.checked()?], edit, None)?)
+}
+
+/// Gives a cell a cost. INFINITY, or the map's own "wall" number, makes it a wall. A number that the map's legend makes
+/// a wall is refused, since it could be meant as a value or as a cost.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_map_set(map: *mut Map, cell: Cell, cost: f64) -> Status {
     // SAFETY: the rule for pointers.
     let map = unsafe { to_edit(map) };
-    guard(|| {
-        let map = need(map, "map")?;
-        Ok(write(&map.scene)?.map_mut().set(cell.checked()?, cost)?)
-    })
+    guard(|| set_one(map, cell, Edit::Numbers(&[cost])))
 }
 
-/// Gives cells one cost, or each its own. All change or none does. The options are for a canceller.
+/// Gives a cell a value as in the map's data, which goes through its "wall" and its "legend".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_map_set_value(map: *mut Map, cell: Cell, value: f64) -> Status {
+    // SAFETY: the rule for pointers.
+    let map = unsafe { to_edit(map) };
+    guard(|| set_one(map, cell, Edit::Values(&[value])))
+}
+
+/// Gives a cell a plain cost, whatever that number is in the map's data. INFINITY alone makes it a wall.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_map_set_cost(map: *mut Map, cell: Cell, cost: f64) -> Status {
+    // SAFETY: the rule for pointers.
+    let map = unsafe { to_edit(map) };
+    guard(|| set_one(map, cell, Edit::Costs(&[cost])))
+}
+
+/// Gives cells one cost, or each its own, as `fewest_map_set` takes it. All change or none does. The options are for a canceller.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_map_set_many(
     map: *mut Map,
@@ -45,16 +65,23 @@ pub unsafe extern "C" fn fewest_map_set_many(
         let options = Options::or_none(options).unnamed("an edit")?;
         let mut scene = write(&map.scene)?;
         let cells = scene.cells(&place_of(cells)?, &mut drop)?;
-        Ok(scene.set(&cells, costs, options.progress()?)?)
+        Ok(scene.set(&cells, Edit::Numbers(costs), options.progress()?)?)
     })
 }
 
-/// Gives a cost to the rectangle with these opposite corners, both included.
+/// Gives a cost, as `fewest_map_set` takes it, to the rectangle with these opposite corners, both included.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_map_fill(map: *mut Map, corner: Cell, opposite: Cell, cost: f64) -> Status {
     // SAFETY: the rule for pointers.
     let map = unsafe { to_edit(map) };
-    guard(|| edit_pair(map, [corner, opposite], |map, corner, opposite| map.fill(corner, opposite, cost)))
+    guard(|| {
+        Ok(write(&need(map, "map")?.scene)?.fill(
+            corner.checked()?,
+            opposite.checked()?,
+            Edit::Numbers(&[cost]),
+            None,
+        )?)
+    })
 }
 
 /// Gives one step, one way, a cost in all. INFINITY closes it, and NULL restores it.

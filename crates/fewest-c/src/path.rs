@@ -79,7 +79,7 @@ pub unsafe extern "C" fn fewest_path_waypoints(
     })
 }
 
-/// With the moves "any" or "smooth", the line itself. Smooth paths are approximate, to about 0.3%.
+/// With the moves "any" or "smooth", the line itself. Smooth paths are approximate.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_path_points(
     path: Option<&Path>,

@@ -177,6 +177,10 @@ static void edges_and_the_parts_of_a_path(void) {
     TRY(fewest_map_set_portal(map, AT(0, 0), AT(1, 2), &toll));
     EXPECT(distance(map, AT(0, 0), AT(1, 2), NULL) == 0.5);
     TRY(fewest_map_set_portal(map, AT(0, 0), AT(1, 2), NULL));
+    TRY(fewest_map_set_value(map, AT(0, 1), 4));
+    EXPECT(distance(map, AT(0, 0), AT(0, 1), NULL) == 4);
+    TRY(fewest_map_set_cost(map, AT(0, 1), 2));
+    EXPECT(distance(map, AT(0, 0), AT(0, 1), NULL) == 2);
     TRY(fewest_map_fill(map, AT(0, 1), AT(1, 2), 3));
     TRY(fewest_map_costs(map, numbers, 18));
     EXPECT(distance(map, AT(0, 0), AT(0, 1), NULL) == 3 && numbers[11] == 3 && numbers[12] == 1);

@@ -46,6 +46,43 @@ pub(crate) fn missing_feature(feature: &str) -> io::Error {
     io::Error::other(format!("this build of fewest lacks the feature `{feature}`; convert the file to another format"))
 }
 
+/// Kinds of file that people may well try, by their first bytes.
+const SIGNATURES: [(&[u8], &str); 12] = [
+    (b"\xFF\xD8\xFF", "JPEG"),
+    (b"GIF8", "GIF"),
+    (b"RIFF", "WebP"),
+    (b"%PDF-", "PDF"),
+    (b"PK\x03\x04", "ZIP (.xlsx, .kmz, .npz)"),
+    (b"\xD0\xCF\x11\xE0", "Excel (.xls)"),
+    (b"PAR1", "Parquet"),
+    (b"\x1F\x8B", "gzip"),
+    (b"\x89HDF", "HDF5"),
+    (b"\x0E\x03\x13\x01", "HDF4"),
+    (b"CDF\x01", "NetCDF"),
+    (b"CDF\x02", "NetCDF"),
+];
+/// Kinds of XML that people may well try, by their root elements.
+const XML_ROOTS: [(&str, &str); 6] = [
+    ("<kml", "KML"),
+    ("<VRTDataset", "VRT"),
+    ("<OGRVRTDataSource", "VRT"),
+    ("<gpx", "GPX"),
+    ("<svg", "SVG"),
+    ("<osm", "OSM"),
+];
+
+/// Refuses a file of a well-known kind that no reader here takes, by the name of that kind.
+pub(crate) fn check_is_known(bytes: &[u8]) -> Result<()> {
+    let head = &bytes[..bytes.len().min(1024)];
+    let by_root = || {
+        XML_ROOTS.iter().find(|(root, _)| memchr::memmem::find(head, root.as_bytes()).is_some()).map(|(_, name)| name)
+    };
+    match SIGNATURES.iter().find(|(signature, _)| head.starts_with(signature)).map(|(_, name)| name).or_else(by_root) {
+        Some(name) => Err(Error::new(format_args!("{name} files are not supported; convert or unpack it first"))),
+        None => Ok(()),
+    }
+}
+
 /// A file's own path, and the layer that follows it.
 pub fn split_layer(path: &Path) -> (&Path, Option<&str>) {
     match path.to_str().and_then(|text| text.rsplit_once(LAYER_MARK)) {

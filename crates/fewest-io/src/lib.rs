@@ -20,6 +20,7 @@ pub use error::message::{Hint, Level, Message, Notice, Reporter, Setting};
 pub use files::{Disk, Resolver};
 pub use geo::georeference::Georeference;
 pub use raster::formats::MapFormat;
+pub use raster::formats::table::titles::Titles;
 pub use raster::info::MapInfo;
 pub use raster::legend::{Legend, Wall};
 pub use raster::{Raster, ReadOptions};

@@ -80,9 +80,8 @@ impl ChunkedMap {
     fn new(py: Python, sides: Vec<usize>, metadata: Metadata, keywords: &Bound<PyDict>) -> PyResult<Self> {
         let shape = shape_of(&sides)?;
         let (metadata, options) = (metadata.into(), options(keywords)?);
-        let inner = detached(py, |report| {
-            fewest_scene::internal::ChunkedMap::new(shape, &metadata, options, Arc::new(Disk), report)
-        })?;
+        let inner =
+            detached(py, |_| fewest_scene::internal::ChunkedMap::new(shape, &metadata, options, Arc::new(Disk)))?;
         Ok(Self { inner, sides })
     }
 

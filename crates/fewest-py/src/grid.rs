@@ -56,7 +56,7 @@ pub struct Metadata {
     scale: Option<f64>,
     offset: Option<f64>,
     unit: Option<String>,
-
+    coordinate_unit: Option<String>,
     is_geotiff: bool,
 }
 
@@ -67,13 +67,13 @@ enum Number {
 }
 
 impl From<Metadata> for ArrayMetadata {
-    fn from(Metadata { transform, crs, nodata, scale, offset, unit, is_geotiff }: Metadata) -> Self {
+    fn from(Metadata { transform, crs, nodata, scale, offset, unit, coordinate_unit, is_geotiff }: Metadata) -> Self {
         let stored = |number| match number {
             Number::Integer(number) => Stored::Integer(number),
             Number::Real(number) => Stored::Real(number),
         };
         let no_data = nodata.into_iter().map(stored).collect();
-        Self { transform, crs, no_data, scale, offset, unit, is_geotiff }
+        Self { transform, crs, no_data, scale, offset, unit, coordinate_unit, is_geotiff }
     }
 }
 

@@ -5,10 +5,11 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use fewest::internal::memory;
 use fewest::{Cell, Shape};
-use fewest_scene::{Disk, Error, Features, PathFile, Reporter, Route, Scene, Search, Source};
-use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArray};
+use fewest_scene::{Disk, Edit, Error, Features, Options, PathFile, Reporter, Route, Scene, Search, Source};
+use numpy::{PyArrayDescrMethods, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use pyo3::types::{PyFloat, PyInt};
 
 use crate::arrays::{Array, cell_array, cells_of, shaped, sides};
 use crate::errors::OrRaise;
@@ -19,7 +20,7 @@ use crate::path::{AnyId, Path};
 use crate::pickling::State;
 use crate::places::place;
 use crate::sketch::Sketch;
-use crate::waiting::{check_signals, detached, on_another_thread, signals};
+use crate::waiting::{detached, on_another_thread, signals};
 
 const ALL_CORES: usize = 0;
 
@@ -78,8 +79,11 @@ impl Map {
     }
 
     fn load(source: Source, keywords: &Keywords) -> PyResult<Self> {
-        let options = map_options(keywords)?;
-        detached(keywords.py(), |report| Scene::load(source, options, Arc::new(Disk), report)).map(Self::from)
+        Self::load_with(keywords.py(), source, map_options(keywords)?)
+    }
+
+    fn load_with(py: Python, source: Source, options: Options) -> PyResult<Self> {
+        detached(py, |report| Scene::load(source, options, Arc::new(Disk), report)).map(Self::from)
     }
 
     /// Asks on the calling thread.
@@ -146,11 +150,29 @@ fn threads(keywords: &Keywords) -> PyResult<usize> {
     given.map_or(Ok(ALL_CORES), |threads| threads.extract::<f64>().map(|threads| threads as usize))
 }
 
+fn one_or_many(numbers: &Any) -> PyResult<Vec<f64>> {
+    match numbers.extract::<PyReadonlyArray1<f64>>() {
+        Ok(each) => memory::copy(each.as_slice()?).or_raise(),
+        Err(_) => Ok(vec![numbers.extract()?]),
+    }
+}
+
 #[pymethods]
 impl Map {
     #[new]
     fn new<'py>(costs: &Bound<'py, PyUntypedArray>, wall: &Any<'py>, keywords: &Keywords) -> PyResult<Self> {
-        Self::load(Source::Costs(grid(costs, wall)?), keywords)
+        let mut options = map_options(keywords)?;
+        let is_bools = costs.dtype().kind() == b'b';
+        if let Some(number) = wall
+            .cast::<PyFloat>()
+            .map(|wall| wall.value())
+            .ok()
+            .or_else(|| wall.cast::<PyInt>().ok()?.extract().ok())
+            .or(is_bools.then_some(0.0))
+        {
+            options = options.wall(number).or_raise()?;
+        }
+        Self::load_with(keywords.py(), Source::Costs(grid(costs, wall)?), options)
     }
 
     #[staticmethod]
@@ -194,7 +216,7 @@ impl Map {
                 radius: map.radius(),
                 clearance: map.clearance(),
                 world: map.world_units(),
-                is_on_globe: map.globe().is_some(),
+                is_on_globe: map.globe().is_some() || map.distortion().is_some(),
                 unit: scene.info().georeference().and_then(|world| world.unit()).map(String::from),
                 wrap: map.wrap().map(|wrap| wrap.to_string()),
                 transform: scene.info().georeference().map(|world| world.transform()),
@@ -301,18 +323,18 @@ impl Map {
         self.read(py, |scene, report| Ok(scene.map().sees(scene.cell(&a, report)?, scene.cell(&b, report)?)?))
     }
 
-    fn set(&self, py: Python, cells: &Any, costs: &Any) -> PyResult<()> {
-        let cells = place(cells)?;
-        let costs = match costs.extract::<PyReadonlyArray1<f64>>() {
-            Ok(each) => memory::copy(each.as_slice()?).or_raise()?,
-            Err(_) => vec![costs.extract()?],
-        };
-        self.write(py, |scene, report| scene.set(&scene.cells(&cells, report)?, &costs, signals()))
+    /// `kind` is `"cost"`, `"value"` or empty. Any `letters` stand in place of the numbers.
+    fn set(&self, py: Python, cells: &Any, kind: &str, numbers: &Any, letters: &str) -> PyResult<()> {
+        let (cells, numbers) = (place(cells)?, one_or_many(numbers)?);
+        self.write(py, |scene, report| {
+            scene.set(&scene.cells(&cells, report)?, Edit::named(kind, &numbers, letters), signals())
+        })
     }
 
-    fn fill(&self, corner: &Any, opposite: &Any, cost: f64) -> PyResult<()> {
+    fn fill(&self, corner: &Any, opposite: &Any, kind: &str, numbers: &Any, letters: &str) -> PyResult<()> {
+        let numbers = one_or_many(numbers)?;
         self.edit_pair(corner, opposite, |scene, a, b| {
-            Ok(scene.map_mut().fill_with_progress(a, b, cost, check_signals)?)
+            scene.fill(a, b, Edit::named(kind, &numbers, letters), signals())
         })
     }
 

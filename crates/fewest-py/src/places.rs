@@ -45,8 +45,8 @@ impl Place {
     }
 
     #[staticmethod]
-    fn of_geojson(text: &str) -> Self {
-        Self(fewest_scene::Place::GeoJson(text.into()))
+    fn of_text(text: &str) -> Self {
+        Self(fewest_scene::Place::Text(text.into()))
     }
 
     #[staticmethod]

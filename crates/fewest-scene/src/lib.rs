@@ -22,6 +22,7 @@ mod load;
 mod options;
 mod places;
 
+pub use ask::edit::Edit;
 pub use ask::field::{FieldPart, SceneField};
 pub use ask::results::{Corridor, Matrix, Network};
 pub use ask::scene::Scene;

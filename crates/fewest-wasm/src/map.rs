@@ -10,7 +10,7 @@ use fewest::{Cell, Shape};
 use fewest_io::internal::plain_raster;
 use fewest_scene::Place::Unlisted;
 use fewest_scene::internal::Call;
-use fewest_scene::{Error, Files, Route, Scene, Search, Source};
+use fewest_scene::{Edit, Error, Files, Route, Scene, Search, Source};
 use js_sys::{Float64Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 
@@ -265,14 +265,15 @@ impl Map {
         Ok(self.scene.map().sees(a, b)?)
     }
 
-    pub fn set(&mut self, mut cells: Tape, costs: &[f64]) -> Outcome<()> {
+    /// `kind` is `"cost"`, `"value"` or empty. Any `letters` stand in place of the numbers.
+    pub fn set(&mut self, mut cells: Tape, kind: &str, numbers: &[f64], letters: &str) -> Outcome<()> {
         let cells = self.scene.cells(&cells.place()?, &mut report)?;
-        Ok(self.scene.set(&cells, costs, None)?)
+        Ok(self.scene.set(&cells, Edit::named(kind, numbers, letters), None)?)
     }
 
-    pub fn fill(&mut self, corners: Tape, cost: f64) -> Outcome<()> {
+    pub fn fill(&mut self, corners: Tape, kind: &str, numbers: &[f64], letters: &str) -> Outcome<()> {
         let [corner, opposite] = self.pair(corners)?;
-        Ok(self.scene.map_mut().fill(corner, opposite, cost)?)
+        Ok(self.scene.fill(corner, opposite, Edit::named(kind, numbers, letters), None)?)
     }
 
     #[wasm_bindgen(js_name = setEdge)]

@@ -49,6 +49,7 @@ pub use base::error::{Error, ErrorKind};
 pub use base::shape::Shape;
 pub use plan::explanation::Explanation;
 pub use space::direction::Direction;
+pub use space::distortion::Distortion;
 pub use space::globe::Globe;
 pub use space::grid::{CellCost, Grid};
 pub use space::moves::{Corners, Model, Moves};

@@ -67,6 +67,7 @@ fn facts(scene: &Scene) -> Result<Vec<Fact>> {
     }
     facts.extend(info.value_unit().map(|unit| Fact::word("values", unit)));
     facts.extend(map.globe().map(|_| Fact::word("steps", "metres on the globe")));
+    facts.extend(map.distortion().map(|_| Fact::word("steps", "metres on the ground")));
     let edges = [("fences", map.fences().count()), ("edges", map.edges()?.len()), ("portals", map.portals().count())];
     facts.extend(edges.into_iter().filter(|&(_, count)| count > 0).map(|(name, count)| Fact::count(name, count)));
     facts.extend(map.wrap().map(|wrap| Fact::word("wrap", wrap)));

@@ -2,7 +2,7 @@
 
 use fewest::{Cell, Shape};
 
-use super::projection::Projection;
+use super::projection::Transformation;
 use crate::Georeference;
 use crate::error::{Error, Result};
 
@@ -77,8 +77,10 @@ fn differ_in_system(ours: &Georeference, theirs: &Georeference) -> bool {
     if ours.system.is_same_as(&theirs.system) {
         return false;
     }
-    let Some((from, to)) = Projection::of(&ours.system).zip(Projection::of(&theirs.system)) else { return false };
     let middle = ours.middle();
-    let projected = from.project(ours.point_at(middle), &to).map(|point| ours.position_of(point));
+    let Some(transformation) = Transformation::between(&theirs.system, &ours.system, ours.point_at(middle)) else {
+        return false;
+    };
+    let projected = transformation.back(ours.point_at(middle)).map(|point| ours.position_of(point));
     projected.is_none_or(|[row, col]| (row - middle[0]).hypot(col - middle[1]) > 0.5)
 }

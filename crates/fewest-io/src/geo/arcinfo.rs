@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::units::Unit;
-use super::wkt::{self, Method};
+use super::wkt::Method;
 use crate::text::{filled_lines, words};
 
 /// The geographic system of each datum, and then of each spheroid.
@@ -61,12 +61,12 @@ impl ArcInfo {
     pub fn wkt(&self) -> Option<String> {
         let known = |key| DATUMS.iter().find(|(name, _)| self.get(key) == Some(name));
         let &(_, code) = if self.get("DATUM").is_some() { known("DATUM") } else { known("SPHEROID") }?;
-        let geographic = wkt::by_code(code)?;
+        let geographic = super::proj::wkt_by_code(code)?;
         if self.is_geographic() {
-            return matches!(self.get("UNITS"), None | Some("DD")).then(|| geographic.into());
+            return matches!(self.get("UNITS"), None | Some("DD")).then_some(geographic);
         }
         let unit = self.unit("UNITS").unwrap_or_else(Unit::metre);
-        Some(self.method(&unit)?.over(geographic, "unnamed", &unit))
+        Some(self.method(&unit)?.over(&geographic, "unnamed", &unit))
     }
 
     fn method(&self, unit: &Unit) -> Option<Method> {

@@ -153,7 +153,27 @@ impl Georeference {
         self.cells_to(point).map(|cells| cells - 0.5)
     }
 
-    pub(super) fn middle(&self) -> [f64; 2] {
+    pub(crate) fn middle(&self) -> [f64; 2] {
         [self.shape.rows(), self.shape.cols()].map(|side| (side as f64 - 1.0) / 2.0)
     }
+}
+
+/// The transform that control points, each a column, a row, an x and a y, all fit to a hundredth of a cell.
+pub(crate) fn fitted_transform(points: &[[f64; 4]]) -> Option<[f64; 6]> {
+    let first = points.first()?;
+    let from_first = |point: &[f64; 4]| [0, 1, 2, 3].map(|index| point[index] - first[index]);
+    let area = |a: &[f64; 4], b: &[f64; 4]| a[0] * b[1] - a[1] * b[0];
+    // The widest triangle from the first point is the least sensitive to rounding.
+    let a = points.iter().map(from_first).max_by_key(|a| a[0].hypot(a[1]).to_bits())?;
+    let b = points.iter().map(from_first).max_by_key(|b| area(&a, b).abs().to_bits())?;
+    let [[x, x_col, x_row], [y, y_col, y_row]] = [2, 3].map(|axis| {
+        let per_col = (a[axis] * b[1] - a[1] * b[axis]) / area(&a, &b);
+        let per_row = (a[0] * b[axis] - a[axis] * b[0]) / area(&a, &b);
+        [first[axis] - per_col * first[0] - per_row * first[1], per_col, per_row]
+    });
+    let slack = 0.01 * x_col.hypot(y_col).min(x_row.hypot(y_row));
+    let fits = |&[col, row, east, north]: &[f64; 4]| {
+        (x + col * x_col + row * x_row - east).hypot(y + col * y_col + row * y_row - north) < slack
+    };
+    points.iter().all(fits).then_some([x, x_col, x_row, y, y_col, y_row])
 }

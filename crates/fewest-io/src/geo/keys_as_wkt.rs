@@ -2,7 +2,7 @@
 
 use super::keys::{CITATION, GEOGRAPHIC_CODE, GeoKeys};
 use super::units::Unit;
-use super::wkt::{self, Method};
+use super::wkt::Method;
 
 const DATUM: u16 = 2050;
 const ANGULAR_UNIT: u16 = 2054;
@@ -40,7 +40,7 @@ const OBLIQUE: Parameters = &[("azimuth", AZIMUTH), ("rectified_grid_angle", GRI
 const FALSE_ORIGIN: Parameters = &[("false_easting", EASTING), ("false_northing", NORTHING)];
 
 pub(super) fn geographic(keys: &GeoKeys) -> Option<String> {
-    if let Some(known) = keys.code(GEOGRAPHIC_CODE).and_then(wkt::by_code) {
+    if let Some(known) = keys.code(GEOGRAPHIC_CODE).and_then(super::proj::wkt_by_code) {
         return Some(known.into());
     }
     if keys.code(ANGULAR_UNIT).is_some_and(|unit| !DEGREES.contains(&unit)) {
@@ -49,7 +49,7 @@ pub(super) fn geographic(keys: &GeoKeys) -> Option<String> {
     // EPSG numbers a datum, and an ellipsoid, after the geographic system that stands on it.
     let by_part = |id, above: u16| {
         let code = keys.code(id)?.checked_sub(above).filter(|code| (4000..5000).contains(code))?;
-        wkt::by_code(code).filter(|wkt| wkt.starts_with("GEOGCS")).map(String::from)
+        super::proj::wkt_by_code(code).filter(|wkt| wkt.starts_with("GEOGCS")).map(String::from)
     };
     let meridian = keys.number(&[PRIME_MERIDIAN]).unwrap_or(0.0);
     let by_datum = by_part(DATUM, 2000).filter(|_| meridian == 0.0);

@@ -1,77 +1,123 @@
-//! Taking points from one reference system to another.
+//! Taking points from one reference system to another: to degrees, by way of WGS 84 to the other datum, and back.
 
-use super::proj::{Proj, definitions, transform_xy, wkt_to_projstring};
-use super::system::{LONGITUDE_AND_LATITUDE, System};
+use super::proj::{Conversion, datum_code};
+use super::system::System;
 use super::wkt::Node;
 
-/// Of WGS 84, in metres.
-const EQUATORIAL_RADIUS: f64 = 6_378_137.0;
-const SQUARED_ECCENTRICITY: f64 = 0.006_694_379_990_14;
+type Point = [f64; 2];
 
+/// The radii of WGS 84, in metres. Those of GRS 80 differ by a tenth of a millimetre.
+pub(super) const WGS84: Point = [6_378_137.0, 6_356_752.314_245];
+
+/// In metres. No datum in use lies farther from WGS 84.
+pub(crate) const GREATEST_SHIFT: f64 = 2500.0;
+
+/// How a system's coordinates lie on its own datum.
 pub(crate) struct Projection {
-    proj: Proj,
-    /// What a coordinate is multiplied by on its way in: radians for an angle, and else 1.
-    factor: f64,
-    /// Whether it is known how its datum lies against WGS 84.
-    is_tied: bool,
+    conversion: Conversion,
+    /// The radii of its ellipsoid, at the equator and at the poles.
+    pub radii: Point,
+    /// Its datum as geographic systems in WKT, in the order to try them for a shift.
+    datums: Vec<String>,
 }
 
 impl Projection {
-    /// `None` if too little is known of the system, or the library lacks its method.
+    /// `None` if too little is known of the system, or the libraries lack its method.
     pub fn of(system: &System) -> Option<Self> {
-        let by_code = system.epsg.and_then(definitions).map(|[text, _]| text.to_owned());
-        // The shift from NAD 27 takes a grid, and we carry none.
-        let mut definition =
-            by_code.or_else(|| definition_of(system.wkt.as_deref()?))?.replace("+datum=NAD27", "+ellps=clrk66");
-        let has = |definition: &str, words: &[&str]| words.iter().any(|word| definition.contains(word));
-        const SHIFTS: [&str; 3] = ["+datum=", "+towgs84=", "+nadgrids=@null"];
-        if !has(&definition, &SHIFTS) && has(&definition, &["+ellps=GRS80", "+ellps=WGS84"]) {
-            definition += " +towgs84=0,0,0";
+        let tree = Node::parse(system.plain_wkt()?)?;
+        let horizontal = tree.horizontal()?;
+        let (conversion, radii) = Conversion::to_degrees(system, horizontal)?;
+        let stated = horizontal.datum_from_greenwich()?;
+        let mut datums = vec![stated.without(&["TOWGS84"]).to_string(), stated.to_string()];
+        // A shift that a text states outranks the registry's, unless the text only spells out a code.
+        if system.epsg.is_none() {
+            datums.reverse();
         }
-        let proj = Proj::from_proj_string(&definition).ok()?;
-        let (major, minor) = proj.ellipse_parameters();
-        let radians = system.unit.as_ref().map_or(1f64.to_radians(), |unit| unit.size);
-        let factor = if proj.is_latlong() { radians } else { 1.0 };
-        Some(Self { is_tied: has(&definition, &SHIFTS) || major == minor, proj, factor })
+        Some(Self { conversion, radii, datums })
     }
 
-    pub fn of_longitude_and_latitude() -> Option<Self> {
-        Self::of(&System::of_code(LONGITUDE_AND_LATITUDE))
+    /// A point's longitude and latitude on the system's own datum.
+    pub fn degrees_of(&self, point: Point) -> Option<Point> {
+        self.conversion.forward(point)
     }
 
-    /// Of its ellipsoid, at the equator and at the poles.
-    pub fn radii(&self) -> (f64, f64) {
-        self.proj.ellipse_parameters()
+    pub fn point_at(&self, degrees: Point) -> Option<Point> {
+        self.conversion.back(degrees)
     }
 
-    /// `None` where the other has no place for the point.
-    pub fn project(&self, [x, y]: [f64; 2], to: &Self) -> Option<[f64; 2]> {
-        let (x, y) = transform_xy(&self.proj, &to.proj, x * self.factor, y * self.factor).ok()?;
-        (x.is_finite() && y.is_finite()).then_some([x / to.factor, y / to.factor])
+    fn has_radii(&self, radii: Point) -> bool {
+        (0..2).all(|axis| (self.radii[axis] - radii[axis]).abs() < 0.01)
     }
 
-    /// Whether [`project`](Self::carry) leaves out a shift between datums, which may be some hundred metres.
-    pub fn misses_shift_to(&self, other: &Self) -> bool {
-        !(self.is_tied && other.is_tied) && self.proj.ellipse_parameters() != other.proj.ellipse_parameters()
+    fn datum_code(&self) -> Option<u32> {
+        self.datums.iter().find_map(|datum| datum_code(datum))
+    }
+
+    /// `Err` if no shift is known for that place. A datum that has none anywhere needs none, if it is on a sphere or on
+    /// the ellipsoid of WGS 84.
+    fn shift_to_wgs84(&self, near: Option<Point>) -> Result<Option<Conversion>, ()> {
+        let shifts = |near| self.datums.iter().filter_map(move |datum| Conversion::to_wgs84(datum, near));
+        // The registry has a few shifts in wrong units, such as the first of CH1903, which move a point by 100 km.
+        let is_sound = |shift: &Conversion| {
+            near.is_none_or(|near| {
+                shift.forward(near).is_some_and(|moved| metres_between(near, moved) < GREATEST_SHIFT)
+            })
+        };
+        if let Some(shift) = shifts(near).find(is_sound) {
+            return Ok(Some(shift));
+        }
+        let moves_nothing =
+            |shift: Conversion| shift.forward([0.0; 2]).is_some_and(|moved| metres_between([0.0; 2], moved) < 3.0);
+        let is_usual = self.has_radii(WGS84) || self.radii[0] == self.radii[1];
+        if is_usual && shifts(None).all(moves_nothing) { Ok(None) } else { Err(()) }
     }
 }
 
-/// PROJ's, with the shift that the datum's code tells if the text has none.
-fn definition_of(wkt: &str) -> Option<String> {
-    let tree = Node::parse(wkt)?;
-    let system = tree.horizontal()?;
-    let definition = wkt_to_projstring(&system.to_string()).ok()?;
-    let base = system.base_epsg().and_then(definitions).filter(|_| !wkt.contains("TOWGS84"));
-    let shift = base.and_then(|[text, _]| text.split(' ').find(|term| term.starts_with("+towgs84=")));
-    // Of two terms with one name, the first holds.
-    Some(format!("{} {definition}", shift.unwrap_or_default()))
+/// The way from one system to another.
+pub(crate) struct Transformation {
+    from: Projection,
+    to: Projection,
+    /// From each one's datum to WGS 84.
+    shifts: [Option<Conversion>; 2],
+    /// Whether a shift between the datums was left out, since it is not known.
+    pub misses_shift: bool,
 }
 
-/// The metres between two longitudes and latitudes that lie close together.
-pub(crate) fn ground_distance(a: [f64; 2], b: [f64; 2]) -> f64 {
-    let latitude = ((a[1] + b[1]) / 2.0).to_radians();
-    let squeeze = 1.0 - SQUARED_ECCENTRICITY * latitude.sin().powi(2);
-    let east = ((b[0] - a[0] + 540.0) % 360.0 - 180.0).to_radians() * latitude.cos();
-    let north = (b[1] - a[1]).to_radians() * (1.0 - SQUARED_ECCENTRICITY) / squeeze;
-    east.hypot(north) * EQUATORIAL_RADIUS / squeeze.sqrt()
+impl Transformation {
+    /// `near` is a point in the second system, for which the shifts are chosen.
+    pub fn between(from: &System, to: &System, near: Point) -> Option<Self> {
+        let (from, to) = Projection::of(from).zip(Projection::of(to))?;
+        let mut this = Self { from, to, shifts: [None, None], misses_shift: false };
+        let codes = [&this.from, &this.to].map(Projection::datum_code);
+        if codes[0].is_some() && codes[0] == codes[1] {
+            return Some(this);
+        }
+        let near = this.to.degrees_of(near);
+        match [&this.from, &this.to].map(|each| each.shift_to_wgs84(near)) {
+            [Ok(from), Ok(to)] => this.shifts = [from, to],
+            // A text may give the ellipsoid of the other's datum, and not name that datum.
+            _ => this.misses_shift = !(this.from.has_radii(this.to.radii) && codes.contains(&None)),
+        }
+        Some(this)
+    }
+
+    /// `None` where the second system has no place for the point.
+    pub fn forward(&self, point: Point) -> Option<Point> {
+        self.to.point_at(shifted(self.from.degrees_of(point)?, &self.shifts[0], &self.shifts[1])?)
+    }
+
+    pub fn back(&self, point: Point) -> Option<Point> {
+        self.from.point_at(shifted(self.to.degrees_of(point)?, &self.shifts[1], &self.shifts[0])?)
+    }
+}
+
+fn shifted(degrees: Point, from: &Option<Conversion>, to: &Option<Conversion>) -> Option<Point> {
+    let on_wgs84 = from.as_ref().map_or(Some(degrees), |shift| shift.forward(degrees))?;
+    to.as_ref().map_or(Some(on_wgs84), |shift| shift.back(on_wgs84))
+}
+
+/// Between two longitudes and latitudes that lie close together, roughly.
+fn metres_between(a: Point, b: Point) -> f64 {
+    let east = ((b[0] - a[0] + 540.0).rem_euclid(360.0) - 180.0) * a[1].to_radians().cos();
+    east.hypot(b[1] - a[1]).to_radians() * WGS84[0]
 }

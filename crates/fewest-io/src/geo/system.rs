@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::arcinfo::ArcInfo;
 use super::keys::{self, GeoKeys};
 use super::keys_as_wkt;
+use super::proj::{vertical_by_code, wkt_by_code};
 use super::units::Unit;
 use super::wkt::{self, Node};
 use crate::error::message::quoted;
@@ -15,8 +16,6 @@ pub(crate) const LONGITUDE_AND_LATITUDE: u16 = 4326;
 const LINEAR_UNIT: u16 = 3076;
 const LINEAR_UNIT_SIZE: u16 = 3077;
 const VERTICAL_UNIT: u16 = 4099;
-/// The vertical systems in common use that are not in metres, and their units.
-const VERTICAL_UNITS: [(u16, u16); 4] = [(5702, 9003), (6360, 9003), (8228, 9002), (5754, 9002)];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[doc(hidden)]
@@ -28,13 +27,27 @@ pub struct System {
     pub in_degrees: bool,
     pub unit: Option<Unit>,
     pub height_unit: Option<Unit>,
+    /// Whether its vertical system counts downward.
+    pub has_depths: bool,
+    /// Whether it names a vertical system that is not known.
+    pub has_unknown_heights: bool,
+    /// The WKT 1 of its code, if its own text is of version 2.
+    older_wkt: Option<String>,
     /// A `.prj` that could not be turned into WKT, and is written back as it came.
     pub other_text: Option<String>,
 }
 
 impl System {
     pub fn of_code(code: u16) -> Self {
-        Self { epsg: Some(code), ..wkt::by_code(code).and_then(Self::of_wkt).unwrap_or_default() }
+        Self { epsg: Some(code), ..wkt_by_code(code).as_deref().and_then(Self::of_wkt).unwrap_or_default() }
+    }
+
+    fn with_vertical(self, code: Option<u16>) -> Self {
+        match code.map(vertical_by_code) {
+            Some(Some((unit, name))) => Self { height_unit: Some(unit), has_depths: name.contains("depth"), ..self },
+            Some(None) => Self { has_unknown_heights: true, ..self },
+            None => self,
+        }
     }
 
     fn of_wkt(text: &str) -> Option<Self> {
@@ -46,6 +59,8 @@ impl System {
             in_degrees: tree.geographic().is_some(),
             unit: horizontal.unit(),
             height_unit: tree.vertical().and_then(Node::unit),
+            has_depths: tree.vertical().is_some_and(Node::has_depths),
+            older_wkt: horizontal.epsg().filter(|_| text.contains("CRS[")).and_then(wkt_by_code),
             ..Self::default()
         })
     }
@@ -68,13 +83,15 @@ impl System {
             return Ok(system);
         }
         let plain = name.trim().to_uppercase();
-        let code = match plain.rsplit([':', '/', '#']).next().unwrap_or_default() {
+        let code = |part: &str| match part.rsplit([':', '/', '#']).next().unwrap_or_default() {
             "CRS84" => Some(LONGITUDE_AND_LATITUDE),
-            last if last == plain || plain.contains("EPSG") => last.parse().ok().filter(|&code| code > 0),
+            last if last == part || part.contains("EPSG") => last.parse().ok().filter(|&code| code > 0),
             _ => None,
         };
-        match code {
-            Some(code) => Ok(Self::of_code(code)),
+        // A compound system has its horizontal part first.
+        let mut codes = plain.split([',', '+']).filter(|&part| part != "URN:OGC:DEF:CRS").map(code);
+        match codes.next().flatten() {
+            Some(code) => Ok(Self::of_code(code).with_vertical(codes.next().flatten())),
             None => refuse!("a reference system is an EPSG code or WKT, not {}", quoted(name)),
         }
     }
@@ -82,7 +99,7 @@ impl System {
     pub fn of_keys(keys: GeoKeys) -> Self {
         let size = keys.number(&[LINEAR_UNIT_SIZE]).filter(|size| (1e-12..1e12).contains(size));
         let unit = keys.code(LINEAR_UNIT).and_then(Unit::numbered);
-        let unit = unit.or(size.map(|size| Unit { name: format!("{size} metre"), size }));
+        let unit = unit.or(size.map(Unit::of_size));
         let is_geographic = match keys.code(keys::MODEL_TYPE) {
             Some(model) => model == keys::GEOGRAPHIC,
             None => keys.code(keys::GEOGRAPHIC_CODE).is_some() && keys.code(keys::PROJECTED_CODE).is_none(),
@@ -98,8 +115,8 @@ impl System {
             let by_keys = || spelled_out(keys_as_wkt::projected(&keys, &unit.clone().unwrap_or_else(Unit::metre)));
             known.or_else(cited).or_else(by_keys).unwrap_or_else(|| Self { unit: unit.clone(), ..Self::default() })
         };
-        let by_system = VERTICAL_UNITS.iter().find(|(code, _)| keys.code(keys::VERTICAL_CODE) == Some(*code));
-        let height_unit = keys.code(VERTICAL_UNIT).or(by_system.map(|&(_, unit)| unit)).and_then(Unit::numbered);
+        let system = system.with_vertical(keys.code(keys::VERTICAL_CODE));
+        let height_unit = keys.code(VERTICAL_UNIT).and_then(Unit::numbered);
         Self { keys, height_unit: height_unit.or(system.height_unit.clone()), ..system }
     }
 
@@ -133,8 +150,7 @@ impl System {
 
     /// Of version 1 where that is to be had, since a `.prj` takes no other.
     pub fn plain_wkt(&self) -> Option<&str> {
-        let own = self.wkt.as_deref();
-        own.filter(|wkt| !wkt.contains("CRS[")).or(self.epsg.and_then(wkt::by_code)).or(own)
+        self.older_wkt.as_deref().or(self.wkt.as_deref())
     }
 
     /// The file's own keys, or else some that hold its code or its WKT.

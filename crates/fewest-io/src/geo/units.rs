@@ -49,6 +49,13 @@ impl Unit {
         Self::find(|_, names| names.iter().any(|known| known.eq_ignore_ascii_case(&name)))
     }
 
+    /// The unit of so many metres.
+    pub fn of_size(size: f64) -> Self {
+        let unnamed = Self { name: format!("{size} metre"), size };
+        let known = LENGTHS.into_iter().map(|(_, size, names)| Self { name: names[0].into(), size });
+        known.clone().find(|unit| unit.is_same_as(&unnamed)).unwrap_or(unnamed)
+    }
+
     pub fn metre() -> Self {
         Self { name: "metre".into(), size: 1.0 }
     }

@@ -83,9 +83,47 @@ impl Node {
         id.text(1)?.parse().ok()
     }
 
-    /// The EPSG code of the geographic system that a projection is based on.
-    pub fn base_epsg(&self) -> Option<u16> {
-        self.child(&["GEOGCS", "BASEGEOGCRS"])?.epsg()
+    /// The geographic system that a projection stands on, or that this is.
+    fn base(&self) -> &Self {
+        self.child(&["GEOGCS", "BASEGEOGCRS", "BASEGEODCRS"]).unwrap_or(self)
+    }
+
+    /// The name of a horizontal system's prime meridian, unless that is Greenwich.
+    pub fn meridian(&self) -> Option<&str> {
+        self.base().child(&["PRIMEM"]).filter(|meridian| meridian.number(1) != Some(0.0))?.name()
+    }
+
+    /// The datum of a horizontal system, as a geographic system in degrees from Greenwich.
+    pub fn datum_from_greenwich(&self) -> Option<Self> {
+        let mut datum = self.base().child(&["DATUM", "ENSEMBLE", "GEODETICDATUM", "TRF"])?.clone();
+        // EPSG names a datum anew for each prime meridian, as in "NTF (Paris)", and gives shifts for Greenwich's.
+
+        if let Some(plain) = self.meridian().and_then(|name| datum.name()?.trim_end_matches(')').strip_suffix(name)) {
+            let name = Part::Quoted(plain.trim_end_matches(['(', ' ', '_']).into());
+            datum = datum.without(&["AUTHORITY", "ID"]);
+            datum.parts[0] = name;
+        }
+        let text = format!("GEOGCS[\"datum\",{datum},PRIMEM[\"Greenwich\",0],UNIT[\"degree\",0.0174532925199433]]");
+        Self::parse(&text)?.geographic().cloned()
+    }
+
+    /// A copy without the nodes of some kinds, at any depth.
+    pub fn without(&self, keywords: &[&str]) -> Self {
+        let kept = |part: &Part| match part {
+            Part::Node(node) => (!node.is(keywords)).then(|| Part::Node(node.without(keywords))),
+            other => Some(other.clone()),
+        };
+        Self { keyword: self.keyword.clone(), parts: self.parts.iter().filter_map(kept).collect() }
+    }
+
+    /// Whether a vertical system counts downward.
+    pub fn has_depths(&self) -> bool {
+        let says_down = |node: &Self| match node.keyword.as_str() {
+            "AXIS" => node.text(1).is_some_and(|direction| direction.eq_ignore_ascii_case("down")),
+            "PARAMETER" => node.name() == Some("Direction") && node.number(1) == Some(-1.0),
+            _ => false,
+        };
+        self.children().any(says_down)
     }
 
     /// Version 2 may state it for each axis.
@@ -132,11 +170,6 @@ impl fmt::Display for Node {
         };
         write!(f, "{}[{}]", self.keyword, self.parts.iter().map(text).collect::<Vec<_>>().join(","))
     }
-}
-
-/// The WKT of the system with an EPSG code.
-pub(super) fn by_code(code: u16) -> Option<&'static str> {
-    super::proj::definitions(code).map(|[_, wkt]| wkt)
 }
 
 /// A datum with a code does without its shift, so that a reader chooses one as it does for the map's own file.

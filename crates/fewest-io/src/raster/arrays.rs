@@ -6,6 +6,7 @@ use fewest::{CellCost, Grid, Shape};
 use crate::error::message::{Message, Setting};
 use crate::error::{Result, refuse};
 use crate::geo::system::System;
+use crate::geo::units::Unit;
 use crate::raster::Values;
 use crate::raster::costs::{ambiguous_zero, with_advice};
 use crate::raster::formats::Format;
@@ -73,20 +74,30 @@ pub struct ArrayMetadata {
     pub scale: Option<f64>,
     pub offset: Option<f64>,
     pub unit: Option<String>,
-
+    /// The unit that its coordinates state.
+    pub coordinate_unit: Option<String>,
     /// Whether it takes the default rules of a GeoTIFF.
     pub is_geotiff: bool,
 }
 
 impl ArrayMetadata {
     fn checked(&self, shape: Shape) -> Result<Metadata> {
-        let Self { transform, crs, no_data, scale, offset, unit, is_geotiff: _ } = self.clone();
+        let Self { mut transform, crs, no_data, scale, offset, unit, coordinate_unit, is_geotiff: _ } = self.clone();
         if transform.is_some() && shape.layers().is_some() {
             return Err(Message::option("transform").then(" is for flat maps").refusal());
         } else if transform.is_none() && crs.is_some() {
             return Err(Message::option("crs").then(" needs ").hint("transform", Setting::Any).refusal());
         }
-        Ok(Metadata { transform, system: crs.as_deref().map(System::named).transpose()?, no_data, scale, offset, unit })
+        let mut system = crs.as_deref().map(System::named).transpose()?;
+        if let (Some(stated), Some(terms)) = (coordinate_unit.as_deref().and_then(Unit::named), &mut transform) {
+            let system = system.get_or_insert_default();
+            let own = system.unit.get_or_insert(stated.clone());
+            // Coordinates may be in kilometres where their system has metres. Each kind of foot is called a foot.
+            if !system.in_degrees && (stated.size / own.size - 1.0).abs() > 1e-3 {
+                *terms = terms.map(|term| term * stated.size / own.size);
+            }
+        }
+        Ok(Metadata { transform, system, no_data, scale, offset, unit, has_control_points: false })
     }
 
     /// For an array whose values are not at hand.

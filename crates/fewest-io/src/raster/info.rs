@@ -9,6 +9,7 @@ use crate::files::HAS_READERS;
 use crate::geo::alignment::{Alignment, not_on_one_grid};
 use crate::geo::system::System;
 use crate::raster::Letters;
+use crate::raster::costs::Vocabulary;
 use crate::raster::formats::Format;
 use crate::raster::formats::maze::Fences;
 use crate::raster::metadata::Scaling;
@@ -34,6 +35,9 @@ pub struct MapInfo {
     pub(crate) starts: Vec<Cell>,
     pub(crate) goals: Vec<Cell>,
     pub(crate) letters: Option<Letters>,
+    pub(crate) vocabulary: Vocabulary,
+    /// Whether the file has a place in the world that no transform gives.
+    pub(crate) has_warped_cells: bool,
 }
 
 impl MapInfo {
@@ -54,6 +58,8 @@ impl MapInfo {
             starts: Vec::new(),
             goals: Vec::new(),
             letters: None,
+            vocabulary: Vocabulary::default(),
+            has_warped_cells: false,
         }
     }
 
@@ -151,6 +157,19 @@ impl MapInfo {
     /// What a user should be told about how the file was read.
     pub fn warnings(&self) -> &[Message] {
         &self.warnings
+    }
+
+    /// Whether the file has a place in the world that no transform gives, so that its cells have no one size.
+    #[doc(hidden)]
+    pub fn has_warped_cells(&self) -> bool {
+        self.has_warped_cells && self.georeference.is_none()
+    }
+
+    /// Whether the file names no reference system, and has numbers that could be longitudes and latitudes.
+    #[doc(hidden)]
+    pub fn could_be_in_degrees(&self) -> bool {
+        let is_gis_file = matches!(self.format, Format::Esri | Format::GeoTiff) && !self.name.is_empty();
+        is_gis_file && self.georeference().is_some_and(Georeference::could_be_in_degrees)
     }
 
     #[doc(hidden)]

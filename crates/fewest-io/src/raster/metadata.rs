@@ -10,12 +10,13 @@ use crate::text::trim;
 use crate::{Georeference, Raster};
 
 /// The extreme single is declared with any number of digits, and no real value is this large.
-const EXTREME: f64 = 3.4028e38;
+const EXTREME: f64 = 3.39e38;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Metadata {
     pub transform: Option<[f64; 6]>,
     pub system: Option<System>,
+    pub has_control_points: bool,
     pub no_data: Vec<Stored>,
     pub scale: Option<f64>,
     pub offset: Option<f64>,
@@ -44,6 +45,7 @@ impl Metadata {
         Self {
             transform: self.transform.or(other.transform),
             system: self.system.or(other.system),
+            has_control_points: self.has_control_points || other.has_control_points,
             no_data: if self.no_data.is_empty() { other.no_data } else { self.no_data },
             scale: self.scale.or(other.scale),
             offset: self.offset.or(other.offset),
@@ -65,7 +67,8 @@ pub(crate) fn printed_number(text: &str) -> Option<Stored> {
 
 impl Raster {
     pub(crate) fn apply_metadata(&mut self, metadata: Metadata) -> Result<()> {
-        let Metadata { transform, system, no_data, scale, offset, unit } = metadata;
+        let Metadata { transform, system, has_control_points, no_data, scale, offset, unit } = metadata;
+        self.info.has_warped_cells = has_control_points || system.as_ref().is_some_and(System::is_stated);
         if let Some(transform) = transform {
             self.info.georeference = Some(Georeference::new(self.shape(), transform, system.unwrap_or_default())?);
         }

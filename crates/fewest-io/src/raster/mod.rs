@@ -19,7 +19,7 @@ use crate::error::{Error, Position, Result};
 use crate::geo::alignment::{Alignment, lies_elsewhere};
 use crate::raster::legend::Meaning;
 use crate::text::numbers::{Number, Numbers, Stored, with_numbers};
-use crate::{Disk, Legend, MapFormat, MapInfo, Resolver, Wall};
+use crate::{Disk, Legend, MapFormat, MapInfo, Resolver, Titles, Wall};
 use formats::Format;
 
 /// How to read a map. Set the fields that you need on the default.
@@ -48,6 +48,8 @@ pub struct ReadOptions {
     pub format: Option<MapFormat>,
     /// The level of an LDtk project. Needed when there are several.
     pub level: Option<String>,
+    /// Which edges of a CSV map are titles, in place of recognising them.
+    pub titles: Option<Titles>,
     #[doc(hidden)]
     pub role: Role,
 }

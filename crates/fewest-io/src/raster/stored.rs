@@ -5,6 +5,7 @@ use fewest::{Cell, Shape};
 use serde::{Deserialize, Serialize};
 
 use super::Letters;
+use super::costs::Vocabulary;
 use super::formats::Format;
 use super::metadata::Scaling;
 use crate::error::{Error, Result};
@@ -26,6 +27,7 @@ struct StoredInfo {
     goals: Vec<usize>,
     named: Vec<(String, usize)>,
     other_letters: Vec<char>,
+    vocabulary: Vocabulary,
 }
 
 #[doc(hidden)]
@@ -46,6 +48,8 @@ impl MapInfo {
             goals,
             named,
             letters,
+            vocabulary,
+            has_warped_cells: _,
             moves: _,
             fences: _,
             warnings: _,
@@ -54,6 +58,7 @@ impl MapInfo {
         let stored = StoredInfo {
             name: name.clone(),
             format: *format,
+            vocabulary: vocabulary.clone(),
             no_data: no_data.map(f64::to_bits),
             scaling: *scaling,
             value_unit: value_unit.clone(),
@@ -79,6 +84,7 @@ impl MapInfo {
         Ok(Self {
             name: stored.name,
             format: stored.format,
+            vocabulary: stored.vocabulary,
             no_data: stored.no_data.map(f64::from_bits),
             scaling: stored.scaling,
             value_unit: stored.value_unit,

@@ -8,7 +8,7 @@ use fewest::internal::memory;
 use crate::Id;
 use crate::error::message::{listed, quoted};
 use crate::error::{Error, Result, fail};
-
+use crate::files::check_is_known;
 use crate::text::table::{self, Row, SPACES};
 use crate::text::{self, push_number, trim};
 
@@ -45,12 +45,15 @@ impl Records {
     /// Finds each wanted column by one of its names. With no row of titles, they are the only columns.
     pub fn parse(path: impl AsRef<Path>, bytes: &[u8], wanted: &[&[&str]]) -> Result<Self> {
         let name = path.as_ref().display().to_string();
-        Self::read(name.clone(), &text::decode(bytes), wanted, 0).map_err(|error| error.in_file(name))
+        check_is_known(bytes)
+            .and_then(|()| Self::read(name.clone(), &text::decode(bytes), wanted, 0))
+            .map_err(|error| error.in_file(name))
     }
 
     /// Reads the wanted columns, and each row's cost if there is a column for that. With no titles, it is the last.
     pub fn parse_priced(path: &Path, bytes: &[u8], wanted: &[&[&str]]) -> Result<(Self, Option<Vec<f64>>)> {
         let read = || {
+            check_is_known(bytes)?;
             let records = Self::read(path.display().to_string(), &text::decode(bytes), wanted, 1)?;
             let column = match &records.titles {
                 Some(titles) => titles.fields.iter().position(|field| is_title(field, &["cost"])),
@@ -93,7 +96,7 @@ impl Records {
             if !(wanted.len()..=wanted.len() + more).contains(&first.filled())
                 || table::plain_number(&first.fields[0], delimiter).parse::<f64>().is_err()
             {
-                let names: Vec<&str> = wanted.iter().map(|names| names[0]).collect();
+                let names: Vec<&str> = wanted.iter().filter_map(|names| names.first().copied()).collect();
                 fail!(at first.position(0), "expected a row of titles with {}", names.join(","));
             }
             if let Some(row) = rows.iter().find(|row| more > 0 && row.filled() > wanted.len() + more) {
@@ -127,6 +130,21 @@ impl Records {
             row.fields.get(column).and_then(Id::of_text).ok_or_else(missing)
         };
         self.rows.iter().map(id).collect()
+    }
+
+    /// With no titles, wants the two columns from this one on.
+    pub(crate) fn with_pair_at(self, first: usize) -> Self {
+        Self { columns: vec![first, first + 1], ..self }
+    }
+
+    /// With no titles, what the column before the wanted ones holds; empty if there is none.
+    pub(crate) fn leading_ids(&self) -> Vec<Id> {
+        let rows = if self.titles.is_none() && self.columns[0] > 0 { &self.rows[..] } else { &[] };
+        rows.iter().map(|row| Id::of_digits(&row.fields[0])).collect::<Option<_>>().unwrap_or_default()
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.rows.len()
     }
 
     pub fn is_empty(&self) -> bool {

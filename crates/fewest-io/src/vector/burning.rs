@@ -65,7 +65,7 @@ impl Shapes {
             }
         }
         if !touches_map {
-            report(Level::Warning.about(&self.name, Message::new("none of its shapes touches the map")));
+            report(Level::Note.about(&self.name, Message::new("none of its shapes touches the map")));
         }
         Ok(())
     }

@@ -7,21 +7,74 @@ pub(super) type Position = [f64; 2];
 /// A cell that may be off the map.
 type Place = [i64; 2];
 
-pub(super) struct Coverage {
-    pub shape: Shape,
+/// A list of more than one index in so many gives way to a flag for each.
+const INDEXES_PER_LISTED: usize = 16;
+
+/// Indexes below some number. They take memory for those that are added, and never more than a byte for each.
+struct Indexes<const TOGGLES: bool> {
     /// In no order, and perhaps more than once.
-    pub cells: Vec<Cell>,
+    listed: Vec<usize>,
+    /// Empty until the list has grown long. With `TOGGLES`, adding an index again takes it away.
+    flags: Vec<bool>,
+    end: usize,
+}
+
+impl<const TOGGLES: bool> Indexes<TOGGLES> {
+    fn below(end: usize) -> Self {
+        Self { listed: Vec::new(), flags: Vec::new(), end }
+    }
+
+    #[inline]
+    fn add(&mut self, index: usize) -> Allocated<()> {
+        if let Some(flag) = self.flags.get_mut(index) {
+            *flag = !(TOGGLES && *flag);
+            return Ok(());
+        }
+        memory::push(&mut self.listed, index)?;
+        if self.listed.len() > self.end / INDEXES_PER_LISTED {
+            self.flags = memory::filled(self.end, false)?;
+            for index in std::mem::take(&mut self.listed) {
+                self.flags[index] = !(TOGGLES && self.flags[index]);
+            }
+        }
+        Ok(())
+    }
+
+    fn into_sorted(mut self) -> impl Iterator<Item = usize> {
+        self.listed.sort_unstable();
+        if !TOGGLES {
+            self.listed.dedup();
+        }
+        let flagged = self.flags.into_iter().enumerate().filter(|(_, is_in)| *is_in).map(|(index, _)| index);
+        self.listed.into_iter().chain(flagged)
+    }
+}
+
+/// A set of a map's cells.
+pub(super) struct Coverage {
+    shape: Shape,
+    cells: Indexes<false>,
 }
 
 impl Coverage {
+    pub fn new(shape: Shape) -> Self {
+        Self { shape, cells: Indexes::below(shape.cells()) }
+    }
+
+    /// Sorted, and each once.
+    pub fn into_cells(self) -> Allocated<Vec<Cell>> {
+        memory::collect(self.cells.into_sorted().map(|index| self.shape.cell(index)))
+    }
+
+    #[inline]
     fn add(&mut self, [row, col]: Place) -> Allocated<()> {
         let is_on_map = (0..self.shape.rows() as i64).contains(&row) && (0..self.shape.cols() as i64).contains(&col);
-        if is_on_map { memory::push(&mut self.cells, Cell::new(row as usize, col as usize)) } else { Ok(()) }
+        if is_on_map { self.cells.add(row as usize * self.shape.cols() + col as usize) } else { Ok(()) }
     }
 
     /// Each of its cells shares a side with the next, so that no step slips between two.
     pub fn add_line(&mut self, line: &[Position]) -> Allocated<()> {
-        let mut last = line[0].map(|axis| axis.floor() as i64);
+        let Some(mut last) = line.first().map(|first| first.map(|axis| axis.floor() as i64)) else { return Ok(()) };
         self.add(last)?;
         for leg in line.windows(2) {
             for place in crossed(leg[0], leg[1], self.shape).chain([leg[1].map(|axis| axis.floor() as i64)]) {
@@ -48,20 +101,19 @@ impl Coverage {
 
     /// The cells whose centres lie within an odd number of some rings.
     pub fn add_inside(&mut self, rings: &[Vec<Position>]) -> Allocated<()> {
-        let centres =
-            |low: f64, high: f64, len: usize| (low - 0.5).ceil() as usize..((high - 0.5).ceil() as usize).min(len);
-        let mut crossings: Vec<(usize, f64)> = Vec::new();
+        let (rows, cols) = (self.shape.rows(), self.shape.cols());
+        let first_centre = |from: f64, len: usize| ((from - 0.5).ceil() as usize).min(len);
+        // Each side flips every cell to its right. A row has one more place, past its last cell.
+        let mut flips = Indexes::<true>::below(rows * (cols + 1));
         for (from, to) in rings.iter().flat_map(|ring| sides_of(ring)) {
             let (upper, lower) = if from[0] < to[0] { (from, to) } else { (to, from) };
-            for row in centres(upper[0], lower[0], self.shape.rows()) {
+            for row in first_centre(upper[0], rows)..first_centre(lower[0], rows) {
                 let share = (row as f64 + 0.5 - upper[0]) / (lower[0] - upper[0]);
-                memory::push(&mut crossings, (row, upper[1] + (lower[1] - upper[1]) * share))?;
+                flips.add(row * (cols + 1) + first_centre(upper[1] + (lower[1] - upper[1]) * share, cols))?;
             }
         }
-        crossings.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        for &[(row, left), (_, right)] in crossings.as_chunks().0 {
-            centres(left, right, self.shape.cols())
-                .try_for_each(|col| memory::push(&mut self.cells, Cell::new(row, col)))?;
+        for &[left, right] in memory::collect(flips.into_sorted())?.as_chunks().0 {
+            (left..right).try_for_each(|place| self.cells.add(place - left / (cols + 1)))?;
         }
         Ok(())
     }

@@ -121,7 +121,7 @@ fn id_of(object: &Object, column: &str) -> Result<Option<Id>> {
     Ok(match &properties[column_named(column, properties.keys().map(String::as_str))?] {
         Value::Null => None,
         Value::String(text) => Id::of_text(text),
-        Value::Number(number) => number.as_i64().map(Id::Number).or(number.as_f64().map(Id::of_number)),
+        Value::Number(number) => Id::of_digits(&number.to_string()),
         other => Some(Id::Text(other.to_string())),
     })
 }

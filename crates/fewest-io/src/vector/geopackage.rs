@@ -1,19 +1,23 @@
-//! The feature tables of a GeoPackage (OGC 12-128), which is an SQLite database. It is read in memory.
+//! The feature tables of a GeoPackage (OGC 12-128), which is an SQLite database.
+
+use std::path::Path;
 
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, MAIN_DB};
 
 use super::Shapes;
-use crate::Id;
 use crate::error::message::{listed, quoted};
 use crate::error::{Error, Result, fail, refuse};
+use crate::files::first_present;
 use crate::geo::system::System;
 use crate::text::records::column_named;
 use crate::vector::reprojection::Declared;
+use crate::{Id, Resolver};
 
 /// Where a header says that the file has a write-ahead log, which one in memory cannot have; and what it says if not.
 const JOURNAL_MODE: std::ops::Range<usize> = 18..20;
 const NO_LOG: [u8; 2] = [1, 1];
+const LOG_SUFFIX: &str = "-wal";
 
 struct Layer {
     table: String,
@@ -41,21 +45,40 @@ impl From<Error> for Fault {
 }
 
 impl Shapes {
-    pub(super) fn read_geopackage(&mut self, bytes: &[u8], layer: Option<&str>, column: Option<&str>) -> Result<()> {
+    pub(super) fn read_geopackage(
+        &mut self,
+        path: &Path,
+        bytes: &[u8],
+        layer: Option<&str>,
+        column: Option<&str>,
+        resolver: &dyn Resolver,
+    ) -> Result<()> {
         if bytes.len() < JOURNAL_MODE.end {
             fail!("this GeoPackage is cut off");
         }
-        self.read_database(bytes, layer, column).map_err(|Fault(error)| error)
+        let mut log = path.as_os_str().to_owned();
+        log.push(LOG_SUFFIX);
+        let log = first_present(resolver, [log.into()])?.filter(|(_, log)| !log.is_empty());
+        // A program that has the file open keeps its saved edits in the log. SQLite applies that to a copy of both.
+        let folder = log.is_some().then(tempfile::tempdir).transpose()?;
+        let database = match log.zip(folder.as_ref()) {
+            Some(((_, log), folder)) => {
+                std::fs::write(folder.path().join("copy"), bytes)?;
+                std::fs::write(folder.path().join(format!("copy{LOG_SUFFIX}")), log)?;
+                Connection::open(folder.path().join("copy"))
+            }
+            None => in_memory(bytes),
+        };
+        database
+            .map_err(Fault::from)
+            .and_then(|database| self.read_database(&database, layer, column))
+            .map_err(|Fault(error)| error)
     }
 
-    fn read_database(&mut self, bytes: &[u8], layer: Option<&str>, column: Option<&str>) -> Reading<()> {
-        let rest = &bytes[JOURNAL_MODE.end..];
-        let mut database = Connection::open_in_memory()?;
-        let start = [&bytes[..JOURNAL_MODE.start], &NO_LOG].concat();
-        database.deserialize_read_exact(MAIN_DB, std::io::Read::chain(&start[..], rest), bytes.len(), true)?;
+    fn read_database(&mut self, database: &Connection, layer: Option<&str>, column: Option<&str>) -> Reading<()> {
         // A view is a program, which may never end.
         database.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW, false)?;
-        let layer = choose(layers(&database)?, layer)?;
+        let layer = choose(layers(database)?, layer)?;
         self.declared = layer.declared();
 
         let mut statement = database.prepare(&format!("SELECT * FROM \"{}\"", layer.table.replace('"', "\"\"")))?;
@@ -71,7 +94,7 @@ impl Shapes {
             let id = id.map(|id| row.get_ref(id)).transpose()?.and_then(|value| match value {
                 ValueRef::Integer(number) => Some(Id::Number(number)),
                 ValueRef::Real(number) => Some(Id::of_number(number)),
-                ValueRef::Text(text) => Id::of_text(&String::from_utf8_lossy(text)),
+                ValueRef::Text(text) => Id::of_bytes(text, encoding_rs::UTF_8),
                 ValueRef::Null | ValueRef::Blob(_) => None,
             });
             self.end_feature(column.map(|column| (column, id)))?;
@@ -87,6 +110,13 @@ impl Shapes {
         let Some(mut binary) = envelope.and_then(|&bytes| rest.get(bytes..)) else { fail!("its geometry is damaged") };
         self.add_wkb(&mut binary, 0)
     }
+}
+
+fn in_memory(bytes: &[u8]) -> rusqlite::Result<Connection> {
+    let mut database = Connection::open_in_memory()?;
+    let start = [&bytes[..JOURNAL_MODE.start], &NO_LOG].concat();
+    let all = std::io::Read::chain(&start[..], &bytes[JOURNAL_MODE.end..]);
+    database.deserialize_read_exact(MAIN_DB, all, bytes.len(), true).map(|()| database)
 }
 
 fn layers(database: &Connection) -> Reading<Vec<Layer>> {

@@ -2,6 +2,8 @@
 
 pub(crate) mod burning;
 mod coverage;
+#[cfg(feature = "shapefile")]
+mod dbf;
 mod geojson;
 #[cfg(feature = "geopackage")]
 mod geopackage;
@@ -11,6 +13,7 @@ mod reprojection;
 pub(crate) mod scenario;
 #[cfg(feature = "shapefile")]
 mod shp;
+mod tracing;
 #[cfg(feature = "geopackage")]
 mod wkb;
 
@@ -20,7 +23,7 @@ use fewest::internal::memory;
 
 use crate::error::message::quoted;
 use crate::error::{Error, Result, fail};
-use crate::files::{split_layer, with_feature};
+use crate::files::{check_is_known, split_layer, with_feature};
 use crate::vector::reprojection::Declared;
 use crate::{Disk, Id, Resolver, text};
 
@@ -99,7 +102,7 @@ impl Shapes {
         let (path, layer) = split_layer(path.as_ref());
         let mut shapes = Self { name: path.display().to_string(), ..Self::default() };
         let outcome = if bytes.starts_with(SQLITE) {
-            with_feature!("geopackage", shapes.read_geopackage(bytes, layer, id))
+            with_feature!("geopackage", shapes.read_geopackage(path, bytes, layer, id, resolver))
         } else if layer.is_some() {
             Err(Error::invalid("only a GeoPackage has layers"))
         } else if bytes.starts_with(SHAPEFILE) {
@@ -107,7 +110,7 @@ impl Shapes {
         } else if Self::are_in(bytes) || is_named_geojson(path) {
             shapes.read_geojson(&text::decode(bytes), id)
         } else {
-            Err(Error::new("this is no GeoJSON, GeoPackage or Shapefile (.shp)"))
+            check_is_known(bytes).and(Err(Error::new("this is no GeoJSON, GeoPackage or Shapefile (.shp)")))
         };
         outcome.map(|()| shapes).map_err(|error| error.in_file(path.display()))
     }

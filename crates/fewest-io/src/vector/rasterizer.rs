@@ -1,5 +1,6 @@
 //! Shapes on a map: the cells of each feature, and the places that they make.
 
+use std::ops::Range;
 use std::path::Path;
 
 use fewest::Cell;
@@ -7,12 +8,12 @@ use fewest::internal::memory;
 use rustc_hash::FxHashMap;
 
 use super::coverage::{Coverage, Position};
+use super::tracing::Tracer;
 use super::{Kind, Shapes};
 use crate::error::message::{Level, Message, Reporter, counted};
-use crate::error::{Error, Result, fail};
+use crate::error::{Error, Result};
 use crate::vector::places::{Location, Origin, Piece, PlaceReader, Visit};
 use crate::vector::reprojection::Reprojection;
-
 use crate::{Disk, Georeference, Id, MapInfo};
 
 /// In cells. A corner this near to a cell's side is meant to lie on it.
@@ -31,67 +32,59 @@ pub(super) enum Reach {
 pub(super) struct Rasterizer<'a> {
     shapes: &'a Shapes,
     world: &'a Georeference,
-    reprojection: Reprojection,
+    tracer: Tracer<'a>,
 }
 
 impl<'a> Rasterizer<'a> {
     pub fn new(shapes: &'a Shapes, info: &'a MapInfo, report: Reporter) -> Result<Self> {
         if shapes.empty_features > 0 {
             let words = format!("ignored {} with no geometry", counted(shapes.empty_features, "feature"));
-            report(Level::Warning.about(&shapes.name, Message::new(words)));
+            report(Level::Note.about(&shapes.name, Message::new(words)));
         }
         let world = info.world()?;
         let reprojection =
             Reprojection::choose(world, shapes.declared.clone(), &shapes.points, shapes.name.as_ref(), report)?;
-        Ok(Self { shapes, world, reprojection })
+        Ok(Self { shapes, world, tracer: Tracer::new(world, reprojection) })
     }
 
     /// Sorted, and each once.
     pub fn cells(&self, feature: usize, reach: Reach) -> Result<Vec<Cell>> {
-        let mut coverage = Coverage { shape: self.world.shape, cells: Vec::new() };
+        let [mut covered, mut outline] = [(); 2].map(|()| Coverage::new(self.world.shape));
         let parts: Vec<_> = self.shapes.parts_of(feature).collect();
-        let mut outline = Coverage { shape: self.world.shape, cells: Vec::new() };
-        let name_it = |error: Error| error.about(format_args!("feature {}", feature + 1));
         // The rings of a polygon go together.
         for group in parts.chunk_by(|_, (kind, _)| *kind == Kind::Ring) {
             let (kind, _) = group[0];
-            for &turn in self.world.turns() {
-                let lines = group.iter().map(|(_, points)| self.positions(&self.shapes.points[points.clone()], turn));
-                let lines = lines.collect::<Result<Vec<_>>>().map_err(name_it)?;
-                match kind {
-                    Kind::Points => lines[0].chunks(1).try_for_each(|point| coverage.add_line(point))?,
-                    Kind::Line => coverage.add_line(&lines[0])?,
-                    Kind::Shell | Kind::Ring => {
-                        coverage.add_inside(&lines)?;
-                        lines.iter().try_for_each(|ring| outline.add_outline(ring))?;
+            for &bounds in &self.tracer.surroundings {
+                let trace = |(_, points): &(Kind, Range<usize>)| match &self.shapes.points[points.clone()] {
+                    points if kind == Kind::Points => self.tracer.points(points, bounds),
+                    points => self.tracer.line(points, kind != Kind::Line, bounds),
+                };
+                let traced = group.iter().map(trace).collect::<Result<Vec<_>>>();
+                let traced = traced.map_err(|error: Error| error.about(format_args!("feature {}", feature + 1)))?;
+                for &turn in self.world.turns() {
+                    let lines = traced.iter().map(|line| self.turned(line, turn)).collect::<Result<Vec<_>>>()?;
+                    match kind {
+                        Kind::Points => lines[0].chunks(1).try_for_each(|point| covered.add_line(point))?,
+                        Kind::Line => covered.add_line(&lines[0])?,
+                        Kind::Shell | Kind::Ring => {
+                            covered.add_inside(&lines)?;
+                            let edge = if reach == Reach::Touched { &mut covered } else { &mut outline };
+                            lines.iter().try_for_each(|ring| edge.add_outline(ring))?;
+                        }
                     }
                 }
             }
         }
-        let mut cells = coverage.cells;
-        match reach {
-            Reach::Touched => outline.cells.into_iter().try_for_each(|cell| memory::push(&mut cells, cell))?,
-            Reach::Centres if cells.is_empty() => cells.extend(most_central(&outline.cells)),
-            Reach::Centres => {}
-        }
-        cells.sort_unstable();
-        cells.dedup();
-        Ok(cells)
+        let cells = covered.into_cells()?;
+        Ok(if cells.is_empty() { most_central(&outline.into_cells()?).into_iter().collect() } else { cells })
     }
 
-    fn positions(&self, points: &[[f64; 2]], turn: f64) -> Result<Vec<Position>> {
-        let mut positions = memory::with_capacity(points.len())?;
-        for &[x, y] in points {
-            let position = self.reprojection.reproject([x, y]).map(|[x, y]| self.world.cells_to([x + turn, y]));
-            let Some(position) = position.filter(|position| position.iter().all(|axis| axis.abs() < 1e100)) else {
-                fail!(
-                    "the point {x},{y} has no place in the map's reference system; clip the file to the map, as with ogr2ogr -clipsrc"
-                )
-            };
-            positions
-                .push(position.map(|axis| if (axis - axis.round()).abs() < ON_A_SIDE { axis.round() } else { axis }));
-        }
-        Ok(positions)
+    /// Positions with something added to each x.
+    fn turned(&self, line: &[Position], turn: f64) -> Result<Vec<Position>> {
+        let [x, y] = self.world.corner(0.0, 0.0);
+        let shift = self.world.cells_to([x + turn, y]);
+        let on_side = |axis: f64| if (axis - axis.round()).abs() < ON_A_SIDE { axis.round() } else { axis };
+        Ok(memory::collect(line.iter().map(|position| [0, 1].map(|axis| on_side(position[axis] + shift[axis]))))?)
     }
 }
 
@@ -131,7 +124,7 @@ impl Shapes {
             let id = self.ids.get(feature);
             if self.parts_of(feature).all(|(kind, _)| kind == Kind::Points) {
                 for point in self.parts_of(feature).flat_map(|(_, points)| points) {
-                    let location = rasterizer.reprojection.locate(reader, &self.points[point]);
+                    let location = rasterizer.tracer.reprojection.locate(reader, &self.points[point]);
                     let visited = location.and_then(|location| {
                         visit(Location { origin: Origin::Point(file, point + 1), id, ..location })
                     });
@@ -153,7 +146,7 @@ impl Shapes {
             }
         }
         if beyond > 0 {
-            report(Level::Warning.about(
+            report(Level::Note.about(
                 &self.name,
                 Message::new(format_args!("left out {} beyond the map", counted(beyond, "feature"))),
             ));

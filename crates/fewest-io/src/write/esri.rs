@@ -60,10 +60,20 @@ pub(super) fn write_projection(grid: &Path, info: &MapInfo) -> Result<Option<Str
     let file = grid.with_extension("prj");
     match info.georeference().and_then(Georeference::wkt) {
         Some(wkt) => write_whole(&file, |file| file.write_all(wkt.as_bytes())).map(|()| None),
-        None if file.exists() => Ok(Some(super::left_from_before(&file))),
         None if info.georeference().is_some_and(|world| world.system.is_stated()) => {
             Ok(Some("the reference system cannot be put as text, so no .prj was written; a .tif keeps it".into()))
         }
         None => Ok(None),
     }
+}
+
+/// Refuses to write a grid with no reference system beside a `.prj`, which may be a Shapefile's.
+pub(super) fn check_no_other_projection(grid: &Path, info: &MapInfo) -> Result<()> {
+    let file = grid.with_extension("prj");
+    if file.exists() && info.georeference().and_then(Georeference::wkt).is_none() {
+        let cause =
+            format!("{} would be taken for its reference system; remove that, or choose another name", file.display());
+        return Err(crate::Error::invalid(cause).in_file(grid.display()));
+    }
+    Ok(())
 }

@@ -105,10 +105,6 @@ fn out_of_memory(refusal: NoMemory) -> io::Error {
     io::Error::new(io::ErrorKind::OutOfMemory, fewest::Error::from(refusal))
 }
 
-fn left_from_before(file: &Path) -> String {
-    format!("{} is left from before, and does not describe this grid", file.display())
-}
-
 fn needs_map() -> io::Error {
     io::Error::other("a picture needs the whole map in memory")
 }
@@ -212,15 +208,20 @@ impl<'a> FieldFile<'a> {
     /// A picture needs the map.
     #[doc(hidden)]
     pub fn save(&self, layer: Layer, map: Option<&Map>, info: &MapInfo) -> Result<Vec<String>> {
+        if let FieldFormat::Esri = self.format {
+            esri::check_no_other_projection(self.path, info)?;
+        }
         write_whole(self.path, |file| self.encode(file, layer, map, info))?;
         let mut warnings = Vec::new();
         if let FieldFormat::Esri = self.format {
             warnings.extend(esri::write_projection(self.path, info)?);
         }
         if let FieldFormat::Esri | FieldFormat::GeoTiff = self.format {
-            warnings.extend(
-                sidecars::overriding(self.path).filter(|file| file.exists()).map(|file| left_from_before(&file)),
-            );
+            // As GDAL does when it replaces a raster, since readers would apply them to the new one.
+            for file in sidecars::overriding(self.path).filter(|file| file.is_file()) {
+                std::fs::remove_file(&file).map_err(|error| Error::from(error).in_file(file.display()))?;
+                warnings.push(format!("removed {}, which described the raster that was there before", file.display()));
+            }
         }
         if self.flip(info).is_some() {
             warnings

@@ -3,12 +3,12 @@
 use fewest::internal::memory;
 use fewest::{Cell, Globe, Grid, Map, Path, Shape};
 use fewest_io::internal::{ArrayMetadata, Result, lost_system};
-use fewest_io::{FieldFile, Layer, Level, MapInfo, Message, PathFile, Reporter, Setting};
+use fewest_io::{FieldFile, Layer, MapInfo, Message, PathFile, Reporter, Setting};
 use rustc_hash::FxHashMap;
 
 use super::writer::warn;
 use crate::load::Files;
-use crate::load::lengths::{self, Lengths};
+use crate::load::lengths::{Lengths, or_planar};
 use crate::options::Options;
 use crate::options::place::Place;
 use crate::places::ends::{Ends, Role};
@@ -52,16 +52,17 @@ pub struct ChunkedSources {
 
 impl ChunkedMap {
     /// Of the options, it uses those of lengths and of ends.
-    pub fn new(
-        shape: Shape,
-        metadata: &ArrayMetadata,
-        options: Options,
-        files: Files,
-        report: Reporter,
-    ) -> Result<Self> {
+    pub fn new(shape: Shape, metadata: &ArrayMetadata, options: Options, files: Files) -> Result<Self> {
         let info = metadata.info(shape)?;
-        lengths::warning(&info, &options).into_iter().for_each(|warning| report(Level::Warning.notice(warning)));
-        Ok(Self { lengths: Lengths::of(&info, &options, false)?, info, options, files })
+        let lengths = Lengths::of(&info, None, &options)?;
+        if lengths.distortion.is_some() {
+            return Err(or_planar(
+                "its cells are far from their true size, which a chunked field cannot apply; reproject it, or compute it first",
+            ));
+        } else if lengths.repeats_first_column {
+            return Err(or_planar("it spans more than 360°; drop the column that comes twice"));
+        }
+        Ok(Self { lengths, info, options, files })
     }
 
     pub fn info(&self) -> &MapInfo {

@@ -1,6 +1,7 @@
 //! The scene, its questions and their answers: one method a question, with its fast path inside.
 
 pub(crate) mod chunked;
+pub(crate) mod edit;
 pub(crate) mod field;
 mod question;
 pub(crate) mod results;

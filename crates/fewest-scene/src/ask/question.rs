@@ -126,7 +126,7 @@ impl<'a> QuestionBuilder<'a> {
     fn check_columns(self, from: &Place, to: &Place) -> Result<()> {
         let Options { id, places_band, avoid, via, collect, .. } = self.options;
         let is_file = |place: &Place| matches!(place, Place::File(_));
-        let has_columns = |place: &Place| matches!(place, Place::File(_) | Place::GeoJson(_));
+        let has_columns = |place: &Place| matches!(place, Place::File(_) | Place::Text(_));
         if places_band.is_some() && ![from, to, avoid, via, collect].into_iter().flat_map(Place::parts).any(is_file) {
             return Err(has_no_use("places_band", "ends that come from no raster's file"));
         } else if id.is_some() && ![from, to].into_iter().flat_map(Place::parts).any(has_columns) {
@@ -201,7 +201,7 @@ impl<'a> QuestionBuilder<'a> {
             query = query.rules(rules(options, stops, self.locator(), report)?);
         }
         if options.avoid.is_listed() {
-            query = query.avoid(self.locator().cells(&options.avoid, report)?);
+            query = query.avoid(self.locator().cells_to_avoid(&options.avoid, report)?);
         }
         match options.limit {
             None => {}

@@ -62,6 +62,11 @@ impl Matrix {
     }
 
     /// All costs, row by row; infinite where there is no path.
+    pub fn costs(&self) -> &[f64] {
+        &self.costs
+    }
+
+    /// All costs without a copy, row by row; infinite where there is no path.
     pub fn into_costs(self) -> Vec<f64> {
         self.costs
     }

@@ -9,6 +9,7 @@ use fewest::{BestPaths, Cell, Map};
 use fewest_io::internal::{Result, counted, doubles, refuse, write_whole};
 use fewest_io::{Disk, MapInfo, Reporter};
 
+use super::edit::Edit;
 use super::field::SceneField;
 use super::results::{Corridor, Matrix, Network};
 use super::search::{Progress, Search};
@@ -152,12 +153,21 @@ impl Scene {
     }
 
     /// Gives cells one cost, or each its own. If that fails, or `progress` stops it, none is changed.
-    pub fn set(&mut self, cells: &[Cell], costs: &[f64], progress: Option<Progress>) -> Result<()> {
+    pub fn set(&mut self, cells: &[Cell], edit: Edit, progress: Option<Progress>) -> Result<()> {
+        let costs = edit.costs(self.info())?;
         if costs.len() != 1 && costs.len() != cells.len() {
             refuse!("there are {} costs for {}", costs.len(), counted(cells.len(), "cell"));
         }
         let edits = cells.iter().zip(costs.iter().copied().cycle());
         Ok(self.map_mut().set_many_with_progress(edits, callback(progress))?)
+    }
+
+    /// Gives one cost to the rectangle with these opposite corners, both included.
+    pub fn fill(&mut self, corner: Cell, opposite: Cell, edit: Edit, progress: Option<Progress>) -> Result<()> {
+        match edit.costs(self.info())?[..] {
+            [cost] => Ok(self.map_mut().fill_with_progress(corner, opposite, cost, callback(progress))?),
+            ref costs => refuse!("a rectangle takes one cost, not {}", costs.len()),
+        }
     }
 
     /// Adds a portal, or changes its cost; `None` removes it. A new one may have no end on a wall.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use fewest::internal::memory;
 use fewest::{BestPaths, Cell, Map, Query};
 use fewest_io::internal::{Records, Result};
-use fewest_io::{Error, Level, Message, Reporter};
+use fewest_io::{Error, Level, Message, Reporter, Setting};
 use web_time::Instant;
 
 use super::field::SceneField;
@@ -117,19 +117,22 @@ impl<'a> Search<'a> {
     pub fn field(mut self, sources: impl Into<Place>) -> Result<SceneField> {
         let question = self.question(Call::Field, &sources.into(), &Place::Unlisted)?;
         let field = self.run(&question.query, |map, query| map.searcher().field(query))?;
+        self.check_exact(field.distances().iter().copied())?;
         SceneField::new(field, question, self.options)
     }
 
     /// The cells within the limit of a source and their distances, nearest first, in time for those cells alone.
     pub fn in_range(mut self, sources: impl Into<Place>) -> Result<Vec<(Cell, f64)>> {
         let question = self.question(Call::Field, &sources.into(), &Place::Unlisted)?;
-        self.run(&question.query, |map, query| map.searcher().in_range(query))
+        let cells = self.run(&question.query, |map, query| map.searcher().in_range(query))?;
+        self.check_exact(cells.iter().map(|&(_, cost)| cost)).map(|()| cells)
     }
 
     /// For every cell, the cost of the best path from a start to a goal by way of it.
     pub fn corridor(mut self, from: impl Into<Place>, to: impl Into<Place>) -> Result<Corridor> {
         let Question { query, .. } = self.question(Call::Corridor, &from.into(), &to.into())?;
         let costs = self.run(&query, |map, query| map.searcher().corridor(query))?;
+        self.check_exact(costs.iter().copied())?;
         Ok(Corridor { costs, ends: memory::collect(query.starts().iter().chain(query.goals()).copied())? })
     }
 
@@ -149,6 +152,7 @@ impl<'a> Search<'a> {
 
     fn costs_of_pairs(&mut self, question: &Question) -> Result<Vec<f64>> {
         let costs = question.numberings.starts.spread(self.run(&question.query, Map::distances)?)?;
+        self.check_exact(costs.iter().flatten().copied())?;
         // Collected in place, which takes no memory.
         Ok(costs.into_iter().map(|cost| cost.unwrap_or(f64::INFINITY)).collect())
     }
@@ -163,20 +167,34 @@ impl<'a> Search<'a> {
     /// The cost from each place or zone to each other. If no goals are listed, they are the starts.
     pub fn matrix(mut self, from: impl Into<Place>, to: impl Into<Place>) -> Result<Matrix> {
         let Question { query, numberings } = self.question(Call::Matrix, &from.into(), &to.into())?;
-        self.run(&query, |map, query| Matrix::solve(map, query, &numberings))
+        let matrix = self.run(&query, |map, query| Matrix::solve(map, query, &numberings))?;
+        self.check_exact(matrix.costs().iter().copied()).map(|()| matrix)
     }
 
     /// The cheapest links that join all zones, or with `all_pairs` a link for every two.
     pub fn network(mut self, zones: impl Into<Place>, all_pairs: bool) -> Result<Network> {
         let Question { query, numberings } = self.question(Call::Network, &zones.into(), &Place::Unlisted)?;
         let network = self.run(&query, |map, query| Network::solve(map, query, &numberings.starts, all_pairs))?;
+        self.check_exact([network.cost()])?;
         if let groups @ 2.. = network.groups(&numberings.starts) {
             (self.report)(
-                Level::Warning
+                Level::Note
                     .notice(Message::new(format_args!("the zones fall into {groups} groups that no path joins"))),
             );
         }
         Ok(network)
+    }
+
+    /// Refuses sums of integers that a double has rounded. A path alone has room for them.
+    fn check_exact(&self, sums: impl IntoIterator<Item = f64>) -> Result<()> {
+        let is_rounded = |sum: f64| sum.is_finite() && sum >= (1u64 << f64::MANTISSA_DIGITS) as f64;
+        if !(self.loaded.map.may_round_integers() && sums.into_iter().any(is_rounded)) {
+            return Ok(());
+        }
+        let cause = Message::new(
+            "a sum of its integer costs is past 2^53, which only a path holds exactly; ask for each path, or give a lower ",
+        );
+        Err(self.loaded.name_in(Error::from(cause.hint("limit", Setting::Any)).of_kind(fewest::ErrorKind::TooLarge)))
     }
 
     #[inline]

@@ -21,7 +21,7 @@ pub struct Writer<'a> {
 }
 
 pub(super) fn warn(warnings: impl IntoIterator<Item = String>, report: Reporter) {
-    warnings.into_iter().for_each(|warning| report(Level::Warning.notice(Message::new(warning))));
+    warnings.into_iter().for_each(|warning| report(Level::Note.notice(Message::new(warning))));
 }
 
 impl<'a> Writer<'a> {

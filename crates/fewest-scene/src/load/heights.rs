@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use fewest::internal::memory;
-use fewest::{MapBuilder, Slope};
-use fewest_io::internal::{HAS_READERS, Records, Result, Role, Unit, fail, need_readers, quoted, refuse, show_number};
+use fewest::{Grid, MapBuilder, Slope};
+use fewest_io::internal::{HAS_READERS, Records, Result, Role, Unit, fail, need_readers, quoted, refuse};
 use fewest_io::{Error, Level, MapInfo, Message, Raster, ReadOptions, Reporter, Resolver, Setting};
 
 use super::lengths::unit_of_cells;
@@ -48,13 +48,7 @@ impl Heights {
         };
         let values = raster.numbers_over(map)?;
         let source = raster.info().clone();
-        let lost = lost_spacing(map, &source).filter(|_| options.spacing.is_empty());
-        source
-            .warnings()
-            .iter()
-            .cloned()
-            .chain(lost)
-            .for_each(|warning| report(Level::Warning.about(source.name(), warning)));
+        source.warnings().iter().for_each(|note| report(Level::Note.about(source.name(), note.clone())));
         Ok(Self { values, source })
     }
 
@@ -67,9 +61,12 @@ impl Heights {
         files: &dyn Resolver,
         report: Reporter,
     ) -> Result<MapBuilder> {
-        let metres = metres_a_height(&self.source, map, options, report);
-        if metres != 1.0 {
-            self.values.iter_mut().for_each(|height| *height *= metres);
+        let metres =
+            metres_a_height(&self.source, map, options, report).map_err(|error| error.in_file(self.source.name()))?;
+        let has_depths = self.source.georeference().is_some_and(|world| world.system().has_depths);
+        let upward = if has_depths { -metres } else { metres };
+        if upward != 1.0 {
+            self.values.iter_mut().for_each(|height| *height *= upward);
         }
         let slope = options.slope.as_ref().map(|model| slope_of(model, files)).transpose()?;
         let builder = with(builder.elevation(self.values), slope, MapBuilder::slope);
@@ -79,42 +76,43 @@ impl Heights {
     }
 }
 
-fn metres_a_height(source: &MapInfo, map: &MapInfo, options: &Options, report: Reporter) -> f64 {
-    let mut warn = |warning| report(Level::Warning.about(source.name(), warning));
-    let of_system = || source.georeference()?.system().height_unit.clone();
-    let stated = source.value_unit().and_then(Unit::named).or_else(of_system);
-    let chosen = options.height_unit.as_ref();
-    let taken_as_metres = |reason: &str| {
-        Message::new(format_args!("{reason}, and its heights were taken as metres; give "))
-            .hint("height_unit", Setting::Text("m".into()))
-            .then(" or ")
-            .hint("height_unit", Setting::Text("ft".into()))
-    };
-    match (chosen, &stated, source.value_unit()) {
-        (Some(chosen), Some(stated), _) if (chosen.size / stated.size - 1.0).abs() > 1e-3 => {
-            warn(Message::new(format_args!(
-                "its heights were taken in the unit {}, though it says {}",
-                chosen.name, stated.name
-            )));
-        }
-        (None, None, Some(name)) => warn(taken_as_metres(&format!("the unit {} is not known", quoted(name)))),
-        (None, None, None) if [map, source].into_iter().filter_map(unit_of_cells).any(Unit::is_foot) => {
-            warn(taken_as_metres("its cells are in feet"));
-        }
-        _ => {}
+/// Tobler's hours are the default on bare ground alone. Other costs could be in any unit, such as minutes a metre.
+pub(super) fn check_slope_is_plain(grid: &Grid, options: &Options) -> Result<()> {
+    if options.slope.is_some() || grid.single_cost() == Some(1.0) || grid.least_cost().is_infinite() {
+        return Ok(());
     }
-    chosen.or(stated.as_ref()).map_or(1.0, |unit| unit.size)
+    let slope = |name: &str| Setting::Text(name.into());
+    let cause = Message::new(
+        "beside heights, its costs could have a unit of their own, or multiply the hours of a hike: give ",
+    );
+    Err(cause
+        .hint("slope", slope("tobler-relative"))
+        .then(" to keep their unit, or ")
+        .hint("slope", slope("tobler"))
+        .then(" for hours")
+        .refusal())
 }
 
-/// The warning for heights that have a cell size, under a map that has none.
-fn lost_spacing(map: &MapInfo, heights: &MapInfo) -> Option<Message> {
-    let world = heights.georeference().filter(|world| map.georeference().is_none() && world.spacing() != [1.0; 2])?;
-    let metres = world.spacing().map(|size| show_number(size * unit_of_cells(heights).map_or(1.0, |unit| unit.size)));
-    let setting = if world.in_degrees() { Setting::Any } else { Setting::Numbers(metres.into()) };
-    Some(
-        Message::new("it has a cell size, but the map has none, so slopes are over cells of 1 m; give ")
-            .hint("spacing", setting),
-    )
+fn metres_a_height(source: &MapInfo, map: &MapInfo, options: &Options, report: Reporter) -> Result<f64> {
+    let system = source.georeference().map(|world| world.system());
+    let stated = source.value_unit().and_then(Unit::named).or_else(|| system?.height_unit.clone());
+    if let Some(chosen) = &options.height_unit {
+        if let Some(stated) = stated.filter(|stated| (chosen.size / stated.size - 1.0).abs() > 1e-3) {
+            let note = format!("its heights were taken in the unit {}, though it says {}", chosen.name, stated.name);
+            report(Level::Note.about(source.name(), Message::new(note)));
+        }
+        return Ok(chosen.size);
+    }
+    let reason = match (stated, source.value_unit()) {
+        (Some(stated), _) => return Ok(stated.size),
+        (None, Some(name)) => format!("its unit {} is not known", quoted(name)),
+        _ if system.is_some_and(|system| system.has_unknown_heights) => "its vertical system is not known".into(),
+        _ if [map, source].into_iter().filter_map(unit_of_cells).any(Unit::is_foot) => "its cells are in feet".into(),
+        _ => return Ok(1.0),
+    };
+    let unit = |name: &str| Setting::Text(name.into());
+    let cause = Message::new(format_args!("{reason}, so its heights could be metres or feet: give "));
+    Err(cause.hint("height_unit", unit("m")).then(" or ").hint("height_unit", unit("ft")).refusal())
 }
 
 fn slope_of(model: &SlopeModel, files: &dyn Resolver) -> Result<Slope> {

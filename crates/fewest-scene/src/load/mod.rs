@@ -34,7 +34,7 @@ pub enum Source {
     Bytes(PathBuf, Vec<u8>),
     /// An array, to be read as a file's numbers are.
     Array(Box<Raster>),
-    /// Costs that need no reading.
+    /// Costs that need no reading. The option `wall` tells edits which number the walls had.
     Costs(Grid),
 }
 
@@ -53,26 +53,29 @@ impl LoadedMap {
     pub fn new(source: Source, mut options: Options, files: Files, report: Reporter) -> Result<Self> {
         let Cells { grid, info, own_heights } = Cells::read(source, &mut options, &*files)?;
         let in_map = |error: Error| error.in_file(info.name());
-        let mut warnings = info.warnings().to_vec();
-        warnings.extend(lengths::warning(&info, &options));
-        check(&info, &options, &mut warnings).map_err(in_map)?;
-        warnings.into_iter().for_each(|warning| report(Level::Warning.about(info.name(), warning)));
+        check(&info, &options).map_err(in_map)?;
+        info.warnings().iter().for_each(|note| report(Level::Note.about(info.name(), note.clone())));
 
+        let is_own_elevation = own_heights.is_some();
         let heights = match options.elevation.take() {
             Some(elevation) => Some(Heights::read(elevation, &info, &options, &*files, report)?),
             None => own_heights.map(|values| Heights { values, source: info.clone() }),
         };
-        let lengths = Lengths::of(&info, &options, heights.is_some())?;
+        let lengths = Lengths::of(&info, heights.as_ref().map(|heights| &heights.source), &options)?;
+        let metres_a_unit = lengths.metres_a_unit.unwrap_or(1.0);
+        if heights.is_some() && !is_own_elevation {
+            heights::check_slope_is_plain(&grid, &options).map_err(in_map)?;
+        }
         let grid = overlays::apply(grid, &info, &options, &*files, report)?;
         let mut builder =
-            with_agent(with_steps(lengths.apply(info.builder(grid)), &options), &options, lengths.metres_a_unit);
+            with_agent(with_steps(lengths.apply(info.builder(grid), &info), &options), &options, metres_a_unit);
         if let Some(heights) = heights {
             builder = heights.apply(builder, &info, &options, &*files, report)?;
         }
         let has_world_places = options.world == Some(true) && info.georeference().is_some();
         let map =
             edges::build(builder, Locator::new(&info, &*files, has_world_places), &options, report).map_err(in_map)?;
-        let mut loaded = Self { map, info, has_world_places, metres_a_unit: lengths.metres_a_unit, files };
+        let mut loaded = Self { map, info, has_world_places, metres_a_unit, files };
         options.index.iter().try_for_each(|index| loaded.load_index(index))?;
         Ok(loaded)
     }
@@ -98,21 +101,20 @@ impl LoadedMap {
     }
 }
 
-fn check(info: &MapInfo, options: &Options, warnings: &mut Vec<Message>) -> Result<()> {
+fn check(info: &MapInfo, options: &Options) -> Result<()> {
     if options.moves == Some(Moves::Smooth) && options.model == Some(Model::Enter) {
-        return Err(has_no_use("model", "moves smooth, which pays for the length in each cell"));
-    }
-    if options.world != Some(true) && options.radius.is_some_and(|radius| 0.0 < radius && radius < 1.0) {
-        let warning = Message::new("a radius below 1 cell closes no cell; with ").hint("world", Setting::On);
-        warnings.push(warning.then(" it is in the map's units"));
-    }
-    if options.moves == Some(Moves::Four) && info.shape().layers().is_some() {
+        Err(has_no_use("model", "moves smooth, which pays for the length in each cell"))
+    } else if options.world != Some(true) && options.radius.is_some_and(|radius| 0.0 < radius && radius < 1.0) {
+        let cause = Message::option("radius").then(" is in cells, and below 1 it closes none; give 1 or more, or ");
+        Err(cause.hint("world", Setting::On).then(" for a length in the map's units").refusal())
+    } else if options.moves == Some(Moves::Four) && info.shape().layers().is_some() {
         let moves = |count: &str| Setting::Numbers(vec![count.into()]);
-        let warning =
-            Message::default().hint("moves", moves("4")).then(" on a volume goes between layers too; say so with ");
-        warnings.push(warning.hint("moves", moves("6")).then(", or solve one layer alone"));
+        let cause =
+            Message::default().hint("moves", moves("4")).then(" on a volume could keep to a layer or not; give ");
+        Err(cause.hint("moves", moves("6")).then(" to go between layers, or solve one layer alone").refusal())
+    } else {
+        Ok(())
     }
-    Ok(())
 }
 
 /// Applies an option to a builder, if it was given.

@@ -24,7 +24,10 @@ impl Cells {
     /// An elevation that is the map itself is taken out of the options.
     pub fn read(source: Source, options: &mut Options, files: &dyn Resolver) -> Result<Self> {
         let mut raster = match source {
-            Source::Costs(grid) => return Ok(Self { info: MapInfo::of_array(grid.shape()), grid, own_heights: None }),
+            Source::Costs(grid) => {
+                let info = MapInfo::of_array(grid.shape()).with_wall(options.wall);
+                return Ok(Self { info, grid, own_heights: None });
+            }
             Source::Array(raster) => raster.with_options(read_options(options, files)?)?,
             Source::File(path) => parse(&path, files.read(&path)?, options, files)?,
             Source::Bytes(path, bytes) => parse(&path, bytes, options, files)?,
@@ -64,6 +67,7 @@ fn read_options(options: &Options, files: &dyn Resolver) -> Result<ReadOptions> 
     reading.wall = options.wall.or(options.jump.then_some(Wall::None));
     reading.format = options.format;
     reading.band = options.band;
+    reading.titles = options.titles;
     reading.level.clone_from(&options.level);
     reading.layers.clone_from(&options.layer);
     reading.unknown_is_free = options.unknown == Some(Unknown::Free);

@@ -1,7 +1,7 @@
 //! A map as plain data, to pass to another process that runs the same release.
 
 use fewest::internal::memory;
-use fewest::{Cell, Globe, Grid, Map, MapBuilder, Shape, Slope};
+use fewest::{Cell, Distortion, Globe, Grid, Map, MapBuilder, Shape, Slope};
 use fewest_io::internal::{Result, doubles};
 use fewest_io::{Error, MapInfo};
 use serde::{Deserialize, Serialize};
@@ -61,6 +61,8 @@ struct Settings {
     model: String,
     spacing: Vec<f64>,
     globe: Option<[f64; 5]>,
+    /// The columns of the mesh, and its nodes.
+    distortion: Option<(usize, Vec<[f64; 3]>)>,
     size: usize,
     radius: f64,
     clearance: (f64, f64),
@@ -98,6 +100,7 @@ impl LoadedMap {
             model: map.model().to_string(),
             spacing: map.spacing().into(),
             globe: map.globe().map(Globe::numbers),
+            distortion: map.distortion().map(Distortion::mesh).map(|(cols, nodes)| (cols, nodes.into())),
             size: map.size(),
             radius: map.radius(),
             clearance: map.clearance(),
@@ -146,7 +149,11 @@ impl Settings {
     fn with_steps(&self, builder: MapBuilder) -> Result<MapBuilder> {
         let builder = builder.moves(self.moves.parse()?).corners(self.corners.parse()?).model(self.model.parse()?);
         let builder = with(builder.spacing(self.spacing.clone()), self.globe.map(Globe::of_numbers), MapBuilder::globe);
-        let builder = builder.size(self.size).radius(self.radius).clearance(self.clearance.0, self.clearance.1);
+        let distortion = self.distortion.clone().map(|(cols, nodes)| Distortion::new(cols, nodes)).transpose()?;
+        let builder = with(builder, distortion, MapBuilder::distortion)
+            .size(self.size)
+            .radius(self.radius)
+            .clearance(self.clearance.0, self.clearance.1);
         Ok(if self.world_units { builder.world_units() } else { builder })
     }
 

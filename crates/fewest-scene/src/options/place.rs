@@ -49,8 +49,8 @@ pub enum Place {
     Name(String),
     /// A table of points, a vector file, or a raster.
     File(PathBuf),
-    /// Shapes that come from no file.
-    GeoJson(Arc<str>),
+    /// GeoJSON, or a table of places, that comes from no file.
+    Text(Arc<str>),
     /// The cells that an array marks.
     #[doc(hidden)]
     Marks(Arc<Marks>),

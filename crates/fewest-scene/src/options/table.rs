@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use fewest::{Corners, Direction, Globe, Model, Moves, Wrap};
 use fewest_io::internal::{Result, Unit};
-use fewest_io::{MapFormat, Wall};
+use fewest_io::{MapFormat, Titles, Wall};
 
 use super::place::Place;
 use super::types::{
@@ -152,8 +152,10 @@ options! {
     "Reading the map" {
         /// text, maze, csv, json, npy, picture, geotiff, esri, movingai, ros, tiled or ldtk.
         format: Option<MapFormat>, for MAP, as "NAME", default "by its content";
-        /// What letters or values mean, as in 'x=2,a-z=5,T=wall,@=start,$=goal'; or a CSV of value,cost.
+        /// What letters or values mean, as in 'x=2,a-z=5,T=wall,@=start,$=goal,other=wall'; or a CSV of value,cost.
         legend: Option<LegendText>, for MAP, as "LEGEND|FILE";
+        /// Which edges of a CSV map are titles. It is needed where a first row or column counts 0, 1, 2, …
+        titles: Option<Titles>, for MAP, as "row|column|both|none", default "by its content";
         /// The number that is a wall, or none. It is needed when integers hold 0.
         wall: Option<Wall>, for MAP | CHUNKED, as "V|none";
         /// The band of a raster, from 1.
@@ -188,8 +190,8 @@ options! {
         elevation_band: Option<usize>, for MAP, as "N", needs elevation;
         /// The unit of the heights: m, ft, us-ft, dm or cm.
         height_unit: Option<Unit>, for MAP | CHUNKED, as "UNIT", default "the raster's, or m", needs elevation;
-        /// What slope does to a step's cost: tobler, naismith, none, or a table of slope,factor.
-        slope: Option<SlopeModel>, for MAP | CHUNKED, as "NAME|FILE", default "tobler", needs elevation;
+        /// What slope does to a step's cost: tobler, tobler-relative, naismith, none, or a table of slope,factor.
+        slope: Option<SlopeModel>, for MAP | CHUNKED, as "NAME|FILE", default "tobler, if all cells cost 1", needs elevation;
         /// Close each step that rises by more, in the unit of the heights.
         max_climb: Option<f64>, for MAP | CHUNKED, as "H", needs elevation;
         /// Close each step that falls by more, in the unit of the heights.

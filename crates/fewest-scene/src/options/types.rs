@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fewest::{Corners, Direction, Model, Moves, Wrap};
 use fewest_io::internal::{Result, Unit};
-use fewest_io::{MapFormat, Raster, Wall};
+use fewest_io::{MapFormat, Raster, Titles, Wall};
 
 use super::place::Place;
 use super::value::{OptionValue, Value};
@@ -91,6 +91,7 @@ option_types! {
         Option<MapFormat> as Text: |value| value.parsed().map(Some);
         Option<Unit> as Text: |value| value.parsed().map(Some);
         Option<Corners> as Choice: |value| value.parsed().map(Some);
+        Option<Titles> as Choice: |value| value.parsed().map(Some);
         Option<Model> as Choice: |value| value.parsed().map(Some);
         Option<Wrap> as Choice: |value| value.parsed().map(Some);
         Option<Direction> as Choice: |value| value.parsed().map(Some);
@@ -190,7 +191,7 @@ pub(crate) enum Shapes {
 
 fn shapes(value: OptionValue) -> Result<Vec<Shapes>> {
     let each = |item: OptionValue| match item.value {
-        Value::Place(Place::GeoJson(text)) => Ok(Shapes::GeoJson(text.clone())),
+        Value::Place(Place::Text(text)) => Ok(Shapes::GeoJson(text.clone())),
         _ => item.file().map(Shapes::File),
     };
     value.items().map(each).collect()

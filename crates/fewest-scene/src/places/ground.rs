@@ -33,7 +33,11 @@ impl Ground for Map {
     }
 
     fn spacing_of_row(&self, row: usize) -> Vec<f64> {
-        if self.globe().is_some() { self.spacing_at(row).into() } else { self.spacing().into() }
+        if self.globe().is_some() || self.distortion().is_some() {
+            self.spacing_at(row).into()
+        } else {
+            self.spacing().into()
+        }
     }
 
     fn tightness(&self, cell: Cell) -> Option<(&'static str, &'static str)> {

@@ -63,6 +63,22 @@ impl<'a> Locator<'a> {
         Ok(cells)
     }
 
+    /// The cells of a place that are to be walls. A raster of fractions, such as dangers, is no mask of them.
+    pub fn cells_to_avoid(self, place: &Place, report: Reporter) -> Result<Vec<Cell>> {
+        let mut cells = Vec::new();
+        self.visit(
+            place,
+            report,
+            &mut |Location { cell, value, .. }| match value.filter(|value| value.fract() != 0.0) {
+                Some(value) => Err(Message::option("avoid")
+                    .then(format_args!(" makes walls, but cell {cell} holds {value}; give a mask of true and false"))
+                    .refusal()),
+                None => Ok(memory::push(&mut cells, cell)?),
+            },
+        )?;
+        Ok(cells)
+    }
+
     pub fn one_cell(self, place: &Place, report: Reporter) -> Result<Cell> {
         if let Some(cell) = self.plain_cell(place) {
             return Ok(cell);
@@ -94,7 +110,7 @@ impl<'a> Locator<'a> {
             Place::Name(name) => visit_cells(&self.named(name).map_err(in_map)?),
             Place::Letters(letters) => visit_cells(&self.lettered(letters).map_err(in_map)?),
             Place::File(path) => self.visit_file(path, report, visit),
-            Place::GeoJson(text) => {
+            Place::Text(text) => {
                 need_readers!();
                 self.reader.visit_file("".as_ref(), text.as_bytes(), report, visit)
             }

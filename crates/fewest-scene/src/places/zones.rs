@@ -32,7 +32,7 @@ impl Zones {
     }
 
     pub fn add(&mut self, location: &Location) -> Result<()> {
-        let by_value = location.label().map(|label| Id::Number(label.into()));
+        let by_value = location.zone();
         let id = location.id.or(by_value.as_ref());
         self.has_shapes_or_ids |= location.id.is_some() || location.piece.is_some();
         if id.is_some() || location.piece.is_some() || !self.is_plain() {
@@ -83,9 +83,14 @@ impl Zones {
         self.ids.get(zone)?.as_ref()
     }
 
-    /// The id of each zone, or its number if it has none.
+    /// The id of each zone, or its number if it has none. A number that another zone has as its id is written as `#3`.
     pub fn ids(&self) -> Vec<Id> {
-        (0..self.len()).map(|zone| self.id(zone).cloned().unwrap_or(Id::Number(zone as i64))).collect()
+        let numbered = |zone: usize| {
+            Some(Id::Number(zone as i64))
+                .filter(|id| !self.by_id.contains_key(id))
+                .unwrap_or_else(|| Id::Text(format!("#{zone}")))
+        };
+        (0..self.len()).map(|zone| self.id(zone).cloned().unwrap_or_else(|| numbered(zone))).collect()
     }
 
     /// Whether every zone has an id that a raster can hold.

@@ -24,12 +24,17 @@ pub(super) struct AvoidedMap {
     stamp: Version,
     /// The cells that cost more here than on the map, sorted.
     raised: Vec<(At, f64)>,
+    /// The cells to avoid as they were given, if no start was exempt; so that a batch applies them once.
+    given: Vec<Cell>,
 }
 
 impl AvoidedMap {
     /// Makes `kept` the map with some cells as walls, but for those that the agent starts on.
     pub fn of<'a>(kept: &'a mut Option<Self>, map: &Map, avoid: &[Cell], starts: &[Seed]) -> Result<&'a Self> {
-        let raised = raised_by(map, avoid, starts)?;
+        if kept.as_ref().is_some_and(|kept| kept.fits(map, avoid, starts)) {
+            return Ok(kept.as_ref().expect("it fits"));
+        }
+        let (raised, has_exemptions) = raised_by(map, avoid, starts)?;
         // Taken out, so that an error leaves nothing half done. One that a field still shares would be copied anyway.
         let usable = kept.take().filter(|avoided_map| {
             Arc::strong_count(&avoided_map.terrain) == 1 && map.history.since(avoided_map.stamp).is_some()
@@ -41,10 +46,22 @@ impl AvoidedMap {
                 views: Views::default(),
                 stamp: map.history.stamp(),
                 raised: Vec::new(),
+                given: Vec::new(),
             },
         };
         avoided_map.follow(map, raised)?;
+        avoided_map.given = memory::copy(if has_exemptions { &[] } else { avoid })?;
         Ok(kept.insert(avoided_map))
+    }
+
+    /// Whether it was made for these very cells on this map as it is now, and none of them bears on a start.
+    fn fits(&self, map: &Map, avoid: &[Cell], starts: &[Seed]) -> bool {
+        let is_current =
+            map.history.since(self.stamp).is_some_and(|edits| edits.cells.is_empty() && edits.edges.is_empty());
+        is_current
+            && !avoid.is_empty()
+            && starts.iter().all(|seed| self.terrain.is_free(seed.at))
+            && self.given == avoid
     }
 
     pub fn world(&self) -> World<'_> {
@@ -81,8 +98,8 @@ impl AvoidedMap {
     }
 }
 
-/// What the agent would see, where that differs from the map.
-fn raised_by(map: &Map, avoid: &[Cell], starts: &[Seed]) -> Result<Vec<(At, f64)>> {
+/// What the agent would see, where that differs from the map; and whether any cell was exempt for a start.
+fn raised_by(map: &Map, avoid: &[Cell], starts: &[Seed]) -> Result<(Vec<(At, f64)>, bool)> {
     let terrain = &*map.terrain;
     let layout = terrain.layout();
     let mut starts = memory::collect(starts.iter().map(|seed| seed.at))?;
@@ -100,15 +117,18 @@ fn raised_by(map: &Map, avoid: &[Cell], starts: &[Seed]) -> Result<Vec<(At, f64)
             walls.push((at, f64::INFINITY));
         }
     }
+    let has_exemptions = walls.len() < avoid.len();
     sort_by_cell(&mut walls);
     walls.dedup();
-    let Some(ground) = &map.ground else { return Ok(walls) };
+    let Some(ground) = &map.ground else { return Ok((walls, has_exemptions)) };
 
     let edits = walls.iter().map(|&(at, cost)| Edit { index: layout.unpadded(at), cost });
     let edits = memory::collect(edits.filter(|edit| ground.cost(edit.index).is_finite()))?;
     let mut raised = ground.preview(terrain, &edits, &mut Progress::new(None))?;
+    let count = raised.len();
     raised.retain(|&(at, cost)| cost.is_finite() || !is_start(at));
+    let has_exemptions = has_exemptions || raised.len() < count;
     sort_by_cell(&mut raised);
     raised.dedup_by_key(|(at, _)| *at);
-    Ok(raised)
+    Ok((raised, has_exemptions))
 }

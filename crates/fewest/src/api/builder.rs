@@ -6,6 +6,7 @@ use crate::base::error::{Error, Result, require};
 use crate::base::shape::Shape;
 use crate::space::base_costs::BaseCosts;
 use crate::space::direction::Direction;
+use crate::space::distortion::Distortion;
 use crate::space::footprint::{Clearance, Footprint};
 use crate::space::globe::Globe;
 use crate::space::grid::Grid;
@@ -50,6 +51,7 @@ pub struct MapBuilder {
     footprint: Footprint,
     wrap: Option<Wrap>,
     globe: Option<Globe>,
+    distortion: Option<Distortion>,
     edges: EdgeLists,
 }
 
@@ -66,6 +68,7 @@ impl MapBuilder {
             footprint: Footprint::POINT,
             wrap: None,
             globe: None,
+            distortion: None,
             edges: EdgeLists::default(),
         }
     }
@@ -88,13 +91,18 @@ impl MapBuilder {
     /// The size of a cell: one number, or one for each axis (between layers, rows, and columns).
     /// Each is from 1e-30 to 1e30. It takes the place of a [globe](Self::globe) that was given before.
     pub fn spacing(self, spacing: impl Into<Vec<f64>>) -> Self {
-        Self { spacing: Some(spacing.into()), globe: None, ..self }
+        Self { spacing: Some(spacing.into()), globe: None, distortion: None, ..self }
     }
 
     /// Makes each step as long as the geodesic between its cells' centres, in metres. A map that spans 360° wraps.
     /// A spacing that was given before then concerns an agent's size alone.
     pub fn globe(self, globe: Globe) -> Self {
-        Self { globe: Some(globe), ..self }
+        Self { globe: Some(globe), distortion: None, ..self }
+    }
+
+    /// Measures steps on the ground, where the map's projection is far from true scale. A later spacing undoes it.
+    pub fn distortion(self, distortion: Distortion) -> Self {
+        Self { distortion: Some(distortion), globe: None, ..self }
     }
 
     /// The height of every cell, in row-major order; a cell whose height is not finite becomes a wall.
@@ -148,10 +156,23 @@ impl MapBuilder {
 
     /// Checks that the options fit the grid.
     pub fn build(self) -> Result<Map> {
-        let Self { mut grid, moves, corners, model, spacing, heights, climbing, footprint, wrap, globe, edges } = self;
+        let Self {
+            mut grid,
+            moves,
+            corners,
+            model,
+            spacing,
+            heights,
+            climbing,
+            footprint,
+            wrap,
+            globe,
+            distortion,
+            edges,
+        } = self;
         let spacing = along_each_axis(spacing.as_deref().unwrap_or(&[1.0]), grid.shape())?;
         let wrap = wrap.or_else(|| globe?.wrap(grid.shape().cols()));
-        let movement = Movement { moves, corners, model, spacing, wrap, globe };
+        let movement = Movement { moves, corners, model, spacing, wrap, globe, distortion };
         let surface = movement.surface(grid.shape())?;
         edges.fences.iter().try_for_each(|&ends| check_fence(surface, ends))?;
         require!(
@@ -159,7 +180,10 @@ impl MapBuilder {
             "a choice of slope, and the limits on climbing, need an elevation"
         );
         let heights = heights.map(|heights| Heights::over(&mut grid, heights, climbing)).transpose()?;
-        let ground = BaseCosts::under(footprint, &mut grid, surface, spacing, &edges.fences)?;
+        let is_round = footprint.radius + footprint.clearance.distance > 0.0;
+        let cell_size =
+            if is_round && footprint.in_world_units { movement.one_cell_size(grid.shape())? } else { spacing };
+        let ground = BaseCosts::under(footprint, &mut grid, surface, cell_size, &edges.fences)?;
         let mut terrain = Terrain::new(grid, movement, heights)?;
         terrain.check_any_angle()?;
         terrain.lay_edges(&edges)?;

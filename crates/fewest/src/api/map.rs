@@ -17,6 +17,7 @@ use crate::base::shape::Shape;
 use crate::index::Index;
 use crate::plan::run::World;
 use crate::space::base_costs::BaseCosts;
+use crate::space::distortion::Distortion;
 use crate::space::footprint::Footprint;
 use crate::space::globe::Globe;
 use crate::space::grid::Grid;
@@ -150,6 +151,20 @@ impl Map {
     /// Where the map lies on the globe, if its steps are measured there.
     pub fn globe(&self) -> Option<Globe> {
         self.terrain.movement().globe
+    }
+
+    /// The sizes of its cells on the ground, if it is in a projection that is far from true scale.
+    pub fn distortion(&self) -> Option<&Distortion> {
+        self.terrain.movement().distortion.as_ref()
+    }
+
+    /// Whether its steps cost integers, and so much that a sum of them may be past 2^53, where a double rounds.
+    #[doc(hidden)]
+    pub fn may_round_integers(&self) -> bool {
+        let properties = self.terrain.properties();
+        properties.integer.is_some()
+            && self.terrain.range().greatest * self.terrain.longest_step() * properties.cells as f64
+                >= crate::base::tolerance::EXACT_BELOW
     }
 
     /// The height and the width of the cells on the ground, at a row.

@@ -18,7 +18,7 @@ use crate::plan::zones::{TreeForm, ZoneMatrixForm, fields_give_all_links, matrix
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Link {
-    /// The place of the zone that it leaves among those given.
+    /// The index of the zone that the link leaves, among the zones given.
     pub from: usize,
     /// The index of the zone that the link reaches, among the zones given.
     pub to: usize,
@@ -34,8 +34,9 @@ pub struct Link {
 /// let zones = [vec![Cell::new(0, 0), Cell::new(0, 1)], vec![Cell::new(0, 8)], vec![Cell::new(0, 4)]];
 /// assert_eq!(map.zone_matrix(&zones[..1], &zones, &Query::default())?, [Some(0.0), Some(7.0), Some(3.0)]);
 /// let tree = map.network(&zones, &Query::default())?;
-/// assert_eq!(Vec::from_iter(tree.iter().map(|link| (link.from, link.to, link.path.cost()))), [(0, 2, 3.0), (1, 2,
-/// 4.0)]); assert_eq!(map.all_links(&zones, &Query::default())?.len(), 3);
+/// let links = Vec::from_iter(tree.iter().map(|link| (link.from, link.to, link.path.cost())));
+/// assert_eq!(links, [(0, 2, 3.0), (1, 2, 4.0)]);
+/// assert_eq!(map.all_links(&zones, &Query::default())?.len(), 3);
 /// # Ok::<(), fewest::Error>(())
 /// ```
 impl Map {
@@ -57,6 +58,15 @@ impl Map {
             return batch.each(rows * cols, |searcher, pair| {
                 searcher.distance_between(&from[pair / cols], &to[pair % cols], &options)
             });
+        }
+        if let ZoneMatrixForm::InwardFields = form {
+            from.iter().flatten().try_for_each(|&cell| self.check_end(cell).map(drop))?;
+            let options = Options { inward: true, ..options };
+            let columns = batch.each(cols, |searcher, col| {
+                let field = searcher.ask(&to[col], &options, |question| question.field())?;
+                Ok(memory::collect(from.iter().map(|zone| nearest_in(zone, &field).map(|(_, cost)| cost)))?)
+            })?;
+            return Ok(memory::collect((0..rows * cols).map(|pair| columns[pair % cols][pair / cols]))?);
         }
         let rows = batch.each(rows, |searcher, row| {
             let field = searcher.ask(&from[row], &options, |question| question.field())?;

@@ -58,6 +58,12 @@ impl Landmarks {
         Ok(this)
     }
 
+    /// Whether their distances are rounded by far more than a step costs, as beside soft walls. The bound then jumps
+    /// from cell to cell, and guides worse than none.
+    pub fn are_blunt(&self, cheap_step: f64) -> bool {
+        self.scale * f64::from(f32::EPSILON) > 16.0 * cheap_step
+    }
+
     pub fn heuristic<'a>(
         &'a self,
         terrain: &'a Terrain,

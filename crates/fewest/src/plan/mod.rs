@@ -27,6 +27,8 @@ const SMALL_MAP_CELLS: usize = 4096;
 /// With a weak heuristic, A* falls back after expanding one cell in this many. Dijkstra's algorithm is three times as
 /// fast a cell, but takes time for the whole map.
 const CELLS_PER_ASTAR_EXPANSION: usize = 64;
+/// With landmarks, A* falls back after expanding each cell this many times.
+const MOST_EXPANSIONS_A_CELL: usize = 2;
 /// On a narrower map, most of a tile would be empty.
 const NARROWEST_TILED: usize = 16;
 /// Up to this many steps, A* is faster than sweeping the few tiles around the ends.
@@ -156,6 +158,7 @@ impl Planner<'_> {
     fn by_tiles(&self) -> Option<Choice> {
         let tiles = self
             .eligible(Method::TilesWithLandmarks, "the map is prepared, and has room to sweep")
+            .filter(|_| !self.request.has_blunt_landmarks)
             .or_else(|| self.eligible(Method::Tiles, "steps differ in cost, and there is room to sweep"))?;
         (self.properties.narrowest >= NARROWEST_TILED && !self.request.survey.is_winding()).then_some(tiles)
     }
@@ -170,7 +173,9 @@ impl Planner<'_> {
         let has_few_pairs = self.request.starts.saturating_mul(self.request.goals) <= MOST_PAIRS;
         let hierarchy = self.eligible(Method::Hierarchy, "the map is prepared, and all its cells cost the same");
         hierarchy.filter(|_| has_few_pairs && self.request.head_start.is_none()).or_else(|| {
-            let landmarks = self.eligible(Method::Landmarks, "the map is prepared")?;
+            let landmarks = self
+                .eligible(Method::Landmarks, "the map is prepared")
+                .filter(|_| !self.request.has_blunt_landmarks)?;
             Some(self.by_tiles().filter(|_| !self.is_short_search()).unwrap_or(landmarks))
         })
     }
@@ -268,9 +273,12 @@ impl Planner<'_> {
             let to = Choice { reason: "the goal did not lie close by", ..tiles };
             return Some(Fallback { budget: BUDGET_BEFORE_TILES, to });
         }
-        (first == Method::AStar && request.survey.heuristic_is_weak()).then_some(Fallback {
-            budget: properties.cells / CELLS_PER_ASTAR_EXPANSION + LEAST_BUDGET,
-            to: self.eligible(Method::Dijkstra, SPREADS)?,
-        })
+        let budget = match first {
+            // Where costs span many orders, rounded landmarks could have cells reopened without end.
+            Method::Landmarks => MOST_EXPANSIONS_A_CELL * properties.cells,
+            _ if request.survey.heuristic_is_weak() => properties.cells / CELLS_PER_ASTAR_EXPANSION,
+            _ => return None,
+        };
+        Some(Fallback { budget: budget + LEAST_BUDGET, to: self.eligible(Method::Dijkstra, SPREADS)? })
     }
 }

@@ -44,6 +44,8 @@ pub(crate) struct Request<'a> {
     /// Where each goal is wanted.
     pub scatter: Option<Scatter>,
     pub index: Option<IndexKind>,
+    /// The landmarks' distances are rounded by far more than a cheap step costs, which makes A* reopen cells.
+    pub has_blunt_landmarks: bool,
     /// The effort that a plain search may take before the hierarchy does, where that is likely to be done sooner.
     pub head_start: Option<f64>,
     /// The map has been searched before, and so may well be again.

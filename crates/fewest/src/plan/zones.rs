@@ -10,8 +10,10 @@ pub(crate) enum ZoneMatrixForm {
     Cells,
     /// A search for each pair of zones.
     Pairs,
-    /// A field from each zone.
+    /// A field from each zone of starts.
     Fields,
+    /// A field toward each zone of goals, since those are fewer.
+    InwardFields,
 }
 
 /// How the minimum spanning tree of zones is found.
@@ -28,7 +30,12 @@ pub(crate) fn matrix_form(properties: &Properties, request: BatchRequest, zones:
     if zones.into_iter().flatten().all(|zone| zone.len() == 1) {
         ZoneMatrixForm::Cells
     } else if fields_give_path_costs(properties, request) {
-        ZoneMatrixForm::Fields
+        let can_go_inward = !request.has_rules && !request.avoids;
+        if can_go_inward && zones[1].len() < zones[0].len() {
+            ZoneMatrixForm::InwardFields
+        } else {
+            ZoneMatrixForm::Fields
+        }
     } else {
         ZoneMatrixForm::Pairs
     }

@@ -2,6 +2,7 @@
 
 use geographiclib_rs::{Geodesic, InverseGeodesic};
 
+use super::distortion::{Distortion, Mesh};
 use super::grid::Grid;
 use super::layout::{At, Layout};
 use super::moves::Moves;
@@ -54,7 +55,7 @@ impl Globe {
         [self.first_latitude, self.row_degrees, self.col_degrees, self.radius, self.flattening]
     }
 
-    /// From those.
+    /// From what [`numbers`](Self::numbers) gives.
     #[doc(hidden)]
     pub fn of_numbers([first_latitude, row_degrees, col_degrees, radius, flattening]: [f64; 5]) -> Self {
         Self { first_latitude, row_degrees, col_degrees, radius, flattening }
@@ -126,6 +127,10 @@ impl Globe {
 pub(crate) struct Geodesics {
     /// For each step, by the row that it leaves, after the margin.
     lengths: Vec<Vec<f64>>,
+    /// For each step, in place of those tables, if lengths vary along a row too.
+    meshes: Vec<Mesh>,
+    /// The layout's border before the first column.
+    cols_before: usize,
     /// What [`Globe::spacing_at`] gives at each row and half way between, from the map's first side on.
     spacings: Vec<[f64; 2]>,
     /// No row has less.
@@ -137,9 +142,46 @@ pub(crate) struct Geodesics {
 }
 
 impl Geodesics {
-    /// Gives each step the least of its lengths, which is what bounds need.
-    pub fn measure(globe: Globe, layout: &Layout, moves: &Moves, steps: &mut [Step]) -> Allocated<Self> {
+    pub fn on_globe(globe: Globe, layout: &Layout, moves: &Moves, steps: &mut [Step]) -> Allocated<Self> {
         let geodesic = Geodesic::new(globe.radius, globe.flattening);
+        let length = |_: &Step, upper, apart| globe.length(&geodesic, moves, upper, apart);
+        Self::by_rows(layout, steps, length, |row| globe.spacing_at(row))
+    }
+
+    pub fn in_projection(
+        distortion: &Distortion,
+        layout: &Layout,
+        moves: &Moves,
+        steps: &mut [Step],
+    ) -> Allocated<Self> {
+        let mesh = |moves: &Moves, delta| distortion.lengths(layout.shape, moves, delta);
+        let meshes =
+            steps.iter().map(|step| mesh(moves, [step.delta[1], step.delta[2]])).collect::<Allocated<Vec<_>>>()?;
+        let sides = [mesh(&Moves::Four, [1, 0])?, mesh(&Moves::Four, [0, 1])?];
+        let middle = (layout.shape.cols() - 1) as f64 / 2.0;
+        let length = |step: &Step, upper: usize, [rows, _]: [usize; 2]| {
+            meshes[step.number].at([upper as f64 + rows as f64 / 2.0, middle])
+        };
+        let mut this = Self::by_rows(layout, steps, length, |row| sides.each_ref().map(|side| side.at([row, middle])))?;
+        if !distortion.varies_by_row_alone() {
+            for (step, mesh) in steps.iter_mut().zip(&meshes) {
+                step.length = mesh.range()[0];
+                this.longest = this.longest.max(mesh.range()[1]);
+            }
+            this.least_spacing = sides.map(|side| side.range()[0]);
+            this.meshes = meshes;
+        }
+        Ok(this)
+    }
+
+    /// Gives each step the least of its lengths, which is what bounds need. `length_of` takes a step, the upper of its
+    /// two rows, and how many rows and columns it spans.
+    fn by_rows(
+        layout: &Layout,
+        steps: &mut [Step],
+        length_of: impl Fn(&Step, usize, [usize; 2]) -> f64,
+        spacing_at: impl Fn(f64) -> [f64; 2],
+    ) -> Allocated<Self> {
         let rows = layout.shape.rows();
         let mut lengths: Vec<Vec<f64>> = Vec::new();
         let mut longest = 0.0_f64;
@@ -155,24 +197,44 @@ impl Geodesics {
             for (upper, length) in own.iter_mut().enumerate() {
                 *length = match alike {
                     Some(alike) => lengths[alike.number][first(alike.delta[1]) + upper],
-                    None => globe.length(&geodesic, moves, upper, [rows_apart, cols_apart]),
+                    None => length_of(&steps[number], upper, [rows_apart, cols_apart]),
                 };
             }
             steps[number].length = own.iter().copied().fold(f64::INFINITY, f64::min);
             longest = own.iter().copied().fold(longest, f64::max);
             lengths.push(table);
         }
-        let spacings = memory::collect((0..=2 * rows).map(|half| globe.spacing_at(half as f64 / 2.0 - 0.5)))?;
+        let spacings = memory::collect((0..=2 * rows).map(|half| spacing_at(half as f64 / 2.0 - 0.5)))?;
         let of_rows = || spacings.iter().skip(1).step_by(2);
         let least_spacing = [0, 1].map(|axis| of_rows().map(|sizes| sizes[axis]).fold(f64::INFINITY, f64::min));
         let rows_before = layout.first / layout.stride;
-        Ok(Self { lengths, spacings, least_spacing, longest, rows_before, stride: layout.stride as At })
+        Ok(Self {
+            lengths,
+            meshes: Vec::new(),
+            cols_before: layout.first % layout.stride,
+            spacings,
+            least_spacing,
+            longest,
+            rows_before,
+            stride: layout.stride as At,
+        })
     }
 
     /// The cell may lie in the border.
     #[inline]
     pub fn length(&self, from: At, step: &Step) -> f64 {
-        self.lengths[step.number][MARGIN + (from / self.stride) as usize - self.rows_before]
+        let row = (from / self.stride) as usize;
+        match self.meshes.get(step.number) {
+            None => self.lengths[step.number][MARGIN + row - self.rows_before],
+            Some(mesh) => {
+                let col = f64::from(from % self.stride) - self.cols_before as f64;
+                mesh.of_step([row as f64 - self.rows_before as f64, col], step)
+            }
+        }
+    }
+
+    pub fn vary_along_rows(&self) -> bool {
+        !self.meshes.is_empty()
     }
 
     /// The lengths of a step from some rows in turn, which may lie a little off the map.

@@ -164,6 +164,11 @@ impl Grid {
         Some(self.costs.get(self.shape.index(cell.into())?)).filter(|cost| cost.is_finite())
     }
 
+    /// The cost that all free cells have, if they have one.
+    pub fn single_cost(&self) -> Option<f64> {
+        self.range.single()
+    }
+
     /// A cell's cost if it is an integer, which is exact here even past 2^53.
     pub fn whole_cost(&self, cell: impl Into<Cell>) -> Option<u64> {
         let cell = cell.into();

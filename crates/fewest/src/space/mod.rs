@@ -5,6 +5,7 @@ pub(crate) mod cell_shape;
 pub(crate) mod compass;
 pub(crate) mod direction;
 pub(crate) mod distance_transform;
+pub(crate) mod distortion;
 pub(crate) mod edges;
 pub(crate) mod footprint;
 pub(crate) mod globe;

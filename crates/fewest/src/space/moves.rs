@@ -47,8 +47,8 @@ pub enum Moves {
     Staggered(Stagger),
     /// The six neighbours of a hexagon, in any of the four layouts. With odd rows it means [`Hex`](Self::Hex).
     Hexagons(Stagger),
-    /// Any direction, over cells of any cost. **This alone is approximate:** a field solves the Eikonal equation, to
-    /// about 0.01% on even ground, and is nowhere above that of [`Eight`](Self::Eight) under [`Model::Mean`]. A path
+    /// Any direction, over cells of any cost. **This alone is approximate:** a field solves the Eikonal equation, less
+    /// well among walls, and is nowhere above that of [`Eight`](Self::Eight) under [`Model::Mean`]. A path
     /// is a [polyline](crate::Path::points), whose cost is its length in each cell × that cell's cost.
     Smooth,
 }

@@ -39,6 +39,8 @@ pub enum Slope {
     /// Hours of hiking, by Tobler's function.
     #[default]
     Tobler,
+    /// Tobler's factor over its value on the flat, so that the costs keep their unit.
+    ToblerRelative,
     /// Hours of walking at 5 km an hour, with an hour more for each 600 m of ascent.
     Naismith,
     /// Nothing.
@@ -48,7 +50,12 @@ pub enum Slope {
     Table(Vec<(f64, f64)>),
 }
 
-const SLOPES: &[(&str, Slope)] = &[("tobler", Slope::Tobler), ("naismith", Slope::Naismith), ("none", Slope::None)];
+const SLOPES: &[(&str, Slope)] = &[
+    ("tobler", Slope::Tobler),
+    ("tobler-relative", Slope::ToblerRelative),
+    ("naismith", Slope::Naismith),
+    ("none", Slope::None),
+];
 
 impl FromStr for Slope {
     type Err = Error;
@@ -121,6 +128,7 @@ impl Heights {
         layout.pad(&mut heights, 0.0)?;
         let (units, least_factor) = match &climbing.slope {
             Slope::Tobler => ([FASTEST_PACE, KILOMETRES_A_METRE], 1.0),
+            Slope::ToblerRelative => ([(-STEEPNESS * BEST_SLOPE.abs()).exp(), 1.0], 1.0),
             Slope::Naismith => ([LEVEL_PACE, KILOMETRES_A_METRE], 1.0),
             Slope::None => ([1.0; 2], 1.0),
             Slope::Table(rows) => ([1.0; 2], rows.iter().map(|&(_, factor)| factor).fold(f64::INFINITY, f64::min)),
@@ -169,7 +177,9 @@ impl Slopes {
             return f64::INFINITY;
         }
         match kind {
-            Slope::Tobler => (STEEPNESS * (slope - BEST_SLOPE).abs()).min(GREATEST_EXPONENT).exp(),
+            Slope::Tobler | Slope::ToblerRelative => {
+                (STEEPNESS * (slope - BEST_SLOPE).abs()).min(GREATEST_EXPONENT).exp()
+            }
             Slope::Naismith => 1.0 + slope.max(0.0) * METRES_A_METRE_UP,
             Slope::None => 1.0,
             Slope::Table(rows) => look_up(rows, 100.0 * slope).max(self.least_factor),

@@ -46,7 +46,7 @@ pub(crate) fn itinerary(state_space: &StateSpace, trail: &[At], first_cost: f64)
     let back = std::iter::successors(best, |reading| reading.before.map(|index| &readings[index]));
     let mut chosen = memory::collect(back)?;
     chosen.reverse();
-    assert_eq!(chosen.len(), trail.len(), "a state_space can walk its own trail");
+    assert_eq!(chosen.len(), trail.len(), "a trail has a reading");
 
     let terrain = state_space.terrain;
     let cell = |number: usize| trail[trail.len() - 1 - number];

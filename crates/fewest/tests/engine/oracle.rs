@@ -21,6 +21,8 @@ pub struct World {
     pub edges: Edges,
     /// The first row's latitude, and the degrees of a row and of a column.
     pub globe: Option<[f64; 3]>,
+    /// The metric tensors at the corners of a projected map, in row-major order: two on the left, or all four.
+    pub corner_metrics: Vec<[f64; 3]>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -76,6 +78,7 @@ impl World {
             climbing: Climbing::default(),
             edges: Edges::default(),
             globe: None,
+            corner_metrics: Vec::new(),
         }
     }
 
@@ -90,6 +93,8 @@ impl World {
             .map(|[first, row, col]| fewest::Globe::new(first, row, col))
             .into_iter()
             .fold(builder, MapBuilder::globe);
+        let mesh = fewest::Distortion::new(self.corner_metrics.len() / 2, self.corner_metrics.clone());
+        let builder = mesh.into_iter().fold(builder, MapBuilder::distortion);
         let Edges { fences, costs, portals, arrows, wrap } = &self.edges;
         let cell = |at: Point| self.cell(at);
         let mut builder = wrap.iter().copied().fold(builder, MapBuilder::wrap);
@@ -243,6 +248,19 @@ impl World {
         EARTH.inverse(first + from[1] * row, 0.0, first + to[1] * row, (to[2] - from[2]) * col)
     }
 
+    /// The mean of a step's lengths at the four corners, each weighed by how near the step's middle is to it.
+    fn projected_length(&self, from: Point, to: Point) -> f64 {
+        let [_, down, right] = minus(to, from).map(|axis| axis as f64);
+        let share = |axis: usize, side: usize| (from[axis] + to[axis]) as f64 / 2.0 / (side - 1).max(1) as f64;
+        let (low, far) = (share(1, self.shape.rows()), share(2, self.shape.cols()));
+        let weights = [(1.0 - low) * (1.0 - far), (1.0 - low) * far, low * (1.0 - far), low * far];
+        let length = |corner: usize| {
+            let [tall, dot, wide] = self.corner_metrics[corner * self.corner_metrics.len() / 4];
+            (tall * down * down + 2.0 * dot * down * right + wide * right * right).sqrt()
+        };
+        (0..4).map(|corner| weights[corner] * length(corner)).sum()
+    }
+
     /// The cost of one step, straight from the rules; `WALL` if it is not one.
     pub fn step(&self, from: Point, to: Point) -> f64 {
         let delta = minus(to, from);
@@ -274,6 +292,7 @@ impl World {
         let sides = (0..3).filter(|&axis| delta[axis] != 0);
         let length = match self.has_shifted_lines() || matches!(self.moves, Moves::King | Moves::Knight) {
             _ if self.globe.is_some() => self.geodesic([from, to].map(|at| at.map(|axis| axis as f64))),
+            _ if !self.corner_metrics.is_empty() => self.projected_length(from, to),
             true => sides.map(|axis| self.spacing[axis]).fold(0.0, f64::max),
             false => sides.map(|axis| delta[axis] as f64 * self.spacing[axis]).fold(0.0, f64::hypot),
         };
@@ -374,6 +393,7 @@ impl Climbing {
         }
         match &self.slope {
             Slope::Tobler => 1.0 / (6000.0 * (-3.5 * (rise / length + 0.05).abs()).exp()),
+            Slope::ToblerRelative => (3.5 * ((rise / length + 0.05).abs() - 0.05)).exp(),
             Slope::Naismith => 1.0 / 5000.0 + rise.max(0.0) / 600.0 / length,
             Slope::Table(rows) => {
                 rows.windows(2).find(|pair| (pair[0].0..=pair[1].0).contains(&percent)).map_or(WALL, |pair| {

@@ -7,9 +7,16 @@ use crate::oracle::*;
 use crate::worlds::*;
 
 #[test]
-fn the_globe_agrees_with_the_oracle() {
-    for_seeds(150, |seed, rng| {
-        let world = any_world_on_the_globe(rng);
+fn the_globe_and_projections_agree_with_the_oracle() {
+    for_seeds(300, |seed, rng| {
+        let mut world = any_world_on_the_globe(rng);
+        if world.edges.wrap.is_none() && rng.bool() {
+            let (corners, shear) = pick(rng, &[(2, 0.0), (2, 0.9), (4, 0.9)]);
+            world.corner_metrics = (0..corners)
+                .map(|_| [1.0 + 9.0 * rng.f64(), shear * (2.0 * rng.f64() - 1.0), 1.0 + 9.0 * rng.f64()])
+                .collect();
+            world.globe = None;
+        }
         let mut map = world.map();
         if rng.bool() {
             map.prepare().unwrap();

@@ -1,5 +1,6 @@
 //! From a raster's values to costs and markers, by the format's meanings and the user's legend.
 
+mod edits;
 mod letters;
 mod numbers;
 
@@ -13,6 +14,7 @@ use crate::raster::formats::Format;
 use crate::raster::legend::Meaning;
 use crate::text::numbers::with_numbers;
 use crate::{MapInfo, Raster, Wall};
+pub(crate) use edits::Vocabulary;
 
 /// What a raster's values come to.
 struct Priced {
@@ -33,6 +35,7 @@ impl Raster {
         };
         let Priced { grid, starts, goals, warnings } = priced.map_err(|error| error.in_file(&self.info.name))?;
         self.info.warnings.extend(warnings);
+        self.info.vocabulary = Vocabulary::of(&self);
 
         let letters = if let Values::Letters(letters) = self.values { Some(letters) } else { None };
         if starts.is_empty() && goals.is_empty() {
@@ -54,10 +57,18 @@ impl Raster {
         let refuse = |option, instead: &str| {
             Err(Message::option(option).then(format_args!(" cannot apply to this map{instead}")).refusal())
         };
-        if names_a_wall && (has_classes || format == Format::MovingAi) {
+        if names_a_wall && format != Format::Picture && (has_classes || format == Format::MovingAi) {
             refuse("wall", ", whose cells are no numbers; name its walls in a legend")
-        } else if !self.options.legend.entries.is_empty() && has_classes && !reader_applies_legend {
+        } else if !self.options.legend.is_empty() && has_classes && !reader_applies_legend {
             refuse("legend", ", whose cells are true and false")
+        } else if self.options.legend.other.is_some()
+            && format != Format::Ldtk
+            && !matches!(self.values, Values::Numbers(_))
+        {
+            refuse(
+                "legend",
+                " with the key other, which is for numbers; letters, colours and tiles keep their meanings",
+            )
         } else if self.options.unknown_is_free && format != Format::Ros {
             refuse("unknown", ", which is no ROS map")
         } else {

@@ -5,13 +5,13 @@ use fewest::internal::memory;
 use rustc_hash::FxHashMap;
 
 use super::{Priced, with_advice};
-use crate::error::message::{MOST_LISTED, Message, listed, quoted};
+use crate::error::message::{MOST_LISTED, Message, Setting, listed, quoted};
 use crate::error::{Error, Result, refuse};
 use crate::raster::formats::Format;
 use crate::raster::legend::lookup::{Lookup, number_span};
-use crate::raster::legend::{Meaning, WALL};
+use crate::raster::legend::{Meaning, Other, WALL};
 use crate::raster::metadata::Scaling;
-use crate::text::numbers::{EXACT_BELOW, Number};
+use crate::text::numbers::{EXACT_BELOW, Number, Stored};
 use crate::text::show_number;
 use crate::{Raster, Wall};
 
@@ -22,6 +22,7 @@ const MOST_REMEMBERED: usize = 1 << 16;
 struct Meanings<'a, T> {
     legend: Lookup<'a, Option<[T; 2]>>,
     walls: Vec<T>,
+    other: Option<Meaning>,
     /// By [key](Number::key).
     remembered: FxHashMap<u64, Option<Meaning>>,
     /// The first few numbers that do.
@@ -36,7 +37,7 @@ impl<T: Number> Meanings<'_, T> {
         let number = value.to_f64();
         let holds = |[low, high]: [T; 2]| (low <= value && value <= high) || (low.to_f64().is_nan() && number.is_nan());
         let is_wall = self.walls.contains(&value) || number.is_nan() || number == f64::INFINITY;
-        let meaning = self.legend.find(|span| span.is_some_and(holds)).or(is_wall.then_some(WALL));
+        let meaning = self.legend.find(|span| span.is_some_and(holds)).or(is_wall.then_some(WALL)).or(self.other);
         if meaning.is_none() && self.left_out.len() <= MOST_LISTED && !self.left_out.contains(&number) {
             self.left_out.push(number);
         }
@@ -51,7 +52,7 @@ impl Raster {
     pub(super) fn price_numbers<T: Number>(&self, values: &[T]) -> Result<Priced> {
         self.check_zeros(values)?;
         let mut meanings = self.meanings()?;
-        let are_costs = self.options.legend.entries.is_empty()
+        let are_costs = self.options.legend.is_empty()
             && self.gaps.is_none()
             && self.info.scaling == Scaling::NONE
             && !self.is_bare;
@@ -75,7 +76,8 @@ impl Raster {
         }
         walls.retain(|wall| !wall.to_f64().is_nan());
         walls.dedup();
-        Ok(Meanings { legend, walls, remembered: FxHashMap::default(), left_out: Vec::new() })
+        let other = self.options.legend.other.and_then(Other::meaning);
+        Ok(Meanings { legend, walls, other, remembered: FxHashMap::default(), left_out: Vec::new() })
     }
 
     /// In a measured raster 0 is a cost. In a table, or among plain integers, it often marks walls.
@@ -97,9 +99,12 @@ impl Raster {
     }
 
     fn price_one_by_one<T: Number>(&self, values: &[T], meanings: &mut Meanings<T>) -> Result<Priced> {
-        let mut meaning_at = |index: usize| match meanings.of(values[index]) {
-            _ if self.is_gap(index) => Some(WALL),
-            meaning => meaning.or(self.is_bare.then_some(Meaning::Cost(1.0))),
+        let mut meaning_at = |index: usize| {
+            if self.is_gap(index) {
+                Some(WALL)
+            } else {
+                meanings.of(values[index]).or(self.is_bare.then_some(Meaning::Cost(1.0)))
+            }
         };
         let mut costs = memory::with_capacity(values.len())?;
         let mut starts = Vec::new();
@@ -123,22 +128,30 @@ impl Raster {
         } else {
             Grid::new(self.shape(), &costs)
         };
-        let warnings = [meanings.legend.unmatched_warning(), self.left_out_warning(&mut meanings.left_out)];
+        self.check_none_left_out(&mut meanings.left_out)?;
         let grid = grid.map_err(|error| self.bad_cost(error))?;
-        Ok(Priced { grid, starts, goals, warnings: warnings.into_iter().flatten().collect() })
+        Ok(Priced { grid, starts, goals, warnings: meanings.legend.unmatched_warning().into_iter().collect() })
     }
 
     /// A legend that prices some numbers shows them to be classes, and a class's code is seldom its cost.
-    fn left_out_warning(&self, left_out: &mut [f64]) -> Option<Message> {
-        let prices_a_class = |(name, meaning): &(String, Meaning)| {
-            name != "0" && matches!(meaning, Meaning::Cost(cost) if cost.is_finite())
+    fn check_none_left_out(&self, left_out: &mut [f64]) -> Result<()> {
+        let is_no_class = |number: Stored| {
+            let number = number.to_f64();
+            number == 0.0 || number.is_nan() || self.missing.iter().any(|missing| missing.to_f64() == number)
         };
-        if left_out.is_empty() || self.is_bare || !self.options.legend.entries.iter().any(prices_a_class) {
-            return None;
+        let prices_a_class = |(name, meaning): &(String, Meaning)| {
+            matches!(meaning, Meaning::Cost(cost) if cost.is_finite()) && !Stored::parse(name).is_some_and(is_no_class)
+        };
+        let legend = &self.options.legend;
+        if left_out.is_empty() || self.is_bare || legend.other.is_some() || !legend.entries.iter().any(prices_a_class) {
+            return Ok(());
         }
         left_out.sort_unstable_by(f64::total_cmp);
         let numbers = listed(left_out.iter().copied().map(show_number));
-        Some(Message::new(format_args!("the legend leaves out {numbers}, so each such cell costs its own value")))
+        let cause = format!(
+            "the legend leaves out {numbers}; name each, or add other=wall, other=COST, or other=keep for their own values, to "
+        );
+        Err(Message::new(cause).hint("legend", Setting::Any).refusal())
     }
 
     fn bad_cost(&self, error: fewest::Error) -> Error {

@@ -20,8 +20,6 @@ use crate::text::{self, position_after, position_of, words};
 
 const KEYS: [&str; 10] =
     ["ncols", "nrows", "xllcorner", "yllcorner", "xllcenter", "yllcenter", "cellsize", "dx", "dy", "nodata_value"];
-/// With no `.prj`, cells smaller than this, at an origin that could be a longitude and a latitude, are in degrees.
-const LARGEST_IN_DEGREES: f64 = 0.01;
 
 fn key(word: &str) -> Option<&'static str> {
     KEYS.into_iter().find(|key| key.eq_ignore_ascii_case(word))
@@ -133,12 +131,10 @@ impl<'a> Header<'a> {
         let tall = self.cell_size("dy")?;
         let left = self.edge("xllcorner", "xllcenter", wide)?;
         let bottom = self.edge("yllcorner", "yllcenter", tall)?;
-        let in_degrees =
-            wide < LARGEST_IN_DEGREES && left.abs() <= 360.0 && bottom.abs() <= 90.0 && (left, bottom) != (0.0, 0.0);
         let top = bottom + shape.rows() as f64 * tall;
         Ok(Metadata {
             transform: Some([left, wide, 0.0, top, 0.0, -tall]),
-            system: Some(projection.map_or(System { in_degrees, ..System::default() }, |text| System::of_text(&text))),
+            system: projection.map(|text| System::of_text(&text)),
             no_data: self.entries.get("nodata_value").map(|entry| Stored::Real(entry.value)).into_iter().collect(),
             ..Metadata::default()
         })

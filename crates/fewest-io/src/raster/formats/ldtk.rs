@@ -14,7 +14,7 @@ use crate::error::message::{Message, Setting, listed, quoted};
 use crate::error::{Result, fail, refuse};
 use crate::raster::Values;
 use crate::raster::legend::lookup::{Lookup, integer_span};
-use crate::raster::legend::{Classes, Meaning, WALL};
+use crate::raster::legend::{Classes, Meaning, Other, WALL};
 use crate::{Georeference, Raster};
 
 const EMPTY: u32 = 0;
@@ -45,7 +45,8 @@ pub(super) fn read(source: Source, file: &str) -> Result<Raster> {
     let shape = finest.world.shape;
 
     let legend = source.options.legend.lookup(|name| Ok(Key { name, values: integer_span(name) }))?;
-    let mut meanings = Meanings { legend, known: FxHashMap::default(), left_out: Vec::new() };
+    let mut meanings =
+        Meanings { legend, known: FxHashMap::default(), other: source.options.legend.other, left_out: Vec::new() };
     let mut classes = Classes::default();
     let mut codes = memory::with_capacity(shape.cells())?;
     for centre in (0..shape.cells()).map(|index| finest.world.point(shape.cell(index))) {
@@ -56,7 +57,7 @@ pub(super) fn read(source: Source, file: &str) -> Result<Raster> {
         codes.push(classes.code(meaning.unwrap_or(Meaning::Cost(1.0)))?);
     }
     let mut raster = Raster::new(Format::Ldtk, shape, Values::Classes { codes, meanings: classes.meanings });
-    raster.info.warnings = meanings.into_warnings();
+    raster.info.warnings.extend(meanings.finish()?);
     raster.info.named = entities(level).filter_map(|(name, at)| Some((name, finest.world.cell(at).ok()?))).collect();
     raster.info.georeference = Some(finest.world.clone());
     Ok(raster)
@@ -103,14 +104,14 @@ fn offset_of(layer: &Value) -> [f64; 2] {
     ["__pxTotalOffsetX", "__pxTotalOffsetY"].map(|name| real(&layer[name]))
 }
 
-/// The name of each, and its middle in the level's pixels.
+/// The name of each entity, and a point in the level's pixels within the cell of its pivot.
 fn entities(level: &Value) -> impl Iterator<Item = (String, [f64; 2])> {
     list(level, "layerInstances").iter().flat_map(|layer| {
         list(layer, "entityInstances").iter().map(|entity| {
             let middle = |(axis, side): (usize, &str)| {
-                offset_of(layer)[axis]
-                    + real(&entity["px"][axis])
-                    + (0.5 - real(&entity["__pivot"][axis])) * real(&entity[side])
+                let cell_size = layer["__gridSize"].as_f64().unwrap_or(f64::INFINITY);
+                let inward = (0.5 - real(&entity["__pivot"][axis])) * real(&entity[side]).min(cell_size);
+                offset_of(layer)[axis] + real(&entity["px"][axis]) + inward
             };
             (name_of(entity), [(0, "width"), (1, "height")].map(middle))
         })
@@ -163,6 +164,7 @@ struct Meanings<'a> {
     legend: Lookup<'a, Key<'a>>,
     /// By layer and value.
     known: FxHashMap<(usize, u32), Option<Meaning>>,
+    other: Option<Other>,
     left_out: Vec<String>,
 }
 
@@ -177,18 +179,28 @@ impl Meanings<'_> {
                 None => Some(key.name) == name.as_deref() || key.name == in_full,
             });
             let is_wall = value != EMPTY && names_walls(name.as_ref().unwrap_or(&layer.name));
-            if named.is_none() && !is_wall && value != EMPTY {
-                self.left_out.push(name.map_or(value.to_string(), |name| format!("{value} ({name})")));
+            match named.or(is_wall.then_some(WALL)) {
+                None if value != EMPTY => {
+                    if self.other.is_none() {
+                        self.left_out.push(name.map_or(value.to_string(), |name| format!("{value} ({name})")));
+                    }
+                    self.other.map(|other| other.meaning().unwrap_or(Meaning::Cost(value.into())))
+                }
+                meaning => meaning,
             }
-            named.or(is_wall.then_some(WALL))
         })
     }
 
-    fn into_warnings(self) -> Vec<Message> {
-        let left_out = (!self.left_out.is_empty()).then(|| {
-            Message::new(format_args!("cells that hold {} cost 1; give them a meaning, as in ", listed(&self.left_out)))
-                .hint("legend", Setting::Text("1=wall,water=5".into()))
-        });
-        self.legend.unmatched_warning().into_iter().chain(left_out).collect()
+    /// Refuses the values that have no meaning, and returns any note.
+    fn finish(self) -> Result<Option<Message>> {
+        if self.left_out.is_empty() {
+            return Ok(self.legend.unmatched_warning());
+        }
+        let cause = Message::new(format_args!(
+            "cells that hold {} could be walls or floor: name each in a legend, or all at once with ",
+            listed(&self.left_out)
+        ));
+        let choice = |meaning: &str| Setting::Text(format!("other={meaning}"));
+        Err(cause.hint("legend", choice("wall")).then(" or ").hint("legend", choice("1")).refusal())
     }
 }

@@ -18,7 +18,7 @@ mod picture;
 mod ros;
 mod rows;
 pub(crate) mod sidecars;
-mod table;
+pub(crate) mod table;
 #[cfg(feature = "levels")]
 mod tiled;
 mod xml;
@@ -31,7 +31,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::message::{Message, Setting, quoted};
 use crate::error::{Error, Result, fail, refuse};
-use crate::files::{HAS_READERS, extension, with_feature};
+use crate::files::{HAS_READERS, check_is_known, extension, with_feature};
 use crate::raster::metadata::Metadata;
 use crate::{Raster, ReadOptions, Resolver, text};
 
@@ -118,16 +118,6 @@ impl Format {
     }
 }
 
-/// Files that people may well try, by their first bytes.
-const UNSUPPORTED: [(&[u8], &str); 6] = [
-    (b"\xFF\xD8\xFF", "JPEG"),
-    (b"GIF8", "GIF"),
-    (b"PK\x03\x04", "ZIP (.npz, .xlsx)"),
-    (b"\x1F\x8B", "gzip"),
-    (b"\x89HDF", "HDF5"),
-    (b"CDF\x01", "NetCDF"),
-];
-
 /// A map's file, and the way to those that it refers to.
 #[derive(Clone, Copy)]
 struct Source<'a> {
@@ -154,9 +144,7 @@ pub(crate) fn read(path: &Path, bytes: &[u8], options: &ReadOptions, resolver: &
         }
         Some(Format::Npy) => npy::read(bytes),
         _ => {
-            if let Some((_, name)) = UNSUPPORTED.iter().find(|(magic, _)| bytes.starts_with(magic)) {
-                fail!("{name} files are not supported; convert or unpack it first");
-            }
+            check_is_known(bytes)?;
             source.read_text(&text::decode(bytes), chosen)
         }
     }?;
@@ -180,6 +168,7 @@ pub(crate) fn check_options(options: &ReadOptions, format: Format) -> Result<()>
         (options.band.is_some_and(|band| band != 1), options.role.band_option(), &[Format::GeoTiff][..]),
         (!options.layers.is_empty(), "layer", &[Format::Tiled, Format::Ldtk]),
         (options.level.is_some(), "level", &[Format::Ldtk]),
+        (options.titles.is_some(), "titles", &[Format::Table]),
     ] {
         if is_given && !owners.contains(&format) {
             let owners: Vec<&str> = owners.iter().map(|owner| owner.name()).collect();
@@ -205,7 +194,7 @@ impl Source<'_> {
             Format::Ros => with_feature!("pictures", ros::read(self, text)),
             Format::Maze => maze::read(text),
             Format::Json => matrix::read(text),
-            Format::Table => table::read(text),
+            Format::Table => table::read(text, self.options.titles),
             _ => {
                 let mut raster = letters::read(text)?;
                 if chosen.is_none() && table::recognises(text) {
@@ -231,7 +220,9 @@ impl Source<'_> {
             _ if matrix::recognises(text) && !brackets_are_cells => Format::Json,
             #[cfg(feature = "pictures")]
             _ if ros::recognises(text) => Format::Ros,
-            _ if ["csv", "tsv"].contains(&extension(self.path).as_str()) => Format::Table,
+            _ if self.options.titles.is_some() || ["csv", "tsv"].contains(&extension(self.path).as_str()) => {
+                Format::Table
+            }
             _ if table::recognises(text) && !letters::fits_its_sizes(text) => Format::Table,
             _ => Format::Letters,
         }

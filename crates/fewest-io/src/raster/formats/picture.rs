@@ -15,7 +15,7 @@ use crate::raster::legend::lookup::integer_span;
 use crate::raster::legend::{Classes, Meaning, WALL};
 use crate::raster::{Role, Values};
 use crate::text::numbers::{Numbers, size};
-use crate::{Raster, ReadOptions};
+use crate::{Raster, ReadOptions, Wall};
 
 /// Deflate packs at most about 1,032 bytes into one, and a byte holds at most 8 pixels.
 const MOST_PIXELS_A_BYTE: usize = 1100 * 8;
@@ -107,6 +107,10 @@ pub(super) fn classify(picture: &DynamicImage, mut meaning: impl FnMut([u8; 4]) 
     Ok(Values::Classes { codes, meanings: classes.meanings })
 }
 
+pub(super) fn has_grey(picture: &DynamicImage, grey: u8) -> bool {
+    picture.pixels().any(|(_, _, image::Rgba(pixel))| pixel[..3] == [grey; 3])
+}
+
 /// The grey of a colour, by the weights of ITU-R BT.601.
 pub(super) fn luma([red, green, blue]: [f64; 3]) -> f64 {
     (0.299 * red + 0.587 * green + 0.114 * blue).round()
@@ -145,13 +149,21 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<Raster> {
         return read_greys(bytes);
     }
     let mut legend = options.legend.lookup(Key::parse)?;
+    let wall = match options.wall {
+        Some(Wall::Value(grey)) if f64::from(grey as u8) == grey => Some([grey as u8; 3]),
+        Some(Wall::Value(_)) => {
+            return Err(Message::option("wall").then(" on a picture is a grey from 0 to 255").refusal());
+        }
+        _ => None,
+    };
     let (shape, picture) = decode(bytes)?;
     let values = classify(&picture, |[red, green, blue, opacity]| {
         if opacity < 128 {
             return Meaning::Cost(1.0);
         }
         // By the brightest channel, so that a line drawn in pure red or blue is no wall.
-        let usual = if red.max(green).max(blue) < 128 { WALL } else { Meaning::Cost(1.0) };
+        let usual =
+            if red.max(green).max(blue) < 128 || wall == Some([red, green, blue]) { WALL } else { Meaning::Cost(1.0) };
         legend.find(|key| key.matches([red, green, blue])).unwrap_or(usual)
     })?;
     let mut raster = Raster::new(Format::Picture, shape, values);
@@ -178,12 +190,10 @@ fn read_greys(bytes: &[u8]) -> Result<Raster> {
         let colour = [0, 1, 2].map(|channel| sample(pixel * channels + if has_colour { channel } else { 0 }));
         is_coloured |= colour != [colour[0]; 3];
         let is_transparent = has_alpha && sample((pixel + 1) * channels - 1) == 0.0;
-        if is_transparent { f32::NAN } else { (luma(colour) * greatest / full).round() as f32 }
+        if is_transparent { f32::NAN } else { (colour[0] * greatest / full).round() as f32 }
     }))?;
-    let mut raster = Raster::new(Format::Picture, shape, Values::Numbers(Numbers::Singles(greys)));
-    raster
-        .info
-        .warnings
-        .extend(is_coloured.then(|| Message::new("it has colours, and their brightness was taken as height")));
-    Ok(raster)
+    if is_coloured {
+        refuse!("it has colours, and their brightness is no height; decode it to greys or a GeoTIFF first");
+    }
+    Ok(Raster::new(Format::Picture, shape, Values::Numbers(Numbers::Singles(greys))))
 }

@@ -4,7 +4,7 @@ use fewest::Shape;
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::{Format, Source, picture};
-use crate::error::message::{Message, quoted};
+use crate::error::message::quoted;
 use crate::error::{Error, Position, Result, fail, refuse};
 use crate::geo::system::System;
 use crate::raster::legend::lookup::integer_span;
@@ -15,8 +15,9 @@ use crate::{Georeference, Raster};
 const MOST_BYTES: usize = 1 << 16;
 /// In percent.
 const OCCUPIED: u32 = 100;
-/// What map_saver writes for an unknown cell.
+/// What map_saver writes for an unknown cell, and for a free one.
 const UNKNOWN_GREY: u8 = 205;
+const FREE_GREY: u8 = 254;
 
 fn line_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     filled_lines(text)
@@ -189,10 +190,12 @@ pub(super) fn read(source: Source, text: &str) -> Result<Raster> {
 
     let bytes = source.resolver.read(&image)?;
     let (shape, pixels) = picture::decode(&bytes).map_err(|error| error.in_file(image.display()))?;
-    let mut frees_the_unknown = false;
+    // map_saver's own default threshold would make its unknown cells free.
+    let is_saved_map =
+        matches!(mode, Mode::Trinary(Thresholds { negate: false, .. })) && picture::has_grey(&pixels, FREE_GREY);
     let values = picture::classify(&pixels, |pixel| {
-        let occupancy = mode.occupancy(pixel);
-        frees_the_unknown |= pixel[..3] == [UNKNOWN_GREY; 3] && occupancy == Some(0);
+        let is_unknown = is_saved_map && pixel[..3] == [UNKNOWN_GREY; 3];
+        let occupancy = mode.occupancy(pixel).filter(|&percent| !(is_unknown && percent == 0));
         let Some(percent) = occupancy.or(source.options.unknown_is_free.then_some(0)) else { return WALL };
         let usual = if percent == OCCUPIED { WALL } else { Meaning::Cost(f64::from(100 + percent) / 100.0) };
         legend.find(|percents| percents.contains(&percent)).unwrap_or(usual)
@@ -200,10 +203,5 @@ pub(super) fn read(source: Source, text: &str) -> Result<Raster> {
     let mut raster = Raster::new(Format::Ros, shape, values);
     raster.info.georeference = Some(pose.georeference(shape)?);
     raster.info.warnings.extend(legend.unmatched_warning());
-    if frees_the_unknown && !source.options.unknown_is_free {
-        raster.info.warnings.push(Message::new(format_args!(
-            "its free_thresh makes the grey {UNKNOWN_GREY} free, which ROS saves for unknown cells; 0.196 keeps them unknown"
-        )));
-    }
     Ok(raster)
 }

@@ -6,9 +6,10 @@ use roxmltree::Node;
 
 use super::{Format, Source, xml};
 use crate::Raster;
-use crate::error::message::{Message, quoted};
+use crate::error::message::quoted;
 use crate::error::{Error, Result, fail};
 use crate::files::{extension, first_present, with_feature};
+use crate::geo::georeference::fitted_transform;
 use crate::geo::system::System;
 use crate::raster::metadata::{Metadata, printed_number};
 use crate::text::numbers::Stored;
@@ -23,9 +24,9 @@ fn with_suffix(path: &Path, suffix: &str) -> [PathBuf; 2] {
     })
 }
 
-/// The sidecar files that override a raster's own metadata.
+/// The sidecar files that override what a raster says itself.
 pub(crate) fn overriding(path: &Path) -> impl Iterator<Item = PathBuf> {
-    [".aux.xml", ".msk"].into_iter().flat_map(|suffix| with_suffix(path, suffix))
+    [".aux.xml", ".msk", ".ovr"].into_iter().flat_map(|suffix| with_suffix(path, suffix))
 }
 
 /// For a `.tif`: `.tfw`, `.tifw` and `.wld`.
@@ -60,11 +61,6 @@ impl Source<'_> {
             let gaps: Result<_> =
                 with_feature!("geotiff", super::geotiff::read_mask(&bytes, raster.shape(), self.options));
             raster.hide(gaps.map_err(|error| error.in_file(file.display()))?);
-        }
-        if metadata.transform.is_none() && metadata.system.as_ref().is_some_and(System::is_stated) {
-            let warning = "it has a reference system but no transform, so cells have size 1; gdalwarp applies any \
-                           ground control points";
-            raster.info.warnings.push(Message::new(warning));
         }
         raster.apply_metadata(metadata)?;
         Ok(raster)
@@ -111,6 +107,14 @@ fn auxiliary(text: &str, band: usize) -> Result<Metadata> {
     if let Some(terms) = text_of(root, "GeoTransform") {
         let terms: Vec<f64> = terms.split(',').map(real).collect::<Result<_>>()?;
         metadata.transform = Some(terms.try_into().map_err(|_| Error::new("GeoTransform must have 6 numbers"))?);
+    } else if let Some(list) = find("GCPList") {
+        let point = |node: Node| {
+            ["Pixel", "Line", "X", "Y"]
+                .map(|name| node.attribute(name).and_then(|text| real(text).ok()).unwrap_or(f64::NAN))
+        };
+        metadata.transform =
+            fitted_transform(&list.children().filter(|node| node.has_tag_name("GCP")).map(point).collect::<Vec<_>>());
+        metadata.has_control_points = true;
     }
     let is_ours = |node: &Node| node.has_tag_name("PAMRasterBand") && node.attribute("band") == Some(&band.to_string());
     if let Some(band) = root.children().find(is_ours) {

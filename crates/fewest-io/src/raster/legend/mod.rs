@@ -44,8 +44,22 @@ impl Meaning {
     }
 }
 
+/// What the key `other` makes of the numbers that a legend leaves out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Other {
+    Means(Meaning),
+    /// Each number is its own cost.
+    Keep,
+}
+
+impl Other {
+    pub fn meaning(self) -> Option<Meaning> {
+        if let Self::Means(meaning) = self { Some(meaning) } else { None }
+    }
+}
+
 /// Pairs like `x=2,~=5,T=wall`. A value is a cost, `wall`, `start` or `goal`. A key may be a range, as in
-/// `a-z` or `10-19`. Later pairs win.
+/// `a-z` or `10-19`. Later pairs win. The key `other` is every number that is left out, and may be `keep` too.
 ///
 /// ```
 /// assert!("x=2, ~=0.5, T=wall, @=start, ,=3".parse::<fewest_io::Legend>().is_ok());
@@ -56,6 +70,7 @@ pub struct Legend {
     pub(crate) entries: Vec<(String, Meaning)>,
     /// Letters that are plain cells unless an entry names them.
     pub(crate) plain: Vec<char>,
+    pub(crate) other: Option<Other>,
 }
 
 /// Numbers meanings as they come, for `Values::Classes`.
@@ -75,6 +90,30 @@ impl Classes {
 }
 
 impl Legend {
+    pub(crate) fn add(&mut self, key: &str, value: &str) -> Result<()> {
+        match key.eq_ignore_ascii_case("other") {
+            true if trim(value).eq_ignore_ascii_case("keep") => self.other = Some(Other::Keep),
+            true => self.other = Some(Other::Means(Meaning::parse(key, value)?)),
+            false => self.entries.push((key.into(), Meaning::parse(key, value)?)),
+        }
+        Ok(())
+    }
+
+    /// Each key and its value, as [`add`](Self::add) takes them.
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (String, String)> {
+        let word = |meaning| match meaning {
+            Meaning::Cost(cost) => cost.to_string(),
+            Meaning::Start => "start".into(),
+            Meaning::Goal => "goal".into(),
+        };
+        let other = self.other.map(|other| ("other".into(), other.meaning().map_or("keep".into(), word)));
+        self.entries.iter().map(move |(key, meaning)| (key.clone(), word(*meaning))).chain(other)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.entries.is_empty() && self.other.is_none()
+    }
+
     /// The legend that a text writes out, or else the table in the file of that name.
     pub fn named(text: &str, files: &dyn Resolver) -> Result<Self> {
         if !HAS_READERS {
@@ -105,7 +144,7 @@ impl FromStr for Legend {
 
     fn from_str(text: &str) -> Result<Self> {
         let mut rest = text;
-        let mut entries = Vec::new();
+        let mut legend = Self::default();
         while !trim(rest).is_empty() {
             if !rest.starts_with(" =") || rest.starts_with(" ==") {
                 rest = rest.trim_start();
@@ -116,10 +155,10 @@ impl FromStr for Legend {
             };
             let key = if equals == 1 { &rest[..1] } else { trim(&rest[..equals]) };
             let (value, after) = rest[equals + 1..].split_once(',').unwrap_or((&rest[equals + 1..], ""));
-            entries.push((key.to_owned(), Meaning::parse(key, value)?));
+            legend.add(key, value)?;
             rest = after;
         }
-        Ok(Self { entries, plain: Vec::new() })
+        Ok(legend)
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Legend, Meaning};
 use crate::error::{Result, fail};
+use crate::files::check_is_known;
 use crate::text::records::is_title;
 use crate::text::table::{self, Row};
 use crate::text::{self, trim};
@@ -32,7 +33,9 @@ impl Legend {
     /// # Ok::<(), fewest_io::Error>(())
     /// ```
     pub fn parse_table(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self> {
-        read(&text::decode(bytes)).map_err(|error| error.in_file(path.as_ref().display()))
+        check_is_known(bytes)
+            .and_then(|()| read(&text::decode(bytes)))
+            .map_err(|error| error.in_file(path.as_ref().display()))
     }
 }
 
@@ -45,6 +48,9 @@ fn read(text: &str) -> Result<Legend> {
     let (skipped, columns) = match titled {
         Some(found) => found,
         None => {
+            if let Some(column) = first.fields.iter().skip(1).position(names_speed) {
+                fail!(at first.position(column + 1), "this is a table of speeds, but a legend gives costs; add a column cost, such as 0.06 / speed for minutes a metre from km/h");
+            }
             let is_number = |column| rows.last().is_some_and(|row| field(row, column).parse::<f64>().is_ok());
             let columns = match first.filled() {
                 2 => Columns { key: 0, last_key: None, cost: 1 },
@@ -57,21 +63,23 @@ fn read(text: &str) -> Result<Legend> {
             (usize::from(are_titles), columns)
         }
     };
-    let entry = |row: &Row| {
+    let mut legend = Legend::default();
+    // Files that were joined repeat their titles.
+    for row in rows[skipped..].iter().filter(|row| by_titles(row).is_none()) {
         let mut key = key_in(row, columns.key, delimiter)?;
-        if let Some(last) = columns.last_key {
+        if let Some(last) = columns.last_key.filter(|_| !key.eq_ignore_ascii_case("other")) {
             key = format!("{key}-{}", key_in(row, last, delimiter)?);
         }
-        let meaning = Meaning::parse(&key, &field(row, columns.cost));
-        Ok((key, meaning.map_err(|error| error.at(row.position(columns.cost)))?))
-    };
-    // Files that were joined repeat their titles.
-    let entries = rows[skipped..].iter().filter(|row| by_titles(row).is_none()).map(entry);
-    let entries: Vec<_> = entries.collect::<Result<_>>()?;
-    if entries.is_empty() {
+        legend.add(&key, &field(row, columns.cost)).map_err(|error| error.at(row.position(columns.cost)))?;
+    }
+    if legend.is_empty() {
         fail!("the file has titles, but no rows");
     }
-    Ok(Legend { entries, plain: Vec::new() })
+    Ok(legend)
+}
+
+fn names_speed(title: &str) -> bool {
+    ["speed", "velocity", "km/h", "kmh", "kph", "mph"].iter().any(|word| title.to_lowercase().contains(word))
 }
 
 fn by_titles(row: &Row) -> Option<Columns> {

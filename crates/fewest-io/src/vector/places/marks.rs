@@ -4,8 +4,8 @@ use fewest::Cell;
 use fewest::internal::memory;
 
 use super::{Location, Visit};
-use crate::error::Result;
 use crate::error::message::{Level, Message, Reporter, counted};
+use crate::error::{Result, refuse};
 use crate::geo::alignment::{Alignment, lies_elsewhere};
 use crate::{MapInfo, Raster};
 
@@ -38,6 +38,10 @@ impl Marks {
         if !inward.is_within(map.shape, grid.shape) && !outward.is_within(grid.shape, map.shape) {
             return Err(lies_elsewhere());
         }
+        if let Some(index) = self.values.iter().position(|&value| value < 0.0) {
+            let (cell, value) = (self.cells[index], self.values[index]);
+            refuse!("cell {cell} holds {value}, but a zone is a number above 0; make it 0, or declare it as NoData");
+        }
         let on_map = |(index, &cell)| Some((outward.cell_in(map.shape, cell)?, index));
         let mut found: Vec<(Cell, usize)> = memory::collect(self.cells.iter().enumerate().filter_map(on_map))?;
         if outward != Alignment::SAME {
@@ -47,7 +51,7 @@ impl Marks {
         let left_out = (outside > 0)
             .then(|| Message::new(format_args!("left out {} beyond the map", counted(outside, "marked cell"))));
         for warning in grid.warnings.iter().cloned().chain(left_out) {
-            report(Level::Warning.about(&grid.name, warning));
+            report(Level::Note.about(&grid.name, warning));
         }
         found.into_iter().try_for_each(|(cell, index)| {
             visit(Location { value: self.values.get(index).copied(), ..Location::of_cell(cell) })

@@ -57,9 +57,9 @@ impl Location<'_> {
         Self { cell, given: &[], point: None, value: None, id: None, piece: None, origin: Origin::Argument }
     }
 
-    /// The cell's value, if that can serve as a label.
-    pub fn label(&self) -> Option<i32> {
-        self.value.filter(|&value| value > 0.0 && f64::from(value as i32) == value).map(|value| value as i32)
+    /// The id of the zone that the cell's value makes it part of, if that is a positive integer.
+    pub fn zone(&self) -> Option<Id> {
+        self.value.filter(|&value| value > 0.0 && value.fract() == 0.0).map(Id::of_number)
     }
 
     pub fn written(&self) -> String {
@@ -126,6 +126,10 @@ impl<'r> PlaceReader<'r> {
             Shapes::parse_with(path, bytes, self.id, self.resolver)?.visit(self, report, visit)
         } else if let Some(columns) = self.columns_of_places(&text::head(bytes)) {
             self.visit_table(path, bytes, columns, report, visit).map(drop)
+        } else if let Some((records, columns)) =
+            self.list_of_points(path, bytes).map_err(|error| error.in_file(path.display()))?
+        {
+            self.visit_records(path, &records, columns, report, visit)
         } else {
             let options = ReadOptions { band: self.band, role: Role::Places, ..ReadOptions::default() };
             let raster = Raster::parse_with(path, bytes, &options, self.resolver)?;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::{Location, Origin, PlaceReader, Visit};
-use crate::error::Result;
 use crate::error::message::Reporter;
+use crate::error::{Result, fail};
 use crate::text::records::Records;
 use crate::vector::reprojection::{Declared, Reprojection};
 
@@ -38,8 +38,38 @@ struct Choices {
 const PLACES: Choices = Choices {
     cells: &[&["row"], &["col", "column"]],
     voxels: &[&["layer"], &["row"], &["col", "column"]],
-    points: &[&["x", "easting"], &["y", "northing"]],
-    degrees: &[&["lon", "long", "lng", "longitude"], &["lat", "latitude"]],
+    points: &[
+        &[
+            "x",
+            "easting",
+            "east",
+            "point_x",
+            "x_coord",
+            "x_coordinate",
+            "coord_x",
+            "utm_x",
+            "x_utm",
+            "utm_e",
+            "utm_easting",
+        ],
+        &[
+            "y",
+            "northing",
+            "north",
+            "point_y",
+            "y_coord",
+            "y_coordinate",
+            "coord_y",
+            "utm_y",
+            "y_utm",
+            "utm_n",
+            "utm_northing",
+        ],
+    ],
+    degrees: &[
+        &["lon", "long", "lng", "longitude", "decimal_longitude", "location_long", "lon_dd", "long_dd", "stop_lon"],
+        &["lat", "latitude", "decimal_latitude", "location_lat", "lat_dd", "stop_lat"],
+    ],
 };
 const MIXED: Titles = &[&["x", "easting", "lon", "long", "lng", "longitude"], &["y", "northing", "lat", "latitude"]];
 
@@ -88,6 +118,27 @@ impl PlaceReader<'_> {
         whole.or_else(|| titled.into_iter().find(begun)).or_else(|| is_untitled().then_some(untitled))
     }
 
+    /// The rows of a list of points that has three columns and no titles: an id and a point, or a point and something
+    /// else. The pair of columns that lies on the map tells which. `None` if it is no such list.
+    pub(super) fn list_of_points(self, path: &Path, bytes: &[u8]) -> Result<Option<(Records, Columns)>> {
+        let parse = |bytes| Records::parse(path, bytes, &[&[], &[], &[]]).ok();
+        let first_line = || bytes.split(|&byte| byte == b'\n').find(|line| !line.trim_ascii().is_empty());
+        let records = first_line().and_then(parse).and_then(|_| parse(bytes));
+        let (Some(world), Some(records)) = (self.info.georeference(), records) else { return Ok(None) };
+        let lands_from = |first: usize| {
+            let lands = records.read_each(|numbers, _| Ok(world.cell([numbers[first], numbers[first + 1]]).is_ok()));
+            lands.is_ok_and(|lands| lands.contains(&true))
+        };
+        let could_be_raster = (records.len(), 3) == (self.info.shape.rows(), self.info.shape.cols());
+        let first = match [lands_from(0), lands_from(1)] {
+            [false, false] => return Ok(None),
+            _ if could_be_raster => return Ok(None),
+            [true, true] => fail!("its three columns could be id,x,y or x,y and another; add a row of titles"),
+            [_, after_id] => usize::from(after_id),
+        };
+        Ok(Some((records.with_pair_at(first), Columns { kind: Kind::Points, titles: PLACES.points, each: 2 })))
+    }
+
     pub fn columns_of_pairs(self, text: &str) -> Columns {
         let (untitled, titled) = self.candidates(&PAIRS);
         titled.into_iter().find(|columns| Records::are_titled(text, columns.titles)).unwrap_or(untitled)
@@ -120,7 +171,7 @@ impl PlaceReader<'_> {
             reprojection = Reprojection::choose(self.info.world()?, Declared::Degrees, &points, path, report)
                 .map_err(|error| error.in_file(path.display()))?;
         }
-        let ids = self.id.map(|column| records.ids(column)).transpose()?.unwrap_or_default();
+        let ids = self.id.map(|column| records.ids(column)).transpose()?.unwrap_or_else(|| records.leading_ids());
         let mut ids = ids.iter();
         records.read_each(|numbers, line| {
             let id = ids.next();

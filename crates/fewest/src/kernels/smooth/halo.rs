@@ -49,7 +49,13 @@ fn add_halo(terrain: &Terrain, source: Seed, reach: i64, seeds: &mut Vec<Seed>) 
         let cost = source.cost + line;
         let at = layout.at(cell);
         let leads_back = |step| {
-            terrain.step_cost(at, step).is_finite() && costs[slot([0, 1].map(|axis| gap[axis] + back[axis]))] < cost
+            let goes_round = || {
+                let before =
+                    terrain.surface().cell([0, place[0] + back[0], place[1] + back[1]]).map(|cell| layout.at(cell));
+                terrain.links(at, SearchDirection::Outward).any(|hop| Some(hop.at) == before)
+            };
+            (terrain.step_cost(at, step).is_finite() || goes_round())
+                && costs[slot([0, 1].map(|axis| gap[axis] + back[axis]))] < cost
         };
         if cost.is_finite() && step.is_some_and(leads_back) {
             costs[slot(gap)] = cost;

@@ -178,7 +178,7 @@ struct LinkLengths<'a, S> {
 impl<S: Simd> LinkLengths<'_, S> {
     #[inline(always)]
     fn on_plane(self) -> Even {
-        Even(slots([0, 1, 2].map(|link| self.links[link].length), self.share, self.is_smooth))
+        Even(slots([self.links[0].length, self.links[1].length, self.links[2].length], self.share, self.is_smooth))
     }
 
     #[inline(always)]
@@ -186,7 +186,11 @@ impl<S: Simd> LinkLengths<'_, S> {
         ByRow::new(
             self.simd,
             self.lines,
-            [0, 1, 2].map(|link| self.links[link].lengths(geodesics, window_terrain)),
+            [
+                self.links[0].lengths(geodesics, window_terrain),
+                self.links[1].lengths(geodesics, window_terrain),
+                self.links[2].lengths(geodesics, window_terrain),
+            ],
             self.share,
         )
     }

@@ -228,7 +228,9 @@ impl<'a> StepCosts<'a> {
         let level = self.price_level_line(simd, window_terrain, link, line);
         let Some(slopes) = self.slopes else { return level };
         let mut each = [0.0; SIDE];
-        level.iter().zip(each.chunks_mut(WIDTH)).for_each(|(price, lanes)| price.store_slice(lanes));
+        for index in 0..VECTORS {
+            level[index].store_slice(&mut each[index * WIDTH..][..WIDTH]);
+        }
         vectors(simd, &window_terrain.apply_slopes(slopes, distances, link, self, line, &each))
     }
 

@@ -253,7 +253,9 @@ pub(super) fn copy_doubles<S: Simd>(
         USUAL_CORE => exactly!(USUAL_CORE),
         1 => targets[0] = change(Doubles::splat(simd, values[0]))[0],
         _ => {
-            targets.iter_mut().zip(values).for_each(|(target, &value)| *target = change(Doubles::splat(simd, value))[0])
+            for (index, target) in targets.iter_mut().enumerate() {
+                *target = change(Doubles::splat(simd, values[index]))[0];
+            }
         }
     }
 }

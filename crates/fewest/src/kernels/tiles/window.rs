@@ -62,6 +62,11 @@ impl Plane {
         greatest.as_array().contains(&f64::INFINITY)
     }
 
+    #[inline(always)]
+    fn pair<S: Simd>(&self, simd: S, line: usize, lane: usize) -> f64x2<S> {
+        f64x2::from_slice(simd, &self.line(line)[lane..lane + 2])
+    }
+
     /// Copies the cells in some lines and lanes of another plane to their places in the other orientation.
     #[inline(always)]
     pub fn transpose_from<S: Simd>(&mut self, simd: S, other: &Self, Patch { lines, lanes }: Patch) {
@@ -70,9 +75,10 @@ impl Plane {
             for lane in blocks_in(lanes) {
                 // By pairs, since shuffles across the halves of a register are slow.
                 for lane in [lane, lane + 2] {
-                    let load = |index: usize| f64x2::from_slice(simd, &other.line(line + index)[lane..lane + 2]);
-                    let (ab_first, ab_second) = load(0).interleave(load(1));
-                    let (cd_first, cd_second) = load(2).interleave(load(3));
+                    let (ab_first, ab_second) =
+                        other.pair(simd, line, lane).interleave(other.pair(simd, line + 1, lane));
+                    let (cd_first, cd_second) =
+                        other.pair(simd, line + 2, lane).interleave(other.pair(simd, line + 3, lane));
                     ab_first.combine(cd_first).store_slice(&mut self.line_mut(lane)[line..line + 4]);
                     ab_second.combine(cd_second).store_slice(&mut self.line_mut(lane + 1)[line..line + 4]);
                 }

@@ -204,6 +204,7 @@ impl<'a> Runner<'a> {
                 Index::Hierarchy(_) => IndexKind::Hierarchy,
                 Index::Landmarks(_) => IndexKind::Landmarks,
             }),
+            has_blunt_landmarks: matches!(index, Some(Index::Landmarks(landmarks)) if landmarks.are_blunt(survey.step_costs().low)),
             head_start: match (index, ends.starts, ends.goals) {
                 (Some(Index::Hierarchy(hierarchy)), &[start], &[goal]) => {
                     hierarchy.head_starts.between(survey.steps_between([start.at, goal]))

@@ -6,6 +6,7 @@ use super::edging::EdgeLists;
 use super::{Movement, Terrain};
 use crate::base::cell::Cell;
 use crate::base::memory::Allocated;
+use crate::space::distortion::Distortion;
 use crate::space::globe::Globe;
 use crate::space::slopes::{Climbing, Slope};
 
@@ -30,7 +31,7 @@ impl Terrain {
             properties: _,
             bare_properties: _,
         } = self;
-        let Movement { moves, corners, model, spacing, wrap, globe } = movement;
+        let Movement { moves, corners, model, spacing, wrap, globe, distortion } = movement;
         let shape = layout.shape;
 
         let mut hasher = Xxh3::new();
@@ -53,6 +54,9 @@ impl Terrain {
             hasher.update(format!("wrap {wrap}").as_bytes());
         }
         hash_rows(&mut hasher, "globe", globe.map(Globe::numbers).into_iter());
+        // In singles, since the sines of two machines may differ in their last bits.
+        let (_, metrics) = distortion.as_ref().map(Distortion::mesh).unwrap_or_default();
+        hash_rows(&mut hasher, "distortion", metrics.iter().map(|metric| metric.map(|term| (term as f32).into())));
 
         let number = |cell: Cell| layout.unpadded(layout.at(cell)) as f64;
         let priced = |&([from, to], cost): &([Cell; 2], f64)| [number(from), number(to), cost];

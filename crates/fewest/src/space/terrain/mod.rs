@@ -9,6 +9,7 @@ mod range;
 use std::sync::Arc;
 
 use super::cell_shape::CellShape;
+use super::distortion::Distortion;
 use super::edges::Edges;
 use super::globe::{Geodesics, Globe};
 use super::grid::{Grid, range_of};
@@ -40,9 +41,30 @@ pub(crate) struct Movement {
     pub wrap: Option<Wrap>,
     /// With one, the spacing concerns an agent's size alone.
     pub globe: Option<Globe>,
+    pub distortion: Option<Distortion>,
 }
 
 impl Movement {
+    /// The size on the ground that stands for every cell. A map whose cells differ by more than 3% from it is refused.
+    pub fn one_cell_size(&self, shape: Shape) -> Result<[f64; 3]> {
+        let last = (shape.rows() - 1) as f64;
+        let (sizes, is_sheared): (Vec<[f64; 2]>, bool) =
+            match (self.globe, self.distortion.as_ref().map(Distortion::mesh)) {
+                (Some(globe), _) => ([0.0, last / 2.0, last].map(|row| globe.spacing_at(row)).into(), false),
+                (None, Some((_, metrics))) => (
+                    metrics.iter().map(|&[tall, _, wide]| [tall.sqrt(), wide.sqrt()]).collect(),
+                    metrics.iter().any(|&[tall, dot, wide]| dot.abs() > 0.06 * (tall * wide).sqrt()),
+                ),
+                (None, None) => return Ok(self.spacing),
+            };
+        let middle @ [tall, wide] = sizes[sizes.len() / 2];
+        require!(
+            !is_sheared && sizes.iter().all(|size| (0..2).all(|axis| (size[axis] / middle[axis] - 1.0).abs() <= 0.03)),
+            "a radius or a clearance in metres needs cells of nearly one size on the ground; give it in cells, or reproject the map"
+        );
+        Ok([tall, tall, wide])
+    }
+
     pub fn surface(&self, shape: Shape) -> Result<Surface> {
         Surface::new(shape, CellShape::of(&self.moves), self.wrap)
     }
@@ -109,6 +131,8 @@ impl SearchDirection {
 impl Terrain {
     pub fn new(grid: Grid, mut movement: Movement, heights: Option<Heights>) -> Result<Self> {
         movement.globe.iter().try_for_each(|globe| globe.check(&grid, &movement.moves))?;
+        let wraps = movement.wrap.is_some();
+        movement.distortion.iter().try_for_each(|mesh| mesh.check(grid.shape(), &movement.moves, wraps))?;
         let Grid { shape, mut costs, range } = grid;
         match movement.moves {
             Moves::Smooth => {
@@ -129,8 +153,13 @@ impl Terrain {
             .enumerate()
             .map(|(number, delta)| Step::new(number, delta, &movement, &layout))
             .collect();
-        let geodesics =
-            movement.globe.map(|globe| Geodesics::measure(globe, &layout, &movement.moves, &mut steps)).transpose()?;
+        let geodesics = match (movement.globe, &movement.distortion) {
+            (Some(globe), _) => Some(Geodesics::on_globe(globe, &layout, &movement.moves, &mut steps)?),
+            (None, Some(distortion)) => {
+                Some(Geodesics::in_projection(distortion, &layout, &movement.moves, &mut steps)?)
+            }
+            (None, None) => None,
+        };
         with_costs!(&mut costs, cells => layout.pad(cells, Stored::WALL))?;
         let slopes = heights.map(|heights| heights.pad(&layout)).transpose()?;
 

@@ -232,7 +232,7 @@ impl Properties {
             properties: _,
             bare_properties: _,
         } = terrain;
-        let Movement { moves, corners, model, spacing, wrap: _, globe: _ } = movement;
+        let Movement { moves, corners, model, spacing, wrap: _, globe: _, distortion: _ } = movement;
         let range = range.now();
         let has_one_cost = range.least == range.greatest;
 
@@ -305,6 +305,7 @@ impl Properties {
                 && matches!(reach, Reach::Faces | Reach::Neighbours))
             .then_some(Neighbourly(())),
             sweepable: (matches!(pricing, Pricing::Entry | Pricing::Mean | Pricing::ByRow | Pricing::Sloped)
+                && !geodesics.as_ref().is_some_and(|lengths| lengths.vary_along_rows())
                 && matches!(moves, Moves::Four | Moves::Eight | Moves::King | Moves::Sixteen | Moves::Smooth))
             .then_some(Sweepable { moves: steps.len(), is_smooth: *moves == Moves::Smooth }),
             unchecked: (pays_on_entry && steps.iter().all(|step| matches!(step.needs, Needs::Nothing)))

@@ -38,8 +38,9 @@ impl Image<'_> {
                 break;
             }
             if self.tiff.next_image().is_err() {
-                raster.info.warnings.push(Message::new("a later image in it, which may be a mask, cannot be read"));
-                break;
+                fail!(
+                    "a later image in it, which may be a mask, cannot be read; copy its first, as with gdal_translate"
+                );
             }
             let kind = number(&mut self.tiff, Tag::NewSubfileType, 0)?;
             if kind & (OVERVIEW | MASK) == MASK {

@@ -5,6 +5,7 @@ use tiff::tags::{Tag, Type, ValueBuffer};
 use super::Tiff;
 use crate::error::Result;
 use crate::error::message::Message;
+use crate::geo::georeference::fitted_transform;
 use crate::geo::keys::GeoKeys;
 use crate::geo::system::System;
 use crate::raster::formats::sidecars::{real, stored};
@@ -29,10 +30,7 @@ pub(super) fn stated(tiff: &mut Tiff, band: usize, warnings: &mut Vec<Message>) 
         .map_err(|error| error.about("its GDAL metadata"))?;
     let no_data = bytes_of(tiff, Tag::GdalNodata);
     if !no_data.trim_ascii().is_empty() {
-        match stored(&text::decode(&no_data)) {
-            Ok(value) => metadata.no_data.push(value),
-            Err(error) => warnings.push(Message::new(format_args!("its NoData was not applied: {error}"))),
-        }
+        metadata.no_data.push(stored(&text::decode(&no_data)).map_err(|error| error.about("its NoData"))?);
     }
     Ok(metadata.or(place(tiff, warnings)))
 }
@@ -79,11 +77,11 @@ fn place(tiff: &mut Tiff, warnings: &mut Vec<Message>) -> Metadata {
         (&[dx, dy, ..], [], _) if dx != 0.0 && dy != 0.0 => {
             metadata.transform = Some([0.0, dx, 0.0, 0.0, 0.0, -dy.abs()])
         }
-        _ if !keys.name_a_system() && (!tie.is_empty() || tiff.get_tag(RATIONAL_POLYNOMIALS).is_ok()) => {
-            let warning = "its ground control points were not used, so cells have size 1; gdalwarp applies them";
-            warnings.push(Message::new(warning));
+        _ => {
+            let points: Vec<_> = tie.as_chunks().0.iter().map(|&[col, row, _, x, y, _]| [col, row, x, y]).collect();
+            metadata.transform = fitted_transform(&points);
+            metadata.has_control_points = !tie.is_empty() || tiff.get_tag(RATIONAL_POLYNOMIALS).is_ok();
         }
-        _ => {}
     }
     if let (&[_, _, dz], &[_, _, stored, _, _, height]) = (&scale[..], &tie[..])
         && dz != 0.0

@@ -1,7 +1,7 @@
 //! What in a table could be read in two ways.
 
 use super::Table;
-use crate::error::message::{Message, quoted};
+use crate::error::message::{Message, Setting, quoted};
 use crate::error::{Position, Result, fail};
 use crate::text::table::{self, Row};
 use crate::text::trim;
@@ -13,6 +13,7 @@ const MARKS: [char; 2] = ['.', ','];
 #[derive(Default)]
 pub(super) struct Ambiguities {
     first_line_with_gap: Option<usize>,
+    has_points: bool,
     /// For each of the marks: whether a field has it, and the first in which it could mark thousands.
     has_mark: [bool; 2],
     could_be_thousands: [Option<(Position, String)>; 2],
@@ -27,6 +28,7 @@ pub(super) fn could_be_thousands(field: &str, mark: char) -> bool {
 impl Ambiguities {
     pub fn look_at(&mut self, row: &Row, col: usize, delimiter: u8) {
         let field = &row.fields[col];
+        self.has_points |= field.contains('.');
         if trim(field).is_empty() {
             self.first_line_with_gap.get_or_insert(row.line);
         }
@@ -40,8 +42,30 @@ impl Ambiguities {
         }
     }
 
-    /// Says which way each was taken, or refuses the table if no way is the likelier.
-    pub fn into_warnings(self, table: &Table, costs: &[f64], starts: &[Position]) -> Result<Vec<Message>> {
+    /// Refuses a first row or column that could be costs or titles.
+    pub fn check_titles(&self, table: &Table, costs: &[f64], first: Position) -> Result<()> {
+        let (rows, cols) = (table.shape.rows(), table.shape.cols());
+        // Beside fractions, even 0 and 1 look like titles.
+        let least = if self.has_points { 2 } else { LEAST_COUNT };
+        let counts = |numbers: &mut dyn ExactSizeIterator<Item = &f64>| {
+            numbers.len() >= least && numbers.zip(0u32..).all(|(&number, index)| number == f64::from(index))
+        };
+        let is_size = rows > 2 && costs[..cols] == [rows as f64 - 1.0, 2.0];
+        let row = table.titles.rows == 0 && rows > 1 && (is_size || counts(&mut costs[..cols].iter()));
+        let column = table.titles.cols == 0 && cols > 1 && counts(&mut costs.iter().step_by(cols));
+        let (edge, as_titles, as_costs) = match (row, column, table.titles.rows > 0) {
+            (false, false, _) => return Ok(()),
+            (true, ..) => ("row", "row", "none"),
+            (false, true, false) => ("column", "column", "none"),
+            (false, true, true) => ("column", "both", "row"),
+        };
+        let choice = |name: &str| Setting::Text(name.into());
+        let cause = Message::new(format_args!("its first {edge} could be titles or costs: give "));
+        Err(cause.hint("titles", choice(as_titles)).then(" or ").hint("titles", choice(as_costs)).refusal().at(first))
+    }
+
+    /// Says what was dropped and what was taken as walls, or refuses numbers whose marks could mean two things.
+    pub fn into_warnings(self, table: &Table, starts: &[Position]) -> Result<Vec<Message>> {
         if let (Some((position, field)), [true, true]) =
             (self.could_be_thousands.iter().flatten().next(), self.has_mark)
         {
@@ -52,9 +76,6 @@ impl Ambiguities {
                 quoted(field)
             );
         }
-        let first_line = starts[0].line;
-        let cols = table.shape.cols();
-        let is_bare = table.titles.rows == 0;
         let warnings = [
             table.titles.last_line.map(|line| {
                 let names = if table.titles.cols > 0 { ", and the first column as row names" } else { "" };
@@ -64,22 +85,9 @@ impl Ambiguities {
             line_of_separators(table, starts).map(|line| {
                 format!("line {line} holds only separators, and was dropped; if it is a row of walls, write # in it")
             }),
-            (is_bare && counts_from_0(costs[..cols].iter()) && starts.len() > 1).then(|| {
-                format!(
-                    "line {first_line} was taken as a row of costs; if it numbers the columns, save with header=False"
-                )
-            }),
-            (table.titles.cols == 0 && cols > 1 && counts_from_0(costs.iter().step_by(cols)))
-                .then(|| "the first column was taken as costs; if it numbers the rows, save with index=False".into()),
-            (is_bare && costs[..cols] == [starts.len() as f64 - 1.0, 2.0] && starts.len() > 2)
-                .then(|| format!("line {first_line} was taken as a row of costs; if it is the map's size, remove it")),
         ];
         Ok(warnings.into_iter().flatten().map(Message::new).collect())
     }
-}
-
-fn counts_from_0<'a>(numbers: impl ExactSizeIterator<Item = &'a f64>) -> bool {
-    numbers.len() >= LEAST_COUNT && numbers.enumerate().all(|(index, &number)| number == index as f64)
 }
 
 /// The first that stands where a row of the map could, and would move those below it.

@@ -1,7 +1,7 @@
 //! Tables of numbers: CSV, TSV, or columns between spaces.
 
 mod ambiguities;
-mod titles;
+pub(crate) mod titles;
 
 use fewest::Shape;
 use fewest::internal::memory;
@@ -15,7 +15,7 @@ use crate::text::numbers::{EXACT_BELOW, Number, Numbers, Stored};
 use crate::text::table::{self, Row, SPACES};
 use crate::text::trim;
 use ambiguities::Ambiguities;
-use titles::{Titles, find_titles};
+use titles::{Margins, Titles, find_titles};
 
 /// A field's cost, infinite for the words that mean a wall or a missing value.
 fn cost(field: &str, delimiter: u8) -> Option<f64> {
@@ -61,12 +61,12 @@ struct Extent {
 struct Table<'a> {
     text: &'a str,
     delimiter: u8,
-    titles: Titles,
+    titles: Margins,
     shape: Shape,
 }
 
-pub(super) fn read(text: &str) -> Result<Raster> {
-    let table = Table::measure(text)?;
+pub(super) fn read(text: &str, titles: Option<Titles>) -> Result<Raster> {
+    let table = Table::measure(text, titles)?;
     let mut costs = memory::with_capacity(table.shape.cells())?;
     let mut starts = memory::with_capacity(table.shape.rows())?;
     let mut ambiguities = Ambiguities::default();
@@ -78,7 +78,10 @@ pub(super) fn read(text: &str) -> Result<Raster> {
             ambiguities.look_at(&row, col, table.delimiter);
         }
     }
-    let warnings = ambiguities.into_warnings(&table, &costs, &starts)?;
+    if titles.is_none() {
+        ambiguities.check_titles(&table, &costs, starts[0])?;
+    }
+    let warnings = ambiguities.into_warnings(&table, &starts)?;
     let (numbers, missing) =
         table.exact_integers(&costs)?.map_or((Numbers::Doubles(costs), Vec::new()), |(all, gap)| (all, vec![gap]));
     let positions = RowPositions { starts, pitch: 0 };
@@ -89,15 +92,15 @@ pub(super) fn read(text: &str) -> Result<Raster> {
 
 impl<'a> Table<'a> {
     /// Finds the shape, and refuses uneven rows before any memory is taken for it.
-    fn measure(text: &'a str) -> Result<Self> {
+    fn measure(text: &'a str, stated: Option<Titles>) -> Result<Self> {
         let delimiter = table::delimiter(text);
         let mut extents = Vec::new();
         for row in table::rows(text, delimiter) {
             let row = row?;
             memory::push(&mut extents, Extent { fields: row.fields.len(), filled: row.filled() })?;
         }
-        let titles = find_titles(text, delimiter, &extents);
-        let extents = &extents[titles.rows..];
+        let titles = stated.map_or_else(|| find_titles(text, delimiter, &extents), Margins::from);
+        let extents = extents.get(titles.rows..).unwrap_or_default();
         let Some(first) = extents.first() else { fail!("the file holds no row of numbers") };
         let end = extents.iter().map(|extent| extent.filled).max().unwrap_or(0).min(first.fields);
         let table = Self { text, delimiter, titles, shape: (extents.len(), end.saturating_sub(titles.cols)).into() };

@@ -1,11 +1,42 @@
 //! The titles above a table's numbers, and the row names before them.
 
+use std::str::FromStr;
+
 use super::{Extent, cost, is_data, letters, numbers_in};
+use crate::error::message::quoted;
+use crate::error::{Error, Result, refuse};
 use crate::text::table::{self, Row};
 use crate::text::trim;
 
+/// Which edges of a CSV map are titles: `row`, `column`, `both` or `none`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Titles {
+    row: bool,
+    column: bool,
+}
+
+impl FromStr for Titles {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name {
+            "row" | "column" | "both" | "none" => {
+                Ok(Self { row: ["row", "both"].contains(&name), column: ["column", "both"].contains(&name) })
+            }
+            _ => refuse!("titles are row, column, both or none, not {}", quoted(name)),
+        }
+    }
+}
+
+impl From<Titles> for Margins {
+    fn from(Titles { row, column }: Titles) -> Self {
+        Self { rows: row.into(), cols: column.into(), last_line: None }
+    }
+}
+
+/// The rows and the columns of a table that are no cells.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Titles {
+pub(super) struct Margins {
     /// How many rows stand above the numbers.
     pub rows: usize,
     /// How many columns of row names stand before them.
@@ -13,7 +44,7 @@ pub(super) struct Titles {
     pub last_line: Option<usize>,
 }
 
-pub(super) fn find_titles(text: &str, delimiter: u8, extents: &[Extent]) -> Titles {
+pub(super) fn find_titles(text: &str, delimiter: u8, extents: &[Extent]) -> Margins {
     let cols = extents.last().map_or(0, |extent| extent.filled);
     let states_shape =
         letters::header(text).is_some_and(|(_, shape)| cols != 2 && shape == (extents.len() - 1, cols).into());
@@ -26,12 +57,17 @@ pub(super) fn find_titles(text: &str, delimiter: u8, extents: &[Extent]) -> Titl
         !is_data(row, delimiter) && (numbers == 0 || (2 * numbers < row.filled() && row.filled() != cols))
     };
     let numbers_the_columns = |row: &Row| {
-        let counts_from_0 = row.fields.iter().skip(1).zip(0..).all(|(field, index)| field.parse() == Ok(index));
-        extents.len() > header + 1 && row.filled() > 1 && row.fields[0].is_empty() && counts_from_0
+        let has_empty_corner = extents.len() > header + 1 && row.filled() > 1 && row.fields[0].is_empty();
+        let titles = || row.fields.iter().skip(1).map(String::from);
+        let names = || rows().skip(1).map(|row| row.fields[0].to_owned());
+        // A slice of a frame keeps its numbers, so they may begin anywhere.
+        let is_slice =
+            || row.filled() > 2 && extents.len() > header + 2 && rise_evenly(titles()) && rise_evenly(names());
+        has_empty_corner && (titles().zip(0..).all(|(field, index)| field.parse() == Ok(index)) || is_slice())
     };
     let last_title = rows().enumerate().next().filter(|(_, row)| numbers_the_columns(row));
     let Some((index, row)) = last_title.or_else(|| rows().take_while(is_title).enumerate().last()) else {
-        return Titles { rows: header, ..Titles::default() };
+        return Margins { rows: header, ..Margins::default() };
     };
     // Above a column of row names, pandas leaves the corner empty, and R's write.table leaves it out.
     let corner_is_empty = row.fields[0].is_empty() && row.filled() == cols;
@@ -43,5 +79,18 @@ pub(super) fn find_titles(text: &str, delimiter: u8, extents: &[Extent]) -> Titl
         let has_two_rows = extents.len() > header + index + 2;
         is_quoted || (has_two_rows && rows().skip(index + 1).zip(1..).all(is_name))
     };
-    Titles { rows: header + index + 1, cols: (corner_is_empty || corner_is_left_out).into(), last_line: Some(row.line) }
+    Margins {
+        rows: header + index + 1,
+        cols: (corner_is_empty || corner_is_left_out).into(),
+        last_line: Some(row.line),
+    }
+}
+
+/// Whether some fields are numbers that rise or fall by one step, as an index or coordinates do.
+fn rise_evenly(fields: impl Iterator<Item = String>) -> bool {
+    let Some(numbers) = fields.map(|field| trim(&field).parse().ok()).collect::<Option<Vec<f64>>>() else {
+        return false;
+    };
+    let step = numbers[1] - numbers[0];
+    step != 0.0 && numbers.windows(2).all(|pair| ((pair[1] - pair[0]) / step - 1.0).abs() < 1e-6)
 }

@@ -14,7 +14,10 @@ pub(super) type Tile = [i64; 2];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Orientation {
-    Orthogonal,
+    /// Squares. On an oblique map each row is drawn so many pixels to the right, and each column down.
+    Orthogonal {
+        skew: Point,
+    },
     Isometric,
     /// Diamonds, or with a length for their sides, hexagons.
     Shifted {
@@ -47,6 +50,10 @@ impl Frame {
         Some(Cell::new(row, col))
     }
 
+    pub fn index(self, tile: Tile) -> Option<usize> {
+        self.shape.index(self.cell(tile)?)
+    }
+
     pub fn last(self) -> Tile {
         [self.first[0] + self.shape.cols() as i64 - 1, self.first[1] + self.shape.rows() as i64 - 1]
     }
@@ -57,7 +64,8 @@ impl Lattice {
         let axis = usize::from(map["staggeraxis"] != "x");
         let shifts_odd = map["staggerindex"] != "even";
         let orientation = match &*text(&map["orientation"]) {
-            "orthogonal" => Orientation::Orthogonal,
+            "orthogonal" => Orientation::Orthogonal { skew: [0.0; 2] },
+            "oblique" => Orientation::Orthogonal { skew: ["skewx", "skewy"].map(|name| real(&map[name])) },
             "isometric" => Orientation::Isometric,
             "staggered" => Orientation::Shifted { axis, shifts_odd, side: None },
             "hexagonal" => Orientation::Shifted { axis, shifts_odd, side: Some(real(&map["hexsidelength"])) },
@@ -91,7 +99,9 @@ impl Lattice {
         let transform = match self.orientation {
             _ if wide == 0.0 || tall == 0.0 => return Ok(None),
             Orientation::Shifted { .. } => return Ok(None),
-            Orientation::Orthogonal => [col * wide, wide, 0.0, row * tall, 0.0, tall],
+            Orientation::Orthogonal { skew: [right, down] } => {
+                [col * wide + row * right, wide, right, row * tall + col * down, down, tall]
+            }
             Orientation::Isometric => {
                 [(self.height + col - row) * wide, wide, -wide, (col + row) * tall, tall, tall].map(|term| term / 2.0)
             }
@@ -99,7 +109,22 @@ impl Lattice {
         Georeference::of_pixels(frame.shape, transform).map(Some)
     }
 
-    /// A layer's offset, which is on the screen, as objects measure it.
+    pub fn is_isometric(self) -> bool {
+        self.orientation == Orientation::Isometric
+    }
+
+    /// Half of the tiles that share a side with one, so that each pair comes once.
+    pub fn later_neighbours(self, tile @ [col, row]: Tile) -> impl Iterator<Item = Tile> {
+        let Orientation::Shifted { axis, shifts_odd, side } = self.orientation else {
+            return [Some([col + 1, row]), Some([col, row + 1]), None].into_iter().flatten();
+        };
+        let moved =
+            |lines: i64, along: i64| if axis == 0 { [col + lines, row + along] } else { [col + along, row + lines] };
+        let aside = if (tile[axis] % 2 != 0) == shifts_odd { 1 } else { -1 };
+        [Some(moved(1, 0)), Some(moved(1, aside)), side.map(|_| moved(0, 1))].into_iter().flatten()
+    }
+
+    /// An offset on the screen, as objects measure it.
     pub fn unprojected(self, [right, down]: Point) -> Point {
         let [wide, tall] = self.tile_size;
         match self.orientation {
@@ -112,7 +137,7 @@ impl Lattice {
     fn pitch(self) -> Point {
         let mut pitch = self.tile_size.map(|side| side.max(1.0));
         match self.orientation {
-            Orientation::Orthogonal => {}
+            Orientation::Orthogonal { .. } => {}
             Orientation::Isometric => pitch[0] = pitch[1],
             Orientation::Shifted { axis, side, .. } => pitch[axis] = (pitch[axis] + side.unwrap_or(0.0).max(0.0)) / 2.0,
         }

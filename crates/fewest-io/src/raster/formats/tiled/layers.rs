@@ -57,7 +57,7 @@ impl<'a> Layer<'a> {
             let name = text(&tree["name"]);
             let layer = Self {
                 is_chosen: self.is_chosen || wanted.contains(&name),
-                properties: Properties::of(tree).over(&self.properties),
+                properties: Properties::of(tree).of_layer(&name).over(&self.properties),
                 offset: [self.offset[0] + real(&tree["offsetx"]), self.offset[1] + real(&tree["offsety"])],
                 tree,
                 name,

@@ -4,19 +4,21 @@ use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
-use crate::error::message::quoted;
+use crate::error::message::{Message, Setting, quoted};
 use crate::error::{Result, fail};
 use crate::raster::formats::json_tree::{list, text};
 use crate::raster::legend::lookup::integer_span;
 use crate::raster::legend::{Meaning, WALL};
 
-/// Properties that make a wall when they are true, with no legend.
-const WALLS: [&str; 5] = ["collides", "collision", "solid", "wall", "blocked"];
+/// The words that make a wall with no legend: as a true property, as a class, or as the name of a layer.
+const WALLS: [&str; 7] = ["collides", "collision", "collider", "solid", "wall", "blocked", "obstacle"];
 const CLASS: &str = "class";
 
-/// In any case, and in the plural too.
+/// In any case, in the plural too, and before "layer" or a number.
 pub(in crate::raster::formats) fn names_walls(name: &str) -> bool {
-    WALLS.iter().any(|word| word.trim_end_matches('s').eq_ignore_ascii_case(name.trim_end_matches(['s', 'S'])))
+    let letters = name.to_lowercase().replace(|letter: char| !letter.is_alphabetic(), "");
+    let word = letters.trim_end_matches("layer").trim_end_matches('s');
+    WALLS.iter().any(|known| known.trim_end_matches('s') == word)
 }
 
 fn is_true(value: &str) -> bool {
@@ -42,9 +44,17 @@ impl Properties {
         self
     }
 
-    /// With those of its group or its template, unless it has its own of the same names.
+    /// With the layer's name as a true property, if that names walls.
+    pub fn of_layer(self, name: &str) -> Self {
+        if names_walls(name) && self.is_wall().is_none() { self.with_flag(name) } else { self }
+    }
+
+    /// With those of its group, its template or its tile, unless it has its own that say the same kind of thing.
     pub fn over(mut self, inherited: &Self) -> Self {
-        let is_new = |(name, _): &&(String, String)| self.0.iter().all(|(own, _)| own != name);
+        let tells_walls = self.is_wall().is_some();
+        let is_new = |(name, _): &&(String, String)| {
+            self.0.iter().all(|(own, _)| own != name) && !(tells_walls && names_walls(name))
+        };
         self.0.extend(inherited.0.iter().filter(is_new).cloned().collect::<Vec<_>>());
         self
     }
@@ -55,17 +65,35 @@ impl Properties {
 
     /// `None` if they do not say.
     pub fn is_wall(&self) -> Option<bool> {
-        let said = self.0.iter().filter(|(name, _)| WALLS.contains(&name.to_lowercase().as_str()));
-        said.map(|(_, value)| is_true(value)).max()
+        let said = self.0.iter().filter(|(name, value)| names_walls(name) && !value.is_empty());
+        said.map(|(_, value)| is_true(value)).max().or(self.class().is_some_and(names_walls).then_some(true))
     }
 
     pub fn meaning(&self) -> Result<Option<Meaning>> {
-        let cost = self.0.iter().find(|(name, _)| name.eq_ignore_ascii_case("cost")).map(|(_, value)| value);
-        match cost.map(|value| (value, value.parse())) {
-            _ if self.is_wall() == Some(true) => Ok(Some(WALL)),
-            None => Ok(None),
-            Some((_, Ok(cost))) if cost >= 0.0 => Ok(Some(Meaning::Cost(cost))),
-            Some((value, _)) => fail!("it has the cost {}, but a cost is a number from 0", quoted(value)),
+        let empty = self.0.iter().find(|(name, value)| names_walls(name) && value.is_empty());
+        match (self.is_wall(), empty) {
+            (Some(true), _) => Ok(Some(WALL)),
+            (None, Some((name, _))) => {
+                let choice = |meaning: &str| Setting::Text(format!("{name}={meaning}"));
+                let cause = Message::new(format_args!(
+                    "its property {} is empty, so it could mark a wall or not: give ",
+                    quoted(name)
+                ));
+                Err(cause.hint("legend", choice("wall")).then(" or ").hint("legend", choice("1")).refusal())
+            }
+            _ => self.cost(),
+        }
+    }
+
+    pub fn cost(&self) -> Result<Option<Meaning>> {
+        let Some((_, value)) =
+            self.0.iter().find(|(name, value)| name.eq_ignore_ascii_case("cost") && !value.is_empty())
+        else {
+            return Ok(None);
+        };
+        match value.parse() {
+            Ok(cost) if cost >= 0.0 => Ok(Some(Meaning::Cost(cost))),
+            _ => fail!("it has the cost {}, but a cost is a number from 0", quoted(value)),
         }
     }
 }
@@ -73,7 +101,7 @@ impl Properties {
 /// What an entry of the legend names.
 pub(super) enum Key<'a> {
     Ids(RangeInclusive<u32>),
-    /// A class, a true property, or `property:value`.
+    /// A class, a property that is true or empty, or `property:value`.
     Words(&'a str),
 }
 
@@ -88,7 +116,7 @@ impl<'a> Key<'a> {
             Self::Words(words) => properties.0.iter().any(|(name, value)| match words.split_once(':') {
                 _ if name == CLASS && value == words => true,
                 Some(wanted) => wanted == (name, value),
-                None => name == words && is_true(value),
+                None => name == words && (is_true(value) || value.is_empty()),
             }),
         }
     }

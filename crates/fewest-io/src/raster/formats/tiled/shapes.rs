@@ -1,119 +1,124 @@
 //! The outlines of Tiled's objects, in a level or in a tile's collision editor.
 
+use std::f64::consts::TAU;
+
 use serde_json::Value;
 
 use crate::raster::formats::json_tree::{list, real};
 
 pub(super) type Point = [f64; 2];
 
+/// In pixels. A shape includes its edge, so that half a tile covers the tile's centre.
+const SLACK: f64 = 1e-6;
+/// An ellipse is a polygon with this many corners.
+const CORNERS_OF_ELLIPSE: usize = 64;
+
+/// A polygon or a polyline.
+#[derive(Clone)]
 pub(super) struct Shape {
-    origin: Point,
-    /// Of its clockwise turn about the origin.
-    sin_cos: (f64, f64),
-    /// The corners of its box before that turn, from the origin.
-    low: Point,
-    high: Point,
-    outline: Outline,
+    corners: Vec<Point>,
+    is_closed: bool,
 }
 
-enum Outline {
-    Rectangle,
-    Ellipse,
-    Capsule,
-    Polygon(Vec<Point>),
-    Line,
-    /// A point, or a text.
-    Mark,
+fn point(tree: &Value) -> Point {
+    ["x", "y"].map(|axis| real(&tree[axis]))
 }
 
-fn box_around(points: impl Iterator<Item = Point> + Clone) -> [Point; 2] {
+pub(super) fn size_of(object: &Value) -> Point {
+    ["width", "height"].map(|side| real(&object[side]))
+}
+
+pub(super) fn plus(a: Point, b: Point) -> Point {
+    [a[0] + b[0], a[1] + b[1]]
+}
+
+/// Turns a point clockwise about an object's origin, by the object's rotation.
+pub(super) fn turned(object: &Value, [x, y]: Point) -> Point {
+    let (sin, cos) = real(&object["rotation"]).to_radians().sin_cos();
+    [x * cos - y * sin, x * sin + y * cos]
+}
+
+/// The least and the greatest corner of the box around some points.
+pub(super) fn box_around(points: &[Point]) -> [Point; 2] {
     [f64::min, f64::max]
-        .map(|pick| [0, 1].map(|axis| points.clone().map(|point| point[axis]).reduce(pick).unwrap_or(0.0)))
+        .map(|pick| [0, 1].map(|axis| points.iter().map(|point| point[axis]).reduce(pick).unwrap_or(0.0)))
 }
 
 impl Shape {
-    pub fn of(object: &Value) -> Self {
-        let point = |tree: &Value| ["x", "y"].map(|axis| real(&tree[axis]));
-        let [width, height] = ["width", "height"].map(|side| real(&object[side]));
+    pub fn rectangle([width, height]: Point) -> Self {
+        Self { corners: vec![[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]], is_closed: true }
+    }
+
+    /// A box whose corners are quarters of an ellipse with these radii.
+    fn rounded(size: Point, radii: Point) -> Self {
+        let corner = |index: usize| {
+            let (sin, cos) = (TAU * index as f64 / CORNERS_OF_ELLIPSE as f64).sin_cos();
+            let reach =
+                |axis: usize, share: f64| (size[axis] / 2.0 - radii[axis]).copysign(share) + radii[axis] * share;
+            [size[0] / 2.0 + reach(0, cos), size[1] / 2.0 + reach(1, sin)]
+        };
+        Self { corners: (0..CORNERS_OF_ELLIPSE).map(corner).collect(), is_closed: true }
+    }
+
+    /// The outline of an object that is no tile; `None` for a point or a text.
+    pub fn of(object: &Value) -> Option<Self> {
+        let size @ [width, height] = size_of(object);
         let corners: Vec<Point> = list(object, "polygon").iter().chain(list(object, "polyline")).map(point).collect();
         let has = |name: &str| !object[name].is_null() && object[name] != false;
-        let [low, high] = if !corners.is_empty() {
-            box_around(corners.iter().copied())
-        } else if has("gid") {
-            // A tile stands on its origin.
-            [[0.0, -height], [width, 0.0]]
+        let shape = if !corners.is_empty() {
+            let is_closed = has("polygon") || (corners.len() > 3 && corners.first() == corners.last());
+            Self { corners, is_closed }
+        } else if has("point") || has("text") || size == [0.0; 2] {
+            return None;
+        } else if has("ellipse") {
+            Self::rounded(size, [width / 2.0, height / 2.0])
+        } else if has("capsule") {
+            Self::rounded(size, [width.min(height) / 2.0; 2])
         } else {
-            [[0.0; 2], [width, height]]
+            Self::rectangle(size)
         };
-        let is_closed = corners.len() > 3 && corners.first() == corners.last();
-        let outline =
-            match ["polygon", "polyline", "point", "text", "ellipse", "capsule"].into_iter().find(|kind| has(kind)) {
-                Some("polyline") if !is_closed => Outline::Line,
-                Some("polygon" | "polyline") => Outline::Polygon(corners),
-                Some("point" | "text") => Outline::Mark,
-                _ if (width, height) == (0.0, 0.0) => Outline::Mark,
-                Some("ellipse") => Outline::Ellipse,
-                Some(_) => Outline::Capsule,
-                None => Outline::Rectangle,
-            };
-        Self { origin: point(object), sin_cos: real(&object["rotation"]).to_radians().sin_cos(), low, high, outline }
+        Some(shape.mapped(|corner| plus(point(object), turned(object, corner))))
     }
 
-    pub fn shifted(self, [right, down]: Point) -> Self {
-        Self { origin: [self.origin[0] + right, self.origin[1] + down], ..self }
+    pub fn mapped(&self, map: impl Fn(Point) -> Point) -> Self {
+        Self { corners: self.corners.iter().copied().map(map).collect(), is_closed: self.is_closed }
     }
 
-    pub fn is_mark(&self) -> bool {
-        matches!(self.outline, Outline::Mark)
-    }
-
-    fn placed(&self, [x, y]: Point) -> Point {
-        let (sin, cos) = self.sin_cos;
-        [self.origin[0] + x * cos - y * sin, self.origin[1] + x * sin + y * cos]
+    pub fn bounds(&self) -> [Point; 2] {
+        box_around(&self.corners)
     }
 
     pub fn middle(&self) -> Point {
-        self.placed([0, 1].map(|axis| (self.low[axis] + self.high[axis]) / 2.0))
+        let [low, high] = self.bounds();
+        [0, 1].map(|axis| low[axis].midpoint(high[axis]))
     }
 
-    /// The least and the greatest corner.
-    pub fn bounds(&self) -> [Point; 2] {
-        let [[left, top], [right, bottom]] = [self.low, self.high];
-        box_around(
-            [[left, top], [right, top], [left, bottom], [right, bottom]].map(|corner| self.placed(corner)).into_iter(),
-        )
+    pub fn sides(&self) -> impl Iterator<Item = [Point; 2]> {
+        let count = self.corners.len() - usize::from(!self.is_closed);
+        (0..count).map(|index| [self.corners[index], self.corners[(index + 1) % self.corners.len()]])
     }
 
-    /// A shape includes its edge, so that half a tile covers the tile's centre.
-    pub fn covers(&self, point: Point) -> bool {
-        const SLACK: f64 = 1e-6;
-        let (sin, cos) = self.sin_cos;
-        let [x, y] = [0, 1].map(|axis| point[axis] - self.origin[axis]);
-        let own = [x * cos + y * sin, y * cos - x * sin];
-        let half = [0, 1].map(|axis| (self.high[axis] - self.low[axis]) / 2.0);
-        let off_middle = [0, 1].map(|axis| (own[axis] - self.low[axis] - half[axis]).abs());
-        match &self.outline {
-            Outline::Line | Outline::Mark => false,
-            _ if (0..2).any(|axis| off_middle[axis] > half[axis] + SLACK) => false,
-            Outline::Rectangle => true,
-            Outline::Ellipse => (off_middle[0] / half[0]).hypot(off_middle[1] / half[1]) <= 1.0 + SLACK,
-            Outline::Capsule => {
-                let radius = half[0].min(half[1]);
-                let [x, y] = [0, 1].map(|axis| (off_middle[axis] - half[axis] + radius).max(0.0));
-                x.hypot(y) <= radius + SLACK
-            }
-            Outline::Polygon(corners) => {
-                let nudges = [[SLACK, 0.0], [-SLACK, 0.0], [0.0, SLACK], [0.0, -SLACK]];
-                nudges.iter().any(|[x, y]| is_inside(corners, [own[0] + x, own[1] + y]))
-            }
-        }
+    pub fn covers(&self, point @ [x, y]: Point) -> bool {
+        // A ray from inside crosses an odd number of sides.
+        let crosses =
+            |[a, b]: &[Point; 2]| (a[1] > y) != (b[1] > y) && x < a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0]);
+        (self.is_closed && self.sides().filter(crosses).count() % 2 == 1)
+            || self.sides().any(|side| touches(side, point))
     }
 }
 
-/// A ray from inside crosses an odd number of sides.
-fn is_inside(corners: &[Point], [x, y]: Point) -> bool {
-    let sides = corners.iter().zip(corners.iter().cycle().skip(1));
-    let crosses =
-        |(a, b): &(&Point, &Point)| (a[1] > y) != (b[1] > y) && x < a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0]);
-    sides.filter(crosses).count() % 2 == 1
+/// Which side of a line a point is on, times the line's length and the point's distance from it.
+fn cross([a, b]: [Point; 2], point: Point) -> f64 {
+    (b[0] - a[0]) * (point[1] - a[1]) - (b[1] - a[1]) * (point[0] - a[0])
+}
+
+fn touches(side @ [a, b]: [Point; 2], point: Point) -> bool {
+    let is_between = |axis: usize| (a[axis].min(b[axis]) - SLACK..=a[axis].max(b[axis]) + SLACK).contains(&point[axis]);
+    is_between(0) && is_between(1) && cross(side, point).abs() <= SLACK * (b[0] - a[0]).hypot(b[1] - a[1])
+}
+
+/// Whether a side of a shape lies across a step, or ends on it.
+pub(super) fn blocks(side: [Point; 2], step: [Point; 2]) -> bool {
+    let parts = |line: [Point; 2], [a, b]: [Point; 2]| cross(line, a) * cross(line, b) < 0.0;
+    (parts(side, step) && parts(step, side)) || side.into_iter().any(|end| touches(step, end))
 }
