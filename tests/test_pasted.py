@@ -78,6 +78,7 @@ def test_legends_with_ranges_and_from_a_table(tmp_path):
     "text, size, taken",
     [
         ("V1 V2\n1 5 5\n2 5 5\n", "2 rows × 2", "row names"),
+        ("my map\n,1,2,\n1,5,5,\n2,5,5,\n", "2 rows × 2", "row names"),
         ("my map\n5 5 5\n5 5 5\n", "2 rows × 3", "title line"),
         ("2 4\n11 1\n1 11\n", "2 rows × 4", "--format 'csv'"),
     ],
@@ -86,7 +87,10 @@ def test_a_table_that_could_be_read_two_ways(cli, text, size, taken):
     assert size in cli("info - --wall none", stdin=text, says=taken)
 
 
-@pytest.mark.parametrize("text, edge", [("0,5,5\n1,5,5\n2,5,5\n", "column"), ("2 2\n5 5\n5 5\n", "row")])
+@pytest.mark.parametrize(
+    "text, edge",
+    [("0,5,5\n1,5,5\n2,5,5\n", "column"), ("2 2\n5 5\n5 5\n", "row"), (",2,3\n1,5,5\n4,5,5\n9,5,5\n", "both")],
+)
 def test_an_edge_that_could_be_titles_or_costs_is_refused(cli, text, edge):
     cli("info - --wall none", stdin=text, status=2, says=f"--titles '{edge}' or --titles 'none'")
 

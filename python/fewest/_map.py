@@ -404,11 +404,11 @@ class Map:
 
 def _edit(bare: Any, value: Any, cost: Any) -> tuple[str, Any, str]:
     """The name that an edit was given under, its numbers, and any letters in their place."""
+    if type(bare) in (int, float) and value is None and cost is None:
+        return "", bare, ""
     if (bare is None) + (value is None) + (cost is None) != 2:
         raise TypeError("an edit takes one of costs, value= and cost=")
     kind, given = ("", bare) if bare is not None else ("value", value) if cost is None else ("cost", cost)
-    if type(given) in (int, float):
-        return kind, given, ""
     array = np.asanyarray(given)
     if array.dtype.kind == "U":
         if kind != "value":

@@ -151,10 +151,10 @@ fn threads(keywords: &Keywords) -> PyResult<usize> {
 }
 
 fn one_or_many(numbers: &Any) -> PyResult<Vec<f64>> {
-    match numbers.extract::<PyReadonlyArray1<f64>>() {
-        Ok(each) => memory::copy(each.as_slice()?).or_raise(),
-        Err(_) => Ok(vec![numbers.extract()?]),
+    if numbers.is_instance_of::<PyFloat>() || numbers.is_instance_of::<PyInt>() {
+        return Ok(vec![numbers.extract()?]);
     }
+    memory::copy(numbers.extract::<PyReadonlyArray1<f64>>()?.as_slice()?).or_raise()
 }
 
 #[pymethods]

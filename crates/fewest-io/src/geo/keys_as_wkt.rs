@@ -41,7 +41,7 @@ const FALSE_ORIGIN: Parameters = &[("false_easting", EASTING), ("false_northing"
 
 pub(super) fn geographic(keys: &GeoKeys) -> Option<String> {
     if let Some(known) = keys.code(GEOGRAPHIC_CODE).and_then(super::proj::wkt_by_code) {
-        return Some(known.into());
+        return Some(known);
     }
     if keys.code(ANGULAR_UNIT).is_some_and(|unit| !DEGREES.contains(&unit)) {
         return None;
@@ -49,7 +49,7 @@ pub(super) fn geographic(keys: &GeoKeys) -> Option<String> {
     // EPSG numbers a datum, and an ellipsoid, after the geographic system that stands on it.
     let by_part = |id, above: u16| {
         let code = keys.code(id)?.checked_sub(above).filter(|code| (4000..5000).contains(code))?;
-        super::proj::wkt_by_code(code).filter(|wkt| wkt.starts_with("GEOGCS")).map(String::from)
+        super::proj::wkt_by_code(code).filter(|wkt| wkt.starts_with("GEOGCS"))
     };
     let meridian = keys.number(&[PRIME_MERIDIAN]).unwrap_or(0.0);
     let by_datum = by_part(DATUM, 2000).filter(|_| meridian == 0.0);

@@ -107,6 +107,7 @@ impl Map {
     }
 
     /// A cell's cost, as an agent of the map's size sees it; `None` for a wall or off the map.
+    #[inline]
     pub fn cost(&self, cell: impl Into<Cell>) -> Option<f64> {
         self.terrain.end(cell.into()).ok().map(|at| self.terrain.cost(at))
     }

@@ -198,8 +198,9 @@ impl<'a> Visits<'a> {
         let frame = tiling.frame(tiling.numbered(task.tile));
         if !task.state.was_visited {
             for lines in Lines::BOTH {
-                members(self.context.rim_lines())
-                    .for_each(|line| heuristic.expect(tiling.run(&frame, lines, line), u32::MAX));
+                for line in members(self.context.rim_lines()) {
+                    heuristic.expect(tiling.run(&frame, lines, line), u32::MAX);
+                }
             }
         }
         window.visit(&self.context, buffer, task, if task.state.has_seeds { self.seeds } else { &[] });

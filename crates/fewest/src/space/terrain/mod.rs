@@ -336,6 +336,7 @@ impl Terrain {
     }
 
     /// The index of a cell that a path may start or end on.
+    #[inline]
     pub fn end(&self, cell: Cell) -> Result<At> {
         let at = self.layout.locate(cell)?;
         if self.is_free(at) { Ok(at) } else { Err(Error::OnWall(cell)) }

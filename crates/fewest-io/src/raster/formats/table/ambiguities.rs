@@ -13,6 +13,9 @@ const MARKS: [char; 2] = ['.', ','];
 #[derive(Default)]
 pub(super) struct Ambiguities {
     first_line_with_gap: Option<usize>,
+    has_cells: bool,
+    gaps: usize,
+    has_empty_corner: bool,
     has_points: bool,
     /// For each of the marks: whether a field has it, and the first in which it could mark thousands.
     has_mark: [bool; 2],
@@ -31,7 +34,10 @@ impl Ambiguities {
         self.has_points |= field.contains('.');
         if trim(field).is_empty() {
             self.first_line_with_gap.get_or_insert(row.line);
+            self.gaps += 1;
+            self.has_empty_corner |= col == 0 && !self.has_cells;
         }
+        self.has_cells = true;
         for (index, mark) in
             MARKS.into_iter().enumerate().filter(|&(_, mark)| delimiter != b',' && field.contains(mark))
         {
@@ -54,6 +60,10 @@ impl Ambiguities {
         let row = table.titles.rows == 0 && rows > 1 && (is_size || counts(&mut costs[..cols].iter()));
         let column = table.titles.cols == 0 && cols > 1 && counts(&mut costs.iter().step_by(cols));
         let (edge, as_titles, as_costs) = match (row, column, table.titles.rows > 0) {
+            // Above row names, the corner is the one empty field.
+            _ if self.has_empty_corner && self.gaps == 1 && rows > 1 && cols > 1 && table.titles.rows == 0 => {
+                ("row and column", "both", "none")
+            }
             (false, false, _) => return Ok(()),
             (true, ..) => ("row", "row", "none"),
             (false, true, false) => ("column", "column", "none"),

@@ -56,16 +56,17 @@ pub(super) fn find_titles(text: &str, delimiter: u8, extents: &[Extent]) -> Marg
         let numbers = numbers_in(row, delimiter);
         !is_data(row, delimiter) && (numbers == 0 || (2 * numbers < row.filled() && row.filled() != cols))
     };
+    let text_titles = rows().take_while(is_title).count();
     let numbers_the_columns = |row: &Row| {
-        let has_empty_corner = extents.len() > header + 1 && row.filled() > 1 && row.fields[0].is_empty();
-        let titles = || row.fields.iter().skip(1).map(String::from);
-        let names = || rows().skip(1).map(|row| row.fields[0].to_owned());
+        let rows_below = extents.len() - header - text_titles - 1;
+        let titles = || row.fields.iter().take(row.filled()).skip(1).map(String::from);
+        let names = || rows().skip(text_titles + 1).map(|row| row.fields[0].to_owned());
         // A slice of a frame keeps its numbers, so they may begin anywhere.
-        let is_slice =
-            || row.filled() > 2 && extents.len() > header + 2 && rise_evenly(titles()) && rise_evenly(names());
+        let is_slice = || row.filled() > 2 && rows_below > 1 && rise_evenly(titles()) && rise_evenly(names());
+        let has_empty_corner = rows_below > 0 && row.filled() > 1 && row.fields[0].is_empty();
         has_empty_corner && (titles().zip(0..).all(|(field, index)| field.parse() == Ok(index)) || is_slice())
     };
-    let last_title = rows().enumerate().next().filter(|(_, row)| numbers_the_columns(row));
+    let last_title = rows().enumerate().nth(text_titles).filter(|(_, row)| numbers_the_columns(row));
     let Some((index, row)) = last_title.or_else(|| rows().take_while(is_title).enumerate().last()) else {
         return Margins { rows: header, ..Margins::default() };
     };
@@ -91,6 +92,7 @@ fn rise_evenly(fields: impl Iterator<Item = String>) -> bool {
     let Some(numbers) = fields.map(|field| trim(&field).parse().ok()).collect::<Option<Vec<f64>>>() else {
         return false;
     };
-    let step = numbers[1] - numbers[0];
+    let [first, second, ..] = numbers[..] else { return false };
+    let step = second - first;
     step != 0.0 && numbers.windows(2).all(|pair| ((pair[1] - pair[0]) / step - 1.0).abs() < 1e-6)
 }

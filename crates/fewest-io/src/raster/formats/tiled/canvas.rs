@@ -1,5 +1,7 @@
 //! The meaning of each cell, and the fences between cells, as layer after layer is laid over them.
 
+use std::collections::hash_map::Entry;
+
 use fewest::Cell;
 use fewest::internal::memory;
 use rustc_hash::FxHashMap;
@@ -90,10 +92,10 @@ impl<'a> Canvas<'a> {
             memory::grow(&mut self.codes, self.frame.shape.cells(), Self::EMPTY)?;
             for (ids, row) in ids.chunks(patch.frame.shape.cols()).zip(patch.frame.first[1]..) {
                 for (&id, col) in ids.iter().zip(patch.frame.first[0]..).filter(|&(id, _)| id & ID_BITS != NO_TILE) {
-                    if !stamps.contains_key(&id) {
-                        stamps.insert(id, self.stamp_of(id, layer)?);
-                    }
-                    let stamp = &stamps[&id];
+                    let stamp = match stamps.entry(id) {
+                        Entry::Occupied(known) => known.into_mut(),
+                        Entry::Vacant(slot) => slot.insert(self.stamp_of(id, layer)?),
+                    };
                     let centre = || plus(self.lattice.centre([col, row]), offset);
                     if !stamp.shapes.is_empty() {
                         memory::push(&mut with_shapes, (id, centre()))?;
