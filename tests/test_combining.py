@@ -40,7 +40,7 @@ SAMPLES = {
     "--moves smooth": ("--moves smooth", {"moves": "8", "mean": True}),
     "--model mean": ("--model mean", {"mean": True}),
     "--spacing": ("--spacing 2,3", {"spacing": (2, 3)}),
-    "--elevation": ("--elevation heights.csv --max-climb 0.5", {"heights": HEIGHTS, "max_climb": 0.5}),
+    "--elevation": ("--elevation heights.csv --slope tobler --max-climb 0.5", {"heights": HEIGHTS, "max_climb": 0.5}),
     "--size": ("--size 2", {"size": 2}),
     "--radius": ("--radius 1", {"radius": 1}),
     "--clearance": ("--clearance 1,3", {"clearance": (1, 3)}),

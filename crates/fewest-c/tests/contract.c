@@ -91,7 +91,7 @@ static void options_are_checked_and_kept(void) {
     TRY(fewest_options_add_door(options, &AT(0, 2), 1, &AT(1, 0), 1));
     EXPECT(distance(map, AT(0, 0), AT(0, 2), options) == 4);
     TRY(fewest_options_add_cells(options, "from", &AT(0, 1), 1));
-    REFUSED(fewest_map_distance(map, AT(0, 0), AT(0, 2), options, &found), FEWEST_INVALID, "leave out `from`");
+    REFUSED(fewest_map_distance(map, AT(0, 0), AT(0, 2), options, &found), FEWEST_INVALID, "the option `from`");
     TRY(fewest_map_path_any(map, NULL, FEWEST_UNLISTED, &AT(0, 2), 1, options, &path));
     TRY(fewest_path_cost(path, &found));
     EXPECT(found == 5);

@@ -87,5 +87,10 @@ fn an_option_that_would_do_nothing_is_refused() {
     run("info - --limit 3", "S.E\n").fails("--limit is an option of a question");
     run("path - --facing east", "S.E\n").fails("--facing needs --turn");
     run("path - --unknown free", "S.E\n").fails("--unknown");
-    run("info - --wall 255", "P2 2 1 255 255 0").fails("--wall");
+}
+
+#[test]
+fn the_wall_of_a_picture_is_a_grey() {
+    assert!(run("info -", "P2 2 1 255 255 0").out.contains("walls:   1"));
+    assert!(run("info - --wall 255", "P2 2 1 255 255 0").out.contains("walls:   2"));
 }

@@ -56,7 +56,7 @@ impl Projection {
     /// `Err` if no shift is known for that place. A datum that has none anywhere needs none, if it is on a sphere or on
     /// the ellipsoid of WGS 84.
     fn shift_to_wgs84(&self, near: Option<Point>) -> Result<Option<Conversion>, ()> {
-        let shifts = |near| self.datums.iter().filter_map(move |datum| Conversion::to_wgs84(datum, near));
+        let shifts = |near| self.datums.iter().flat_map(move |datum| Conversion::to_wgs84(datum, near));
         // The registry has a few shifts in wrong units, such as the first of CH1903, which move a point by 100 km.
         let is_sound = |shift: &Conversion| {
             near.is_none_or(|near| {

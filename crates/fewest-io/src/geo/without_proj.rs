@@ -12,8 +12,8 @@ impl Conversion {
         None
     }
 
-    pub fn to_wgs84(_: &str, _: Option<[f64; 2]>) -> Option<Self> {
-        None
+    pub fn to_wgs84(_: &str, _: Option<[f64; 2]>) -> impl Iterator<Item = Self> {
+        std::iter::empty()
     }
 
     pub fn forward(&self, _: [f64; 2]) -> Option<[f64; 2]> {
