@@ -8,7 +8,7 @@ import { ENGINE } from "./modules.js";
 import type { MapOptions, QueryOptions } from "./options.js";
 import { plainCell, type Cell, type Places } from "./places.js";
 import { checkOptions } from "./tape.js";
-import { chunks, Unpacker, type Path } from "./unpacking.js";
+import { chunks, type Path } from "./unpacking.js";
 
 /** Starts or goals; if they are left out, those that the map's file marks. */
 type Ends = Places | null;

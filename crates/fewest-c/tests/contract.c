@@ -101,7 +101,7 @@ static void options_are_checked_and_kept(void) {
 }
 
 static void count_notice(fewest_level level, const char *message, void *count) {
-    EXPECT(level == FEWEST_WARNING && strstr(message, "no effect on a path"));
+    EXPECT(level == FEWEST_NOTE && strstr(message, "was snapped"));
     ++*(int *)count;
 }
 
@@ -123,13 +123,13 @@ static void options_hold_from_call_to_call(void) {
     TRY(fewest_options_set_number(options, "turn", 10));
     EXPECT(distance(map, AT(0, 0), AT(1, 2), options) == 13);
 
-    TRY(fewest_options_set_number(options, "threads", 1));
+    TRY(fewest_options_set_switch(options, "snap", true));
     TRY(fewest_options_on_notice(options, count_notice, &notices));
     TRY(fewest_map_distances(map, &AT(0, 0), &AT(1, 2), 1, options, &found));
     EXPECT(found == 13 && notices == 0);
-    EXPECT(distance(map, AT(0, 0), AT(1, 2), options) == 13 && notices == 1);
-    EXPECT(distance(map, AT(0, 0), AT(1, 2), options) == 13 && notices == 2);
-    TRY(fewest_options_unset(options, "threads"));
+    EXPECT(distance(map, AT(-1, 0), AT(1, 2), options) == 13 && notices == 1);
+    EXPECT(distance(map, AT(-1, 0), AT(1, 2), options) == 13 && notices == 2);
+    TRY(fewest_options_unset(options, "snap"));
 
     TRY(fewest_canceller_new(&canceller));
     TRY(fewest_options_set_canceller(options, canceller));

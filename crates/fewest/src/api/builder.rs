@@ -31,9 +31,9 @@ use crate::space::wrap::Wrap;
 /// let hall = Map::builder(Grid::with_wall((1, 5), &[0, 1, 1, 1, 1], 0)?);
 /// let robot = hall.clone().spacing([0.5]).world_units().radius(0.5).clearance(4.0, 1.0).build()?;
 /// assert_eq!([1, 2, 3].map(|col| robot.cost((0, col))), [None, Some(3.0), Some(1.0)]);
-/// assert_eq!(robot.grid().cost((0, 1)), Some(1.0));
+/// assert_eq!(robot.grid()?.cost((0, 1)), Some(1.0));
 /// assert_eq!(robot.snap((0, 0))?, (0, 2).into());
-/// assert_eq!(hall.clone().size(2).build()?.regions(), 0);
+/// assert_eq!(hall.clone().size(2).build()?.regions()?, 0);
 /// let slope = hall.elevation([0.0, 0.0, 0.1, 0.2, 0.3]).build()?;
 /// assert!(slope.distance((0, 1), (0, 4))? > slope.distance((0, 4), (0, 1))?);
 /// # Ok::<(), fewest::Error>(())
