@@ -58,6 +58,7 @@ fn unfenced(text: &str) -> Option<String> {
 }
 
 /// White space, and the invisible marks that come with pasted or joined files.
+#[inline]
 pub fn is_space(letter: char) -> bool {
     letter.is_whitespace() || matches!(letter, '\u{FEFF}' | '\u{200B}' | '\u{1A}')
 }

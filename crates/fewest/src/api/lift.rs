@@ -30,6 +30,7 @@ impl<'a> Lift<'a> {
     pub const MAX_FLOORS: usize = 1_000_000_000;
 
     /// A building with these jumps, from the first floor up.
+    #[inline]
     pub fn new(jumps: &'a [u32]) -> Result<Self> {
         require!(
             (1..=Self::MAX_FLOORS).contains(&jumps.len()),
@@ -41,6 +42,7 @@ impl<'a> Lift<'a> {
     }
 
     /// Sets the cost of a press (1 by default), and what each floor travelled adds to it (0 by default).
+    #[inline]
     pub fn costs(self, press: f64, floor: f64) -> Result<Self> {
         require!(
             [press, floor].iter().all(|cost| (0.0..=1e200).contains(cost)),

@@ -56,6 +56,7 @@ impl Layout {
         (self.first + cell.layer().unwrap_or(0) * self.plane + cell.row() * self.stride + cell.col()) as At
     }
 
+    #[inline]
     pub fn locate(&self, cell: Cell) -> Result<At> {
         self.shape.locate(cell).map(|_| self.at(cell))
     }
