@@ -58,3 +58,22 @@ def test_a_vast_map_in_a_few_bytes(name, cause):
     line = 'ulimit -v 2097152; exec "$0" info "$1"'
     done = subprocess.run(["sh", "-c", line, COMMAND, CASES / name], capture_output=True, text=True)
     assert done.returncode == 2 and cause in done.stderr and name in done.stderr, done.stderr
+
+
+@pytest.mark.parametrize("command", ["field", "matrix", "network"])
+def test_overlapping_zones_take_the_memory_of_a_few_fields(command, cli, tmp_path):
+    side, count = 200, 60
+
+    def zone(number):
+        x, y, far = 500_000 + 30 * number, 4_000_000, 30 * (side - count)
+        ring = [[x, y], [x + far, y], [x + far, y + 30 * side], [x, y + 30 * side], [x, y]]
+        return {"type": "Feature", "properties": {}, "geometry": {"type": "Polygon", "coordinates": [ring]}}
+
+    zones = tmp_path / "zones.geojson"
+    zones.write_text(json.dumps({"type": "FeatureCollection", "features": [*map(zone, range(count))]}))
+    land = esri(tmp_path / "land.asc", side)
+    beyond_one_point = bytes_taken(command, land, "--from", zones) - bytes_taken("field", land, "--from", "0,0")
+    assert beyond_one_point < 12 * side * (side - count) * count / 2
+    if command == "matrix":
+        costs = [row.split(",")[2] for row in cli("matrix", land, "--from", zones, "--to", f"0,{side - 1}").split()[1:]]
+        assert costs == [str(30 * (count - number)) for number in range(count)]

@@ -6,6 +6,7 @@ import fewest
 import numpy as np
 import pytest
 from conftest import ROOT
+from pyproj import Geod
 
 SIDE = 201
 MIDDLE = (100, 100)
@@ -24,6 +25,7 @@ KINDS = {
     "open ground": (scattered(0), {}, MIDDLE),
     "open ground, with cells of 1×5": (scattered(0), {"spacing": (1, 5)}, MIDDLE),
     "open ground, past a side that wraps": (scattered(0), {"wrap": "cols"}, (100, 30)),
+    "the globe, from 80° north to 60°": (scattered(0), {"crs": 4326, "transform": (0.1, 0, 0, 0, -0.1, 80.05)}, MIDDLE),
     "2% scattered walls": (scattered(0.02), {}, MIDDLE),
     "10% scattered walls": (scattered(0.1), {}, MIDDLE),
     "30% scattered walls": (scattered(0.3), {}, MIDDLE),
@@ -41,7 +43,10 @@ def errors(kind):
     cells = np.random.default_rng(0).permutation(cells)[:400]
     sources = [source] * len(cells)
     exact = np.hypot(gaps[0], gaps[1] * options.get("spacing", (1, 1))[1])[tuple(cells.T)]
-    if not is_free.all():
+    if "crs" in options:
+        here = np.ones(len(cells))
+        exact = Geod(ellps="WGS84").inv(10 * here, 70 * here, 0.1 * cells[:, 1], 80 - 0.1 * cells[:, 0])[2]
+    elif not is_free.all():
         exact = fewest.Map(is_free, moves="any").distances(sources, cells)
     in_field = 100 * np.abs(field[tuple(cells.T)] / exact - 1)
     in_paths = 100 * np.abs(smooth.distances(sources[:100], cells[:100]) / exact[:100] - 1)

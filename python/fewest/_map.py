@@ -21,7 +21,7 @@ from ._declared import (
     PairsOptions,
     PathOptions,
 )
-from ._errors import InvalidError
+from ._errors import InvalidError, TooLargeError
 from ._labelled import Template, relabel
 from ._options import ARRAY_DEFAULTS, MAP_OPTIONS, takes
 from ._results import BestPaths, Field, Path
@@ -31,7 +31,6 @@ from ._zones import Network, ZoneMatrix
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-EXACT_BELOW = 2**53
 """A float holds every integer below this. A path has the exact sum of larger ones."""
 
 PLAIN_OPTIONS = frozenset(["moves", "corners", "model", "wall", "spacing", "size", "radius", "clearance", "world"])
@@ -217,10 +216,12 @@ class Map:
         >>> Map([[1, 5, 1]]).distance((0, 0), (0, 2))
         6.0
         """
-        cost = self._core.distance(self._places(start), self._places(goal), self._tidy(dict(options)))
-        if cost is not None and cost >= EXACT_BELOW and (path := self.path(start, goal, **options)):
-            return path.cost
-        return cost
+        try:
+            return self._core.distance(self._places(start), self._places(goal), self._tidy(dict(options)))
+        except TooLargeError:
+            # Only a path holds a sum of integers past 2**53.
+            path = self.path(start, goal, **options)
+            return None if path is None else path.cost
 
     @takes(FieldOptions)
     def field(self, sources: Places | None = None, **options: Unpack[FieldOptions]) -> Field:

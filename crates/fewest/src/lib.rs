@@ -44,6 +44,7 @@ pub use api::puzzle::{MoveCost, Puzzle, Solution};
 pub use api::query::Query;
 pub use api::searcher::Searcher;
 pub use api::workspace::Workspace;
+pub use api::zone::{Run, Zone};
 pub use base::cell::Cell;
 pub use base::error::{Error, ErrorKind};
 pub use base::shape::Shape;

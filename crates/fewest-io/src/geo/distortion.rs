@@ -44,6 +44,19 @@ impl Georeference {
         }
         Ok(filled(&mesh).map(|metrics| Distortion::new(nodes[1], metrics)).transpose()?)
     }
+
+    /// Whether its rows go once round the globe, so that the last column adjoins the first.
+    #[doc(hidden)]
+    pub fn goes_round_globe(&self) -> bool {
+        let Some(ruler) = Ruler::new(self).filter(|_| self.shape.cols() > 2) else { return false };
+        let last = (self.shape.cols() - 1) as f64;
+        let apart = |cols: [f64; 2]| {
+            let [a, b] = cols.map(|col| ruler.in_space([self.middle()[0], col]));
+            Some(a?.iter().zip(b?).map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt())
+        };
+        // Files round the width of their cells.
+        apart([0.0, last]).zip(apart([0.0, 1.0])).is_some_and(|(round, step)| (round / step - 1.0).abs() < 0.25)
+    }
 }
 
 /// The lengths of a step down, of one across, and of both diagonals.

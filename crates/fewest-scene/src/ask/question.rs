@@ -17,6 +17,7 @@ use crate::options::{Call, Options};
 use crate::places::ends::{Ends, Role, SnapOutcome};
 use crate::places::locator::Locator;
 use crate::places::numbering::{Numbering, Numberings};
+use crate::places::shape_cells::ShapeCells;
 use crate::places::snapping::Snapper;
 
 /// A query whose places have been found.
@@ -141,7 +142,17 @@ impl<'a> QuestionBuilder<'a> {
 
     fn no_ends(self) -> Result<[Ends<'a>; 2]> {
         let first = if self.call == Call::Field { Role::Source } else { Role::Start };
-        Ok([Ends::new(self.snapper(), first)?, Ends::new(self.snapper(), Role::Goal)?])
+        let mut ends = [Ends::new(self.snapper(), first)?, Ends::new(self.snapper(), Role::Goal)?];
+        for ends in &mut ends {
+            ends.shape_cells = match self.call {
+                Call::Matrix | Call::Network => ShapeCells::Runs(Vec::new()),
+                Call::Pairs => ShapeCells::All,
+                // A later shape may start cheaper, and so win a cell.
+                _ if !self.options.start_costs.is_empty() => ShapeCells::All,
+                _ => ShapeCells::unclaimed(self.loaded.info.shape()),
+            };
+        }
+        Ok(ends)
     }
 
     fn add_ends(self, ends: &mut Ends, place: &Place, report: Reporter) -> Result<()> {

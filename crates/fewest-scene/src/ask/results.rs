@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use fewest::internal::memory;
-use fewest::{Cell, Link, Map, Query};
+use fewest::{Cell, Link, Map, Query, Run};
 use fewest_io::Id;
 use fewest_io::internal::{Result, write_costs};
 
 use crate::places::numbering::{Numbering, Numberings, Route};
+use crate::places::shape_cells::ShapeCells;
 
 /// For every cell, the cost of the best path by way of it.
 #[derive(Clone, Debug)]
@@ -114,7 +115,13 @@ impl Network {
                 ids,
             }
         };
-        Ok(Self { links: memory::collect(links.into_iter().map(route))?, cells: memory::copy(query.starts())? })
+        let (mut cells, mut unclaimed) = (Vec::new(), ShapeCells::unclaimed(map.shape()));
+        for cell in zones.iter().flatten().copied().flat_map(Run::cells) {
+            if unclaimed.add(cell, false, 0)? {
+                memory::push(&mut cells, cell)?;
+            }
+        }
+        Ok(Self { links: memory::collect(links.into_iter().map(route))?, cells })
     }
 
     /// How many groups of zones its links leave apart.
@@ -137,6 +144,6 @@ impl Network {
 }
 
 /// The numbers and the cells of the zones of which any cell is left.
-fn without_empty(zones: Vec<Vec<Cell>>) -> (Vec<usize>, Vec<Vec<Cell>>) {
+fn without_empty(zones: Vec<Vec<Run>>) -> (Vec<usize>, Vec<Vec<Run>>) {
     zones.into_iter().enumerate().filter(|(_, cells)| !cells.is_empty()).unzip()
 }

@@ -97,12 +97,17 @@ impl<'a> Search<'a> {
     #[inline]
     pub fn distance(mut self, from: impl Into<Place>, to: impl Into<Place>) -> Result<Option<f64>> {
         let (from, to) = (from.into(), to.into());
-        if let Some([start, goal]) = self.two_cells(&from, &to) {
-            return self.loaded.map.distance(start, goal).map_err(|error| self.loaded.name_in(error));
-        }
-        let query = match self.plain_query(Call::Path, &from, &to)? {
+        let cost = match self.two_cells(&from, &to) {
+            Some([start, goal]) => self.loaded.map.distance(start, goal).map_err(|error| self.loaded.name_in(error))?,
+            None => self.distance_under_options(&from, &to)?,
+        };
+        if cost.is_some_and(is_rounded) { self.check_exact(cost).map(|()| cost) } else { Ok(cost) }
+    }
+
+    fn distance_under_options(&mut self, from: &Place, to: &Place) -> Result<Option<f64>> {
+        let query = match self.plain_query(Call::Path, from, to)? {
             Some(query) => query,
-            None => self.question(Call::Path, &from, &to)?.query,
+            None => self.question(Call::Path, from, to)?.query,
         };
         self.run(&query, |map, query| map.searcher().distance(query))
     }
@@ -187,7 +192,6 @@ impl<'a> Search<'a> {
 
     /// Refuses sums of integers that a double has rounded. A path alone has room for them.
     fn check_exact(&self, sums: impl IntoIterator<Item = f64>) -> Result<()> {
-        let is_rounded = |sum: f64| sum.is_finite() && sum >= (1u64 << f64::MANTISSA_DIGITS) as f64;
         if !(self.loaded.map.may_round_integers() && sums.into_iter().any(is_rounded)) {
             return Ok(());
         }
@@ -249,4 +253,10 @@ impl<'a> Search<'a> {
         }
         Ok(answer)
     }
+}
+
+/// Whether a sum of integers may have lost digits.
+#[inline]
+fn is_rounded(sum: f64) -> bool {
+    sum.is_finite() && sum >= (1u64 << f64::MANTISSA_DIGITS) as f64
 }

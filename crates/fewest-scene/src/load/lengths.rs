@@ -1,6 +1,6 @@
 //! How a map's lengths are measured: in its plane, on the globe, or on the ground under its projection.
 
-use fewest::{Distortion, Globe, MapBuilder, Moves};
+use fewest::{Distortion, Globe, MapBuilder, Moves, Wrap};
 use fewest_io::internal::{Result, Unit};
 use fewest_io::{Error, MapInfo, Message, Setting};
 
@@ -15,6 +15,8 @@ pub(crate) struct Lengths {
     pub distortion: Option<Distortion>,
     /// Whether the last column of a globe is the first one again, as 180° is -180°.
     pub repeats_first_column: bool,
+    /// Set for a projection such as Mercator's that has all longitudes.
+    wrap: Option<Wrap>,
     /// What the file's lengths were multiplied by, so that slopes are in metres; `None` if they were not.
     pub metres_a_unit: Option<f64>,
 }
@@ -70,6 +72,8 @@ impl Lengths {
         }
         self.globe = world.globe();
         self.distortion = if self.globe.is_none() { world.distortion()? } else { None };
+        let has_parallels = self.distortion.as_ref().is_some_and(Distortion::varies_by_row_alone);
+        self.wrap = (has_parallels && world.goes_round_globe()).then_some(Wrap::Cols);
         let repeated = if self.globe.is_some() { world.repeated_columns() } else { 0 };
         self.repeats_first_column = repeated == 1;
         let steps_to_neighbours = matches!(options.moves, None | Some(Moves::Four | Moves::Eight | Moves::King));
@@ -94,6 +98,7 @@ impl Lengths {
         let builder = if self.spacing.is_empty() { builder } else { builder.spacing(self.spacing.clone()) };
         let builder =
             with(with(builder, self.globe, MapBuilder::globe), self.distortion.clone(), MapBuilder::distortion);
+        let builder = with(builder, self.wrap, MapBuilder::wrap);
         // The two columns are one place, so it costs nothing to go from one to the other.
         let last = info.shape().cols() - 1;
         let rows = 0..if self.repeats_first_column { info.shape().rows() } else { 0 };

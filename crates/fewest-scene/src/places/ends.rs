@@ -5,6 +5,7 @@ use fewest::{Cell, ErrorKind};
 use fewest_io::internal::{Location, Piece, Result, counted};
 use fewest_io::{Message, Reporter};
 
+use super::shape_cells::ShapeCells;
 use super::snapping::Snapper;
 use super::zones::Zones;
 use crate::diagnostics::note;
@@ -47,6 +48,7 @@ pub(crate) struct Ends<'a> {
     pub(super) cells: Vec<Cell>,
     pub outcomes: Vec<SnapOutcome>,
     pub(super) zones: Zones,
+    pub shape_cells: ShapeCells,
     /// Whether the line or polygon at hand has had a free cell.
     shape_has_free_cell: bool,
     /// The notes of the first few snaps.
@@ -67,6 +69,7 @@ impl<'a> Ends<'a> {
             cells: Vec::new(),
             outcomes: Vec::new(),
             zones: Zones::default(),
+            shape_cells: ShapeCells::All,
             shape_has_free_cell: false,
             first_snaps: Vec::new(),
             farthest_snap: None,
@@ -78,12 +81,15 @@ impl<'a> Ends<'a> {
     pub fn add(&mut self, mut end: Location) -> Result<()> {
         if let Some(Piece { is_first, is_last }) = end.piece {
             self.shape_has_free_cell &= !is_first;
-            let may_have_others = self.shape_has_free_cell || !is_last;
-            if may_have_others && !self.snapper.ground.is_free(end.cell)? {
+            let is_free = self.snapper.ground.is_free(end.cell)?;
+            let is_first = !self.shape_has_free_cell;
+            self.shape_has_free_cell |= is_free;
+            let is_place =
+                if is_free { self.shape_cells.add(end.cell, is_first, self.cells.len())? } else { is_first && is_last };
+            if !is_place {
                 return Ok(());
             }
-            end.piece = Some(Piece { is_first: !self.shape_has_free_cell, is_last });
-            self.shape_has_free_cell = true;
+            end.piece = Some(Piece { is_first, is_last });
         }
         let (cell, outcome) = self.resolve(&end)?;
         memory::push(&mut self.cells, cell)?;

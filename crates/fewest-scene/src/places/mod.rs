@@ -5,5 +5,6 @@ pub(crate) mod ground;
 pub(crate) mod locator;
 pub(crate) mod numbering;
 pub(crate) mod pairs;
+pub(crate) mod shape_cells;
 pub(crate) mod snapping;
 pub(crate) mod zones;

@@ -1,11 +1,12 @@
 //! How the cells that the engine is given stand to the user's places, some of which were skipped or are zones.
 
 use fewest::internal::memory;
-use fewest::{Cell, Path};
+use fewest::{Cell, Path, Run};
 use fewest_io::Id;
 use fewest_io::internal::{Result, refuse};
 
 use super::ends::{Ends, SnapOutcome};
+use super::shape_cells::ShapeCells;
 use super::zones::Zones;
 
 /// A best path, and which of the places that were given it joins. A zone counts as one place.
@@ -60,6 +61,8 @@ pub(crate) struct Numbering {
     pub zones: Zones,
     /// The place of each cell; `None` if none was skipped.
     kept: Option<Vec<usize>>,
+    /// The cells of shapes that are no places of their own, each run with the place that it belongs to.
+    runs: Vec<(usize, Run)>,
 }
 
 impl Numbering {
@@ -70,14 +73,15 @@ impl Numbering {
     }
 
     /// Returns the cells that were not skipped too.
-    pub fn of(Ends { mut cells, outcomes, mut zones, .. }: Ends) -> Result<(Self, Vec<Cell>)> {
+    pub fn of(Ends { mut cells, outcomes, mut zones, shape_cells, .. }: Ends) -> Result<(Self, Vec<Cell>)> {
         zones.finish();
         let kept = (0..outcomes.len()).filter(|&place| outcomes[place] != SnapOutcome::Skipped);
         let kept = outcomes.contains(&SnapOutcome::Skipped).then(|| memory::collect(kept)).transpose()?;
         if let Some(kept) = &kept {
             cells = memory::collect(kept.iter().map(|&place| cells[place]))?;
         }
-        Ok((Self { outcomes, zones, kept }, cells))
+        let runs = if let ShapeCells::Runs(runs) = shape_cells { runs } else { Vec::new() };
+        Ok((Self { outcomes, zones, kept, runs }, cells))
     }
 
     fn outcome(&self, place: usize) -> SnapOutcome {
@@ -119,10 +123,15 @@ impl Numbering {
     }
 
     /// The cells of each zone.
-    pub fn group(&self, cells: &[Cell]) -> Result<Vec<Vec<Cell>>> {
+    pub fn group(&self, cells: &[Cell]) -> Result<Vec<Vec<Run>>> {
         let mut zones = memory::filled(self.zones.len(), Vec::new())?;
-        for (zone, &cell) in self.zones_of_cells().zip(cells) {
-            memory::push(&mut zones[zone], cell)?;
+        let mut runs = self.runs.iter().peekable();
+        for (place, &cell) in self.places().zip(cells) {
+            let zone = &mut zones[self.zones.zone_of(place)];
+            memory::push(zone, cell.into())?;
+            while let Some(&(_, run)) = runs.next_if(|(own, _)| *own == place) {
+                memory::push(zone, run)?;
+            }
         }
         Ok(zones)
     }

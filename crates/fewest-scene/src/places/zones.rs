@@ -17,6 +17,8 @@ pub(crate) struct Zones {
     ids: Vec<Option<Id>>,
     by_id: FxHashMap<Id, u32>,
     has_shapes_or_ids: bool,
+    /// The value of the last place, if that named its zone.
+    last_value: Option<f64>,
 }
 
 impl Zones {
@@ -32,7 +34,15 @@ impl Zones {
     }
 
     pub fn add(&mut self, location: &Location) -> Result<()> {
+        // The cells of a mask, or of one zone of a raster, mostly follow each other.
+        if let Some(&zone) =
+            self.zone_of.last().filter(|_| location.value.is_some() && location.value == self.last_value)
+        {
+            self.places += 1;
+            return Ok(memory::push(&mut self.zone_of, zone)?);
+        }
         let by_value = location.zone();
+        self.last_value = location.value.filter(|_| by_value.is_some());
         let id = location.id.or(by_value.as_ref());
         self.has_shapes_or_ids |= location.id.is_some() || location.piece.is_some();
         if id.is_some() || location.piece.is_some() || !self.is_plain() {

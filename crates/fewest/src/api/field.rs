@@ -46,6 +46,8 @@ pub struct Field {
     stamp: Option<Version>,
     pub(super) sources: Sources,
     pub(super) distances: Vec<f64>,
+    /// The distances of the cells' corners, from which a smooth field is repaired.
+    corners: Option<Vec<f64>>,
     pub(super) derived: Derived,
 }
 
@@ -63,7 +65,8 @@ pub(super) struct Derived {
 pub(super) struct Sources {
     /// In the query's order, which labels count by.
     pub given: Vec<Seed>,
-    sorted: Vec<Seed>,
+    /// `None` if they were given as kernels take them, as the cells of a mask are.
+    sorted: Option<Vec<Seed>>,
     pub limit: Limit,
     pub way: SearchDirection,
     pub rules: Option<Arc<Rules>>,
@@ -75,8 +78,8 @@ pub(super) struct Sources {
 
 impl Sources {
     pub fn new(given: Vec<Seed>, limit: Limit, way: SearchDirection) -> Allocated<Self> {
-        let mut sorted = memory::copy(&given)?;
-        sort_seeds(&mut sorted);
+        let mut sorted = (!given.is_sorted_by(|a, b| a.at < b.at)).then(|| memory::copy(&given)).transpose()?;
+        sorted.iter_mut().for_each(sort_seeds);
         Ok(Self { given, sorted, limit, way, rules: None, avoid: None, progress: None, threads: None })
     }
 
@@ -92,7 +95,7 @@ impl Sources {
     }
 
     pub fn ends(&self) -> Ends<'_> {
-        Ends { starts: &self.sorted, goals: &[], limit: self.limit, way: self.way }
+        Ends { starts: self.sorted.as_ref().unwrap_or(&self.given), goals: &[], limit: self.limit, way: self.way }
     }
 
     /// Makes a later search for a field, whose query and searcher may be gone.
@@ -123,7 +126,7 @@ impl Field {
         let distances = runner.field(sources.ends(), &sources.given)?;
         let derived =
             Derived { labels: distances.labels.map_or_else(OnceLock::new, OnceLock::from), ..Derived::default() };
-        Ok(Self { terrain, stamp, sources, distances: distances.values, derived })
+        Ok(Self { terrain, stamp, sources, distances: distances.values, corners: distances.corners, derived })
     }
 
     pub(super) fn solved(&self) -> Solved<'_> {
@@ -137,8 +140,8 @@ impl Field {
         }
     }
 
-    /// Brings the field up to date with its map's edits (see [`Map::set`]), so that it equals a new one.
-    /// That takes time for the cells whose distance changes. On an error, the field stays as it was.
+    /// Brings the field up to date with its map's edits (see [`Map::set`]), so that it equals a new one, or comes
+    /// within the error of smooth travel. That takes time for the cells whose distance changes. On an error, the field stays as it was.
     pub fn repair(&mut self, map: &Map) -> Result<()> {
         let now = map.history.stamp();
         let Some(then) = self.stamp.filter(|then| then.map == now.map) else {
@@ -158,7 +161,7 @@ impl Field {
             avoids: self.sources.avoid.is_some(),
             has_same_limit: limit == self.sources.limit,
         };
-        if let Some(edits) = map.history.since(then).filter(|_| can_repair_in_place(map.terrain.properties(), request))
+        if let Some(edits) = map.history.since(then).filter(|_| can_repair_in_place(request))
             && self.repair_in_place(&map.terrain, edits)?
         {
             self.stamp = Some(now);
@@ -178,7 +181,19 @@ impl Field {
 
     /// Returns `false`, and has changed nothing, if a new field would be quicker.
     fn repair_in_place(&mut self, now: &Arc<Terrain>, edits: RecentEdits) -> Result<bool> {
-        if !repair(now, self.sources.ends(), edits.cells, &mut self.distances, repair_budget(now.properties()))? {
+        let ends = self.sources.ends();
+        let is_repaired = if now.properties().is_smooth {
+            let Some(mut corners) = self.corners.take() else { return Ok(false) };
+            let distances = [&mut self.distances[..], &mut corners];
+            let is_repaired = self
+                .sources
+                .search(now, &Views::default(), |runner| runner.repair_smooth(ends, edits.cells, distances))?;
+            self.corners = is_repaired.then_some(corners);
+            is_repaired
+        } else {
+            repair(now, ends, edits.cells, &mut self.distances, repair_budget(now.properties()))?
+        };
+        if !is_repaired {
             return Ok(false);
         }
         // It keeps costs of its own if it can: sharing the map's again makes the map's next edit copy them all.

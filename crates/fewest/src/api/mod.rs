@@ -22,3 +22,4 @@ mod question;
 pub(crate) mod searcher;
 mod steering;
 pub(crate) mod workspace;
+pub(crate) mod zone;

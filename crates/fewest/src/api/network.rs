@@ -7,6 +7,7 @@ use super::matrix::MOST_PAIRS;
 use super::path::Path;
 use super::query::{Options, Query};
 use super::searcher::Searcher;
+use super::zone::{Run, Zone, cells_of, size_of_zone};
 use crate::base::cell::Cell;
 use crate::base::error::{Result, require};
 use crate::base::memory::{self, Allocated};
@@ -41,36 +42,38 @@ pub struct Link {
 /// ```
 impl Map {
     /// The least cost from any cell of each zone to any of each other, in one row for each zone of `from`.
-    pub fn zone_matrix(&self, from: &[Vec<Cell>], to: &[Vec<Cell>], query: &Query) -> Result<Vec<Option<f64>>> {
+    pub fn zone_matrix(&self, from: &[impl Zone], to: &[impl Zone], query: &Query) -> Result<Vec<Option<f64>>> {
         let (rows, cols) = (from.len(), to.len());
         require!(
             rows.saturating_mul(cols) <= MOST_PAIRS,
             "a matrix of {rows}×{cols} is past the limit of {MOST_PAIRS} pairs"
         );
-        let form = matrix_form(self.terrain.properties(), query.options.batch_request(), [from, to]);
+        let are_cells = from.iter().map(size_of_zone).chain(to.iter().map(size_of_zone)).all(|size| size == 1);
+        let form = matrix_form(self.terrain.properties(), query.options.batch_request(), [rows, cols], are_cells);
         if let ZoneMatrixForm::Cells = form {
-            return self.matrix(&query.with_ends(from.concat(), to.concat()));
+            return self.matrix(&query.with_ends(cells_of(from)?, cells_of(to)?));
         }
-        let query = query.with_ends(Vec::new(), to.concat());
+        self.check_zones(to, |cell| query.options.goal(self, cell))?;
+        let query = query.with_ends(Vec::new(), Vec::new());
         let batch = Batch::new(self, &query)?;
         let options = query.options.for_part();
         if let ZoneMatrixForm::Pairs = form {
             return batch.each(rows * cols, |searcher, pair| {
-                searcher.distance_between(&from[pair / cols], &to[pair % cols], &options)
+                searcher.distance_between(&cells_of([&from[pair / cols]])?, &cells_of([&to[pair % cols]])?, &options)
             });
         }
         if let ZoneMatrixForm::InwardFields = form {
-            from.iter().flatten().try_for_each(|&cell| self.check_end(cell).map(drop))?;
+            self.check_zones(from, |cell| self.terrain.end(cell))?;
             let options = Options { inward: true, ..options };
             let columns = batch.each(cols, |searcher, col| {
-                let field = searcher.ask(&to[col], &options, |question| question.field())?;
+                let field = searcher.ask(&cells_of([&to[col]])?, &options, |question| question.field())?;
                 Ok(memory::collect(from.iter().map(|zone| nearest_in(zone, &field).map(|(_, cost)| cost)))?)
             })?;
             return Ok(memory::collect((0..rows * cols).map(|pair| columns[pair % cols][pair / cols]))?);
         }
         let rows = batch.each(rows, |searcher, row| {
-            let field = searcher.ask(&from[row], &options, |question| question.field())?;
-            let cost = |zone: &Vec<Cell>| nearest_in(zone, &field).map(|(_, cost)| cost);
+            let field = searcher.ask(&cells_of([&from[row]])?, &options, |question| question.field())?;
+            let cost = |zone| nearest_in(zone, &field).map(|(_, cost)| cost);
             Ok(memory::collect(to.iter().map(cost))?)
         })?;
         Ok(memory::collect(rows.into_iter().flatten())?)
@@ -81,16 +84,17 @@ impl Map {
     ///
     /// If they never differ, as under the `mean` model on level ground, this takes the time of a few fields.
     /// Otherwise it takes a field for each zone.
-    pub fn network(&self, zones: &[Vec<Cell>], query: &Query) -> Result<Vec<Link>> {
+    pub fn network(&self, zones: &[impl Zone], query: &Query) -> Result<Vec<Link>> {
         let options = &query.options;
-        let form = tree_form(self.terrain.properties(), options.batch_request());
+        let cells = zones.iter().map(size_of_zone).sum();
+        let form = tree_form(self.terrain.properties(), options.batch_request(), cells);
         if let TreeForm::Matrix = form {
             return self.links(zones, &spanning_forest(zones.len(), self.cheaper_ways(zones, query)?)?, query);
         }
         require!(options.start_costs.is_empty(), "a network takes no starting costs");
         let options = Options { inward: false, ..options.clone() };
-        let field = self.searcher().ask(&zones.concat(), &options, |question| question.field())?;
-        let zone_of = zones.iter().zip(0..).flat_map(|(zone, number)| std::iter::repeat_n(number, zone.len()));
+        let field = self.searcher().ask(&cells_of(zones)?, &options, |question| question.field())?;
+        let zone_of = zones.iter().zip(0..).flat_map(|(zone, number)| std::iter::repeat_n(number, size_of_zone(zone)));
         let catchments = Catchments::of(field.solved(), &memory::collect(zone_of)?)?;
         let tree = spanning_forest(zones.len(), catchments.bridges()?)?;
         if let TreeForm::CatchmentsAndSearches = form {
@@ -98,8 +102,9 @@ impl Map {
         }
         let link = |runner: &mut Runner, bridge @ Bridge { from, to, cost }| {
             let mut path = Path::traced(Cost::Double(cost), &catchments.trail(bridge)?, 0.0, runner)?;
-            path.start_index = zones[from].iter().position(|&cell| cell == path.start()).unwrap_or(0);
-            path.goal_index = zones[to].iter().position(|&cell| cell == path.goal()).or(Some(0));
+            path.start_index =
+                zones[from].runs().flat_map(Run::cells).position(|cell| cell == path.start()).unwrap_or(0);
+            path.goal_index = zones[to].runs().flat_map(Run::cells).position(|cell| cell == path.goal()).or(Some(0));
             Ok(Link { from, to, path })
         };
         field
@@ -108,14 +113,15 @@ impl Map {
     }
 
     /// A link for every two zones that can be joined.
-    pub fn all_links(&self, zones: &[Vec<Cell>], query: &Query) -> Result<Vec<Link>> {
+    pub fn all_links(&self, zones: &[impl Zone], query: &Query) -> Result<Vec<Link>> {
         if !fields_give_all_links(self.terrain.properties(), query.options.batch_request()) {
             return self.links(zones, &self.cheaper_ways(zones, query)?, query);
         }
-        let query = query.with_ends(Vec::new(), zones.concat());
+        self.check_zones(zones, |cell| self.terrain.end(cell))?;
+        let query = query.with_ends(Vec::new(), Vec::new());
         let options = query.options.for_part();
         let from_each = Batch::new(self, &query)?.each(zones.len().saturating_sub(1), |searcher, from| {
-            let field = searcher.ask(&zones[from], &options, |question| question.field())?;
+            let field = searcher.ask(&cells_of([&zones[from]])?, &options, |question| question.field())?;
             let mut links = Vec::new();
             for (to, zone) in zones.iter().enumerate().skip(from + 1) {
                 let path = nearest_in(zone, &field).map(|(cell, _)| field.path_to(cell)).transpose()?;
@@ -126,7 +132,11 @@ impl Map {
         Ok(memory::collect(from_each.into_iter().flatten())?)
     }
 
-    fn cheaper_ways(&self, zones: &[Vec<Cell>], query: &Query) -> Result<Vec<Bridge>> {
+    fn check_zones<T>(&self, zones: &[impl Zone], check: impl Fn(Cell) -> Result<T>) -> Result<()> {
+        zones.iter().flat_map(Zone::runs).flat_map(Run::cells).try_for_each(|cell| check(cell).map(drop))
+    }
+
+    fn cheaper_ways(&self, zones: &[impl Zone], query: &Query) -> Result<Vec<Bridge>> {
         require!(!query.options.closest, "a network links zones, not the cells that are closest to them");
         let costs = self.zone_matrix(zones, zones, query)?;
         let way = |from: usize, to: usize| costs[from * zones.len() + to].map(|cost| Bridge { from, to, cost });
@@ -138,19 +148,32 @@ impl Map {
         Ok(ways?)
     }
 
-    fn links(&self, zones: &[Vec<Cell>], chosen: &[Bridge], query: &Query) -> Result<Vec<Link>> {
+    fn links(&self, zones: &[impl Zone], chosen: &[Bridge], query: &Query) -> Result<Vec<Link>> {
         let query = query.with_ends(Vec::new(), Vec::new());
         let options = query.options.for_part();
         let link = |searcher: &mut Searcher, index: usize| {
             let Bridge { from, to, .. } = chosen[index];
-            Ok(searcher.path_between(&zones[from], &zones[to], &options)?.map(|path| Link { from, to, path }))
+            Ok(searcher
+                .path_between(&cells_of([&zones[from]])?, &cells_of([&zones[to]])?, &options)?
+                .map(|path| Link { from, to, path }))
         };
         Ok(memory::collect(Batch::new(self, &query)?.each(chosen.len(), link)?.into_iter().flatten())?)
     }
 }
 
 /// The cell of a zone that has the least distance in a field, and that distance. Of equals, the first.
-fn nearest_in(zone: &[Cell], field: &Field) -> Option<(Cell, f64)> {
-    let reached = zone.iter().filter_map(|&cell| Some((cell, field.distance(cell)?)));
-    reached.min_by(|(_, a), (_, b)| a.total_cmp(b))
+fn nearest_in(zone: &impl Zone, field: &Field) -> Option<(Cell, f64)> {
+    let (mut nearest, mut least) = (None, f64::INFINITY);
+    for run in zone.runs() {
+        let distances = &field.distances()[field.shape().index(run.first)?..][..run.len as usize];
+        for (index, &distance) in (0..).zip(distances) {
+            if distance < least {
+                (nearest, least) = (Some(run.cell(index)), distance);
+            }
+        }
+        if least == 0.0 {
+            break;
+        }
+    }
+    nearest.map(|cell| (cell, least))
 }

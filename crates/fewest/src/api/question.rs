@@ -131,7 +131,7 @@ impl<'a> Question<'a> {
     }
 
     pub fn field(&mut self) -> Result<Field> {
-        let mut sources = Sources::new(memory::copy(&self.lists.starts)?, self.limit, self.options.way())?;
+        let mut sources = Sources::new(std::mem::take(&mut self.lists.starts), self.limit, self.options.way())?;
         sources.rules.clone_from(&self.options.rules);
         sources.avoid.clone_from(&self.options.avoid);
         sources.threads = self.options.threads;

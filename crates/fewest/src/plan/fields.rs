@@ -3,7 +3,8 @@
 use super::{LEAST_BUDGET, NARROWEST_TILED};
 use crate::base::threads;
 use crate::kernels::tiles::tight::Reading;
-use crate::space::terrain::properties::Properties;
+use crate::space::terrain::Terrain;
+use crate::space::terrain::properties::{Properties, Sweepable};
 
 /// A repair settles cells about this many times as slowly as a new field does.
 const SLOWNESS_OF_REPAIR: usize = 16;
@@ -19,8 +20,8 @@ pub(crate) struct RepairRequest {
 }
 
 /// Whether a repair in place is tried, before a new field is computed.
-pub(crate) fn can_repair_in_place(properties: &Properties, request: RepairRequest) -> bool {
-    !properties.is_smooth && !request.has_rules && !request.avoids && request.has_same_limit
+pub(crate) fn can_repair_in_place(request: RepairRequest) -> bool {
+    !request.has_rules && !request.avoids && request.has_same_limit
 }
 
 /// How many cells may be labelled for single paths before labelling all of them is the faster way.
@@ -37,4 +38,10 @@ pub(crate) fn reading(properties: &Properties, threads: Option<usize>) -> Option
 /// How many cells a repair may settle before a new field is the faster way.
 pub(crate) fn repair_budget(properties: &Properties) -> usize {
     properties.cells / SLOWNESS_OF_REPAIR + 4 * LEAST_BUDGET
+}
+
+/// If a smooth field can be repaired in place: how, and the cells that it may sweep before a new field is the faster way.
+pub(crate) fn smooth_repair(terrain: &Terrain) -> Option<(Sweepable, usize)> {
+    let properties = terrain.properties();
+    properties.sweepable.filter(|_| terrain.range().least > 0.0).map(|form| (form, properties.cells / 2))
 }

@@ -1,8 +1,10 @@
 //! Which searches answer a question about zones.
 
 use super::matrix::BatchRequest;
-use crate::base::cell::Cell;
 use crate::space::terrain::properties::Properties;
+
+/// If zones overlap more than this on average, the list of all their cells would take far more memory than a field.
+const MOST_ZONES_A_CELL: usize = 4;
 
 /// How the costs between zones are found.
 pub(crate) enum ZoneMatrixForm {
@@ -26,23 +28,31 @@ pub(crate) enum TreeForm {
     Catchments,
 }
 
-pub(crate) fn matrix_form(properties: &Properties, request: BatchRequest, zones: [&[Vec<Cell>]; 2]) -> ZoneMatrixForm {
-    if zones.into_iter().flatten().all(|zone| zone.len() == 1) {
+pub(crate) fn matrix_form(
+    properties: &Properties,
+    request: BatchRequest,
+    [starts, goals]: [usize; 2],
+    are_cells: bool,
+) -> ZoneMatrixForm {
+    if are_cells {
         ZoneMatrixForm::Cells
     } else if fields_give_path_costs(properties, request) {
         let can_go_inward = !request.has_rules && !request.avoids;
-        if can_go_inward && zones[1].len() < zones[0].len() {
-            ZoneMatrixForm::InwardFields
-        } else {
-            ZoneMatrixForm::Fields
-        }
+        if can_go_inward && goals < starts { ZoneMatrixForm::InwardFields } else { ZoneMatrixForm::Fields }
     } else {
         ZoneMatrixForm::Pairs
     }
 }
 
-pub(crate) fn tree_form(properties: &Properties, request: BatchRequest) -> TreeForm {
-    if !is_symmetric(properties, request) || properties.is_any_angle || request.closest || request.avoids {
+/// `cells` is the size of all zones together.
+pub(crate) fn tree_form(properties: &Properties, request: BatchRequest, cells: usize) -> TreeForm {
+    let overlap_widely = cells / MOST_ZONES_A_CELL > properties.cells;
+    if overlap_widely
+        || !is_symmetric(properties, request)
+        || properties.is_any_angle
+        || request.closest
+        || request.avoids
+    {
         TreeForm::Matrix
     } else if properties.is_smooth {
         TreeForm::CatchmentsAndSearches

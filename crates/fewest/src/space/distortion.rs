@@ -27,7 +27,7 @@ pub struct Distortion {
 impl Distortion {
     /// A mesh with so many columns, whose nodes lie evenly from the centre of the first cell to that of the last. Each
     /// has its metric tensor, in row-major order: the square of a row's height, the dot product of that height with
-    /// a column's width, and the square of that width. A mesh of one column with no shear is searched fastest.
+    /// a column's width, and the square of that width.
     pub fn new(cols: usize, metrics: Vec<[f64; 3]>) -> Result<Self> {
         require!(
             !metrics.is_empty() && metrics.len().is_multiple_of(cols),
@@ -47,7 +47,7 @@ impl Distortion {
     }
 
     /// Whether all cells of a row are the same rectangle.
-    pub(crate) fn varies_by_row_alone(&self) -> bool {
+    pub fn varies_by_row_alone(&self) -> bool {
         self.cols == 1 && self.metrics.iter().all(|&[_, dot, _]| dot == 0.0)
     }
 
@@ -81,7 +81,7 @@ impl Distortion {
 
 /// One step's lengths over a map.
 #[derive(Clone)]
-pub(super) struct Mesh {
+pub(crate) struct Mesh {
     values: Vec<f64>,
     nodes: [usize; 2],
     nodes_a_cell: [f64; 2],
@@ -89,23 +89,55 @@ pub(super) struct Mesh {
 
 impl Mesh {
     /// Bilinear between nodes, and constant beyond them.
-    pub fn at(&self, position: [f64; 2]) -> f64 {
-        let [(top, bottom, down), (left, right, across)] = [0, 1].map(|axis| {
-            let last = self.nodes[axis] - 1;
-            let node = (position[axis] * self.nodes_a_cell[axis]).clamp(0.0, last as f64);
-            (node as usize, (node as usize + 1).min(last), node - (node as usize) as f64)
-        });
-        let between = |low: f64, high: f64, share: f64| low + (high - low) * share;
-        let in_row = |row: usize| {
-            between(self.values[row * self.nodes[1] + left], self.values[row * self.nodes[1] + right], across)
-        };
-        between(in_row(top), in_row(bottom), down)
+    pub fn at(&self, [row, col]: [f64; 2]) -> f64 {
+        let (rows, down) = self.span(0, row);
+        let across = self.span(1, col);
+        between(rows.map(|row| self.in_row(row, across)), down)
+    }
+
+    /// Reports what [`of_step`](Self::of_step) gives for a square of cells, a row at a time.
+    #[inline(always)]
+    pub fn of_steps<const SIDE: usize>(
+        &self,
+        first: [f64; 2],
+        step: &Step,
+        mut report: impl FnMut(usize, [f64; SIDE]),
+    ) {
+        let [top, left] = middle(first, step);
+        let spans: [_; SIDE] = std::array::from_fn(|col| self.span(1, left + col as f64));
+        let (mut nearest_rows, mut values) = ([usize::MAX; 2], [[0.0; SIDE]; 2]);
+        for row in 0..SIDE {
+            let (rows, down) = self.span(0, top + row as f64);
+            if rows != nearest_rows {
+                nearest_rows = rows;
+                values = rows.map(|row| spans.map(|span| self.in_row(row, span)));
+            }
+            let mut lengths = [0.0; SIDE];
+            for (col, length) in lengths.iter_mut().enumerate() {
+                *length = between([values[0][col], values[1][col]], down);
+            }
+            report(row, lengths);
+        }
+    }
+
+    /// The nodes on either side of a position along an axis, and how far it lies from the first to the second.
+    #[inline(always)]
+    fn span(&self, axis: usize, position: f64) -> ([usize; 2], f64) {
+        let last = self.nodes[axis] - 1;
+        let node = (position * self.nodes_a_cell[axis]).clamp(0.0, f64::from(last as u32));
+        let before = node as u32;
+        ([before as usize, (before as usize + 1).min(last)], node - f64::from(before))
+    }
+
+    #[inline(always)]
+    fn in_row(&self, row: usize, (cols, across): ([usize; 2], f64)) -> f64 {
+        between(cols.map(|col| self.values[row * self.nodes[1] + col]), across)
     }
 
     /// At the middle of a step, so that its reverse has the very same.
     #[inline(never)]
-    pub fn of_step(&self, [row, col]: [f64; 2], step: &Step) -> f64 {
-        self.at([row + f64::from(step.delta[1]) / 2.0, col + f64::from(step.delta[2]) / 2.0])
+    pub fn of_step(&self, from: [f64; 2], step: &Step) -> f64 {
+        self.at(middle(from, step))
     }
 
     /// Bounds on every value, with room for the rounding of an interpolation.
@@ -113,4 +145,13 @@ impl Mesh {
         let extreme = |pick: fn(f64, f64) -> f64| self.values.iter().copied().reduce(pick).unwrap_or(1.0);
         [extreme(f64::min) * (1.0 - 1e-12), extreme(f64::max) * (1.0 + 1e-12)]
     }
+}
+
+fn middle([row, col]: [f64; 2], step: &Step) -> [f64; 2] {
+    [row + f64::from(step.delta[1]) / 2.0, col + f64::from(step.delta[2]) / 2.0]
+}
+
+#[inline(always)]
+fn between([low, high]: [f64; 2], share: f64) -> f64 {
+    low + (high - low) * share
 }

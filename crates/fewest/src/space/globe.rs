@@ -233,8 +233,9 @@ impl Geodesics {
         }
     }
 
-    pub fn vary_along_rows(&self) -> bool {
-        !self.meshes.is_empty()
+    /// For each step, if lengths vary along a row.
+    pub fn meshes(&self) -> &[Mesh] {
+        &self.meshes
     }
 
     /// The lengths of a step from some rows in turn, which may lie a little off the map.

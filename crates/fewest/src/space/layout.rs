@@ -45,6 +45,19 @@ impl Layout {
         Ok(Self { shape, stride: stride as usize, plane: plane as usize, first: first as usize, len: len as usize })
     }
 
+    /// The corners of a flat map's cells, each at the place of the cell after it. It has no border.
+    pub fn of_corners(cells: Shape) -> Self {
+        let shape = Shape::from((cells.rows() + 1, cells.cols() + 1));
+        Self { shape, stride: shape.cols(), plane: shape.cells(), first: 0, len: shape.cells() }
+    }
+
+    /// The index of a place on a flat map; `None` off it.
+    #[inline]
+    pub fn at_place(&self, [row, col]: Place) -> Option<At> {
+        let is_inside = (row as u64) < self.shape.rows() as u64 && (col as u64) < self.shape.cols() as u64;
+        is_inside.then(|| self.at(Cell::new(row as usize, col as usize)))
+    }
+
     /// The length under moves to neighbours alone, which are the usual ones.
     pub fn usual_len(shape: Shape) -> usize {
         Self::new(shape, 1).map_or(shape.cells(), |layout| layout.len)

@@ -44,9 +44,9 @@ fn it_is_never_above_eight_moves_and_every_line_is_walked_and_repriced() {
         let (shape, cost) = (flat_shape(rng), cost_kind(rng));
         let mut world =
             World { moves: Moves::Eight, model: Model::Mean, corners: any_corners(rng), ..scatter(rng, shape, cost) };
-        world.spacing = pick(rng, &[[1.0; 3], [2.0, 2.0, 0.7]]);
-        world.edges.wrap = pick(rng, &[None, None, Some(Wrap::Cols)]);
-        world.globe = (rng.u8(..5) == 0).then_some([60.0, -0.01, 0.01]);
+        world.spacing = pick(rng, &[[1.0; 3], [2.0, 2.0, 0.7], [1.0, 1.0, 6.0]]);
+        world.edges.wrap = pick(rng, &[None, None, Some(Wrap::Cols), Some(Wrap::Both)]);
+        world.globe = (rng.u8(..5) == 0 && world.edges.wrap != Some(Wrap::Both)).then_some([60.0, -0.01, 0.01]);
         let (map, free) = (smooth(&world).map(), world.free_cells());
         let starts: Vec<(Cell, f64)> =
             some_cells(rng, &free).into_iter().map(|cell| (cell, pick(rng, &[0.0, 0.0, 2.5]))).collect();
@@ -110,17 +110,17 @@ fn fields_come_near_the_closed_forms() {
         200.0 * (1.0 + (from_middle(row, col) / 200.0).powi(2) / (2.0 * speed(200.0) * speed(row))).acosh()
     };
     let even = ground(401, 401, |_, _| 1.0);
-    let oblong = World { spacing: [1.0, 1.0, 1.5], ..even.clone() };
-    let globe = World { globe: Some([50.0, -0.1, 0.1]), ..even.clone() };
+    let oblong = World { spacing: [1.0, 1.0, 5.0], ..even.clone() };
+    let globe = World { globe: Some([85.0, -0.1, 0.25]), ..even.clone() };
     for [mean, worst] in [
         errors(&even, [200.0; 2], 50.0..200.0, from_middle),
         errors(&ground(401, 401, |row, _| 1.0 / speed(row)), [200.0; 2], 50.0..200.0, with_rising_speed),
-        errors(&oblong, [200.0; 2], 50.0..200.0, |row, col| (row - 200.0).hypot(1.5 * (col - 200.0))),
+        errors(&oblong, [200.0; 2], 50.0..200.0, |row, col| (row - 200.0).hypot(5.0 * (col - 200.0))),
         errors(&globe, [200.0; 2], 50.0..200.0, |row, col| globe.geodesic([[0.0, 200.0, 200.0], [0.0, row, col]])),
     ] {
-        assert!(mean <= 2e-4 && worst <= 1e-3, "{mean} and {worst}");
+        assert!(mean <= 1e-4 && worst <= 5e-4, "{mean} and {worst}");
     }
-    assert!(errors(&even, [200.0; 2], 0.5..50.0, from_middle)[1] < 3e-3);
+    assert!(errors(&even, [200.0; 2], 0.5..50.0, from_middle)[1] < 1e-4);
 }
 
 #[test]
@@ -161,7 +161,7 @@ fn among_walls_it_comes_near_the_line_at_any_angle() {
         ratios.extend(world.map().distance(start, goal).unwrap().zip(best).map(|(found, best)| found / best));
     });
     let mean = ratios.iter().sum::<f64>() / ratios.len() as f64;
-    assert!(mean < 1.001 && ratios.iter().all(|ratio| (1.0 - 1e-12..1.03).contains(ratio)), "{mean}: {ratios:?}");
+    assert!(mean < 1.001 && ratios.iter().all(|ratio| (1.0 - 1e-12..1.01).contains(ratio)), "{mean}: {ratios:?}");
 }
 
 #[test]
@@ -173,4 +173,54 @@ fn a_border_between_labels_lies_where_the_sources_are_equally_far() {
             sources.map(|(row, col)| ((index / 300) as f64 - row as f64).hypot((index % 300) as f64 - col as f64));
         assert!(far[label as usize] < far[1 - label as usize] + 0.5, "{index}");
     }
+}
+
+#[test]
+fn the_side_of_a_zone_sends_out_a_straight_front() {
+    let field = ground(90, 70, |_, _| 2.0).map().field((0..70).flat_map(|col| [(0, col), (1, col)])).unwrap();
+    for (index, distance) in field.distances().iter().enumerate() {
+        assert!((distance - 2.0 * (index / 70).saturating_sub(1) as f64).abs() < 1e-5, "{index}: {distance}");
+    }
+}
+
+#[test]
+fn a_limit_only_cuts_the_field_off() {
+    let map = ground(120, 120, |row, col| 1.0 + row / 90.0 + (col / 20.0).floor()).map();
+    let whole = map.field([(60, 60)]).unwrap();
+    let cut = map.searcher().field(&Query::from_any([(60, 60)]).limit(150.0)).unwrap();
+    for (&whole, &cut) in whole.distances().iter().zip(cut.distances()) {
+        assert!(if cut < WALL { (cut - whole).abs() <= whole * 1e-4 && cut <= 150.0 } else { whole > 149.98 });
+    }
+}
+
+#[test]
+fn a_repair_comes_near_a_new_field_and_leaves_alone_what_lies_far_off() {
+    for_seeds(6, |seed, rng| {
+        let mut world =
+            ground(400, 400, |row, col| if (row * 7.0 + col * col) % 23.0 == 0.0 { WALL } else { 1.0 + row / 400.0 });
+        world.edges.wrap = pick(rng, &[None, Some(Wrap::Both)]);
+        let mut map = world.map();
+        let mut field = map.field([(201, 200)]).unwrap();
+        for _ in 0..6 {
+            let (row, col) = pick(rng, &[(0, 0), (399, 0), (30, 59), (120, 300), (204, 200)]);
+            let cost = pick(rng, &[WALL, 0.5, 9.0]);
+            (col..col + 8).for_each(|col| map.set((row, col), cost).unwrap());
+            field.repair(&map).unwrap();
+            for (repaired, new) in field.distances().iter().zip(map.field([(201, 200)]).unwrap().distances()) {
+                assert!(repaired == new || (repaired / new - 1.0).abs() < 1e-3, "{seed}: {repaired} against {new}");
+            }
+        }
+    });
+    let mut map = ground(1200, 1200, |_, _| 1.0).map();
+    let swept = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
+    let flag = swept.clone();
+    let query = Query::from_any([(600, 600)]).progress(move |_| {
+        flag.store(true, std::sync::atomic::Ordering::Relaxed);
+        std::ops::ControlFlow::Continue(())
+    });
+    let mut field = map.searcher().field(&query).unwrap();
+    assert!(swept.swap(false, std::sync::atomic::Ordering::Relaxed));
+    map.set((0, 0), WALL).unwrap();
+    field.repair(&map).unwrap();
+    assert!(field.distance((0, 0)).is_none() && !swept.load(std::sync::atomic::Ordering::Relaxed));
 }

@@ -43,18 +43,21 @@ impl Marks {
             refuse!("cell {cell} holds {value}, but a zone is a number above 0; make it 0, or declare it as NoData");
         }
         let on_map = |(index, &cell)| Some((outward.cell_in(map.shape, cell)?, index));
-        let mut found: Vec<(Cell, usize)> = memory::collect(self.cells.iter().enumerate().filter_map(on_map))?;
-        if outward != Alignment::SAME {
-            found.sort_unstable();
-        }
-        let outside = self.cells.len() - found.len();
+        let found = || self.cells.iter().enumerate().filter_map(on_map);
+        let outside = self.cells.len() - found().count();
         let left_out = (outside > 0)
             .then(|| Message::new(format_args!("left out {} beyond the map", counted(outside, "marked cell"))));
         for warning in grid.warnings.iter().cloned().chain(left_out) {
             report(Level::Note.about(&grid.name, warning));
         }
-        found.into_iter().try_for_each(|(cell, index)| {
+        let visit = |(cell, index): (Cell, usize)| {
             visit(Location { value: self.values.get(index).copied(), ..Location::of_cell(cell) })
-        })
+        };
+        if outward == Alignment::SAME {
+            return found().try_for_each(visit);
+        }
+        let mut found = memory::collect(found())?;
+        found.sort_unstable();
+        found.into_iter().try_for_each(visit)
     }
 }

@@ -1,13 +1,17 @@
 //! The way down a smooth field, which from each cell leads between two of its neighbours.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use rustc_hash::FxHashMap;
 
 use crate::base::memory::{self, Allocated};
 use crate::kernels::solved::NONE;
 use crate::kernels::{Ends, Seed};
 use crate::space::layout::{At, shifted};
+use crate::space::moves::Corners;
 use crate::space::steps::Step;
-use crate::space::terrain::{SearchDirection, Terrain};
+use crate::space::terrain::Terrain;
 
 /// The steps are four straight ones, and then the diagonal that follows each.
 const STRAIGHT_STEPS: usize = 4;
@@ -21,7 +25,7 @@ pub(crate) struct Slope<'a, D> {
 
 /// A step downhill towards two cells, which both lie lower than the one that it leaves.
 #[derive(Clone, Copy)]
-pub(crate) struct Descent {
+struct Descent {
     near: At,
     /// Equal to `near` if the way is a step.
     far: At,
@@ -29,17 +33,11 @@ pub(crate) struct Descent {
     lean: f64,
     /// From `near` to `far`, in rows and columns.
     aside: [f64; 2],
-    /// Whether the corner rule lets a step go to `far`.
-    may_cut: bool,
 }
 
 impl Descent {
     fn step(to: At) -> Self {
-        Self { near: to, far: to, lean: 0.0, aside: [0.0; 2], may_cut: true }
-    }
-
-    pub fn likelier(self) -> At {
-        if self.lean > 0.5 && self.may_cut { self.far } else { self.near }
+        Self { near: to, far: to, lean: 0.0, aside: [0.0; 2] }
     }
 }
 
@@ -55,15 +53,50 @@ impl<D: Fn(At) -> f64> Slope<'_, D> {
         self.ends.start_cost(at).is_some_and(|cost| cost <= (self.distance)(at))
     }
 
-    /// The best of the kernel's offers, near enough. `None` if no neighbour is lower.
-    pub fn descent(&self, at: At) -> Option<Descent> {
+    /// For each step, the free cell that a line can go on to. It may graze the corner of a wall.
+    pub fn neighbours(&self, at: At) -> [Option<At>; 2 * STRAIGHT_STEPS] {
+        let (terrain, layout) = (self.terrain, self.terrain.layout());
+        let mut around = std::array::from_fn(|number| {
+            let step = &terrain.steps()[number];
+            let to = match terrain.surface().is_wrapped() {
+                true => layout.at(terrain.surface().beyond(layout.cell(at), step.delta)?),
+                false => shifted(at, step.offset),
+            };
+            terrain.is_free(to).then_some(to)
+        });
+        for straight in (0..STRAIGHT_STEPS).filter(|_| terrain.movement().corners != Corners::Both) {
+            if around[straight].or(around[(straight + 1) % STRAIGHT_STEPS]).is_none() {
+                around[STRAIGHT_STEPS + straight] = None;
+            }
+        }
+        around
+    }
+
+    /// The next cell of a flow. It cuts the corner of a wall only where the corner rule allows that, or where no other
+    /// neighbour is lower.
+    pub fn next_cell(&self, at: At) -> Option<At> {
+        let all = self.neighbours(at);
+        let mut allowed = all;
+        for straight in (0..STRAIGHT_STEPS).filter(|_| self.terrain.movement().corners == Corners::Never) {
+            if all[straight].and(all[(straight + 1) % STRAIGHT_STEPS]).is_none() {
+                allowed[STRAIGHT_STEPS + straight] = None;
+            }
+        }
+        let Descent { near, far, lean, .. } =
+            self.descent_among(at, allowed).or_else(|| self.descent_among(at, all))?;
+        Some(if lean > 0.5 { far } else { near })
+    }
+
+    /// `None` if no neighbour is lower.
+    fn descent(&self, at: At) -> Option<Descent> {
+        self.descent_among(at, self.neighbours(at))
+    }
+
+    fn descent_among(&self, at: At, neighbours: [Option<At>; 2 * STRAIGHT_STEPS]) -> Option<Descent> {
         let terrain = self.terrain;
         let here = (self.distance)(at);
         let steps = terrain.steps();
-        let lower =
-            |to: At| Some(to).filter(|&to| terrain.is_free(to)).map(&self.distance).filter(|&there| there < here);
-        let around: [Option<f64>; 2 * STRAIGHT_STEPS] =
-            std::array::from_fn(|number| lower(shifted(at, steps[number].offset)));
+        let lower = neighbours.map(|to| to.map(|to| (to, (self.distance)(to))).filter(|&(_, there)| there < here));
         let mut best = None;
         let mut least = f64::INFINITY;
         let mut offer = |cost: f64, descent: Descent| {
@@ -72,20 +105,18 @@ impl<D: Fn(At) -> f64> Slope<'_, D> {
                 best = Some(descent);
             }
         };
-        for (step, there) in steps.iter().zip(around).filter_map(|(step, there)| Some((step, there?))) {
-            offer(there + terrain.step_cost(at, step), Descent::step(shifted(at, step.offset)));
-        }
-        for hop in terrain.links(at, SearchDirection::Outward) {
-            offer(lower(hop.at).map_or(f64::INFINITY, |there| there + hop.cost), Descent::step(hop.at));
+        for (step, (to, there)) in steps.iter().zip(lower).filter_map(|(step, lower)| Some((step, lower?))) {
+            offer(there + terrain.length(at, step) * terrain.cost(at).midpoint(terrain.cost(to)), Descent::step(to));
         }
         for straight in 0..STRAIGHT_STEPS {
             let previous = (straight + STRAIGHT_STEPS - 1) % STRAIGHT_STEPS;
             for diagonal in [STRAIGHT_STEPS + straight, STRAIGHT_STEPS + previous] {
-                if let (Some(near), Some(far)) = (around[straight], around[diagonal])
-                    && far < near
-                    && let Some((cost, descent)) = self.between(at, &steps[straight], &steps[diagonal], near - far)
+                if let (Some((near, higher)), Some((far, lowest))) = (lower[straight], lower[diagonal])
+                    && lowest < higher
+                    && let Some((cost, descent)) =
+                        self.between([at, near, far], &steps[straight], &steps[diagonal], higher - lowest)
                 {
-                    offer(near + cost, descent);
+                    offer(higher + cost, descent);
                 }
             }
         }
@@ -93,12 +124,10 @@ impl<D: Fn(At) -> f64> Slope<'_, D> {
     }
 
     /// The best way between two steps, of which the diagonal ends lower by `drop`, and what it adds to the distance at
-    /// the end of the straight one. `None` if it would lean past the diagonal. The formula is in `tiles::eikonal`.
+    /// the end of the straight one. `None` if it would lean past the diagonal.
     #[inline]
-    fn between(&self, at: At, straight: &Step, diagonal: &Step, drop: f64) -> Option<(f64, Descent)> {
+    fn between(&self, [at, near, far]: [At; 3], straight: &Step, diagonal: &Step, drop: f64) -> Option<(f64, Descent)> {
         let terrain = self.terrain;
-        let near = shifted(at, straight.offset);
-        let far = shifted(at, diagonal.offset);
         let ahead = terrain.length(at, straight);
         let across = (terrain.length(at, diagonal).powi(2) - ahead * ahead).sqrt();
         let ground = (terrain.cost(at) + terrain.cost(near)) / 2.0;
@@ -108,7 +137,7 @@ impl<D: Fn(At) -> f64> Slope<'_, D> {
         (lean < 1.0).then(|| {
             let cost = ahead * (root + (terrain.cost(far) - terrain.cost(near)) / 2.0 * lean * ground / root);
             let aside = [1, 2].map(|axis| f64::from(diagonal.delta[axis] - straight.delta[axis]));
-            (cost, Descent { near, far, lean, aside, may_cut: terrain.step_cost(at, diagonal).is_finite() })
+            (cost, Descent { near, far, lean, aside })
         })
     }
 
@@ -119,13 +148,12 @@ impl<D: Fn(At) -> f64> Slope<'_, D> {
         // From the cell's centre to the true way.
         let mut drift = [0.0; 2];
         while !self.is_source(at) {
-            let Some(Descent { near, far, lean, aside, may_cut }) = self.descent(at) else {
-                let Some(exit) = self.cross_level(at, &mut trail)? else { return Ok(None) };
+            let Some(Descent { near, far, lean, aside }) = self.descent(at) else {
+                let Some(exit) = self.escape(at, &mut trail)? else { return Ok(None) };
                 at = exit;
                 continue;
             };
-            let owed = drift[0] * aside[0] + drift[1] * aside[1] + lean;
-            let goes_far = owed > 0.5 && may_cut;
+            let goes_far = drift[0] * aside[0] + drift[1] * aside[1] + lean > 0.5;
             drift = [0, 1].map(|axis| (drift[axis] + aside[axis] * (lean - f64::from(goes_far))).clamp(-1.0, 1.0));
             at = if goes_far { far } else { near };
             memory::push(&mut trail, at)?;
@@ -133,24 +161,25 @@ impl<D: Fn(At) -> f64> Slope<'_, D> {
         Ok(Some(trail))
     }
 
-    /// Where steps add nothing, breadth first to the nearest cell that is a source or has a way down.
-    fn cross_level(&self, start: At, trail: &mut Vec<At>) -> Allocated<Option<At>> {
+    /// From a cell with no lower neighbour, over the lowest cells to one that is lower, or that is as low and leads on.
+    /// Such cells lie where steps add nothing, or where the way to them only skirts the cells before.
+    pub fn escape(&self, start: At, trail: &mut Vec<At>) -> Allocated<Option<At>> {
         let level = (self.distance)(start);
         let mut before = FxHashMap::from_iter([(start, start)]);
-        let mut queue = vec![start];
-        let mut next = 0;
-        while let Some(&at) = queue.get(next) {
-            next += 1;
-            if self.is_source(at) || self.descent(at).is_some() {
+        let mut queue = BinaryHeap::from([Reverse((level.to_bits(), 0, start))]);
+        while let Some(Reverse((height, _, at))) = queue.pop() {
+            let height = f64::from_bits(height);
+            if height < level || (height == level && (self.is_source(at) || self.descent(at).is_some())) {
                 let back = std::iter::successors(Some(at), |at| Some(before[at])).take_while(|&at| at != start);
                 memory::collect(back)?.into_iter().rev().try_for_each(|at| memory::push(trail, at))?;
                 return Ok(Some(at));
             }
-            for hop in self.terrain.hops(at, SearchDirection::Outward) {
-                if (self.distance)(hop.at) == level && !before.contains_key(&hop.at) {
+            for next in self.neighbours(at).into_iter().flatten() {
+                let height = (self.distance)(next);
+                if height.is_finite() && !before.contains_key(&next) {
                     memory::reserve_entry(&mut before)?;
-                    before.insert(hop.at, at);
-                    memory::push(&mut queue, hop.at)?;
+                    before.insert(next, at);
+                    memory::push_to_heap(&mut queue, Reverse((height.to_bits(), before.len(), next)))?;
                 }
             }
         }
@@ -176,9 +205,7 @@ impl<D: Fn(At) -> f64> Slope<'_, D> {
                 let mut level = Vec::new();
                 let descent = match known.or_else(|| self.descent(at)) {
                     Some(descent) => descent,
-                    None => {
-                        Descent::step(self.cross_level(at, &mut level)?.expect("a whole field leads to its sources"))
-                    }
+                    None => Descent::step(self.escape(at, &mut level)?.expect("a whole field leads to its sources")),
                 };
                 let [near, far] = [descent.near, descent.far].map(|at| claims[at as usize]);
                 if near.label == NONE || far.label == NONE {
@@ -199,10 +226,10 @@ impl<D: Fn(At) -> f64> Slope<'_, D> {
         let adds_nothing = |at: At| level + self.terrain.cost(at) * self.terrain.steps()[0].length / 2.0 == level;
         let mut open = Vec::from_iter(adds_nothing(first).then_some(first));
         while let Some(at) = open.pop() {
-            for hop in self.terrain.hops(at, SearchDirection::Outward) {
-                if claims[hop.at as usize].label == NONE && (self.distance)(hop.at) == level && adds_nothing(hop.at) {
-                    claims[hop.at as usize] = claims[first as usize];
-                    memory::push(&mut open, hop.at)?;
+            for next in self.neighbours(at).into_iter().flatten() {
+                if claims[next as usize].label == NONE && (self.distance)(next) == level && adds_nothing(next) {
+                    claims[next as usize] = claims[first as usize];
+                    memory::push(&mut open, next)?;
                 }
             }
         }

@@ -26,13 +26,14 @@ impl Ruler<'_> {
         if is_open { sum } else { f64::INFINITY }
     }
 
+    /// The cell at a place, unless it is a wall or off the map.
     #[inline(always)]
-    fn at(self, [row, col]: [i64; 2]) -> Option<At> {
+    pub fn free(self, [row, col]: [i64; 2]) -> Option<At> {
         let shape = self.0.shape();
         let is_inside = (row as usize) < shape.rows() && (col as usize) < shape.cols();
         let cell =
             if is_inside { Cell::new(row as usize, col as usize) } else { self.0.surface().cell([0, row, col])? };
-        Some(self.0.layout().at(cell))
+        Some(self.0.layout().at(cell)).filter(|&at| self.0.is_free(at))
     }
 
     /// Reports each cell of a line in turn, with the cost of its piece, while `visit` says to go on. Returns whether it
@@ -40,7 +41,6 @@ impl Ruler<'_> {
     #[inline(always)]
     pub fn walk(self, from: Point, to: Point, mut visit: impl FnMut(At, f64) -> bool) -> bool {
         let terrain = self.0;
-        let free = |place: [i64; 2]| self.at(place).filter(|&at| terrain.is_free(at));
         let gap = [to[0] - from[0], to[1] - from[1]];
         let length_at = |share: f64| {
             let [_, tall, wide] = terrain.spacing_at(from[0] + gap[0] * share);
@@ -57,7 +57,7 @@ impl Ruler<'_> {
         let mut exits = [leaves(place, 0), leaves(place, 1)];
         let mut done = 0.0;
         loop {
-            let Some(at) = free(place) else { return false };
+            let Some(at) = self.free(place) else { return false };
             let exit = exits[0].min(exits[1]).min(1.0);
             let length = on_a_plane.unwrap_or_else(|| length_at((done + exit) / 2.0));
             if !visit(at, (exit - done) * length * terrain.cost(at)) {
@@ -68,7 +68,7 @@ impl Ruler<'_> {
             let crosses = exits.map(|share| share <= exit + AT_A_CORNER);
             if crosses == [true; 2] {
                 let beside = [[place[0] + ahead[0], place[1]], [place[0], place[1] + ahead[1]]]
-                    .map(|place| free(place).is_some());
+                    .map(|place| self.free(place).is_some());
                 match terrain.movement().corners {
                     Corners::Never if beside.contains(&false) => return false,
                     Corners::One if !beside.contains(&true) => return false,

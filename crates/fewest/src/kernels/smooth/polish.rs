@@ -1,8 +1,9 @@
-//! From a trail of steps to a line that is nearly the best. Each change is made only if it lowers the true cost.
+//! From a [`draft`](super::draft) to a line that is nearly the best. Each change is made only if it lowers the true cost.
 //!
 //! Rounds drop the bends that gain nothing, move each of the others, and try two in its place, and a new one in each
 //! long leg.
 
+use super::draft::{Bend, INSET, between, round_walls, through_centres};
 use super::lines::{Point, Ruler};
 use crate::base::error::Result;
 use crate::base::memory::{self, Allocated};
@@ -16,21 +17,12 @@ const MOST_ROUNDS: usize = 8;
 const LEAST_GAIN_OF_ROUND: f64 = 2e-5;
 /// So that rounding alone neither keeps a bend nor moves it.
 const SLACK: f64 = 1.0 + 1e-12;
-/// A bend keeps this far within its cell, so that it is plain which cells a line is in.
-const INSET: f64 = 1e-4;
 /// In cells, as the next is too.
 const FINEST_MOVE: f64 = 1.0 / 64.0;
 const SHORTEST_SPLIT: f64 = 3.0;
 const MOST_MOVES_OF_A_SIZE: usize = 4;
 /// The shares of its legs that a corner may be cut by, in the order of trying.
 const CUTS: [f64; 3] = [0.5, 0.1, 0.02];
-
-/// A bend, and the cost of the leg that ends there.
-#[derive(Clone, Copy)]
-struct Bend {
-    point: Point,
-    cost: f64,
-}
 
 /// From the goal back, as its trail is.
 #[derive(Default)]
@@ -41,7 +33,7 @@ pub(crate) struct Curve {
 impl Curve {
     pub fn along(terrain: &Terrain, trail: &[At], progress: &mut Progress) -> Result<Self> {
         let ruler = Ruler(terrain);
-        let mut this = Self::through_centres(ruler, trail)?;
+        let mut this = Self { bends: round_walls(ruler, &through_centres(ruler, trail)?, progress)? };
         this.prune(ruler, progress)?;
         for _ in 0..MOST_ROUNDS {
             let before = this.cost();
@@ -55,29 +47,6 @@ impl Curve {
         }
         this.prune(ruler, progress)?;
         Ok(this)
-    }
-
-    /// The curve's start lies on the map. From there on, it counts on past a side that wraps.
-    fn through_centres(ruler: Ruler, trail: &[At]) -> Allocated<Self> {
-        let Ruler(terrain) = ruler;
-        let cell = |at: At| terrain.layout().cell(at);
-        // On a map that wraps after two cells, a step may go either way round.
-        let is_two_way = |axis: usize| terrain.surface().wraps[axis + 1] && terrain.shape().sides()[axis + 1] == 2;
-        let is_possible = |signs: &[f64; 2]| (0..2).all(|axis| signs[axis] > 0.0 || is_two_way(axis));
-        let ways = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].into_iter().filter(is_possible);
-        let last = trail.len() - 1;
-        let start = terrain.layout().place(trail[last]).map(|axis| axis as f64);
-        let mut bends = memory::filled(trail.len(), Bend { point: start, cost: 0.0 })?;
-        for index in (0..last).rev() {
-            let gap = terrain.surface().gap(cell(trail[index + 1]), cell(trail[index]));
-            let from = bends[index + 1].point;
-            let to = |signs: [f64; 2]| [0, 1].map(|axis| from[axis] + signs[axis] * gap[axis + 1] as f64);
-            let legs = ways.clone().map(to).map(|point| Bend { point, cost: ruler.cost(point, from, f64::MAX) });
-            let Bend { point, cost } = legs.min_by(|a, b| a.cost.total_cmp(&b.cost)).expect("there is the plain way");
-            bends[index].point = point;
-            bends[index + 1].cost = cost;
-        }
-        Ok(Self { bends })
     }
 
     pub fn cost(&self) -> f64 {
@@ -290,10 +259,6 @@ impl Knee<'_> {
 /// In cells, along the longer axis.
 fn span(a: Point, b: Point) -> f64 {
     (a[0] - b[0]).abs().max((a[1] - b[1]).abs())
-}
-
-fn between(from: Point, to: Point, share: f64) -> Point {
-    [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share)
 }
 
 fn inset(point: Point) -> Point {

@@ -26,7 +26,7 @@ impl Solved<'_> {
         if self.ends.start_cost(at) == Some(here) {
             return Some(cell);
         } else if terrain.properties().is_smooth {
-            return self.slope().descent(at).map(|descent| terrain.layout().cell(descent.likelier()));
+            return self.slope().next_cell(at).map(|next| terrain.layout().cell(next));
         }
         let cost = |at: At| costs[at as usize].cost();
         for (step, offset) in terrain.steps().iter().zip(self.index_offsets(SearchDirection::Outward)) {
@@ -53,7 +53,9 @@ impl Solved<'_> {
             has_plateaus =
                 flow.iter().zip(self.distances).any(|(&next, distance)| next == NONE && distance.is_finite());
         }
-        if has_plateaus {
+        if has_plateaus && self.terrain.properties().is_smooth {
+            self.leave_hollows(&mut flow)?;
+        } else if has_plateaus {
             self.cross_plateaus(&mut flow)?;
         }
         Ok(flow)
@@ -81,6 +83,29 @@ impl Solved<'_> {
         Ok((flow, has_level_steps))
     }
 
+    /// In a smooth field: each level is crossed breadth first from its exits, and a hollow is left for a lower cell.
+    fn leave_hollows(&self, flow: &mut [i32]) -> Allocated<()> {
+        let (layout, slope) = (self.terrain.layout(), self.slope());
+        let mut found = memory::collect(layout.cells().filter(|&at| flow[layout.unpadded(at)] != NONE))?;
+        let mut reached = layout.cells().filter(|&at| self.distance(at).is_finite());
+        for done in 0.. {
+            if done == found.len() {
+                let Some(hollow) = reached.find(|&at| flow[layout.unpadded(at)] == NONE) else { break };
+                let exit = slope.escape(hollow, &mut Vec::new())?.expect("a whole field leads to its sources");
+                flow[layout.unpadded(hollow)] = layout.unpadded(exit) as i32;
+                memory::push(&mut found, hollow)?;
+            }
+            let at = found[done];
+            for from in slope.neighbours(at).into_iter().flatten() {
+                if flow[layout.unpadded(from)] == NONE && self.distance(from) == self.distance(at) {
+                    flow[layout.unpadded(from)] = layout.unpadded(at) as i32;
+                    memory::push(&mut found, from)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Breadth first from their exits, so that no agent goes in circles.
     fn cross_plateaus(&self, flow: &mut [i32]) -> Allocated<()> {
         let layout = self.terrain.layout();
@@ -89,8 +114,7 @@ impl Solved<'_> {
         while let Some(&at) = found.get(done) {
             for hop in self.terrain.hops(at, SearchDirection::Inward) {
                 let from = layout.unpadded(hop.at);
-                let is_level = self.terrain.properties().is_smooth && self.distance(at) == self.distances[from];
-                if flow[from] == NONE && (is_level || self.distance(at) + hop.cost == self.distances[from]) {
+                if flow[from] == NONE && self.distance(at) + hop.cost == self.distances[from] {
                     flow[from] = layout.unpadded(at) as i32;
                     memory::push(&mut found, hop.at)?;
                 }

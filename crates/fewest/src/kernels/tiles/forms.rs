@@ -4,12 +4,13 @@
 
 use fearless_simd::{Simd, prelude::*};
 
-use super::eikonal::Eikonal;
-use super::lengths::{ByRow, Even, SLOTS, slots};
-use super::prices::{ByLine, CostModel, Fenced, Fused, Prices, SweepStep, WindowTerrain};
-use super::sweep::{CONE, SweepDirection, sweep};
+use super::lengths::{ByCell, ByRow, Even};
+use super::prices::{ByLine, CostModel, Fenced, Fused, Prices, Steps, SweepStep, WindowTerrain};
+use super::smooth::ground::even_lengths;
+use super::smooth::offer::Eikonal;
+use super::sweep::{CONE, Relaxation, SweepDirection, sweep};
 use super::visit::SweepContext;
-use super::window::{Lines, Patch, Plane, VECTORS};
+use super::window::{Lines, Patch, Plane, SIDE, VECTORS};
 use crate::base::IS_SPECIALIZED;
 use crate::base::vectors::Doubles;
 use crate::space::globe::Geodesics;
@@ -64,12 +65,14 @@ impl<'a, S: Simd> Pass<'a, S> {
         let has_fused_form = match (self.context.step_costs.geodesics.is_some(), window_terrain.has_closed_steps) {
             (false, false) => true,
             (true, true) => false,
-            _ => Self::FUSES_ALL,
+            // Only the usual model on a raster repays a form for lengths that vary along rows.
+            _ => {
+                Self::FUSES_ALL
+                    && (window_terrain.lengths.is_empty() || self.context.step_costs.cost_model == CostModel::Both)
+            }
         };
         match (self.context.form, self.context.cone, corners) {
-            (Form::Eikonal, _, Corners::Both) => self.eikonal::<BOTH>(window_terrain),
-            (Form::Eikonal, _, Corners::One) => self.eikonal::<ONE>(window_terrain),
-            (Form::Eikonal, _, Corners::Never) => self.eikonal::<NEVER>(window_terrain),
+            (Form::Eikonal, ..) => self.eikonal(window_terrain),
             (Form::Fused, 1, _) if has_fused_form => self.fused::<1, BOTH>(window_terrain),
             (Form::Fused, _, Corners::Both) if has_fused_form => self.fused::<3, BOTH>(window_terrain),
             (Form::Fused, _, Corners::One) if has_fused_form => self.fused::<3, ONE>(window_terrain),
@@ -90,18 +93,25 @@ impl<'a, S: Simd> Pass<'a, S> {
     }
 
     #[inline(always)]
-    fn eikonal<const CORNERS: u8>(self, window_terrain: &WindowTerrain) -> Patch {
-        let costs = window_terrain.costs.of(self.direction.lines);
-        let lengths = self.lengths();
-        match self.context.step_costs.geodesics {
-            None => self.sweep::<3, _>(
+    fn eikonal(self, window_terrain: &WindowTerrain) -> Patch {
+        let Self { simd, context, direction, .. } = self;
+        let ground = &window_terrain.ground;
+        let (costs, lattice) = (window_terrain.costs.of(direction.lines), &ground.lattices[direction.lines as usize]);
+        let (is_backward, least_fall) = (direction.is_backward, context.least_fall);
+        if context.step_costs.geodesics.is_some() {
+            self.relax::<3, _>(
                 #[inline(always)]
-                || Eikonal::<_, CORNERS>(Fused { costs, lengths: lengths.on_plane() }),
-            ),
-            Some(globe) => self.sweep::<3, _>(
+                || {
+                    let lengths = ByRow::new(simd, direction.lines, ground.lengths_by_row(direction));
+                    Eikonal::<_, true> { costs, lattice, lengths, is_backward, least_fall }
+                },
+            )
+        } else {
+            let lengths = Even(even_lengths(context.terrain, direction.lines));
+            self.relax::<3, _>(
                 #[inline(always)]
-                || Eikonal::<_, CORNERS>(Fused { costs, lengths: lengths.on_globe::<SLOTS>(globe, window_terrain) }),
-            ),
+                || Eikonal::<_, false> { costs, lattice, lengths, is_backward, least_fall },
+            )
         }
     }
 
@@ -120,7 +130,15 @@ impl<'a, S: Simd> Pass<'a, S> {
         let (lengths, links) = (self.lengths(), self.links());
         let open = || Fused::<_, MODEL, CORNERS> { costs, lengths: lengths.on_plane() };
         if Self::FUSES_ALL {
-            if let Some(globe) = self.context.step_costs.geodesics {
+            if MODEL == CostModel::Both as u8 && !window_terrain.lengths.is_empty() {
+                return self.sweep::<LINKS, _>(
+                    #[inline(always)]
+                    || Fused::<_, MODEL, CORNERS> {
+                        costs,
+                        lengths: ByCell { window_terrain, links, of_line: [&[0.0; SIDE]; 3] },
+                    },
+                );
+            } else if let Some(globe) = self.context.step_costs.geodesics {
                 return self.sweep::<LINKS, _>(
                     #[inline(always)]
                     || Fused::<_, MODEL, CORNERS> { costs, lengths: lengths.on_globe::<LINKS>(globe, window_terrain) },
@@ -139,10 +157,18 @@ impl<'a, S: Simd> Pass<'a, S> {
     /// The prices are made within the sweep's own function, where they stay in registers.
     #[inline(always)]
     fn sweep<const LINKS: usize, P: Prices<S>>(self, prices: impl FnOnce() -> P) -> Patch {
+        self.relax::<LINKS, _>(
+            #[inline(always)]
+            || Steps(prices()),
+        )
+    }
+
+    #[inline(always)]
+    fn relax<const LINKS: usize, R: Relaxation<S>>(self, relaxation: impl FnOnce() -> R) -> Patch {
         let Self { simd, distances, direction, fresh, .. } = self;
         simd.vectorize(
             #[inline(always)]
-            || sweep::<S, LINKS>(simd, distances, &mut prices(), direction, fresh),
+            || sweep::<S, LINKS>(simd, distances, &mut relaxation(), direction, fresh),
         )
     }
 
@@ -154,13 +180,7 @@ impl<'a, S: Simd> Pass<'a, S> {
     #[inline(always)]
     fn lengths(&self) -> LinkLengths<'a, S> {
         let share = if self.context.step_costs.cost_model == CostModel::Both { 0.5 } else { 1.0 };
-        LinkLengths {
-            simd: self.simd,
-            links: self.links(),
-            lines: self.direction.lines,
-            share,
-            is_smooth: self.context.is_smooth,
-        }
+        LinkLengths { simd: self.simd, links: self.links(), lines: self.direction.lines, share }
     }
 }
 
@@ -172,26 +192,22 @@ struct LinkLengths<'a, S> {
     lines: Lines,
     /// A half if both ends of a step pay for it.
     share: f64,
-    is_smooth: bool,
 }
 
 impl<S: Simd> LinkLengths<'_, S> {
     #[inline(always)]
-    fn on_plane(self) -> Even {
-        Even(slots([self.links[0].length, self.links[1].length, self.links[2].length], self.share, self.is_smooth))
+    fn on_plane(self) -> Even<2> {
+        Even([self.links[0].length * self.share, self.links[1].length * self.share])
     }
 
     #[inline(always)]
-    fn on_globe<const USED: usize>(self, geodesics: &Geodesics, window_terrain: &WindowTerrain) -> ByRow<S, USED> {
-        ByRow::new(
-            self.simd,
-            self.lines,
-            [
-                self.links[0].lengths(geodesics, window_terrain),
-                self.links[1].lengths(geodesics, window_terrain),
-                self.links[2].lengths(geodesics, window_terrain),
-            ],
-            self.share,
-        )
+    fn on_globe<const LINKS: usize>(self, geodesics: &Geodesics, window_terrain: &WindowTerrain) -> ByRow<S, LINKS> {
+        let mut of_rows = [[0.0; SIDE]; LINKS];
+        for (link, of_rows) in self.links.iter().zip(&mut of_rows) {
+            for (slot, length) in of_rows.iter_mut().zip(link.lengths(geodesics, window_terrain)) {
+                *slot = length * self.share;
+            }
+        }
+        ByRow::new(self.simd, self.lines, of_rows)
     }
 }

@@ -10,12 +10,12 @@
 //! next tile. Patches and noise take two visits and 20 sweeps, which are most of their time. Each turn of a corridor
 //! takes another sweep, so the plan leaves those to a queue.
 
-mod eikonal;
 mod forms;
 pub(crate) mod heuristic;
 mod lengths;
 mod prefetcher;
 mod prices;
+pub(crate) mod smooth;
 mod sweep;
 pub(crate) mod tight;
 mod tile_queue;
@@ -41,7 +41,7 @@ use crate::space::terrain::properties::Sweepable;
 use heuristic::{NoHeuristic, Run, TileHeuristic};
 use sweep::SweepDirection;
 use tile_queue::{Arrival, Offer, Task, TileQueue};
-use tiling::{Band, DistanceBuffer, Frame, Tiling};
+use tiling::{Band, DistanceBuffer, Frame, Tile, Tiling};
 use visit::{SweepContext, Window};
 use window::{Lines, SIDE, members};
 
@@ -69,26 +69,51 @@ impl Tiles {
         progress: &mut Progress,
     ) -> Result<Vec<f64>> {
         let mut distances = memory::zeros(terrain.shape().cells())?;
-        let visits = Visits::new(terrain, form, ends, &distances);
+        self.solve(&Visits::new(terrain, form, ends, &distances), &mut distances, threads, progress)?;
+        Ok(distances)
+    }
+
+    fn solve(&mut self, visits: &Visits, distances: &mut [f64], threads: usize, progress: &mut Progress) -> Result<()> {
         let tiling = &visits.context.tiling;
-        self.begin(tiling, ends, &NoHeuristic)?;
+        self.begin(tiling, visits.ends, &NoHeuristic)?;
         let window = Window::fit(&mut self.window, &visits.context)?;
-        let all = Band { distances: &mut distances, is_written: &mut self.is_written };
-        workers::run(&visits, &mut self.tile_queue, all, window, threads, progress)?;
+        let all = Band { distances, is_written: &mut self.is_written };
+        workers::run(visits, &mut self.tile_queue, all, window, threads, progress)?;
 
         for (band, distances) in distances.chunks_mut(tiling.band_len()).enumerate() {
             let is_written = &self.is_written[band * tiling.across..][..tiling.across];
             if is_written.contains(&false) {
-                for row in distances.chunks_mut(terrain.shape().cols()) {
+                for row in distances.chunks_mut(tiling.layout.shape.cols()) {
                     let unreached = row.chunks_mut(tiling.core).zip(is_written).filter(|(_, is_written)| !**is_written);
                     unreached.for_each(|(cells, _)| cells.fill(f64::INFINITY));
                 }
             }
         }
-        Ok(distances)
+        Ok(())
     }
 
-    /// Finds the nearest goal. [`distance`](Self::distance) works afterwards.
+    /// Lowers a whole field of upper bounds, in which only the starts and steps of some tiles are still to be taken.
+    fn resume(
+        &mut self,
+        visits: &Visits,
+        tiles: &[usize],
+        distances: &mut [f64],
+        progress: &mut Progress,
+    ) -> Result<()> {
+        let tiling = &visits.context.tiling;
+        self.begin(tiling, Ends::outward(&[]), &NoHeuristic)?;
+        for &tile in tiles {
+            let Tile { band, across } = tiling.numbered(tile);
+            let first = tiling.rows(band).start * tiling.layout.shape.cols() + tiling.cols(across).start;
+            self.tile_queue.state(tile)?.has_seeds = true;
+            self.tile_queue.offer(Offer { tile, key: distances[first], direction: SweepDirection::default() })?;
+        }
+        let window = Window::fit(&mut self.window, &visits.context)?;
+        let all = Band { distances, is_written: &mut memory::filled(tiling.len(), true)? };
+        workers::run(visits, &mut self.tile_queue, all, window, 1, progress)
+    }
+
+    /// Finds the nearest goal. [`distances`](Self::distances) works afterwards.
     pub fn search(
         &mut self,
         terrain: &Terrain,
@@ -98,8 +123,18 @@ impl Tiles {
         progress: &mut Progress,
     ) -> Result<Option<Found>> {
         self.make_room(terrain.shape().cells())?;
-        let visits = Visits::new(terrain, form, ends, &self.distances);
-        let tiling = &visits.context.tiling;
+        self.seek(&Visits::new(terrain, form, ends, &self.distances), heuristic, 0.0, progress)
+    }
+
+    /// Goes on until no tile could lead to a goal for up to `margin` more than the nearest costs.
+    fn seek(
+        &mut self,
+        visits: &Visits,
+        heuristic: &impl TileHeuristic,
+        margin: f64,
+        progress: &mut Progress,
+    ) -> Result<Option<Found>> {
+        let (tiling, ends) = (&visits.context.tiling, visits.ends);
         self.begin(tiling, ends, heuristic)?;
         let window = Window::fit(&mut self.window, &visits.context)?;
         let mut buffer = DistanceBuffer::Own(Band { distances: &mut self.distances, is_written: &mut self.is_written });
@@ -107,7 +142,7 @@ impl Tiles {
         let mut arrivals = Vec::new();
         let mut best: Option<Found> = None;
         while let Some(task) =
-            self.tile_queue.take(best.map_or(ends.limit.for_estimates(), |best| best.cost * BOUND_SLACK))
+            self.tile_queue.take(best.map_or(ends.limit.for_estimates(), |best| best.cost * BOUND_SLACK + margin))
         {
             progress.tick(visits.cells_done_by(&task))?;
             let offers = visits.make(window, &mut buffer, &task, heuristic);
@@ -128,7 +163,7 @@ impl Tiles {
 
     /// The distances that the last search left.
     pub fn distances(&self, terrain: &Terrain, form: Sweepable) -> impl Fn(At) -> f64 + use<'_> {
-        let tiling = Tiling::new(*terrain.layout(), form);
+        let tiling = Tiling::new(terrain, form);
         move |at| match self.is_written[tiling.number(tiling.tile_of(at))] {
             true => self.distances[tiling.layout.unpadded(at)],
             false => f64::INFINITY,
@@ -148,7 +183,15 @@ impl Tiles {
         self.tile_queue.listed().for_each(|tile| self.is_written[tile] = false);
         self.tile_queue.reset(tiling.len())?;
         memory::ensure_zeros(&mut self.is_written, tiling.len())?;
+        // In a field, a start adds nothing to the one before it, if that is as cheap and in the same row of its tile.
+        let mut covered = Seed { at: 0, cost: 0.0 };
         for &seed in ends.starts.iter().filter(|seed| ends.limit.admits(seed.cost)) {
+            if seed.at < covered.at && seed.cost >= covered.cost {
+                continue;
+            } else if ends.goals.is_empty() {
+                let col = tiling.layout.place(seed.at)[1] as usize;
+                covered = Seed { at: seed.at + (tiling.cols(col / tiling.core).end - col) as At, ..seed };
+            }
             let offer = offer_of(seed, tiling, heuristic);
             self.tile_queue.state(offer.tile)?.has_seeds = true;
             self.tile_queue.offer(offer)?;
@@ -172,13 +215,13 @@ fn offer_of(Seed { at, cost }: Seed, tiling: &Tiling, heuristic: &impl TileHeuri
 /// Makes the visits of one search, on any thread.
 struct Visits<'a> {
     context: SweepContext<'a>,
-    seeds: &'a [Seed],
+    ends: Ends<'a>,
 }
 
 impl<'a> Visits<'a> {
     fn new(terrain: &'a Terrain, form: Sweepable, ends: Ends<'a>, distances: &[f64]) -> Self {
         let ceiling = ends.limit.reach().next_up();
-        Self { context: SweepContext::new(terrain, form, ends.way, ceiling, distances), seeds: ends.starts }
+        Self { context: SweepContext::new(terrain, form, ends.way, ceiling, distances), ends }
     }
 
     fn cells_done_by(&self, task: &Task) -> usize {
@@ -203,7 +246,7 @@ impl<'a> Visits<'a> {
                 }
             }
         }
-        window.visit(&self.context, buffer, task, if task.state.has_seeds { self.seeds } else { &[] });
+        window.visit(&self.context, buffer, task, if task.state.has_seeds { self.ends.starts } else { &[] });
         let keys = vectorized!(simd => self.keys_around(simd, window, &frame, heuristic));
         let own = task.tile;
         (0..9).filter_map(move |index| {
@@ -215,29 +258,6 @@ impl<'a> Visits<'a> {
             };
             Some(Offer { tile: own + down * tiling.across + right - tiling.across - 1, key, direction })
         })
-    }
-
-    /// A neighbour might not come to the same smooth distances again, so it is handed those of its cells that improved.
-    fn hand_over_rim(&self, window: &Window, tile: usize, arrivals: &mut Vec<Arrival>) -> Allocated<()> {
-        let tiling = &self.context.tiling;
-        let frame = tiling.frame(tiling.numbered(tile));
-        let part = |place: usize| usize::from(place > 0) + usize::from(place == SIDE - 1);
-        memory::reserve(arrivals, 4 * SIDE)?;
-        let hand_over = |lines: Lines, line, improved, distances: &[f64; SIDE]| {
-            let run = tiling.run(&frame, lines, line);
-            for lane in members(improved) {
-                let [down, right] = lines.orient([line, lane]).map(part);
-                // Its own offer has been made, with a better key.
-                let offer = Offer {
-                    tile: tile + down * tiling.across + right - tiling.across - 1,
-                    key: f64::MAX,
-                    direction: SweepDirection::default(),
-                };
-                arrivals.push(Arrival { offer, seed: Seed { at: run.at(lane), cost: distances[lane] } });
-            }
-        };
-        vectorized!(simd => window.improved_rim(simd, &self.context, hand_over));
-        Ok(())
     }
 
     /// Lists the cells beyond a tile that its links improve, just after its visit.
@@ -252,6 +272,7 @@ impl<'a> Visits<'a> {
         let SweepContext { terrain, tiling, ceiling, .. } = &self.context;
         if self.context.is_smooth {
             self.hand_over_rim(window, tile, arrivals)?;
+            return self.cross_seams(window, buffer, tile, heuristic, arrivals);
         }
         let Some(edges) = terrain.edges().filter(|edges| edges.has_any_links()) else { return Ok(()) };
         let way = self.context.step_costs.way;

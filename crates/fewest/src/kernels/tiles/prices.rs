@@ -9,7 +9,8 @@
 use fearless_simd::{Simd, prelude::*};
 
 use super::lengths::Lengths;
-use super::sweep::{CONE, SweepDirection};
+use super::smooth::ground::Ground;
+use super::sweep::{CONE, Relaxation, SweepDirection};
 use super::tiling::Frame;
 use super::window::{Line, Lines, Plane, Planes, SIDE, Shift, VECTORS, WIDTH, members, vector, vectors};
 use crate::base::costs::{Costs, Stored, with_costs};
@@ -53,12 +54,14 @@ pub(super) struct SweepStep {
     pub length: f64,
     /// From the row of the cell that it improves to that which the step leaves.
     rows_to_start: isize,
+    /// Where lengths vary along rows: which of the window's planes has the step's, and where in that they lie.
+    measured: (usize, Shift),
     passing: Passing,
     passed: [Shift; 2],
 }
 
 impl SweepStep {
-    pub fn new(step: &Step, lines: Lines, way: SearchDirection) -> Self {
+    pub fn new(terrain: &Terrain, step: &Step, lines: Lines, way: SearchDirection) -> Self {
         let [_, down, right] = step.delta.map(|axis| -way.sign() * axis as isize);
         let in_rows = Shift { lines: down, lanes: right };
         let passing = match step.needs {
@@ -75,7 +78,11 @@ impl SweepStep {
             _ => [Shift { lanes: 0, ..source }, Shift { lines: 0, ..source }],
         };
         let rows_to_start = if way == SearchDirection::Outward { down } else { 0 };
-        Self { number: step.number, lines, source, length: step.length, rows_to_start, passing, passed }
+        let plane =
+            measured_steps(terrain).position(|other| [step.delta, step.delta.map(|axis| -axis)].contains(&other.delta));
+        let is_at_source = (step.delta > [0; 3]) == (way == SearchDirection::Outward);
+        let measured = (plane.expect("each step has its reverse"), if is_at_source { source } else { Shift::NONE });
+        Self { number: step.number, lines, source, length: step.length, rows_to_start, measured, passing, passed }
     }
 
     /// On a globe, by the rows of the cells that it improves.
@@ -84,11 +91,23 @@ impl SweepStep {
         geodesics.lengths_from(window_terrain.first_row + self.rows_to_start, self.number)
     }
 
+    /// By the cells of a line that it improves, if lengths vary along rows.
+    #[inline(always)]
+    pub fn lengths_in<'a>(&self, window_terrain: &'a WindowTerrain, line: usize) -> Option<&'a [f64; SIDE]> {
+        let (plane, shift) = self.measured;
+        Some(window_terrain.lengths.get(plane)?.of(self.lines).beside(line, shift))
+    }
+
     /// The step's bit among a cell's closed steps.
     #[inline(always)]
     fn bit<S: Simd>(&self, simd: S) -> Words<S> {
         Words::splat(simd, 1 << self.number)
     }
+}
+
+/// One of each step and its reverse, which are equally long.
+fn measured_steps(terrain: &Terrain) -> impl Iterator<Item = &Step> {
+    terrain.steps().iter().filter(|step| step.delta > [0; 3])
 }
 
 /// All of the terrain that a window shows.
@@ -99,8 +118,12 @@ pub(super) struct WindowTerrain {
     /// The bits of the steps into each cell that edges close. Loaded only if there are any.
     pub closed: Planes,
     pub has_closed_steps: bool,
+    /// Loaded only where travel is smooth.
+    pub ground: Ground,
     /// On the map.
     first_row: isize,
+    /// The lengths of the [`measured_steps`] from each cell. Empty unless they vary along rows.
+    pub lengths: Vec<Planes>,
     heights: Plane,
     /// For each step, by rows: what its slope multiplies it by, or NaN until that is first needed.
     /// Empty on level ground.
@@ -113,7 +136,9 @@ impl WindowTerrain {
         has_walls: false,
         closed: Planes::INFINITE,
         has_closed_steps: false,
+        ground: Ground::EMPTY,
         first_row: 0,
+        lengths: Vec::new(),
         heights: Plane::INFINITE,
         steepness: Vec::new(),
     };
@@ -121,6 +146,11 @@ impl WindowTerrain {
     pub fn fit(&mut self, terrain: &Terrain) -> Allocated<()> {
         let steps = if terrain.slopes().is_some() { terrain.steps().len() } else { 0 };
         self.steepness.truncate(steps);
+        let meshes = terrain.geodesics().map_or(0, |geodesics| geodesics.meshes().len()) / 2;
+        self.lengths.truncate(meshes);
+        if self.lengths.len() < meshes {
+            memory::grow(&mut self.lengths, meshes, Planes::INFINITE)?;
+        }
         memory::grow(&mut self.steepness, steps, Plane::INFINITE)
     }
 
@@ -150,6 +180,15 @@ impl WindowTerrain {
                     f64::from_bits(steps.into())
                 });
             }
+        }
+        for (planes, step) in self.lengths.iter_mut().zip(measured_steps(terrain)) {
+            let mesh = &terrain.geodesics().expect("it has meshes").meshes()[step.number];
+            mesh.of_steps(
+                [frame.rows.origin as f64, frame.cols.origin as f64],
+                step,
+                #[inline(always)]
+                |line, lengths| *planes.of_mut(Lines::Rows).line_mut(line) = lengths,
+            );
         }
         if let Some(slopes) = terrain.slopes() {
             frame.load_doubles(simd, &mut self.heights, &slopes.heights()[layout.first..], layout.stride);
@@ -181,12 +220,15 @@ impl WindowTerrain {
         }
         let source = if link.lines == Lines::Rows { link.source } else { link.source.transposed() };
         let lengths = step_costs.geodesics.map(|geodesics| link.lengths(geodesics, self));
+        let by_lane = link.lengths_in(self, line).copied();
         for lane in members(may_matter) {
             let [row, col] = link.lines.orient([line, lane]);
             let known = &mut self.steepness[link.number].line_mut(row)[col];
             if known.is_nan() {
                 let rise = self.heights.line(row)[col] - self.heights.beside(row, source)[col];
-                let length = lengths.map_or(link.length, |lengths| lengths[row]);
+                let length = by_lane
+                    .as_ref()
+                    .map_or(lengths.map_or(link.length, |lengths| lengths[row]), |lengths| lengths[lane]);
                 *known = slopes.factor(if step_costs.way == SearchDirection::Outward { rise } else { -rise }, length);
             }
             prices[lane] = slopes.times(flat[lane], *known);
@@ -249,10 +291,11 @@ impl<'a> StepCosts<'a> {
         let a = costs.beside(line, link.passed[0]);
         let b = costs.beside(line, link.passed[1]);
         let wall = Doubles::splat(simd, WALL);
-        let mut prices = match self.geodesics.map(|geodesics| link.lengths(geodesics, window_terrain)) {
-            None => [Doubles::splat(simd, link.length); VECTORS],
-            Some(lengths) if link.lines == Lines::Rows => [Doubles::splat(simd, lengths[line % SIDE]); VECTORS],
-            Some(lengths) => vectors(simd, lengths),
+        let by_row = self.geodesics.map(|geodesics| link.lengths(geodesics, window_terrain));
+        let mut prices = match (by_row, link.lengths_in(window_terrain, line)) {
+            (None, _) => [Doubles::splat(simd, link.length); VECTORS],
+            (Some(lengths), None) if link.lines == Lines::Rows => [Doubles::splat(simd, lengths[line % SIDE]); VECTORS],
+            (_, Some(lengths)) | (Some(lengths), None) => vectors(simd, lengths),
         };
         // Each pass gives a price from the vectors of some lines, and from the price so far, which at first is the
         // length.
@@ -302,20 +345,33 @@ pub(super) trait Prices<S: Simd> {
     fn prepare(&mut self, _simd: S, _distances: &Plane, _line: usize) {}
 
     fn price(&self, simd: S, line: usize, link: usize, source: Shift, index: usize) -> Doubles<S>;
+}
 
-    /// May lower the least offer to a vector of a line, from the distances of the sources of its first three links.
+impl<S: Simd, P: Prices<S>> Relaxation<S> for Steps<P> {
     #[inline(always)]
-    fn refine(
+    fn prepare(&mut self, simd: S, distances: &Plane, line: usize) {
+        self.0.prepare(simd, distances, line);
+    }
+
+    #[inline(always)]
+    fn relax(
         &self,
-        _simd: S,
-        _direction: SweepDirection,
-        _place: [usize; 2],
-        _sources: [Doubles<S>; 3],
-        least: Doubles<S>,
+        simd: S,
+        direction: SweepDirection,
+        [line, index]: [usize; 2],
+        sources: &[Doubles<S>],
+        known: Doubles<S>,
     ) -> Doubles<S> {
+        let mut least = known;
+        for (link, &source) in sources.iter().enumerate() {
+            least = lesser(least, source + self.0.price(simd, line, link, direction.source(link), index));
+        }
         least
     }
 }
+
+/// Relaxes by steps at some prices.
+pub(super) struct Steps<P>(pub P);
 
 /// Level ground, and steps to neighbours. The constants are a [`CostModel`] and [`Corners`].
 pub(super) struct Fused<'a, L, const MODEL: u8, const CORNERS: u8> {

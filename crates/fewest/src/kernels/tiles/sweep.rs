@@ -2,11 +2,10 @@
 
 use fearless_simd::{Simd, prelude::*};
 
-use super::prices::Prices;
 use super::window::{
     Line, Lines, Patch, Plane, SIDE, Shift, VECTORS, WIDTH, bits_where_less, gathered, vector, vectors,
 };
-use crate::base::vectors::{Doubles, Words, has_any_bit, lesser};
+use crate::base::vectors::{Doubles, Words, has_any_bit};
 
 /// The sources of a cell in a forward sweep. With 4 moves it has the first, with 8 three, and with 16 all.
 pub(super) const CONE: [Shift; 5] = [
@@ -48,12 +47,28 @@ impl SweepDirection {
     }
 }
 
+/// How a cell's distance follows from those of its sources.
+pub(super) trait Relaxation<S: Simd> {
+    /// Comes before a line is relaxed.
+    fn prepare(&mut self, simd: S, distances: &Plane, line: usize);
+
+    /// The new distances of a vector of a line. The sources are in the order of [`CONE`].
+    fn relax(
+        &self,
+        simd: S,
+        direction: SweepDirection,
+        place: [usize; 2],
+        sources: &[Doubles<S>],
+        known: Doubles<S>,
+    ) -> Doubles<S>;
+}
+
 /// Relaxes the lines after those that are `fresh`, and after those that change. Returns the cells that improved.
 #[inline(always)]
 pub(super) fn sweep<S: Simd, const LINKS: usize>(
     simd: S,
     distances: &mut Plane,
-    prices: &mut impl Prices<S>,
+    relaxation: &mut impl Relaxation<S>,
     direction: SweepDirection,
     fresh: u32,
 ) -> Patch {
@@ -71,8 +86,8 @@ pub(super) fn sweep<S: Simd, const LINKS: usize>(
         // A branch, so that the next line's loads need not wait for this one's outcome.
         loop {
             let line = line_at(count);
-            prices.prepare(simd, distances, line);
-            let lanes = relax_line::<S, LINKS>(simd, distances, prices, direction, line, &mut previous);
+            relaxation.prepare(simd, distances, line);
+            let lanes = relax_line::<S, LINKS>(simd, distances, relaxation, direction, line, &mut previous);
             let moved = u32::from(has_any_bit(lanes)) << count;
             changed_lines |= moved;
             changed_lanes |= lanes;
@@ -100,7 +115,7 @@ struct Stretch<S: Simd> {
 fn relax_line<S: Simd, const LINKS: usize>(
     simd: S,
     distances: &mut Plane,
-    prices: &impl Prices<S>,
+    relaxation: &impl Relaxation<S>,
     direction: SweepDirection,
     line: usize,
     previous: &mut Line<S>,
@@ -115,7 +130,7 @@ fn relax_line<S: Simd, const LINKS: usize>(
             let part = |back: usize, index: usize| if index < VECTORS { before[back][index] } else { far };
             let stretch = |back| Stretch { left: part(back, INDEX.wrapping_sub(1)), middle: part(back, INDEX), right: part(back, INDEX + 1) };
             let sources = [stretch(0), stretch(1)];
-            previous[INDEX] = relax_vector::<S, LINKS>(distances, prices, direction, [line, INDEX], sources, &mut improved);
+            previous[INDEX] = relax_vector::<S, LINKS>(distances, relaxation, direction, [line, INDEX], sources, &mut improved);
         })*};
     }
     relax_vectors!(0 1 2 3);
@@ -128,7 +143,7 @@ fn relax_line<S: Simd, const LINKS: usize>(
 fn relax_line<S: Simd, const LINKS: usize>(
     simd: S,
     distances: &mut Plane,
-    prices: &impl Prices<S>,
+    relaxation: &impl Relaxation<S>,
     direction: SweepDirection,
     line: usize,
     _: &mut Line<S>,
@@ -143,7 +158,7 @@ fn relax_line<S: Simd, const LINKS: usize>(
             let right = if index + 1 < VECTORS { load(distances, back, index + 1) } else { far };
             *stretch = Stretch { left: stretch.middle, middle: stretch.right, right };
         }
-        relax_vector::<S, LINKS>(distances, prices, direction, [line, index], sources, &mut improved);
+        relax_vector::<S, LINKS>(distances, relaxation, direction, [line, index], sources, &mut improved);
     }
     improved
 }
@@ -152,7 +167,7 @@ fn relax_line<S: Simd, const LINKS: usize>(
 #[inline(always)]
 fn relax_vector<S: Simd, const LINKS: usize>(
     distances: &mut Plane,
-    prices: &impl Prices<S>,
+    relaxation: &impl Relaxation<S>,
     direction: SweepDirection,
     [line, index]: [usize; 2],
     sources: [Stretch<S>; 2],
@@ -160,20 +175,17 @@ fn relax_vector<S: Simd, const LINKS: usize>(
 ) -> Doubles<S> {
     let simd = improved.simd;
     let known = vector(simd, distances.line(line), index);
-    let mut least = known;
     let mut nearest = [Doubles::splat(simd, f64::INFINITY); CONE.len()];
     for link in 0..LINKS {
-        let source = direction.source(link);
         let Stretch { left, middle, right } = sources[CONE[link].lines.unsigned_abs() - 1];
         // Whole vectors are shifted: an unaligned read of what was just written would stall.
-        nearest[link] = match source.lanes {
+        nearest[link] = match CONE[link].lanes {
             -1 => left.slide::<{ WIDTH - 1 }>(middle),
             1 => middle.slide::<1>(right),
             _ => middle,
         };
-        least = lesser(least, nearest[link] + prices.price(simd, line, link, source, index));
     }
-    least = prices.refine(simd, direction, [line, index], [nearest[0], nearest[1], nearest[2]], least);
+    let least = relaxation.relax(simd, direction, [line, index], &nearest[..LINKS], known);
     // Each lane that improves sets its own bit, which is quicker than a bit mask from each comparison.
     *improved |= bits_where_less(least, known, index);
     least.store_slice(&mut distances.line_mut(line)[index * WIDTH..][..WIDTH]);

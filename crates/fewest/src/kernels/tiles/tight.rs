@@ -44,9 +44,10 @@ pub(crate) fn read_tight_steps(
     distances: &[f64],
     read: impl Fn(usize, u16) -> i32 + Sync,
 ) -> Allocated<Readout> {
-    let tiling = Tiling::new(*terrain.layout(), reading.form);
+    let tiling = Tiling::new(terrain, reading.form);
     let stride = terrain.shape().cols();
-    let links: Vec<SweepStep> = terrain.steps().iter().map(|step| SweepStep::new(step, Lines::Rows, way)).collect();
+    let links: Vec<SweepStep> =
+        terrain.steps().iter().map(|step| SweepStep::new(terrain, step, Lines::Rows, way)).collect();
     let step_costs = StepCosts::new(terrain, way);
     let placings = [Placing::of_costs(terrain), Placing::of(distances, stride)];
     let begin = || {

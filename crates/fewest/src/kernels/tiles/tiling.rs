@@ -10,6 +10,7 @@ use super::window::{Lines, Plane, SIDE, WIDTH, members};
 use crate::base::threads::lock;
 use crate::base::vectors::{Doubles, lesser};
 use crate::space::layout::{At, Layout, Place};
+use crate::space::terrain::Terrain;
 use crate::space::terrain::properties::Sweepable;
 
 /// The side of a tile under moves to neighbours.
@@ -34,7 +35,9 @@ pub(super) struct Tiling {
 }
 
 impl Tiling {
-    pub fn new(layout: Layout, form: Sweepable) -> Self {
+    /// The tiles of the cells, or those of their corners if travel is smooth.
+    pub fn new(terrain: &Terrain, form: Sweepable) -> Self {
+        let layout = if form.is_smooth() { Layout::of_corners(terrain.shape()) } else { *terrain.layout() };
         let rim = form.reach();
         let core = SIDE - 2 * rim;
         Self {
@@ -63,6 +66,13 @@ impl Tiling {
     pub fn tile_of(&self, at: At) -> Tile {
         let [band, across] = self.layout.place(at).map(|axis| axis as usize / self.core);
         Tile { band, across }
+    }
+
+    /// The numbers of the tiles within so many of one, along both axes.
+    pub fn around(&self, tile: Tile, reach: usize) -> impl Iterator<Item = usize> {
+        let near = move |middle: usize, len: usize| middle.saturating_sub(reach)..(middle + reach + 1).min(len);
+        near(tile.band, self.bands)
+            .flat_map(move |band| near(tile.across, self.across).map(move |across| self.number(Tile { band, across })))
     }
 
     /// The map's rows that a band has.

@@ -2,16 +2,13 @@
 
 use fearless_simd::{Simd, prelude::*};
 
-use super::tile_queue::Task;
-
-use super::prefetcher::{Placing, Prefetcher};
-
 use super::forms::{Form, Pass};
+use super::prefetcher::{Placing, Prefetcher};
 use super::prices::{StepCosts, SweepStep, WindowTerrain};
 use super::sweep::{CONE, SweepDirection};
+use super::tile_queue::Task;
 use super::tiling::{DistanceBuffer, Tile, Tiling, copy_doubles};
 use super::window::{Lines, Patch, Planes, SIDE, VECTORS, bits_where_less, gathered, members, vector};
-
 use crate::base::memory::{self, Allocated};
 use crate::base::vectors::{Words, vectorized};
 use crate::kernels::Seed;
@@ -34,6 +31,8 @@ pub(super) struct SweepContext<'a> {
     pub cone: usize,
     pub form: Form,
     pub is_smooth: bool,
+    /// In a smooth field, sides along which the distance falls by no more than this make no offer.
+    pub least_fall: f64,
     /// The least distance that is out of reach.
     pub ceiling: f64,
     /// Where the costs and the distances lie.
@@ -44,19 +43,21 @@ impl<'a> SweepContext<'a> {
     pub fn new(terrain: &'a Terrain, form: Sweepable, way: SearchDirection, ceiling: f64, distances: &[f64]) -> Self {
         let cone = form.links_a_sweep();
         let link = |direction: SweepDirection, index: usize| {
-            let mut links = terrain.steps().iter().map(|step| SweepStep::new(step, direction.lines, way));
+            let mut links = terrain.steps().iter().map(|step| SweepStep::new(terrain, step, direction.lines, way));
             links.find(|link| link.source == direction.source(index.min(cone - 1))).expect("the moves fill their cone")
         };
+        let tiling = Tiling::new(terrain, form);
         Self {
             terrain,
-            tiling: Tiling::new(*terrain.layout(), form),
+            tiling,
             step_costs: StepCosts::new(terrain, way),
             links: SweepDirection::ALL.map(|direction| std::array::from_fn(|index| link(direction, index))),
             cone,
             form: Form::of(terrain, form),
             is_smooth: form.is_smooth(),
+            least_fall: 0.0,
             ceiling,
-            placings: [Placing::of_costs(terrain), Placing::of(distances, terrain.shape().cols())],
+            placings: [Placing::of_costs(terrain), Placing::of(distances, tiling.layout.shape.cols())],
         }
     }
 
@@ -101,7 +102,7 @@ impl Window {
         let tiling = &context.tiling;
         let tile = tiling.numbered(task.tile);
         let prefetcher = task.next.map(|next| Prefetcher::of(tiling, tiling.numbered(next))).unwrap_or_default();
-        let has_seeds = !seeds.is_empty() || !task.arrivals.is_empty();
+        let has_seeds = task.state.has_seeds || !task.arrivals.is_empty();
         vectorized!(simd => {
             buffer.load(simd, tiling, tile, self.distances.of_mut(Lines::Rows), context.ceiling);
             if has_seeds {
@@ -128,9 +129,17 @@ impl Window {
     /// All but the distances by rows.
     #[inline(always)]
     fn load<S: Simd>(&mut self, simd: S, context: &SweepContext, tile: Tile) {
-        self.window_terrain.load(simd, context.terrain, &context.tiling.frame(tile), context.step_costs.way);
+        let frame = context.tiling.frame(tile);
+        self.window_terrain.load(simd, context.terrain, &frame, context.step_costs.way);
+        if context.is_smooth {
+            let WindowTerrain { ground, costs, has_walls, .. } = &mut self.window_terrain;
+            ground.load(simd, context.terrain, &frame, costs.of(Lines::Rows), *has_walls);
+        }
         if self.window_terrain.has_closed_steps {
             self.window_terrain.closed.mirror(simd, Lines::Rows, Patch::WHOLE);
+        }
+        for lengths in &mut self.window_terrain.lengths {
+            lengths.mirror(simd, Lines::Rows, Patch::WHOLE);
         }
         self.window_terrain.costs.mirror(simd, Lines::Rows, Patch::WHOLE);
         self.distances.mirror(simd, Lines::Rows, Patch::WHOLE);
@@ -162,11 +171,9 @@ impl Window {
                 let improved = if lines == 0 {
                     Patch::default()
                 } else {
-                    {
-                        let distances = self.distances.of_mut(along.lines);
-                        Pass { simd, context, distances, direction: along, fresh: lines }
-                            .run(&mut self.window_terrain, corners)
-                    }
+                    let distances = self.distances.of_mut(along.lines);
+                    Pass { simd, context, distances, direction: along, fresh: lines }
+                        .run(&mut self.window_terrain, corners)
                 };
                 fresh[along.reversed().index()] |= improved.lines;
                 changed.add(improved);

@@ -107,6 +107,18 @@ pub(super) fn vectors<S: Simd>(simd: S, line: &[f64; SIDE]) -> Line<S> {
 /// The bits of a vector's lanes in a set of a line's, for those in which `a` is less than `b`.
 #[inline(always)]
 pub(super) fn bits_where_less<S: Simd>(a: Doubles<S>, b: Doubles<S>, index: usize) -> Words<S> {
+    kept_where_less(lane_bits(a.simd, index), a, b)
+}
+
+/// Which of a vector's lanes are in a set of a line's.
+#[inline(always)]
+pub(super) fn is_among<S: Simd>(simd: S, lanes: u32, index: usize) -> <Words<S> as SimdBase<S>>::Mask {
+    (Words::splat(simd, lanes.into()) & lane_bits(simd, index)).simd_eq(lane_bits(simd, index))
+}
+
+/// The bit of each of a vector's lanes in a set of a line's.
+#[inline(always)]
+fn lane_bits<S: Simd>(simd: S, index: usize) -> Words<S> {
     const LANE_BITS: [u64; SIDE] = {
         let mut bits = [0; SIDE];
         let mut lane = 0;
@@ -116,7 +128,7 @@ pub(super) fn bits_where_less<S: Simd>(a: Doubles<S>, b: Doubles<S>, index: usiz
         }
         bits
     };
-    kept_where_less(Words::from_slice(a.simd, &LANE_BITS[index * WIDTH..][..WIDTH]), a, b)
+    Words::from_slice(simd, &LANE_BITS[index * WIDTH..][..WIDTH])
 }
 
 /// The set of lanes whose bits are spread over a vector.

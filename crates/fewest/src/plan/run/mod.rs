@@ -76,6 +76,8 @@ pub(crate) struct Kernels {
     any_angle: AnyAngle,
     /// The last smooth path.
     curve: Curve,
+    /// The distances of the corners of the last smooth field.
+    corners: Option<Vec<f64>>,
     features: Features,
     graph: GraphKernels,
 }

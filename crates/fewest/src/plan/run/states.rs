@@ -78,7 +78,7 @@ impl Runner<'_> {
             let values = cell_field::distances(walk.state_space, &kept.tree)?;
             let labels =
                 (sources.len() > 1).then(|| cell_field::labels(walk.state_space, &kept.tree, sources, &values));
-            Ok(Distances { labels: labels.transpose()?, values })
+            Ok(Distances { labels: labels.transpose()?, values, corners: None })
         })
     }
 

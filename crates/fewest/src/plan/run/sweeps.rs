@@ -20,6 +20,8 @@ pub(crate) struct Distances {
     pub values: Vec<f64>,
     /// If they cannot be read out of the distances later.
     pub labels: Option<Vec<i32>>,
+    /// The distances of the cells' corners, if travel is smooth.
+    pub corners: Option<Vec<f64>>,
 }
 
 impl Runner<'_> {
@@ -27,7 +29,11 @@ impl Runner<'_> {
     pub fn field(&mut self, ends: Ends, sources: &[Seed]) -> Result<Distances> {
         match self.rules {
             Some(rules) => self.field_under(rules, ends, sources),
-            None => Ok(Distances { values: self.whole_map(Output::Field, ends)?, labels: None }),
+            None => Ok(Distances {
+                values: self.whole_map(Output::Field, ends)?,
+                labels: None,
+                corners: self.kernels.corners.take(),
+            }),
         }
     }
 

@@ -13,7 +13,7 @@ use super::distortion::Distortion;
 use super::edges::Edges;
 use super::globe::{Geodesics, Globe};
 use super::grid::{Grid, range_of};
-use super::layout::{At, Layout, shifted};
+use super::layout::{At, Layout, Place, shifted};
 use super::moves::{Corners, Model, Moves};
 use super::slopes::{Heights, Slopes};
 use super::stagger::Stagger;
@@ -333,6 +333,20 @@ impl Terrain {
     #[inline(always)]
     pub fn is_free(&self, at: At) -> bool {
         self.cost(at) < f64::INFINITY
+    }
+
+    /// The cost at a place on a flat map, or infinity off it.
+    #[inline]
+    pub fn cost_on_map(&self, place: Place) -> f64 {
+        self.layout.at_place(place).map_or(f64::INFINITY, |at| self.cost(at))
+    }
+
+    /// Whether the corner before a cell is closed, for lying between two walls that touch there alone.
+    pub fn is_pinched(&self, [row, col]: Place) -> bool {
+        let [first, across, down, last] = [[-1, -1], [-1, 0], [0, -1], [0, 0]].map(|[down, right]| {
+            self.surface.cell([0, row + down, col + right]).is_some_and(|cell| self.is_free(self.layout.at(cell)))
+        });
+        self.movement.corners != Corners::Both && first == last && across == down && first != across
     }
 
     /// The index of a cell that a path may start or end on.

@@ -194,8 +194,8 @@ enum Pricing {
     Entry,
     /// The step's length × the mean of the cells crossed.
     Mean,
-    /// Either of those, with a length that differs from row to row.
-    ByRow,
+    /// Either of those, with a length that differs from place to place.
+    ByPlace,
     /// Any of those, times a factor that differs from step to step.
     Sloped,
     /// There are no steps but lines.
@@ -239,7 +239,7 @@ impl Properties {
         let pricing = match (slopes, model) {
             (Some(_), _) => Pricing::Sloped,
             (None, _) if *moves == Moves::Any => Pricing::Lines,
-            (None, _) if geodesics.is_some() => Pricing::ByRow,
+            (None, _) if geodesics.is_some() => Pricing::ByPlace,
             (None, Model::Mean) if !has_one_cost => Pricing::Mean,
             (None, Model::Enter | Model::Mean) => Pricing::Entry,
         };
@@ -254,7 +254,7 @@ impl Properties {
             }
             Moves::Offsets(_) => (Reach::OneWay, None),
         };
-        let is_level = matches!(pricing, Pricing::Entry | Pricing::Mean | Pricing::ByRow | Pricing::Lines);
+        let is_level = matches!(pricing, Pricing::Entry | Pricing::Mean | Pricing::ByPlace | Pricing::Lines);
         let is_reversible = is_level && reach != Reach::OneWay;
         let pays_on_entry = pricing == Pricing::Entry;
         // Heights that only close steps leave the others their cost.
@@ -304,8 +304,7 @@ impl Properties {
             neighbourly: (matches!(pricing, Pricing::Entry | Pricing::Mean)
                 && matches!(reach, Reach::Faces | Reach::Neighbours))
             .then_some(Neighbourly(())),
-            sweepable: (matches!(pricing, Pricing::Entry | Pricing::Mean | Pricing::ByRow | Pricing::Sloped)
-                && !geodesics.as_ref().is_some_and(|lengths| lengths.vary_along_rows())
+            sweepable: (matches!(pricing, Pricing::Entry | Pricing::Mean | Pricing::ByPlace | Pricing::Sloped)
                 && matches!(moves, Moves::Four | Moves::Eight | Moves::King | Moves::Sixteen | Moves::Smooth))
             .then_some(Sweepable { moves: steps.len(), is_smooth: *moves == Moves::Smooth }),
             unchecked: (pays_on_entry && steps.iter().all(|step| matches!(step.needs, Needs::Nothing)))
