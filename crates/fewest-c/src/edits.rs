@@ -1,4 +1,4 @@
-//! Changing a map. Each edit drops its index.
+//! Changing a map. An edit drops its index, unless the map is weighted and no cell costs less than when it was prepared.
 
 use fewest_scene::Edit;
 

@@ -45,7 +45,7 @@ pub trait Problem: Sync {
     fn prepare(&self, cases: Cases<'static>) -> Result<Cases<'static>, fewest_io::Error> {
         Ok(cases)
     }
-    fn read(cases: &mut Cases) -> Result<Option<Self::Case>, fewest_io::Error>;
+    fn read(&self, cases: &mut Cases) -> Result<Option<Self::Case>, fewest_io::Error>;
     fn bytes(case: &Self::Case) -> usize;
     fn solve(&self, case: Self::Case, answers: &mut Vec<u8>) -> Result<()>;
 }
@@ -86,7 +86,7 @@ pub fn run<P: Problem>(problem: &P, input: &Input, threads: usize) -> Result<Out
                 return;
             }
             let number = reader.batches;
-            let (bytes, read) = reader.read_batch::<P>(&mut batch);
+            let (bytes, read) = reader.read_batch(problem, &mut batch);
             let alone = (bytes > ALONE_BYTES).then_some(reader);
             let mut answers = Vec::new();
             let solved = batch.drain(..).try_for_each(|case| problem.solve(case, &mut answers));
@@ -117,11 +117,11 @@ pub fn run<P: Problem>(problem: &P, input: &Input, threads: usize) -> Result<Out
 }
 
 impl Reading {
-    fn read_batch<P: Problem>(&mut self, batch: &mut Vec<P::Case>) -> (usize, Result<()>) {
+    fn read_batch<P: Problem>(&mut self, problem: &P, batch: &mut Vec<P::Case>) -> (usize, Result<()>) {
         self.batches += 1;
         let mut bytes = 0;
         while bytes < BATCH_BYTES && (batch.is_empty() || !self.cases.may_wait()) {
-            match P::read(&mut self.cases) {
+            match problem.read(&mut self.cases) {
                 Ok(Some(case)) => {
                     bytes += P::bytes(&case) + BYTES_OF_ANY_CASE;
                     batch.push(case);

@@ -3,6 +3,8 @@
 mod lift;
 mod rescue;
 mod scanner;
+mod small_lifts;
+mod small_rescue;
 
 use std::io::Read;
 
@@ -11,6 +13,8 @@ use fewest_io::internal::{Result, fail, quoted};
 pub use lift::LiftCase;
 pub use rescue::RescueCase;
 use scanner::Scanner;
+pub use small_lifts::SmallLifts;
+pub use small_rescue::SmallRescue;
 
 /// Reads cases one at a time. Memory follows the case at hand, not the input.
 ///
@@ -57,6 +61,18 @@ impl<'a> Cases<'a> {
     pub fn next_rescue(&mut self) -> Result<Option<RescueCase>> {
         self.case += 1;
         rescue::read(self).map_err(|error| error.in_file(&self.name))
+    }
+
+    /// The next cases of the lift problem, as far as they are at hand, of the usual size and in plain layout. They are
+    /// read and solved several times as fast. `None` leaves the next case to [`next_lift`](Self::next_lift).
+    pub fn next_small_lifts(&mut self) -> Result<Option<SmallLifts>> {
+        small_lifts::read(self).map_err(|error| error.in_file(&self.name))
+    }
+
+    /// The next case of the rescue problem, if it is of the usual size and in plain layout. It is read and solved
+    /// several times as fast. `None` leaves it to [`next_rescue`](Self::next_rescue).
+    pub fn next_small_rescue(&mut self) -> Result<Option<SmallRescue>> {
+        small_rescue::read(self).map_err(|error| error.in_file(&self.name))
     }
 
     /// Whether asking for another case may wait for input, as it does while a person types.

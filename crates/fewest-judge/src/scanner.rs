@@ -12,6 +12,10 @@ use fewest::internal::LEVEL;
 const WINDOW: usize = 128 << 10;
 /// Vector loads may run this far past the text.
 const SLACK: usize = 80;
+/// Vector loads may begin this far before the text.
+pub(super) const LOOK_BACK: usize = 3;
+/// The system copies several times as fast to the start of a cache line.
+const CACHE_LINE: usize = 64;
 /// The most numbers in a block, all of which may be written at once.
 pub(super) const SPARE: usize = 32;
 
@@ -26,6 +30,8 @@ struct Mark {
 pub(super) struct Scanner<'a> {
     input: Box<dyn Read + Send + 'a>,
     window: Vec<u8>,
+    /// Where the text in the window begins, where it has been read to, and where it ends.
+    start: usize,
     at: usize,
     end: usize,
     ended: bool,
@@ -42,18 +48,19 @@ impl<'a> Scanner<'a> {
     pub fn new(input: impl Read + Send + 'a, size: Option<u64>) -> Result<Self> {
         let mut scanner = Self {
             input: Box::new(input),
-            window: vec![0; WINDOW + SLACK],
-            at: 0,
-            end: 0,
+            window: vec![b' '; CACHE_LINE + LOOK_BACK + WINDOW + SLACK],
+            start: LOOK_BACK,
+            at: LOOK_BACK,
+            end: LOOK_BACK,
             ended: false,
             is_decoded: false,
             unread: size,
             origin: Mark { position: Position::START, follows_return: false },
             word_len: 0,
         };
-        while scanner.end < 2 && scanner.fill()? {}
+        while scanner.at_hand().len() < 2 && scanner.fill()? {}
         if scanner.at_hand().iter().take(2).any(|byte| !(1..0x80).contains(byte)) {
-            scanner.decode_from(0);
+            scanner.decode_from(scanner.at);
         }
         Ok(scanner)
     }
@@ -77,6 +84,17 @@ impl<'a> Scanner<'a> {
         &self.window[self.at..self.end]
     }
 
+    /// The text at hand, after the [`LOOK_BACK`] bytes that came before it.
+    pub fn with_look_back(&self) -> &[u8] {
+        &self.window[self.at - LOOK_BACK..self.end]
+    }
+
+    /// The text at hand, and then at least a vector of any bytes.
+    #[inline(always)]
+    pub fn with_slack(&self) -> &[u8] {
+        &self.window[self.at..]
+    }
+
     /// The next 64 bytes, and how many of them are text.
     #[inline(always)]
     pub fn block<S: Simd>(&self, simd: S) -> (u8x64<S>, usize) {
@@ -98,7 +116,7 @@ impl<'a> Scanner<'a> {
 
     fn count_to_here(&self) -> Mark {
         let Mark { position, follows_return } = self.origin;
-        let passed = &self.window[..self.at];
+        let passed = &self.window[self.start..self.at];
         let letters =
             |bytes: &[u8]| if bytes.is_ascii() { bytes.len() } else { String::from_utf8_lossy(bytes).chars().count() };
         let Some(last) = memchr::memrchr2(b'\n', b'\r', passed) else {
@@ -116,15 +134,19 @@ impl<'a> Scanner<'a> {
 
     /// Reads more, and tells whether there was any.
     #[inline(never)]
-    fn fill(&mut self) -> Result<bool> {
+    pub fn fill(&mut self) -> Result<bool> {
         self.origin = self.count_to_here();
-        self.window.copy_within(self.at..self.end, 0);
-        (self.at, self.end) = (0, self.end - self.at);
-        if self.end == WINDOW {
+        let kept = self.end - self.at;
+        let start = LOOK_BACK + (self.window.as_ptr().addr() + LOOK_BACK + kept).wrapping_neg() % CACHE_LINE;
+        self.window.copy_within(self.at - LOOK_BACK..self.end, start - LOOK_BACK);
+        (self.start, self.at, self.end) = (start, start, start + kept);
+        let room = WINDOW - kept;
+        let room = if room < CACHE_LINE { room } else { room - room % CACHE_LINE };
+        if room == 0 {
             fail!(at self.position(), "this word is more than {WINDOW} letters long");
         }
         while !self.ended {
-            match self.input.read(&mut self.window[self.end..WINDOW]) {
+            match self.input.read(&mut self.window[self.end..][..room]) {
                 Ok(0) => self.ended = true,
                 Ok(read) => {
                     self.end += read;

@@ -73,6 +73,15 @@ pub mod internal {
         };
     }
 
+    /// The kernels of the two judge problems at their usual size, which their readers feed directly.
+    pub mod small {
+        pub use crate::base::vectors::has_byte_shuffles;
+        pub use crate::kernels::jump_sets::{MOST_PLACES, fewest_short_jumps};
+        pub use crate::plan::run::cost_in_rows;
+        pub use crate::space::terrain::properties::fits_bit_rows;
+        pub use crate::views::bit_rows::{BitRow, Bits};
+    }
+
     /// Work on several threads.
     pub mod threads {
         pub use crate::base::threads::{try_each, worth_starting};

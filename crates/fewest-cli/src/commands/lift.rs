@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use fewest_io::internal::push_number;
-use fewest_judge::{Cases, LiftCase};
+use fewest_judge::{Cases, LiftCase, SmallLifts};
 
 use crate::judge::{Input, Problem};
 
@@ -26,18 +26,53 @@ pub struct Lift {
     floor_cost: f64,
 }
 
+pub enum Case {
+    Small(SmallLifts),
+    Any(LiftCase),
+}
+
 impl Problem for Lift {
-    type Case = LiftCase;
+    type Case = Case;
 
-    fn read(cases: &mut Cases) -> Result<Option<LiftCase>, fewest_io::Error> {
-        cases.next_lift()
+    fn read(&self, cases: &mut Cases) -> Result<Option<Case>, fewest_io::Error> {
+        let counts_presses = !self.explain && !self.all && (self.press_cost, self.floor_cost) == (1.0, 0.0);
+        if counts_presses && let Some(lifts) = cases.next_small_lifts()? {
+            return Ok(Some(Case::Small(lifts)));
+        }
+        Ok(cases.next_lift()?.map(Case::Any))
     }
 
-    fn bytes(case: &LiftCase) -> usize {
-        size_of_val(&case.jumps[..])
+    fn bytes(case: &Case) -> usize {
+        match case {
+            Case::Small(lifts) => lifts.size(),
+            Case::Any(case) => size_of_val(&case.jumps[..]),
+        }
     }
 
-    fn solve(&self, case: LiftCase, answers: &mut Vec<u8>) -> Result<()> {
+    fn solve(&self, case: Case, answers: &mut Vec<u8>) -> Result<()> {
+        match case {
+            Case::Small(lifts) => {
+                lifts.presses().for_each(|presses| push_line(answers, presses));
+                Ok(())
+            }
+            Case::Any(case) => self.solve_any(&case, answers),
+        }
+    }
+}
+
+/// Without a branch on the answer, which would be a coin toss.
+fn push_line(answers: &mut Vec<u8>, presses: Option<u8>) {
+    let number = presses.unwrap_or(0);
+    let digits = u32::from_le_bytes([b'0' + number / 100, b'0' + number / 10 % 10, b'0' + number % 10, b'\n']);
+    let zeros = usize::from(number < 10) + usize::from(number < 100);
+    let none = (u32::from_le_bytes(*b"-1\n "), 3);
+    let (line, len) = std::hint::select_unpredictable(presses.is_some(), (digits >> (8 * zeros), 4 - zeros), none);
+    answers.extend(line.to_le_bytes());
+    answers.truncate(answers.len() - 4 + len);
+}
+
+impl Lift {
+    fn solve_any(&self, case: &LiftCase, answers: &mut Vec<u8>) -> Result<()> {
         let lift = fewest::Lift::new(&case.jumps)?.costs(self.press_cost, self.floor_cost)?;
         if self.all {
             for cost in lift.field(case.start)? {

@@ -5,7 +5,7 @@ use std::io::Write;
 use anyhow::Result;
 use fewest::Cell;
 use fewest_io::{Disk, Legend};
-use fewest_judge::{Cases, RescueCase};
+use fewest_judge::{Cases, RescueCase, SmallRescue};
 
 use crate::draw::{cost_letter, draw, stdout_takes_colour};
 use crate::judge::{Input, Problem};
@@ -27,30 +27,51 @@ pub struct Rescue {
     impossible: String,
 }
 
+pub enum Case {
+    Small(SmallRescue),
+    Any(RescueCase),
+}
+
 impl Problem for Rescue {
-    type Case = RescueCase;
+    type Case = Case;
 
     fn prepare(&self, cases: Cases<'static>) -> Result<Cases<'static>, fewest_io::Error> {
         cases.with_legend(&self.legend.clone().unwrap_or_default())
     }
 
-    fn read(cases: &mut Cases) -> Result<Option<RescueCase>, fewest_io::Error> {
-        cases.next_rescue()
-    }
-
-    fn bytes(case: &RescueCase) -> usize {
-        case.grid.shape().cells()
-    }
-
-    fn solve(&self, case: RescueCase, answers: &mut Vec<u8>) -> Result<()> {
-        let (map, query) = case.into_search()?;
-        if !self.explain {
-            match map.searcher().distance(&query)? {
-                Some(time) => writeln!(answers, "{}", time as u64)?,
-                None => writeln!(answers, "{}", self.impossible)?,
-            }
-            return Ok(());
+    fn read(&self, cases: &mut Cases) -> Result<Option<Case>, fewest_io::Error> {
+        if !self.explain && let Some(case) = cases.next_small_rescue()? {
+            return Ok(Some(Case::Small(case)));
         }
+        Ok(cases.next_rescue()?.map(Case::Any))
+    }
+
+    fn bytes(case: &Case) -> usize {
+        match case {
+            Case::Small(case) => case.size(),
+            Case::Any(case) => case.grid.shape().cells(),
+        }
+    }
+
+    fn solve(&self, case: Case, answers: &mut Vec<u8>) -> Result<()> {
+        let time = match case {
+            Case::Small(case) => case.time()?,
+            Case::Any(case) if self.explain => return self.explain(case, answers),
+            Case::Any(case) => {
+                let (map, query) = case.into_search()?;
+                map.searcher().distance(&query)?.map(|time| time as u64)
+            }
+        };
+        match time {
+            Some(time) => Ok(writeln!(answers, "{time}")?),
+            None => Ok(writeln!(answers, "{}", self.impossible)?),
+        }
+    }
+}
+
+impl Rescue {
+    fn explain(&self, case: RescueCase, answers: &mut Vec<u8>) -> Result<()> {
+        let (map, query) = case.into_search()?;
         let Some(path) = map.searcher().path(&query)? else {
             return Ok(writeln!(answers, "{}", self.impossible)?);
         };

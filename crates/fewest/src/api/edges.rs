@@ -13,7 +13,7 @@ use crate::space::terrain::edging::EdgeEdit;
 
 impl Map {
     /// Gives one step a cost, as [`MapBuilder::edge`](crate::MapBuilder::edge) does; `None` takes that away again.
-    /// Like any edit, it drops the index, and [`Field::repair`](crate::Field::repair) takes it in.
+    /// It drops the index, and [`Field::repair`](crate::Field::repair) takes it in.
     ///
     /// ```
     /// use fewest::{Grid, Map};

@@ -23,7 +23,8 @@ const LONG_EDIT: usize = 1 << 19;
 const CELLS_TO_ONE_IN_PLACE: usize = 32;
 
 impl Map {
-    /// Changes a cell's cost; infinity or NaN makes it a wall. Any change drops the index.
+    /// Changes a cell's cost; infinity or NaN makes it a wall. The index of a weighted map is kept while no cell costs less
+    /// than when it was prepared. Any other change drops the index.
     ///
     /// This takes constant time, with two exceptions that each happen once: the costs are copied if a
     /// [`Field`](crate::Field) still shares them, and are widened if the new one needs a larger type.
@@ -160,10 +161,10 @@ impl Map {
         let terrain = Terrain::unshare(&mut self.terrain)?;
         changes.clone().try_for_each(|(_, cost)| terrain.make_room_for(cost))?;
 
-        self.index = None;
         let worth_remembering = repair_budget(terrain.properties());
         for (at, cost) in changes {
             if is_change(terrain, (at, cost)) {
+                self.index.take_if(|index| !index.survives(terrain, at, cost));
                 let before = terrain.cost(at);
                 terrain.change(at, cost);
                 self.views.note_change(terrain, at, before);
@@ -176,9 +177,11 @@ impl Map {
 
     fn change_in_copy(&mut self, changes: impl Iterator<Item = (At, f64)>, progress: &mut Progress) -> Result<()> {
         let mut terrain = self.terrain.try_clone()?;
+        let mut keeps_index = true;
         for (at, cost) in changes {
             terrain.make_room_for(cost)?;
             if is_change(&terrain, (at, cost)) {
+                keeps_index = keeps_index && self.index.as_mut().is_some_and(|index| index.survives(&terrain, at, cost));
                 terrain.change(at, cost);
             }
             progress.tick(1)?;
@@ -186,7 +189,7 @@ impl Map {
         terrain.finish_edits();
         self.terrain = Arc::new(terrain);
         self.views = Views::default();
-        self.index = None;
+        self.index.take_if(|_| !keeps_index);
         self.history.record_many();
         Ok(())
     }

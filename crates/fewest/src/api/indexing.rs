@@ -45,9 +45,13 @@ impl Map {
         self.index.is_some()
     }
 
-    /// The index as the bytes of a file, if there is one. Equal maps give equal bytes.
+    /// The index as the bytes of a file, if there is one. Equal maps give equal bytes, so one that has outlived
+    /// edits is built afresh.
     pub fn index_bytes(&self) -> Result<Option<Vec<u8>>> {
-        Ok(self.index.as_ref().map(|index| file::write(&self.terrain, index)).transpose()?)
+        let is_outdated = matches!(&self.index, Some(Index::Landmarks(landmarks)) if landmarks.are_of_earlier_map());
+        let afresh = || Runner::new(self.world(), &mut Kernels::default(), SearchSettings::default()).prepare();
+        let fresh = is_outdated.then(afresh).transpose()?;
+        Ok(fresh.as_ref().or(self.index.as_ref()).map(|index| file::write(&self.terrain, index)).transpose()?)
     }
 
     /// Takes an index that was saved for an equal map. Anything else is an [`Error::BadIndex`](crate::Error::BadIndex).

@@ -2,7 +2,8 @@
 
 /// The places of the bits that are set, from the lowest.
 #[inline(always)]
-pub(crate) fn members(mut set: u32) -> impl Iterator<Item = usize> {
+pub(crate) fn members(set: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut set = set.into();
     std::iter::from_fn(move || {
         let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
         set &= set.wrapping_sub(1);

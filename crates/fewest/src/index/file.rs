@@ -54,7 +54,7 @@ pub(crate) fn write(terrain: &Terrain, index: &Index) -> Allocated<Vec<u8>> {
             firsts[1..].iter().for_each(|&end| put(end));
             links.iter().flat_map(|link| [link.to, link.middle]).for_each(put);
         }
-        Index::Landmarks(Landmarks { distances, scale }) => {
+        Index::Landmarks(Landmarks { distances, scale, .. }) => {
             bytes.extend(scale.to_le_bytes());
             for distance in free_cells(terrain).flat_map(|at| &distances[at as usize][..COUNT]) {
                 bytes.extend(distance.to_le_bytes());

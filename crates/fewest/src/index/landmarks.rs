@@ -3,8 +3,11 @@
 //! By the triangle inequality, the way from a cell to a goal costs at least the goal's distance from a
 //! landmark less the cell's. Goldberg and Harrelson, "A* search meets graph theory", 2005.
 
+use rustc_hash::FxHashMap;
+
 use crate::base::error::Result;
 use crate::base::memory::{self, Allocated};
+use crate::base::tolerance::EXACT_BELOW;
 use crate::kernels::Ends;
 use crate::kernels::tiles::heuristic::Sharpened;
 use crate::space::heuristic::DistanceHeuristic;
@@ -26,6 +29,8 @@ pub(crate) struct Landmarks {
     /// For each cell, its distances over `scale`; NaN where there is no path.
     pub(super) distances: Vec<Lanes>,
     pub(super) scale: f64,
+    /// What the cells that have been edited since cost when it was built.
+    costs_before: FxHashMap<At, f64>,
 }
 
 struct Farthest {
@@ -35,7 +40,7 @@ struct Farthest {
 
 impl Landmarks {
     pub(super) fn blank(terrain: &Terrain, scale: f64) -> Allocated<Self> {
-        Ok(Self { distances: memory::filled(terrain.layout().len, [f32::NAN; COUNT + 1])?, scale })
+        Ok(Self { distances: memory::filled(terrain.layout().len, [f32::NAN; COUNT + 1])?, scale, costs_before: FxHashMap::default() })
     }
 
     /// `field` gives the distances from one cell, in row-major order.
@@ -56,6 +61,19 @@ impl Landmarks {
             }
         }
         Ok(this)
+    }
+
+    /// Takes in an edit, and tells whether they still hold. They do while no cell costs less than it did when they were
+    /// built, since no way is then cheaper.
+    pub fn survive(&mut self, terrain: &Terrain, at: At, cost: f64) -> bool {
+        // A double may round a larger integer, and so hide a fall.
+        let is_no_less = |before: f64| cost > before || (cost == before && !(EXACT_BELOW..f64::INFINITY).contains(&cost));
+        memory::reserve_entry(&mut self.costs_before).is_ok() && is_no_less(*self.costs_before.entry(at).or_insert(terrain.cost(at)))
+    }
+
+    /// Whether the map has been edited since they were built.
+    pub fn are_of_earlier_map(&self) -> bool {
+        !self.costs_before.is_empty()
     }
 
     /// Whether their distances are rounded by far more than a step costs, as beside soft walls. The bound then jumps

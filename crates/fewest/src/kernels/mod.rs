@@ -3,14 +3,17 @@
 pub(crate) mod any_angle;
 pub(crate) mod astar;
 pub(crate) mod bfs;
+pub(crate) mod bricks;
 pub(crate) mod dial;
 pub(crate) mod dijkstra;
 pub(crate) mod dijkstra128;
 pub(crate) mod graph;
 pub(crate) mod hadlock;
+pub(crate) mod integer_tiles;
 pub(crate) mod itinerary;
 pub(crate) mod jump_bfs;
 pub(crate) mod jump_points;
+pub(crate) mod jump_sets;
 pub(crate) mod repair;
 pub(crate) mod smooth;
 pub(crate) mod solved;

@@ -6,7 +6,7 @@ use crate::kernels::graph::astar::Storage;
 use crate::kernels::graph::dial::{MOST_NUMBERED, MOST_REACHED};
 use crate::space::terrain::SearchDirection;
 use crate::space::terrain::properties::{
-    FewEdges, IntegerSteps, Neighbourly, OneCost, OneOrTwo, OpenPlane, Properties, SmallCosts, Sweepable, Uniform,
+    FewEdges, IntegerSteps, Neighbourly, OneCost, OneOrTwo, OpenPlane, Properties, SmallCosts, Solid, Sweepable, Uniform,
 };
 use crate::states::places::MOST_PLACES;
 use crate::states::places::doors::PLACES_A_CELL;
@@ -15,10 +15,13 @@ use crate::states::places::doors::PLACES_A_CELL;
 pub(crate) enum Method {
     Bfs,
     BidirectionalBfs,
+    RowBfs,
     Hadlock,
     JumpPoints,
     Hierarchy,
     Dial,
+    IntegerTiles,
+    Bricks,
     Dijkstra,
     AStar,
     Landmarks,
@@ -38,10 +41,13 @@ pub(crate) enum Method {
 pub(crate) const METHODS: &[(&str, Method)] = &[
     ("breadth-first search", Method::Bfs),
     ("bidirectional breadth-first search", Method::BidirectionalBfs),
+    ("bidirectional breadth-first search by rows", Method::RowBfs),
     ("Hadlock's algorithm", Method::Hadlock),
     ("jump point search", Method::JumpPoints),
     ("contraction hierarchy", Method::Hierarchy),
     ("Dial's algorithm", Method::Dial),
+    ("tile sweeps in integers", Method::IntegerTiles),
+    ("brick sweeps", Method::Bricks),
     ("Dijkstra's algorithm", Method::Dijkstra),
     ("A*", Method::AStar),
     ("A* with landmarks", Method::Landmarks),
@@ -64,10 +70,13 @@ named!(Method, "a method", METHODS);
 pub(crate) enum Kernel {
     Bfs(OneOrTwo),
     BidirectionalBfs(OneOrTwo),
+    RowBfs(OneOrTwo),
     Hadlock(OneCost),
     JumpPoints(Uniform),
     Hierarchy(Uniform),
     Dial(SmallCosts),
+    IntegerTiles(SmallCosts),
+    Bricks(Solid),
     Dijkstra { stencil: Option<Neighbourly> },
     AStar,
     Landmarks,
@@ -110,12 +119,17 @@ impl Method {
             Self::BidirectionalBfs if counts && request.output == Output::Cost && request.goals_cost_alike => {
                 properties.one_or_two.map(Kernel::BidirectionalBfs)
             }
+            Self::RowBfs if counts && request.output == Output::Cost && request.goals_cost_alike && properties.is_small => {
+                properties.one_or_two.map(Kernel::RowBfs)
+            }
             Self::Hadlock if counts && is_point_query && is_one_pair => properties.one_cost.map(Kernel::Hadlock),
             Self::JumpPoints if counts && is_point_query => properties.uniform.map(Kernel::JumpPoints),
             Self::Hierarchy if counts && is_point_query && has(IndexKind::Hierarchy) => {
                 properties.uniform.map(Kernel::Hierarchy)
             }
             Self::Dial if counts => properties.small_costs.map(Kernel::Dial),
+            Self::IntegerTiles if counts && properties.sweepable.is_some() => properties.small_costs.map(Kernel::IntegerTiles),
+            Self::Bricks => properties.solid.map(Kernel::Bricks),
             Self::Dijkstra => Some(Kernel::Dijkstra { stencil: properties.neighbourly }),
             Self::AStar if !is_whole_map => Some(Kernel::AStar),
             Self::Landmarks if is_point_query && has(IndexKind::Landmarks) => Some(Kernel::Landmarks),
@@ -166,9 +180,11 @@ impl Method {
     /// Only their ratios matter.
     pub fn pace(self) -> f64 {
         match self {
+            Self::RowBfs => 1.2,
+            Self::IntegerTiles => 3.0,
             Self::Bfs | Self::BidirectionalBfs => 4.0,
             Self::Dial | Self::Tiles | Self::TilesWithLandmarks => 8.0,
-            Self::Hadlock | Self::AnyAngle => 12.0,
+            Self::Hadlock | Self::AnyAngle | Self::Bricks => 12.0,
             Self::JumpPoints => 18.0,
             Self::GraphDial | Self::Eikonal => 25.0,
             Self::Dijkstra => 35.0,

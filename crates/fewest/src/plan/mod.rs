@@ -16,7 +16,7 @@ use crate::base::error::{Error, Result, require};
 use crate::space::terrain::SearchDirection;
 use crate::space::terrain::properties::{FewEdges, IntegerSteps, Properties, Uniform};
 use method::{Kernel, Method};
-use request::{Output, Request, Scatter, Stops};
+use request::{Output, Request, Scatter, States, Stops};
 
 /// With more pairs of ends than this, one search beats the hierarchy's check of each pair.
 const MOST_PAIRS: usize = 256;
@@ -41,6 +41,20 @@ const LEAST_BUDGET: usize = 64;
 const SIDE_CELLS_PER_RESTRICTION: usize = 2;
 /// The search from one place takes this many times as long as that of the cells for one set of keys.
 const PLACE_SEARCH_SLOWDOWN: usize = 4;
+
+/// With a weak heuristic, A* falls back to bricks after expanding one cell in this many.
+const CELLS_PER_EXPANSION_BEFORE_BRICKS: usize = 1024;
+/// In a thinner volume, most of a brick would be empty.
+const THINNEST_IN_BRICKS: usize = 8;
+/// On a narrower map, most of a tile of integers would be empty.
+const NARROWEST_IN_INTEGER_TILES: usize = 48;
+/// Up to this many steps, Dial's algorithm is faster than sweeping the tiles of integers around the start.
+const SHORT_DIAL_STEPS: u64 = 24;
+
+/// The rows that a search by rows may take before one by tiles takes over. It is about the time of that one.
+fn rows_budget(is_maze: bool) -> usize {
+    if is_maze { 8_000 } else { 150_000 }
+}
 
 /// All that will be done to answer a request.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -164,9 +178,11 @@ impl Planner<'_> {
     }
 
     fn is_short_search(&self) -> bool {
-        let Self { properties, request } = *self;
-        properties.cells <= BUDGET_BEFORE_TILES
-            || request.first_pair.is_some_and(|pair| request.survey.steps_between(pair) <= SHORT_PATH_STEPS)
+        self.properties.cells <= BUDGET_BEFORE_TILES || self.ends_lie_within(SHORT_PATH_STEPS)
+    }
+
+    fn ends_lie_within(&self, steps: u64) -> bool {
+        self.request.first_pair.is_some_and(|pair| self.request.survey.steps_between(pair) <= steps)
     }
 
     fn by_index(&self) -> Option<Choice> {
@@ -175,7 +191,7 @@ impl Planner<'_> {
         hierarchy.filter(|_| has_few_pairs && self.request.head_start.is_none()).or_else(|| {
             let landmarks = self
                 .eligible(Method::Landmarks, "the map is prepared")
-                .filter(|_| !self.request.has_blunt_landmarks)?;
+                .filter(|_| !self.request.has_blunt_landmarks && self.properties.uniform.is_none())?;
             Some(self.by_tiles().filter(|_| !self.is_short_search()).unwrap_or(landmarks))
         })
     }
@@ -199,11 +215,23 @@ impl Planner<'_> {
         };
         self.eligible(Method::Hadlock, "there is one start and one goal, and 4 moves of one cost")
             .filter(|_| !meets_sooner())
+            .or_else(|| self.eligible(Method::RowBfs, "a cost alone is wanted, and a row of cells fits a vector"))
             .or_else(|| self.eligible(Method::BidirectionalBfs, "a cost alone is wanted, and 4 moves cost 1 or 2"))
             .filter(|_| has_room)
             .or_else(|| self.eligible(Method::Bfs, "4 moves cost 1 or 2, so 64 cells can take a step at once"))
             .or_else(|| self.across_patches().filter(|_| !self.is_short_search()))
+            .or_else(|| self.by_integer_tiles().filter(|_| !self.ends_lie_within(SHORT_DIAL_STEPS)))
             .or_else(|| self.eligible(Method::Dial, "moves through sides cost small integers"))
+    }
+
+    fn by_integer_tiles(&self) -> Option<Choice> {
+        let tiles = self.eligible(Method::IntegerTiles, "4 moves cost small integers, and there is room to sweep")?;
+        (self.properties.narrowest >= NARROWEST_IN_INTEGER_TILES && !self.request.survey.is_winding()).then_some(tiles)
+    }
+
+    fn by_bricks(&self) -> Option<Choice> {
+        let bricks = self.eligible(Method::Bricks, "the volume has room to sweep")?;
+        (self.properties.narrowest >= THINNEST_IN_BRICKS && self.request.survey.is_open_volume()).then_some(bricks)
     }
 
     /// Where few sweeps settle a tile, they beat even Dial's algorithm.
@@ -215,11 +243,13 @@ impl Planner<'_> {
     fn whole_map(&self) -> Option<Choice> {
         let dial = self.eligible(Method::Dial, "moves through sides cost small integers");
         let bfs = self.eligible(Method::Bfs, "4 moves cost 1 or 2, so 64 cells can take a step at once");
-        // In a corridor a tile has one cell to settle at a time.
-        bfs.filter(|_| dial.is_none() || !self.request.survey.is_mostly_corridors())
+        // In a corridor a tile of bits has one cell to settle at a time.
+        self.by_integer_tiles()
+            .or_else(|| bfs.filter(|_| dial.is_none() || !self.request.survey.is_mostly_corridors()))
             .or_else(|| self.across_patches())
             .or(dial)
             .or_else(|| self.by_tiles())
+            .or_else(|| self.by_bricks())
             .or_else(|| self.eligible(Method::Dijkstra, "every cell is wanted, and steps differ in cost"))
     }
 
@@ -254,6 +284,19 @@ impl Planner<'_> {
             .or_else(|| self.eligible(Method::SparseGraphAStar, "rules make too many states to number"))
     }
 
+    /// A straight distance steers badly among walls and costs, and a field takes far less time a cell than poses do.
+    fn steered_by_field(&self, first: Method, states: States) -> Option<Fallback> {
+        let request = self.request;
+        let is_point_query = matches!(request.output, Output::Cost | Output::Path) && request.goals > 0;
+        if !is_point_query || !states.turns_on_the_map || request.is_short_of_memory {
+            return None;
+        }
+        let mut to = self.eligible(first, "the search spread, so a field from the goals steers it")?;
+        let (Kernel::GraphDial { has_heuristic } | Kernel::GraphAStar { has_heuristic, .. }) = &mut to.kernel else { return None };
+        *has_heuristic = true;
+        Some(Fallback { budget: self.budget_before(Method::Tiles) / 2, to })
+    }
+
     fn fallback(&self, first: Method) -> Option<Fallback> {
         const SPREADS: &str = "the search spread over much of the map";
         let Self { properties, request } = *self;
@@ -261,6 +304,13 @@ impl Planner<'_> {
             && let Some(to) = self.eligible(Method::Hierarchy, "the map is prepared, and the way was not plain")
         {
             return Some(Fallback { budget: (effort / first.pace()) as usize, to });
+        }
+        if let Some(states) = request.states {
+            return self.steered_by_field(first, states);
+        }
+        if first == Method::RowBfs {
+            let is_maze = properties.cells > SMALL_MAP_CELLS && request.survey.is_mostly_corridors();
+            return Some(Fallback { budget: rows_budget(is_maze), to: self.eligible(Method::BidirectionalBfs, "the way winds")? });
         }
         if !matches!(first, Method::AStar | Method::Landmarks) {
             return None;
@@ -272,6 +322,10 @@ impl Planner<'_> {
         if let Some(tiles) = self.by_tiles() {
             let to = Choice { reason: "the goal did not lie close by", ..tiles };
             return Some(Fallback { budget: BUDGET_BEFORE_TILES, to });
+        }
+        if let Some(bricks) = self.by_bricks().filter(|_| first == Method::AStar && request.survey.heuristic_is_weak()) {
+            let budget = properties.cells / CELLS_PER_EXPANSION_BEFORE_BRICKS + LEAST_BUDGET;
+            return Some(Fallback { budget, to: Choice { reason: SPREADS, ..bricks } });
         }
         let budget = match first {
             // Where costs span many orders, rounded landmarks could have cells reopened without end.

@@ -70,6 +70,8 @@ pub(crate) struct States {
     pub count: u64,
     pub has_integer_moves: bool,
     pub bound: StateHeuristic,
+    /// The rules give it a heading, and only add to the cost of the map's own steps.
+    pub turns_on_the_map: bool,
     /// Set if stops and pickups are the only rules.
     pub pickups: Option<Stops>,
 }

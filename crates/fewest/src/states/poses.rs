@@ -1,7 +1,7 @@
 //! The part of a state that remembers the heading and the length of the run.
 
 use super::rules::{Rules, Run};
-use crate::space::cell_shape::Vector;
+use crate::space::cell_shape::{CellShape, Vector};
 use crate::space::terrain::Terrain;
 
 /// The pose of a start, which has taken no step.
@@ -36,6 +36,8 @@ pub(super) struct Poses {
     run: Run,
     /// How many lengths of run are told apart; 0 if the heading does not matter.
     lengths: usize,
+    /// For each heading, whether the map ends before a run along it could be too long.
+    always_fits: Vec<bool>,
 }
 
 fn quarter_turns(a: Vector, b: Vector) -> f64 {
@@ -62,8 +64,10 @@ impl Poses {
         });
 
         let mut run = rules.run.unwrap_or(Run { least: 1, most: usize::MAX });
-        let fits_any_side = terrain.shape().sides().iter().all(|&side| run.most >= side);
-        if fits_any_side && terrain.edges().is_none_or(|edges| !edges.has_any_links()) {
+        let (sides, has_links) = (terrain.shape().sides(), terrain.edges().is_some_and(|edges| edges.has_any_links()));
+        let fits_side = |vector: &Vector| (0..3).any(|axis| vector[axis] != 0.0 && run.most >= sides[axis]);
+        let always_fits = vectors.iter().map(|vector| cell_shape == CellShape::Boxes && !has_links && fits_side(vector)).collect();
+        if !has_links && sides.iter().all(|&side| run.most >= side) {
             run.most = usize::MAX;
         }
         let heading_matters = rules.turn.is_some_and(|cost| cost > 0.0) || rules.fewest_turns || rules.run.is_some();
@@ -80,6 +84,7 @@ impl Poses {
             may_reverse: rules.run.is_none() || rules.turn.is_some(),
             run,
             lengths,
+            always_fits,
         }
     }
 
@@ -123,7 +128,7 @@ impl Poses {
             Some(Pose { steps, .. }) => (steps >= self.run.least && (self.may_reverse || angle < REVERSAL), 1),
         };
         Turn {
-            pose: (next * self.lengths + steps.min(self.lengths)) as u32,
+            pose: (next * self.lengths + steps.min(if self.always_fits[next] { self.run.least } else { self.lengths })) as u32,
             cost: if is_allowed { angle * self.turn_cost } else { f64::INFINITY },
             is_turn: angle > 0.0,
         }

@@ -17,6 +17,8 @@ pub(crate) struct StateGraph<'a, C> {
     pub goals: &'a [At],
     pub step_costs: Spread,
     pub heuristic: Option<&'a DistanceHeuristic>,
+    /// In its place: each cell's cost to a goal without the rules, in row-major order.
+    pub inward_field: Option<&'a [f64]>,
 }
 
 /// A lower bound on the cost from a cell to a goal, under rules; `None` if there is no heuristic. Turns, doors
@@ -67,8 +69,11 @@ impl<C: Stored> Graph for StateGraph<'_, C> {
 
     #[inline(always)]
     fn remaining(&self, state: State) -> f64 {
-        let axes = || self.state_space.terrain.layout().cell(self.state_space.parts(state).at).axes();
-        self.heuristic.map_or(0.0, |heuristic| heuristic.from(axes()))
+        let (layout, at) = (self.state_space.terrain.layout(), self.state_space.parts(state).at);
+        match self.inward_field {
+            Some(field) => field[layout.unpadded(at)],
+            None => self.heuristic.map_or(0.0, |heuristic| heuristic.from(layout.cell(at).axes())),
+        }
     }
 
     /// If turns are the only rule, the poses of one cell differ by at most a reversal.

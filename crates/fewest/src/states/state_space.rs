@@ -115,6 +115,11 @@ impl<'a> StateSpace<'a> {
         self.size.poses == 1 && self.size.breaks == 0 && !self.rules.jump
     }
 
+    /// Whether it has a heading, and no move that a map without rules lacks.
+    pub fn turns_on_the_map(&self) -> bool {
+        self.size.poses > 1 && self.size.breaks == 0 && !self.rules.jump
+    }
+
     /// Whether it then moves just as it would with no rules.
     pub fn moves_freely(&self) -> bool {
         self.has_only_pickups() && self.rules.doors.is_empty()

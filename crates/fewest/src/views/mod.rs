@@ -1,6 +1,7 @@
 //! What is worked out from a terrain for one family of kernels. Each view is built when a search first needs it,
 //! and from then on is kept right under edits.
 
+pub(crate) mod bit_rows;
 pub(crate) mod bit_tiles;
 pub(crate) mod jump_tables;
 pub(crate) mod rays;
@@ -16,6 +17,7 @@ use crate::space::compass::Compass;
 use crate::space::layout::At;
 use crate::space::terrain::Terrain;
 use crate::space::terrain::properties::OneOrTwo;
+use bit_rows::BitRows;
 use bit_tiles::BitTiles;
 use jump_tables::JumpTables;
 use regions::LazyRegions;
@@ -25,6 +27,7 @@ use survey::{Findings, Survey};
 /// The views of one terrain.
 #[derive(Default)]
 pub(crate) struct Views {
+    bit_rows: OnceLock<BitRows>,
     bit_tiles: OnceLock<BitTiles>,
     jump_tables: OnceLock<JumpTables>,
     sight: OnceLock<Sight>,
@@ -41,6 +44,10 @@ fn get_or_build<T>(slot: &OnceLock<T>, build: impl FnOnce() -> Allocated<T>) -> 
 }
 
 impl Views {
+    pub fn bit_rows(&self, terrain: &Terrain, costs: OneOrTwo) -> Allocated<&BitRows> {
+        get_or_build(&self.bit_rows, || BitRows::new(terrain, costs))
+    }
+
     pub fn bit_tiles(&self, terrain: &Terrain, costs: OneOrTwo) -> Allocated<&BitTiles> {
         get_or_build(&self.bit_tiles, || BitTiles::new(terrain, costs))
     }
@@ -55,7 +62,7 @@ impl Views {
 
     /// Whether a search over cells of one or two costs has been made.
     pub fn is_warm(&self) -> bool {
-        self.bit_tiles.get().is_some() || self.jump_tables.get().is_some()
+        self.bit_rows.get().is_some() || self.bit_tiles.get().is_some() || self.jump_tables.get().is_some()
     }
 
     pub fn survey<'a>(&'a self, terrain: &'a Terrain) -> Survey<'a> {
@@ -66,6 +73,9 @@ impl Views {
     /// follow.
     #[inline]
     pub fn note_change(&mut self, terrain: &Terrain, at: At, before: f64) {
+        if let Some(rows) = self.bit_rows.get_mut() {
+            rows.set(terrain.layout().cell(at), terrain.cost(at));
+        }
         if let Some(tiles) = self.bit_tiles.get_mut() {
             tiles.set(terrain.layout().cell(at), terrain.cost(at));
         }
@@ -99,10 +109,12 @@ impl Views {
             return;
         }
         self.findings.forget_costs();
-        if let Some(costs) = terrain.bare_properties().one_or_two
-            && self.bit_tiles.get().is_some_and(|tiles| !tiles.is_for(costs))
-        {
+        let Some(costs) = terrain.bare_properties().one_or_two else { return };
+        if self.bit_tiles.get().is_some_and(|tiles| !tiles.is_for(costs)) {
             self.bit_tiles.take();
+        }
+        if self.bit_rows.get().is_some_and(|rows| !rows.is_for(costs)) {
+            self.bit_rows.take();
         }
     }
 }

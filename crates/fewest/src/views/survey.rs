@@ -20,6 +20,7 @@ pub(super) struct Findings {
     has_few_corners: OnceLock<bool>,
     is_mostly_corridors: OnceLock<bool>,
     is_winding: OnceLock<bool>,
+    is_open_volume: OnceLock<bool>,
     is_patchy: OnceLock<bool>,
     free_share: OnceLock<f64>,
     cell_costs: OnceLock<CellCosts>,
@@ -92,6 +93,13 @@ impl<'a> Survey<'a> {
         let most = if slips_past_walls { MOSTLY } else { MANY_HEMMED_IN };
         let size = (terrain.shape().cells() / 32).min(256);
         *self.findings.is_winding.get_or_init(|| self.share(size, |at| open_sides(at) <= 2) > most)
+    }
+
+    /// Whether a volume is mostly free, and has few cells that walls hem in.
+    pub fn is_open_volume(self) -> bool {
+        let is_hemmed_in = |at: At| self.open_among(&self.terrain.steps()[..6], at) <= 3;
+        let is_mostly_free = || self.free_cells() > 0.4 * self.terrain.shape().cells() as f64;
+        *self.findings.is_open_volume.get_or_init(|| is_mostly_free() && self.share(256, is_hemmed_in) < 0.2)
     }
 
     /// Whether most cells of a plane lie within a patch of one cost, across which paths go straight.

@@ -37,3 +37,12 @@ macro_rules! vectorized {
     }};
 }
 pub(crate) use vectorized;
+
+/// Whether bytes can be looked up in a vector by one instruction. Of the levels that are compiled, SSE2 alone lacks it.
+#[inline]
+pub fn has_byte_shuffles() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return LEVEL.as_avx2().is_some();
+    #[cfg(not(target_arch = "x86_64"))]
+    return !LEVEL.is_fallback();
+}

@@ -1,7 +1,7 @@
 //! Breadth-first search, 64 cells at a time.
 //!
 //! The [`Front`] is a list of 8×8 tiles, each one word. Four shifts move it one step, inside the tile and
-//! over its edges. A expensive cell is held back for one round before it joins the front.
+//! over its edges. An expensive cell is held back for one round before it joins the front.
 //!
 //! Exact because round `t` settles just the cells at distance `t`: a cell is first touched in the round
 //! after its nearest neighbour settles. Time follows the number of (tile, round) pairs; memory is 3 bits a cell,
@@ -14,6 +14,7 @@
 mod bidirectional;
 mod front;
 mod rounds;
+pub(crate) mod rows;
 
 use fearless_simd::Simd;
 

@@ -8,11 +8,21 @@ use crate::base::tolerance::Limit;
 use crate::kernels::graph::Start;
 use crate::kernels::graph::astar::{NearestGoals, Setup, Storage};
 use crate::kernels::jump_bfs::fewest_jumps;
+use crate::base::vectors::has_byte_shuffles;
+use crate::kernels::jump_sets::{MOST_PLACES, fewest_short_jumps};
 use crate::states::lift::{LiftCosts, LiftGraph};
+
+/// A queue is done with fewer floors before their landings are worked out in vectors.
+const FEWEST_FLOORS_IN_VECTORS: usize = 48;
 
 /// The least cost, if it is a count of presses. That needs no memory but its own.
 pub(crate) fn presses(shaft: LiftGraph, start: u32) -> Option<Result<Option<f64>>> {
     let goal = shaft.goal.filter(|_| shaft.fares == LiftCosts::PRESSES)?;
+    if (FEWEST_FLOORS_IN_VECTORS..=MOST_PLACES).contains(&shaft.jumps.len()) && has_byte_shuffles() {
+        let mut jumps = [0; MOST_PLACES];
+        jumps.iter_mut().zip(shaft.jumps).for_each(|(short, &jump)| *short = jump.min(u8::MAX.into()) as u8);
+        return Some(Ok(fewest_short_jumps(&jumps, shaft.jumps.len() as u8, start as u8, goal as u8).map(f64::from)));
+    }
     Some(
         fewest_jumps(shaft.jumps, start, goal).map(|presses| presses.map(|presses| presses as f64)).map_err(Into::into),
     )

@@ -4,6 +4,7 @@ mod around_edges;
 mod lift;
 mod points;
 mod prepare;
+mod rows;
 mod smooth;
 mod states;
 mod stops;
@@ -25,6 +26,10 @@ use crate::kernels::Ends;
 use crate::kernels::any_angle::AnyAngle;
 use crate::kernels::astar::AStar;
 use crate::kernels::bfs::Bfs;
+use crate::base::cell::Cell;
+use crate::kernels::bfs::rows::RowBfs;
+use crate::kernels::bricks::Bricks;
+use crate::kernels::integer_tiles::IntegerTiles;
 use crate::kernels::dial::Dial;
 use crate::kernels::dijkstra::Dijkstra;
 use crate::kernels::graph::astar::Tree;
@@ -40,6 +45,7 @@ use crate::states::rules::Rules;
 use crate::views::Views;
 pub(crate) use lift::presses;
 pub(crate) use points::Cost;
+pub use rows::cost_in_rows;
 
 static NO_RULES: LazyLock<Rules> = LazyLock::new(Rules::new);
 
@@ -66,10 +72,15 @@ pub(crate) struct SearchSettings<'a> {
 #[derive(Default)]
 pub(crate) struct Kernels {
     bfs: Bfs,
+    row_bfs: RowBfs,
+    /// The ends of the last search by rows.
+    cells: Vec<Cell>,
     hadlock: Hadlock,
     jump_points: JumpPoints,
     climbs: Climbs,
     dial: Dial,
+    integer_tiles: IntegerTiles,
+    bricks: Bricks,
     dijkstra: Dijkstra,
     astar: AStar,
     tiles: Tiles,

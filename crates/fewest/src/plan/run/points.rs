@@ -10,6 +10,7 @@ use crate::index::Index;
 use crate::kernels::astar::{AStar, Heuristic};
 use crate::kernels::bfs::Board;
 use crate::kernels::dijkstra::Hints;
+use crate::kernels::integer_tiles::Overflow;
 use crate::kernels::itinerary::Itinerary;
 use crate::kernels::jump_points::Floor;
 use crate::kernels::stop_conditions::NearestCell;
@@ -170,6 +171,7 @@ impl Search<'_, '_> {
                 self.traced(found, EdgeHandling::CellsAlone, |at, near| kept.bfs.distance_near(board, at, near))
             }
             (Kernel::BidirectionalBfs(costs), _) => Ok(kept.bfs.meet(world.board(costs)?, ends, self.progress)?.into()),
+            (Kernel::RowBfs(costs), _) => Ok(kept.meet_in_rows(world, costs, ends, self.progress)?.into()),
             (Kernel::Hadlock(step), _) => {
                 let cost = kept.hadlock.search(terrain, step, ends, self.progress)?;
                 if let (Some(_), Some(trail)) = (cost, self.trail) {
@@ -194,6 +196,14 @@ impl Search<'_, '_> {
             (Kernel::Dial(costs), _) => {
                 let found = kept.dial.search(terrain, costs, ends, self.progress)?;
                 self.traced(found, EdgeHandling::CellsAlone, |at, near| kept.dial.distance_near(costs, at, near))
+            }
+            (Kernel::IntegerTiles(costs), _) => match kept.integer_tiles.search(terrain, costs, ends, self.progress)? {
+                Ok(found) => self.traced(found, EdgeHandling::CellsAlone, |at, _| kept.integer_tiles.distance(terrain.layout(), costs, at)),
+                Err(Overflow) => self.run(Kernel::Dial(costs), kept),
+            },
+            (Kernel::Bricks(form), _) => {
+                let found = kept.bricks.search(terrain, form, ends, self.progress)?;
+                self.traced(found, EdgeHandling::Edges, |at, _| kept.bricks.distance(terrain, ends, at))
             }
             (Kernel::Dijkstra { stencil }, _) => {
                 let hints = Hints { step_costs: world.views.survey(terrain).step_costs(), stencil };

@@ -13,9 +13,11 @@ use crate::kernels::stop_conditions::{EachCell, Everywhere, StopCondition};
 use crate::kernels::{Ends, Seed};
 use crate::plan::method::Kernel;
 use crate::plan::request::{Output, Request, StateHeuristic, States, Stops};
-use crate::plan::{Choice, plan};
+use crate::plan::{Choice, Fallback, Plan, plan};
 use crate::space::heuristic::DistanceHeuristic;
 use crate::space::layout::At;
+use crate::space::terrain::SearchDirection;
+use crate::base::progress::Progress;
 use crate::states::cell_field::{self, EachEnding};
 use crate::states::count::{Census, count};
 use crate::states::places::doors::Survey;
@@ -25,13 +27,16 @@ use crate::states::state_space::StateSpace;
 use crate::states::ties::Ties;
 
 /// A planned search over states.
+#[derive(Clone, Copy)]
 pub(super) struct Walk<'a> {
     pub state_space: &'a StateSpace<'a>,
     heuristic: Option<&'a DistanceHeuristic>,
+    inward_field: Option<&'a [f64]>,
     step_costs: Spread,
     pub ends: Ends<'a>,
     pub sums: Sums,
     pub choice: Choice,
+    fallback: Option<Fallback>,
 }
 
 impl Runner<'_> {
@@ -53,10 +58,22 @@ impl Runner<'_> {
             let cost = match walk.choice.kernel {
                 Kernel::Legs => runner.by_legs(walk, trail)?,
                 Kernel::Places { moves_freely } => runner.by_places(walk, moves_freely, trail)?,
-                _ => walk.to_goal(&mut runner.kernels.graph, trail, &mut runner.meter)?,
+                _ => runner.by_states(walk, trail)?,
             };
             cost.map(|cost| walk.check_exact(cost).map(|()| cost)).transpose()
         })
+    }
+
+    fn by_states(&mut self, walk: &Walk, mut trail: Option<&mut Vec<At>>) -> Result<Option<f64>> {
+        let budget = walk.fallback.map(|fallback| fallback.budget);
+        let found = walk.reach_goal(&mut self.kernels.graph, budget, trail.as_deref_mut(), &mut self.meter)?;
+        let (None, Some(Fallback { to, .. })) = (found, walk.fallback) else { return Ok(found.flatten()) };
+        let goals = memory::collect(walk.ends.goal_cells().map(|at| Seed { at, cost: 0.0 }))?;
+        let limit = Limit::new(walk.ends.limit.for_estimates(), Sums::Rounded);
+        let inward = Ends { starts: &goals, goals: &[], limit, way: SearchDirection::Inward };
+        let field = self.freely(|runner| runner.whole_map(Output::Field, inward))?;
+        let steered = Walk { inward_field: Some(&field), choice: to, ..*walk };
+        Ok(steered.reach_goal(&mut self.kernels.graph, None, trail, &mut self.meter)?.flatten())
     }
 
     /// Counts the best paths, with or without rules.
@@ -144,16 +161,20 @@ impl Runner<'_> {
             count: state_space.state_count(),
             has_integer_moves: state_space.has_integer_moves(),
             bound,
+            turns_on_the_map: state_space.turns_on_the_map(),
             pickups,
         };
         let sums = Sums::integer_if(states.has_integer_moves && request.has_integer_starts);
+        let Plan { first, fallback, .. } = plan(terrain.properties(), &Request { states: Some(states), ..request })?;
         let walk = Walk {
             state_space: &state_space,
             heuristic: heuristic.as_ref(),
+            inward_field: None,
             step_costs: request.survey.step_costs(),
             ends: Ends { limit: Limit::new(ends.limit.given(), sums), ..ends },
             sums,
-            choice: plan(terrain.properties(), &Request { states: Some(states), ..request })?.first,
+            choice: first,
+            fallback,
         };
         let answer = search(&walk, self);
         self.kernels.features = features;
@@ -170,6 +191,7 @@ impl<'a> Walk<'a> {
             goals: self.ends.goals,
             step_costs: self.step_costs,
             heuristic: self.heuristic,
+            inward_field: self.inward_field,
         }
     }
 
@@ -188,15 +210,18 @@ impl<'a> Walk<'a> {
         Setup { storage, has_heuristic, limit: self.ends.limit }
     }
 
-    fn to_goal(&self, kept: &mut GraphKernels, trail: Option<&mut Vec<At>>, meter: &mut Meter) -> Result<Option<f64>> {
+    /// The outer `None` says that it has spent its budget.
+    fn reach_goal(&self, kept: &mut GraphKernels, budget: Option<usize>, trail: Option<&mut Vec<At>>, meter: &mut Meter) -> Result<Option<Option<f64>>> {
+        meter.watch(self.choice, |progress| progress.with_budget(budget, |progress| self.search(kept, trail, progress)))
+    }
+
+    fn search(&self, kept: &mut GraphKernels, trail: Option<&mut Vec<At>>, progress: &mut Progress) -> Result<Option<f64>> {
         Ok(match self.choice.kernel {
             Kernel::GraphDial { has_heuristic } => {
                 let limit = self.ends.limit;
-                let cost = meter.watch(self.choice, |progress| {
-                    with_costs!(self.state_space.terrain.costs(), costs => match has_heuristic {
-                        true => kept.dial.search::<_, true>(&self.route(costs), self.starts(), limit, progress),
-                        false => kept.dial.search::<_, false>(&self.route(costs), self.starts(), limit, progress),
-                    })
+                let cost = with_costs!(self.state_space.terrain.costs(), costs => match has_heuristic {
+                    true => kept.dial.search::<_, true>(&self.route(costs), self.starts(), limit, progress),
+                    false => kept.dial.search::<_, false>(&self.route(costs), self.starts(), limit, progress),
                 })?;
                 if let (Some(_), Some(trail)) = (cost, trail) {
                     self.retrace(kept.dial.trail(), trail)?;
@@ -204,7 +229,7 @@ impl<'a> Walk<'a> {
                 cost
             }
             _ => {
-                let (best, _) = self.nearest_goals(&mut kept.tree, None, meter)?;
+                let (best, _) = self.nearest_goals(&mut kept.tree, None, progress)?;
                 if let (Some(goal), Some(trail)) = (best, trail) {
                     self.retrace(kept.tree.trail(goal.state), trail)?;
                 }
@@ -218,19 +243,20 @@ impl<'a> Walk<'a> {
         &self,
         tree: &mut Tree,
         slack: Option<f64>,
-        meter: &mut Meter,
+        progress: &mut Progress,
     ) -> Result<(Option<Start>, Vec<State>)> {
         with_costs!(self.state_space.terrain.costs(), costs => {
             let route = self.route(costs);
             let mut aim = NearestGoals::new(&route, slack);
-            meter.watch(self.choice, |progress| tree.search(&route, self.starts(), self.setup(), &mut aim, progress))?;
+            tree.search(&route, self.starts(), self.setup(), &mut aim, progress)?;
             Ok((aim.best(), aim.into_ties(tree)))
         })
     }
 
     fn ties(&self, tree: &'a mut Tree, meter: &mut Meter) -> Result<Option<Ties<'a>>> {
         let slack = self.sums.tie_slack();
-        let (Some(best), goals) = self.nearest_goals(tree, Some(slack), meter)? else { return Ok(None) };
+        let found = meter.watch(self.choice, |progress| self.nearest_goals(tree, Some(slack), progress))?;
+        let (Some(best), goals) = found else { return Ok(None) };
         self.check_exact(best.cost)?;
         Ok(Some(Ties { state_space: self.state_space, tree, seeds: self.ends.starts, goals, cost: best.cost, slack }))
     }

@@ -6,6 +6,7 @@ use crate::base::error::Result;
 use crate::base::{memory, threads};
 use crate::kernels::astar::Heuristic;
 use crate::kernels::dijkstra::Hints;
+use crate::kernels::integer_tiles::Overflow;
 use crate::kernels::stop_conditions::{EachCell, Everywhere, StopCondition};
 use crate::kernels::{Ends, Seed};
 use crate::plan::Choice;
@@ -121,6 +122,9 @@ impl Runner<'_> {
         self.meter.watch(choice, |progress| match choice.kernel {
             Kernel::Bfs(costs) => self.kernels.bfs.field(world.board(costs)?, ends, progress),
             Kernel::Dial(costs) => self.kernels.dial.field(terrain, costs, ends, progress),
+            Kernel::IntegerTiles(costs) => (self.kernels.integer_tiles.field(terrain, costs, ends, progress)?)
+                .or_else(|Overflow| self.kernels.dial.field(terrain, costs, ends, progress)),
+            Kernel::Bricks(form) => self.kernels.bricks.field(terrain, form, ends, progress),
             Kernel::Dijkstra { stencil } => {
                 let hints = Hints { step_costs: views.survey(terrain).step_costs(), stencil };
                 self.kernels.dijkstra.field(terrain, hints, ends, progress)

@@ -5,6 +5,7 @@
 
 use super::{Movement, Terrain};
 use crate::base::costs::Range;
+use crate::base::shape::Shape;
 use crate::base::tolerance::{EXACT_BELOW, Sums};
 use crate::space::moves::{Corners, Model, Moves};
 use crate::space::slopes::Slope;
@@ -20,7 +21,9 @@ pub(crate) const FEW_SHORTCUTS: usize = 64;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Properties {
     pub cells: usize,
-    /// The fewer of its rows and its columns.
+    /// Whether it fits rows of bits.
+    pub is_small: bool,
+    /// The least of its sides.
     pub narrowest: usize,
     /// Every step can be taken back at the same cost.
     pub is_symmetric: bool,
@@ -43,6 +46,7 @@ pub(crate) struct Properties {
     pub small_costs: Option<SmallCosts>,
     pub neighbourly: Option<Neighbourly>,
     pub sweepable: Option<Sweepable>,
+    pub solid: Option<Solid>,
     pub unchecked: Option<UncheckedSteps>,
     pub open_plane: Option<OpenPlane>,
     pub few_edges: Option<FewEdges>,
@@ -72,7 +76,7 @@ pub(crate) struct OneCost {
     unit: f64,
 }
 
-/// Four moves that cost an integer, or twice that onto a expensive cell, and whose sums are exact.
+/// Four moves that cost an integer, or twice that onto an expensive cell, and whose sums are exact.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct OneOrTwo {
     cheap_cell: f64,
@@ -98,6 +102,10 @@ pub(crate) struct Sweepable {
     moves: usize,
     is_smooth: bool,
 }
+
+/// A volume without edges, whose steps are [`Neighbourly`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Solid(());
 
 /// Away from edges, steps cost their length × the cell entered, and need nothing of any other cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -280,7 +288,8 @@ impl Properties {
 
         Self {
             cells: layout.shape.cells(),
-            narrowest: layout.shape.rows().min(layout.shape.cols()),
+            narrowest: layout.shape.rows().min(layout.shape.cols()).min(layout.shape.layers().unwrap_or(usize::MAX)),
+            is_small: fits_bit_rows(layout.shape),
             is_symmetric: is_reversible && (*model == Model::Mean || has_one_cost),
             is_any_angle: *moves == Moves::Any,
             is_smooth: *moves == Moves::Smooth,
@@ -307,6 +316,7 @@ impl Properties {
             sweepable: (matches!(pricing, Pricing::Entry | Pricing::Mean | Pricing::ByPlace | Pricing::Sloped)
                 && matches!(moves, Moves::Four | Moves::Eight | Moves::King | Moves::Sixteen | Moves::Smooth))
             .then_some(Sweepable { moves: steps.len(), is_smooth: *moves == Moves::Smooth }),
+            solid: (matches!(pricing, Pricing::Entry | Pricing::Mean) && layout.shape.layers().is_some()).then_some(Solid(())),
             unchecked: (pays_on_entry && steps.iter().all(|step| matches!(step.needs, Needs::Nothing)))
                 .then_some(UncheckedSteps(())),
             open_plane: (pricing == Pricing::Lines && has_one_cost).then_some(OpenPlane { cost: range.least }),
@@ -324,6 +334,7 @@ impl Properties {
         Self {
             cells: self.cells,
             narrowest: self.narrowest,
+            is_small: self.is_small,
             is_symmetric: self.is_symmetric && edges.are_two_way(),
             is_any_angle: self.is_any_angle,
             is_smooth: self.is_smooth,
@@ -338,6 +349,7 @@ impl Properties {
             small_costs: None,
             neighbourly: self.neighbourly.filter(|_| edges.restrictions() == 0),
             sweepable: self.sweepable,
+            solid: None,
             unchecked: self.unchecked,
             open_plane: None,
             few_edges: (is_quick && are_few).then_some(FewEdges { restrictions: edges.restrictions() }),
@@ -362,4 +374,9 @@ fn has_integer_length(step: &Step) -> bool {
 /// For a range of integers.
 fn is_one_or_two(range: Range) -> bool {
     range.single().is_some() || (range.least == 1.0 && range.greatest == 2.0)
+}
+
+/// Whether each row of a map fits 7 bits of 32 bytes, and a front of such rows the first-level cache.
+pub fn fits_bit_rows(shape: Shape) -> bool {
+    shape.layers().is_none() && shape.rows() <= 256 && shape.cols() <= 224
 }
