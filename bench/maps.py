@@ -12,18 +12,18 @@ RESISTANCES = [1, 1.5, 2, 3, 5, 8, 20, 50]
 CELL, ROBOT_RADIUS, INFLATION_RADIUS = 0.05, 0.22, 0.55
 
 
-def white_noise(side: int) -> Any:
-    return np.random.default_rng(0).random((side, side), np.float32)
+def white_noise(side: int, axes: int = 2) -> Any:
+    return np.random.default_rng(0).random((side,) * axes, np.float32)
 
 
-def noise(side: int) -> Any:
+def noise(side: int, axes: int = 2) -> Any:
     """Costs from 1 to 10, with no likeness between neighbours."""
-    return 1 + 9 * white_noise(side)
+    return 1 + 9 * white_noise(side, axes)
 
 
-def smooth(side: int) -> Any:
+def smooth(side: int, axes: int = 2) -> Any:
     """Blurred noise, stretched to costs from 1 to 10."""
-    blurred = ndimage.gaussian_filter(white_noise(side), sigma=12)
+    blurred = ndimage.gaussian_filter(white_noise(side, axes), sigma=12)
     above_least = blurred - blurred.min()
     return 1 + 9 * above_least / above_least.max()
 

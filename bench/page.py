@@ -32,6 +32,7 @@ HEADLINES = [
     Headline("paths on a weighted level, in JavaScript", "EasyStar", "javascript", "level"),
     Headline("paths on a robot's costmap", "pyastar2d", "weighted", "costmap"),
     Headline("a field over land cover", "dijkstra3d", "weighted", "land cover"),
+    Headline("a field in a volume", "dijkstra3d", "sweeps", "a field, 128³, 26 moves, smooth"),
     Headline("a GIS cost surface, file to file", "GRASS r.cost", "gis", "4,096²"),
     Headline("a field over Dask chunks", "xarray-spatial", "chunked", "4,000².*xarray-spatial"),
     Headline("the worst case: a path along a weighted spiral", "a binary heap", "awkward", "spiral, costs", 2),

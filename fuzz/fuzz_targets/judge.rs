@@ -33,4 +33,30 @@ fn cases(bytes: &[u8], piece: usize) -> Vec<String> {
     seen
 }
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| assert_eq!(cases(bytes, usize::MAX), cases(bytes, 1)));
+/// The answers of both problems, with or without the readers of small cases.
+fn answers(bytes: &[u8], reads_small: bool) -> Vec<Option<u64>> {
+    let open = || Cases::new("input", bytes, None).unwrap();
+    let (mut lifts, mut rescues, mut answers) = (open(), open(), Vec::new());
+    loop {
+        if reads_small && let Ok(Some(small)) = lifts.next_small_lifts() {
+            answers.extend(small.presses().map(|presses| presses.map(u64::from)));
+        }
+        let Ok(Some(case)) = lifts.next_lift() else { break };
+        let path = fewest::Lift::new(&case.jumps).unwrap().path(case.start, case.goal).unwrap();
+        answers.push(path.map(|floors| floors.len() as u64 - 1));
+    }
+    loop {
+        if reads_small && let Ok(Some(small)) = rescues.next_small_rescue() {
+            answers.push(small.time().unwrap());
+            continue;
+        }
+        let Ok(Some(case)) = rescues.next_rescue() else { return answers };
+        let (map, query) = case.into_search().unwrap();
+        answers.push(map.searcher().path(&query).unwrap().map(|path| path.cost() as u64));
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    assert_eq!(cases(bytes, usize::MAX), cases(bytes, 1));
+    assert_eq!(answers(bytes, true), answers(bytes, false));
+});

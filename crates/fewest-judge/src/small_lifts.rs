@@ -76,7 +76,8 @@ impl Reader<'_> {
         let (mut cases, mut end, mut next) = (0, (0, 0), 0);
         while self.read_up_to(simd, next + HEADER)? {
             let &[floors, start, goal] = self.numbers[next..].first_chunk().expect("they have been read");
-            let is_small = usize::from(floors) <= MOST_PLACES && (1..=floors).contains(&start) && (1..=floors).contains(&goal);
+            let is_small =
+                usize::from(floors) <= MOST_PLACES && (1..=floors).contains(&start) && (1..=floors).contains(&goal);
             next += HEADER + usize::from(floors);
             if !is_small || !self.read_up_to(simd, next)? {
                 break;
@@ -91,7 +92,8 @@ impl Reader<'_> {
     fn read_up_to<S: Simd>(&mut self, simd: S, wanted: usize) -> Result<bool> {
         if self.numbers.len() < wanted + BLOCK {
             // At first just one case, since that may be the only one.
-            let room = if self.count <= 2 * MOST_PLACES { 4 * MOST_PLACES } else { self.text.len() / 2 + 2 * MOST_PLACES };
+            let room =
+                if self.count <= 2 * MOST_PLACES { 4 * MOST_PLACES } else { self.text.len() / 2 + 2 * MOST_PLACES };
             memory::grow(&mut self.numbers, room, 0)?;
         }
         let (mut count, mut blocks, mut before_block) = (self.count, self.blocks, self.before_block);
@@ -128,7 +130,8 @@ fn read_block<S: Simd>(simd: S, text: &[u8; LOOK_BACK + BLOCK], numbers: &mut [u
         oddities |= is_space.select(zero, (bytes[0] - b'0').saturating_sub(9) | in_run);
         let third = bytes[2].cast_signed().simd_gt(b' ' as i8).select(digits[3], zero);
         // One more than the number, so that 0 stands for none.
-        let number = (digits[1] + tens.swizzle_dyn_within_blocks(digits[2])).saturating_add(hundreds.swizzle_dyn_within_blocks(third));
+        let number = (digits[1] + tens.swizzle_dyn_within_blocks(digits[2]))
+            .saturating_add(hundreds.swizzle_dyn_within_blocks(third));
         let ends: u16x16<S> = (is_space & bytes[1].cast_signed().simd_gt(b' ' as i8)).select(number, zero).bitcast();
         *pairs = ends | ends >> 8;
     }

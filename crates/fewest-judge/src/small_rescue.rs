@@ -33,7 +33,9 @@ impl SmallRescue {
         for BitRow { free, cheap } in &self.rows[1..=self.shape.rows()] {
             let end = costs.len() + cols;
             for bit in (0..cols.div_ceil(32)).map(|bit| 1 << bit) {
-                let cost = |(free, cheap): (&u8, &u8)| if free & bit == 0 { Grid::WALL_BYTE } else { 1 + u8::from(cheap & bit == 0) };
+                let cost = |(free, cheap): (&u8, &u8)| {
+                    if free & bit == 0 { Grid::WALL_BYTE } else { 1 + u8::from(cheap & bit == 0) }
+                };
                 costs.extend(free.0.iter().zip(&cheap.0).map(cost));
             }
             costs.truncate(end);
@@ -54,10 +56,12 @@ pub(super) fn read(cases: &mut Cases) -> Result<Option<SmallRescue>> {
     }
     let mut cursor = Cursor { scanner: &mut cases.scanner, at: 0 };
     let Some(rows) = cursor.number()? else { return Ok(None) };
-    let Some(shape) = cursor.number()?.map(|cols| Shape::from((rows, cols))).filter(|&shape| fits_bit_rows(shape)) else {
+    let Some(shape) = cursor.number()?.map(|cols| Shape::from((rows, cols))).filter(|&shape| fits_bit_rows(shape))
+    else {
         return Ok(None);
     };
-    let mut case = SmallRescue { shape, rows: memory::with_capacity(rows + 2)?, friends: Vec::new(), prisoners: Vec::new() };
+    let mut case =
+        SmallRescue { shape, rows: memory::with_capacity(rows + 2)?, friends: Vec::new(), prisoners: Vec::new() };
     if !dispatch!(*LEVEL, simd => cursor.rows(simd, &mut case))? {
         return Ok(None);
     }
@@ -88,7 +92,7 @@ impl Cursor<'_, '_> {
 
     #[inline(always)]
     fn peek(&mut self) -> Result<Option<u8>> {
-        Ok(self.has(1)?.then(|| self.scanner.at_hand()[self.at]))
+        Ok(if self.has(1)? { Some(self.scanner.at_hand()[self.at]) } else { None })
     }
 
     /// Skips some bytes that pass a test, and returns the one after them.
@@ -154,7 +158,10 @@ impl SmallRescue {
     #[inline(never)]
     fn add_people(&mut self, row: usize, letters: &[u8]) -> Result<bool> {
         for col in memchr::memchr2_iter(b'r', b'a', letters) {
-            memory::push(if letters[col] == b'r' { &mut self.friends } else { &mut self.prisoners }, Cell::new(row, col))?;
+            memory::push(
+                if letters[col] == b'r' { &mut self.friends } else { &mut self.prisoners },
+                Cell::new(row, col),
+            )?;
         }
         Ok(letters.iter().fold(true, |all, letter| all & matches!(letter, b'.' | b'#' | b'x' | b'r' | b'a')))
     }

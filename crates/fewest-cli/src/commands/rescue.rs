@@ -40,7 +40,9 @@ impl Problem for Rescue {
     }
 
     fn read(&self, cases: &mut Cases) -> Result<Option<Case>, fewest_io::Error> {
-        if !self.explain && let Some(case) = cases.next_small_rescue()? {
+        if !self.explain
+            && let Some(case) = cases.next_small_rescue()?
+        {
             return Ok(Some(Case::Small(case)));
         }
         Ok(cases.next_rescue()?.map(Case::Any))

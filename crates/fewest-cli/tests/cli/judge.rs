@@ -89,27 +89,37 @@ fn a_header_that_promises_more_than_the_file_holds_fails_at_once() {
 fn random_cases(job: &str, rng: &mut Rng) -> (String, String) {
     let (mut text, mut answers) = (String::new(), String::new());
     while text.len() < 3 << 20 {
+        // Plain cases of the usual size have a reader of their own, so they come in runs among the others.
+        let is_plain = rng.u8(..4) > 0;
         if job == "lift" {
             let jumps: Vec<u32> = (0..rng.usize(1..300))
-                .map(|_| if rng.u8(..8) == 0 { rng.u32(..) >> rng.u8(..32) } else { rng.u32(..30) })
+                .map(|_| match rng.u8(..8) {
+                    0 if is_plain => rng.u32(..1000),
+                    0 => rng.u32(..) >> rng.u8(..32),
+                    _ => rng.u32(..30),
+                })
                 .collect();
             let (start, goal) = (rng.usize(1..=jumps.len()), rng.usize(1..=jumps.len()));
             text += &format!("{} {start} {goal}\n", jumps.len());
             for jump in &jumps {
-                let space = ["\r\n", "\t ", "\u{A0}"].get(rng.usize(..40)).unwrap_or(&" ");
-                text += &format!("{jump:0width$}{space}", width = if rng.u8(..9) == 0 { rng.usize(..11) } else { 0 });
+                let space = ["\r\n", "\t ", "\u{A0}"][..3 - usize::from(is_plain)].get(rng.usize(..40)).unwrap_or(&" ");
+                text += &format!(
+                    "{jump:0width$}{space}",
+                    width = if rng.u8(..9) == 0 { rng.usize(..if is_plain { 4 } else { 11 }) } else { 0 }
+                );
             }
-            let presses = Lift::new(&jumps).unwrap().distance(start, goal).unwrap();
+            let presses = Lift::new(&jumps).unwrap().path(start, goal).unwrap().map(|floors| floors.len() - 1);
             answers += &presses.map_or("-1\n".into(), |presses| format!("{presses}\n"));
         } else {
-            let shape = fewest::Shape::from((rng.usize(1..40), rng.usize(1..200)));
+            let most_rows = if rng.u8(..9) == 0 { 270 } else { 40 };
+            let shape = fewest::Shape::from((rng.usize(1..most_rows), rng.usize(1..240)));
             let letter =
                 |rng: &mut Rng| if rng.u16(..400) == 0 { b"ra"[rng.usize(..2)] } else { b"...x#"[rng.usize(..5)] };
             let letters: Vec<u8> = (0..shape.cells()).map(|_| letter(rng)).collect();
             text += &format!("{} {}\n", shape.rows(), shape.cols());
             for row in letters.chunks(shape.cols()) {
                 text += str::from_utf8(row).unwrap();
-                text += ["\n", "\r\n", "\u{A0}\n"][rng.usize(..3)];
+                text += ["\n", "\r\n", "\r", " \t\n\n ", "\u{A0}\n"][rng.usize(..5 - usize::from(is_plain))];
             }
             let costs: Vec<u8> =
                 letters.iter().map(|&letter| u8::from(letter != b'#') + u8::from(letter == b'x')).collect();
@@ -121,7 +131,8 @@ fn random_cases(job: &str, rng: &mut Rng) -> (String, String) {
                     .map(|(index, _)| shape.cell(index))
             };
             let map = Map::builder(Grid::with_wall(shape, &costs, 0).unwrap()).build().unwrap();
-            let time = map.searcher().distance(&Query::from_any(marked(b'r')).to_any(marked(b'a'))).unwrap();
+            let path = map.searcher().path(&Query::from_any(marked(b'r')).to_any(marked(b'a'))).unwrap();
+            let time = path.map(|path| path.cost());
             answers += &time.map_or(POOR.into(), |time| format!("{time}\n"));
         }
     }
@@ -133,9 +144,25 @@ fn long_streams_keep_their_order_and_their_line_numbers() {
     for job in ["lift", "rescue"] {
         let (text, answers) = random_cases(job, &mut Rng::with_seed(7));
         run(&format!("{job} --threads 1"), &text).prints(&answers);
-        let place = format!(":{}:3: case {}", text.matches('\n').count() + 2, answers.lines().count() + 1);
-        run(&format!("{job} --threads 5"), text + "\n  ?").fails_after(&answers, &place);
+        let place = format!(
+            ":{}:3: case {}",
+            text.replace("\r\n", "\n").trim_end_matches('\r').matches(['\n', '\r']).count() + 3,
+            answers.lines().count() + 1
+        );
+        run(&format!("{job} --threads 5"), text + "\n\n  ?").fails_after(&answers, &place);
     }
+}
+
+#[test]
+fn a_prison_that_winds_is_solved_too() {
+    let row = |number: usize| match number % 4 {
+        1 => format!("{}x\n", "#".repeat(199)),
+        3 => format!(".{}\n", "#".repeat(199)),
+        _ => format!("{}\n", ".".repeat(200)),
+    };
+    let rows = (0..199).map(row).collect::<String>();
+    let case = format!("199 200\nr{}a{}\n", &rows[1..198 * 201], ".".repeat(199));
+    run("rescue", case).prints(&format!("{}\n", 100 * 199 + 198 + 50));
 }
 
 #[test]

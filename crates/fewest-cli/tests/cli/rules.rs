@@ -73,7 +73,7 @@ fn an_explanation_names_the_method_and_leaves_the_result_alone() {
         ("path m.txt", "breadth-first search, since"),
         ("path m.txt --turn 2", "over states, since"),
         ("field m.txt", "breadth-first search, since"),
-        ("batch m.txt -", "search 2 times, since"),
+        ("batch m.txt -", "search by rows 2 times, since"),
     ] {
         let [plain, explained] =
             ["", "--explain"].map(|flag| run_in(folder.path(), &format!("{command} {flag}"), "0,0,1,2\n0,0,1,1\n"));

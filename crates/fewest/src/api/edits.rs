@@ -181,7 +181,8 @@ impl Map {
         for (at, cost) in changes {
             terrain.make_room_for(cost)?;
             if is_change(&terrain, (at, cost)) {
-                keeps_index = keeps_index && self.index.as_mut().is_some_and(|index| index.survives(&terrain, at, cost));
+                keeps_index =
+                    keeps_index && self.index.as_mut().is_some_and(|index| index.survives(&terrain, at, cost));
                 terrain.change(at, cost);
             }
             progress.tick(1)?;

@@ -2,7 +2,6 @@
 
 use crate::base::cell::{Axes, Cell};
 use crate::base::error::Result;
-use crate::base::memory;
 use crate::base::tolerance::EXACT_BELOW;
 use crate::kernels::itinerary::Itinerary;
 use crate::plan::run::{Cost, Runner};
@@ -45,7 +44,7 @@ impl Path {
     /// Of a trail, from the goal back, that a runner has just found.
     pub(super) fn traced(cost: Cost, trail: &[At], first_cost: f64, runner: &mut Runner) -> Result<Self> {
         let terrain = runner.world.terrain;
-        let cells = memory::collect(trail.iter().rev().map(|&at| terrain.layout().cell(at)))?;
+        let cells = terrain.layout().cells_back(trail)?;
         let points = runner.bends()?;
         Ok(Self {
             cost,

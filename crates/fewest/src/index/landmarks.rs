@@ -40,7 +40,11 @@ struct Farthest {
 
 impl Landmarks {
     pub(super) fn blank(terrain: &Terrain, scale: f64) -> Allocated<Self> {
-        Ok(Self { distances: memory::filled(terrain.layout().len, [f32::NAN; COUNT + 1])?, scale, costs_before: FxHashMap::default() })
+        Ok(Self {
+            distances: memory::filled(terrain.layout().len, [f32::NAN; COUNT + 1])?,
+            scale,
+            costs_before: FxHashMap::default(),
+        })
     }
 
     /// `field` gives the distances from one cell, in row-major order.
@@ -67,8 +71,10 @@ impl Landmarks {
     /// built, since no way is then cheaper.
     pub fn survive(&mut self, terrain: &Terrain, at: At, cost: f64) -> bool {
         // A double may round a larger integer, and so hide a fall.
-        let is_no_less = |before: f64| cost > before || (cost == before && !(EXACT_BELOW..f64::INFINITY).contains(&cost));
-        memory::reserve_entry(&mut self.costs_before).is_ok() && is_no_less(*self.costs_before.entry(at).or_insert(terrain.cost(at)))
+        let is_no_less =
+            |before: f64| cost > before || (cost == before && !(EXACT_BELOW..f64::INFINITY).contains(&cost));
+        memory::reserve_entry(&mut self.costs_before).is_ok()
+            && is_no_less(*self.costs_before.entry(at).or_insert(terrain.cost(at)))
     }
 
     /// Whether the map has been edited since they were built.

@@ -119,7 +119,7 @@ fn byte_costs(terrain: &Terrain) -> &[u8] {
 }
 
 impl Dial {
-    /// Finds the nearest goal. [`distance_near`](Self::distance_near) works afterwards.
+    /// Finds the nearest goal. [`is_at`](Self::is_at) works afterwards.
     pub fn search(
         &mut self,
         terrain: &Terrain,
@@ -162,11 +162,11 @@ impl Dial {
         }
     }
 
-    /// The distance of a free cell whose neighbour is at distance `near`.
-    pub fn distance_near(&self, costs: SmallCosts, at: At, near: f64) -> f64 {
-        let Some(cyclic) = self.marks[at as usize].distance() else { return f64::INFINITY };
-        let behind = ((near / costs.unit()) as u64).wrapping_sub(cyclic.into()) % CYCLE;
-        if behind < CYCLE / 2 { near - behind as f64 * costs.unit() } else { f64::INFINITY }
+    /// Whether a free cell is at a distance, which is that of a neighbour less a step.
+    #[inline]
+    pub fn is_at(&self, costs: SmallCosts, at: At, distance: f64) -> bool {
+        distance >= 0.0
+            && self.marks[at as usize].distance() == Some(((distance / costs.unit()) as i64 as u64 % CYCLE) as u16)
     }
 }
 
@@ -233,7 +233,7 @@ impl<'a, const STEPS: usize, const FIELD: bool> Search<'a, STEPS, FIELD> {
             if now > self.limit {
                 break;
             }
-            if FIELD && waiting == 1 && self.buckets[now as usize % BUCKETS].len() == 1 {
+            if waiting == 1 && self.buckets[now as usize % BUCKETS].len() == 1 {
                 let then = self.follow_corridor(now)?;
                 progress.tick((then - now) as usize)?;
                 now = then;
@@ -325,18 +325,22 @@ impl<'a, const STEPS: usize, const FIELD: bool> Search<'a, STEPS, FIELD> {
         let Some(mut at) = self.buckets[now as usize % BUCKETS].pop() else { return Ok(now) };
         let marks = &mut *self.marks;
         let far = &mut self.far[..];
-        let end = if far.is_empty() { CYCLE - 1 } else { now + CYCLE }.min(self.limit);
-        loop {
+        let end = if FIELD && far.is_empty() { CYCLE - 1 } else { now + CYCLE }.min(self.limit);
+        let cost = |marks: &[Mark], at: At| if FIELD { marks[at as usize].cost() } else { self.costs[at as usize] };
+        while FIELD || !marks[at as usize].is_goal() {
             let neighbours = self.offsets.into_iter().map(|offset| shifted(at, offset));
-            let mut ways = neighbours.filter(|&next| marks[next as usize].is_untouched_and_free());
+            let mut ways = neighbours
+                .filter(|&next| marks[next as usize].is_untouched() && cost(marks, next) <= GREATEST_SMALL_COST);
             let (Some(next), None) = (ways.next(), ways.next()) else { break };
-            let then = now + u64::from(marks[next as usize].cost());
+            let then = now + u64::from(cost(marks, next));
             if then > end {
                 break;
             }
             marks[at as usize] = Mark::settled_at(now);
             marks[next as usize] = marks[next as usize].touched();
-            if let Some(distance) = far.get_mut(at as usize) {
+            if !FIELD && *self.clear_all == 0 {
+                memory::push(self.touched, next)?;
+            } else if let Some(distance) = far.get_mut(at as usize) {
                 *distance = now as i64 as f64 * self.unit;
             }
             at = next;

@@ -233,7 +233,10 @@ impl<C: Stored> Search<'_, C> {
 
     /// Goes on without the queue for as long as just one step improves a cell, and returns the next entry to expand.
     fn follow_corridor(&mut self, mut entry: Entry, progress: &mut Progress) -> Result<Entry> {
-        while let Some(next) = self.only_improvement(entry) {
+        let is_plain = self.terrain.properties().unchecked.is_some() && self.terrain.edges().is_none();
+        while let Some(next) =
+            if is_plain { self.only_improvement::<true>(entry) } else { self.only_improvement::<false>(entry) }
+        {
             self.distances[next.item as usize] = next.key();
             entry = next;
             progress.tick(1)?;
@@ -241,21 +244,22 @@ impl<C: Stored> Search<'_, C> {
         Ok(entry)
     }
 
+    /// With `IS_PLAIN`, steps are unchecked, and there are no edges.
     #[inline(always)]
-    fn only_improvement(&self, entry: Entry) -> Option<Entry> {
+    fn only_improvement<const IS_PLAIN: bool>(&self, entry: Entry) -> Option<Entry> {
         let cost = |at: At| self.costs[at as usize].cost();
-        if !self.terrain.all_links(entry.item, SearchDirection::Outward).is_empty() {
+        if !IS_PLAIN && !self.terrain.all_links(entry.item, SearchDirection::Outward).is_empty() {
             return None;
         }
         let mut only = None;
         for step in self.terrain.steps() {
             let next = shifted(entry.item, step.offset);
-            let known = self.distances[next as usize];
-            if self.costs[next as usize].is_wall() || known <= entry.key() {
+            if self.costs[next as usize].is_wall() {
                 continue;
             }
-            let through = entry.key() + self.terrain.price(entry.item, step, cost);
-            if through < known && self.terrain.allows(entry.item, step, cost) {
+            let through = entry.key()
+                + if IS_PLAIN { step.length * cost(next) } else { self.terrain.price(entry.item, step, cost) };
+            if through < self.distances[next as usize] && (IS_PLAIN || self.terrain.allows(entry.item, step, cost)) {
                 if only.is_some() {
                     return None;
                 }

@@ -3,6 +3,8 @@
 use crate::base::costs::{Stored, with_costs};
 use crate::base::memory::{self, Allocated};
 use crate::space::layout::{At, shifted};
+use crate::space::moves::Model;
+use crate::space::terrain::properties::Neighbourly;
 use crate::space::terrain::{SearchDirection, Terrain};
 
 /// Move `i` leads from cell `i` to the next.
@@ -19,6 +21,12 @@ pub(crate) struct Itinerary {
 impl Itinerary {
     /// For a trail, from the goal back, that takes no rules. Where a step and a portal cost the same, it is the step.
     pub fn of_steps(terrain: &Terrain, trail: &[At], first_cost: f64) -> Allocated<Self> {
+        if let Some(form) = terrain.properties().neighbourly.filter(|_| terrain.edges().is_none())
+            && terrain.shape().layers().is_none()
+            && terrain.layout().stride > 2
+        {
+            return Ok(Self { costs: costs_on_a_plane(terrain, form, trail, first_cost)?, ..Self::default() });
+        }
         let mut this = Self { costs: memory::with_capacity(trail.len())?, ..Self::default() };
         let mut sum = first_cost;
         this.costs.push(sum);
@@ -82,6 +90,24 @@ impl Itinerary {
         }
         self
     }
+}
+
+/// Tells a step's length without a branch, since a path's turns cannot be predicted. It rounds as [`Terrain::price`] does.
+fn costs_on_a_plane(terrain: &Terrain, _: Neighbourly, trail: &[At], first_cost: f64) -> Allocated<Vec<f64>> {
+    let (steps, stride) = (terrain.steps(), terrain.layout().stride as At);
+    let lengths = [steps.len() - 1, 1, 0].map(|step| steps[step].length);
+    let (one_cost, is_mean) = (terrain.range().single(), terrain.movement().model == Model::Mean);
+    let mut sum = first_cost;
+    let mut sums = memory::with_capacity(trail.len())?;
+    sums.push(sum);
+    with_costs!(terrain.costs(), costs => sums.extend(trail.windows(2).rev().map(|pair| {
+        let apart = pair[0].abs_diff(pair[1]);
+        let length = lengths[usize::from(apart == 1) + 2 * usize::from(apart == stride)];
+        let cost = |at: At| one_cost.unwrap_or_else(|| costs[at as usize].cost());
+        sum += if is_mean { (length * 0.5) * (cost(pair[1]) + cost(pair[0])) } else { length * cost(pair[0]) };
+        sum
+    })));
+    Ok(sums)
 }
 
 struct Leg {

@@ -6,12 +6,14 @@
 use super::{Ends, Found};
 use crate::base::memory::{self, Allocated};
 use crate::space::cell_shape::CellShape;
-use crate::space::layout::At;
+use crate::space::layout::{At, shifted};
 use crate::space::steps::Step;
-use crate::space::terrain::{EdgeHandling, Hop, Terrain};
+use crate::space::terrain::properties::UncheckedSteps;
+use crate::space::terrain::{EdgeHandling, Hop, SearchDirection, Terrain};
 
 /// Fills `trail` with the cells from the goal back to a start.
-/// `distance(at, near)` is the distance of a free cell that has a neighbour at distance `near`.
+/// `distance(at, tight)` is the distance of a free cell. A kernel whose sums are exact may give infinity for any other
+/// than `tight`, which is the one that would make the step at hand tight.
 pub(crate) fn trace(
     terrain: &Terrain,
     edge_handling: EdgeHandling,
@@ -20,7 +22,16 @@ pub(crate) fn trace(
     distance: impl Fn(At, f64) -> f64,
     trail: &mut Vec<At>,
 ) -> Allocated<()> {
-    let tracer = Tracer { terrain, edge_handling, ends, distance, slack: terrain.properties().sums().step_slack() };
+    let is_bare = edge_handling == EdgeHandling::CellsAlone || terrain.edges().is_none();
+    let tracer = Tracer {
+        terrain,
+        edge_handling,
+        ends,
+        distance,
+        slack: terrain.properties().sums().step_slack(),
+        unchecked: terrain.properties().unchecked.filter(|_| is_bare && ends.way == SearchDirection::Outward),
+        costliest_start: ends.starts.iter().map(|seed| seed.cost).fold(0.0, f64::max),
+    };
     let mut here = goal;
     let mut last_step = 0;
     let mut crossed = Vec::new();
@@ -45,15 +56,22 @@ struct Tracer<'a, D> {
     ends: Ends<'a>,
     distance: D,
     slack: f64,
+    unchecked: Option<UncheckedSteps>,
+    costliest_start: f64,
 }
 
 impl<D: Fn(At, f64) -> f64> Tracer<'_, D> {
     fn is_start(&self, here: Found) -> bool {
-        self.ends.start_cost(here.at).is_some_and(|cost| cost <= here.cost)
+        here.cost <= self.costliest_start && self.ends.start_cost(here.at).is_some_and(|cost| cost <= here.cost)
     }
 
     #[inline(always)]
     fn back(&self, at: At, step: &Step) -> Hop {
+        if self.unchecked.is_some() {
+            let before = shifted(at, -step.offset);
+            let cost = if self.terrain.is_free(before) { step.length * self.terrain.cost(at) } else { f64::INFINITY };
+            return Hop { at: before, cost };
+        }
         self.terrain.hop_with(self.edge_handling, at, step, self.ends.way.reversed())
     }
 
@@ -77,7 +95,7 @@ impl<D: Fn(At, f64) -> f64> Tracer<'_, D> {
     /// The cell before this one, if the step from there is tight.
     #[inline(always)]
     fn tight(&self, here: Found, hop: Hop) -> Option<Found> {
-        let before = if hop.cost.is_finite() { (self.distance)(hop.at, here.cost) } else { f64::INFINITY };
+        let before = if hop.cost.is_finite() { (self.distance)(hop.at, here.cost - hop.cost) } else { f64::INFINITY };
         (before <= here.cost && before + hop.cost <= here.cost * self.slack)
             .then_some(Found { at: hop.at, cost: before })
     }
@@ -87,8 +105,10 @@ impl<D: Fn(At, f64) -> f64> Tracer<'_, D> {
     fn descend(&self, here: Found, preferred: usize) -> Option<(usize, Found)> {
         let steps = self.terrain.steps();
         let down = |hop: Hop| self.tight(here, hop).filter(|before| before.cost < here.cost);
-        let mut numbers = std::iter::once(preferred).chain(0..steps.len());
-        let by_step = numbers.find_map(|step| Some((step, down(self.back(here.at, &steps[step]))?)));
+        if let Some(before) = down(self.back(here.at, &steps[preferred])) {
+            return Some((preferred, before));
+        }
+        let by_step = (0..steps.len()).find_map(|step| Some((step, down(self.back(here.at, &steps[step]))?)));
         by_step.or_else(|| Some((preferred, self.links_back(here.at).find_map(down)?)))
     }
 

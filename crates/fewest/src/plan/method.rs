@@ -6,7 +6,8 @@ use crate::kernels::graph::astar::Storage;
 use crate::kernels::graph::dial::{MOST_NUMBERED, MOST_REACHED};
 use crate::space::terrain::SearchDirection;
 use crate::space::terrain::properties::{
-    FewEdges, IntegerSteps, Neighbourly, OneCost, OneOrTwo, OpenPlane, Properties, SmallCosts, Solid, Sweepable, Uniform,
+    FewEdges, IntegerSteps, Neighbourly, OneCost, OneOrTwo, OpenPlane, Properties, SmallCosts, Solid, Sweepable,
+    Uniform,
 };
 use crate::states::places::MOST_PLACES;
 use crate::states::places::doors::PLACES_A_CELL;
@@ -119,7 +120,9 @@ impl Method {
             Self::BidirectionalBfs if counts && request.output == Output::Cost && request.goals_cost_alike => {
                 properties.one_or_two.map(Kernel::BidirectionalBfs)
             }
-            Self::RowBfs if counts && request.output == Output::Cost && request.goals_cost_alike && properties.is_small => {
+            Self::RowBfs
+                if counts && request.output == Output::Cost && request.goals_cost_alike && properties.is_small =>
+            {
                 properties.one_or_two.map(Kernel::RowBfs)
             }
             Self::Hadlock if counts && is_point_query && is_one_pair => properties.one_cost.map(Kernel::Hadlock),
@@ -128,7 +131,9 @@ impl Method {
                 properties.uniform.map(Kernel::Hierarchy)
             }
             Self::Dial if counts => properties.small_costs.map(Kernel::Dial),
-            Self::IntegerTiles if counts && properties.sweepable.is_some() => properties.small_costs.map(Kernel::IntegerTiles),
+            Self::IntegerTiles if counts && properties.sweepable.is_some() => {
+                properties.small_costs.map(Kernel::IntegerTiles)
+            }
             Self::Bricks => properties.solid.map(Kernel::Bricks),
             Self::Dijkstra => Some(Kernel::Dijkstra { stencil: properties.neighbourly }),
             Self::AStar if !is_whole_map => Some(Kernel::AStar),

@@ -246,7 +246,6 @@ impl Planner<'_> {
         // In a corridor a tile of bits has one cell to settle at a time.
         self.by_integer_tiles()
             .or_else(|| bfs.filter(|_| dial.is_none() || !self.request.survey.is_mostly_corridors()))
-            .or_else(|| self.across_patches())
             .or(dial)
             .or_else(|| self.by_tiles())
             .or_else(|| self.by_bricks())
@@ -292,7 +291,9 @@ impl Planner<'_> {
             return None;
         }
         let mut to = self.eligible(first, "the search spread, so a field from the goals steers it")?;
-        let (Kernel::GraphDial { has_heuristic } | Kernel::GraphAStar { has_heuristic, .. }) = &mut to.kernel else { return None };
+        let (Kernel::GraphDial { has_heuristic } | Kernel::GraphAStar { has_heuristic, .. }) = &mut to.kernel else {
+            return None;
+        };
         *has_heuristic = true;
         Some(Fallback { budget: self.budget_before(Method::Tiles) / 2, to })
     }
@@ -310,7 +311,10 @@ impl Planner<'_> {
         }
         if first == Method::RowBfs {
             let is_maze = properties.cells > SMALL_MAP_CELLS && request.survey.is_mostly_corridors();
-            return Some(Fallback { budget: rows_budget(is_maze), to: self.eligible(Method::BidirectionalBfs, "the way winds")? });
+            return Some(Fallback {
+                budget: rows_budget(is_maze),
+                to: self.eligible(Method::BidirectionalBfs, "the way winds")?,
+            });
         }
         if !matches!(first, Method::AStar | Method::Landmarks) {
             return None;
@@ -323,7 +327,8 @@ impl Planner<'_> {
             let to = Choice { reason: "the goal did not lie close by", ..tiles };
             return Some(Fallback { budget: BUDGET_BEFORE_TILES, to });
         }
-        if let Some(bricks) = self.by_bricks().filter(|_| first == Method::AStar && request.survey.heuristic_is_weak()) {
+        if let Some(bricks) = self.by_bricks().filter(|_| first == Method::AStar && request.survey.heuristic_is_weak())
+        {
             let budget = properties.cells / CELLS_PER_EXPANSION_BEFORE_BRICKS + LEAST_BUDGET;
             return Some(Fallback { budget, to: Choice { reason: SPREADS, ..bricks } });
         }

@@ -88,6 +88,21 @@ impl Layout {
         }
     }
 
+    /// The cells of a trail, from its last on.
+    pub fn cells_back(&self, trail: &[At]) -> Allocated<Vec<Cell>> {
+        let (first, stride) = (self.first as At, self.stride as At);
+        // A quotient of 32-bit numbers is exact this way, and has no division to wait for.
+        let reciprocal = u128::from(u64::MAX / u64::from(stride)) + 1;
+        let flat = |&at: &At| {
+            let row = ((u128::from(at - first) * reciprocal) >> 64) as At;
+            Cell::new(row as usize, (at - first - row * stride) as usize)
+        };
+        match self.shape.layers() {
+            None if usize::BITS == 64 => memory::collect(trail.iter().rev().map(flat)),
+            _ => memory::collect(trail.iter().rev().map(|&at| self.cell(at))),
+        }
+    }
+
     #[inline(always)]
     pub fn place(&self, at: At) -> Place {
         let inside = at - self.first as At;

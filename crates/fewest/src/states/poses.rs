@@ -1,6 +1,7 @@
 //! The part of a state that remembers the heading and the length of the run.
 
 use super::rules::{Rules, Run};
+use crate::base::memory::{self, Allocated};
 use crate::space::cell_shape::{CellShape, Vector};
 use crate::space::terrain::Terrain;
 
@@ -66,7 +67,8 @@ impl Poses {
         let mut run = rules.run.unwrap_or(Run { least: 1, most: usize::MAX });
         let (sides, has_links) = (terrain.shape().sides(), terrain.edges().is_some_and(|edges| edges.has_any_links()));
         let fits_side = |vector: &Vector| (0..3).any(|axis| vector[axis] != 0.0 && run.most >= sides[axis]);
-        let always_fits = vectors.iter().map(|vector| cell_shape == CellShape::Boxes && !has_links && fits_side(vector)).collect();
+        let always_fits =
+            vectors.iter().map(|vector| cell_shape == CellShape::Boxes && !has_links && fits_side(vector)).collect();
         if !has_links && sides.iter().all(|&side| run.most >= side) {
             run.most = usize::MAX;
         }
@@ -102,6 +104,19 @@ impl Poses {
         self.run.least == 1 || self.split(pose).is_none_or(|pose| pose.steps >= self.run.least)
     }
 
+    /// For each pose, the cost of turning to it from each pose; infinite for the first. Empty if runs count, or if there
+    /// are too many headings to look at.
+    pub fn turns_between(&self) -> Allocated<Vec<f64>> {
+        const MOST_HEADINGS: usize = 26;
+        let has_runs = self.run.least > 1 || self.run.most < usize::MAX || !self.may_reverse;
+        if has_runs || self.turn_cost == 0.0 || self.vectors.len() > MOST_HEADINGS {
+            return Ok(Vec::new());
+        }
+        let headings = || [None].into_iter().chain(self.vectors.iter().map(Some));
+        let cost = |(&from, &to)| quarter_turns(from, to) * self.turn_cost;
+        memory::collect(headings().flat_map(|to| headings().map(move |from| from.zip(to).map_or(f64::INFINITY, cost))))
+    }
+
     /// Every turn: by pose, parity of the line, and step.
     pub fn turns(&self) -> impl Iterator<Item = Turn> {
         let angles_from = |from: Option<Vector>| -> Vec<f64> {
@@ -128,7 +143,8 @@ impl Poses {
             Some(Pose { steps, .. }) => (steps >= self.run.least && (self.may_reverse || angle < REVERSAL), 1),
         };
         Turn {
-            pose: (next * self.lengths + steps.min(if self.always_fits[next] { self.run.least } else { self.lengths })) as u32,
+            pose: (next * self.lengths + steps.min(if self.always_fits[next] { self.run.least } else { self.lengths }))
+                as u32,
             cost: if is_allowed { angle * self.turn_cost } else { f64::INFINITY },
             is_turn: angle > 0.0,
         }

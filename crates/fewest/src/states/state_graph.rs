@@ -76,6 +76,11 @@ impl<C: Stored> Graph for StateGraph<'_, C> {
         }
     }
 
+    #[inline(always)]
+    fn is_outdone(&self, state: State, distance: f64, distance_of: impl Fn(State) -> f64) -> bool {
+        self.state_space.is_outdone(state, distance, distance_of)
+    }
+
     /// If turns are the only rule, the poses of one cell differ by at most a reversal.
     fn families(&self) -> Option<Families> {
         self.state_space

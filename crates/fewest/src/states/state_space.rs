@@ -9,14 +9,15 @@ use super::size::Size;
 use crate::base::costs::Stored;
 use crate::base::error::Result;
 use crate::base::memory::{self, Allocated};
+use crate::base::tolerance::BOUND_SLACK;
 use crate::kernels::Seed;
 use crate::kernels::graph::{Start, State};
 
 use crate::space::edges::ExtraMove;
 use crate::space::layout::{At, shifted};
-use crate::space::moves::Moves;
-use crate::space::steps::Step;
-use crate::space::terrain::{Hop, SearchDirection, Terrain};
+use crate::space::moves::{Corners, Model, Moves};
+use crate::space::steps::{Needs, Step};
+use crate::space::terrain::{Hop, Movement, SearchDirection, Terrain};
 
 /// No search may reach as many states as it would take to break more walls than this.
 const MOST_BREAKS: u64 = 1 << 29;
@@ -47,12 +48,14 @@ pub(super) struct Move<To = State> {
     pub is_portal: bool,
 }
 
-/// A step that needs no check, and the turn that goes with it.
+/// A step that needs no more than the cells that it passes, and the turn that goes with it.
 #[derive(Clone, Copy)]
 struct Stride {
     offset: At,
     /// What it adds to the state that has the first pose.
     shift: i64,
+    /// The cells that it passes, or else twice the one that it enters.
+    passed: [At; 2],
     length: f64,
     turn_cost: f64,
     is_turn: bool,
@@ -66,6 +69,8 @@ pub(crate) struct StateSpace<'a> {
     poses: Poses,
     /// By pose, parity of the line, and step.
     turns: Vec<Turn>,
+    /// What it costs to turn to each pose from each other. Empty unless a pose is just a heading.
+    turns_between_poses: Vec<f64>,
     pub(super) all_collected: u64,
     /// The cells to collect, sorted.
     pub wanted: Vec<At>,
@@ -94,10 +99,25 @@ impl<'a> StateSpace<'a> {
         features.lay_out(terrain, rules, &pickups)?;
 
         let turns = memory::collect(poses.turns())?;
-        let steps_are_plain = breaks == 0 && !rules.jump && terrain.properties().unchecked.is_some();
+        let properties = terrain.properties();
+        let are_flat_neighbours = properties.neighbourly.is_some() && terrain.shape().layers().is_none();
+        let steps_are_plain = breaks == 0 && !rules.jump && (properties.unchecked.is_some() || are_flat_neighbours);
         let strides = steps_are_plain.then(|| strides(terrain.steps(), &turns, size.poses)).transpose()?;
         let all_collected = pickups.all_collected();
-        Ok(Self { terrain, rules, features, size, poses, turns, all_collected, wanted: pickups.wanted, stops, strides })
+        let turns_between_poses = poses.turns_between()?;
+        Ok(Self {
+            terrain,
+            rules,
+            features,
+            size,
+            poses,
+            turns,
+            turns_between_poses,
+            all_collected,
+            wanted: pickups.wanted,
+            stops,
+            strides,
+        })
     }
 
     pub fn state_count(&self) -> u64 {
@@ -191,6 +211,16 @@ impl<'a> StateSpace<'a> {
         self.rules.turn.filter(|&cost| is_alone && cost > 0.0)
     }
 
+    /// Whether another heading in the same cell has been reached for so much less that it could turn to this one.
+    #[inline(always)]
+    pub(super) fn is_outdone(&self, state: State, distance: f64, distance_of: impl Fn(State) -> f64) -> bool {
+        let poses = self.size.poses;
+        let pose = (state % poses as u64) as usize;
+        let Some(turns) = self.turns_between_poses.get(pose * poses..(pose + 1) * poses) else { return false };
+        let by_turning = turns.iter().zip(state - pose as u64..).map(|(turn, other)| distance_of(other) + turn);
+        by_turning.fold(false, |is_outdone, cost| is_outdone | (cost * BOUND_SLACK < distance))
+    }
+
     /// Drops the moves that go straight back where some best path does without them, as when only turns have a cost.
     pub fn skip_backing_up(&mut self) {
         if self.turn_alone().is_some()
@@ -216,9 +246,20 @@ impl<'a> StateSpace<'a> {
         match &self.strides {
             Some(strides) if !self.features.any_near(parts.at) && !self.terrain.is_watched(parts.at) => {
                 let base = self.state(Parts { pose: FIRST_POSE, ..parts });
+                let cell = |offset: At| costs[parts.at.wrapping_add(offset) as usize];
+                let is_unchecked = self.terrain.properties().unchecked.is_some();
+                let Movement { model, corners, .. } = *self.terrain.movement();
                 for stride in &strides[parts.pose as usize] {
-                    let cell_cost = costs[parts.at.wrapping_add(stride.offset) as usize].cost();
-                    let cost = stride.length * cell_cost + stride.turn_cost;
+                    let mut cost = stride.length * cell(stride.offset).cost();
+                    if !is_unchecked {
+                        if model == Model::Mean {
+                            cost = (stride.length * 0.5) * (cell(0).cost() + cell(stride.offset).cost());
+                        }
+                        let [a, b] = [cell(stride.passed[0]).is_wall(), cell(stride.passed[1]).is_wall()];
+                        let is_blocked = (a & b) | ((a | b) & (corners == Corners::Never));
+                        cost = f64::from_bits(cost.to_bits().max(u64::from(is_blocked) * f64::INFINITY.to_bits()));
+                    }
+                    let cost = cost + stride.turn_cost;
                     report(Move {
                         to: base.wrapping_add_signed(stride.shift),
                         cost,
@@ -304,6 +345,10 @@ fn strides(steps: &[Step], turns: &[Turn], poses: usize) -> Allocated<Vec<Vec<St
     let stride = |(step, turn): (&Step, &Turn)| Stride {
         offset: step.offset as At,
         shift: step.offset as i64 * poses as i64 + i64::from(turn.pose),
+        passed: match step.needs {
+            Needs::BothFree(offsets) | Needs::EitherFree(offsets) => offsets.map(|offset| offset as At),
+            _ => [step.offset as At; 2],
+        },
         length: step.length,
         turn_cost: turn.cost,
         is_turn: turn.is_turn,

@@ -97,9 +97,13 @@ impl<'a> Survey<'a> {
 
     /// Whether a volume is mostly free, and has few cells that walls hem in.
     pub fn is_open_volume(self) -> bool {
-        let is_hemmed_in = |at: At| self.open_among(&self.terrain.steps()[..6], at) <= 3;
-        let is_mostly_free = || self.free_cells() > 0.4 * self.terrain.shape().cells() as f64;
-        *self.findings.is_open_volume.get_or_init(|| is_mostly_free() && self.share(256, is_hemmed_in) < 0.2)
+        let terrain = self.terrain;
+        let is_hemmed_in = |at: At| self.open_among(&terrain.steps()[..6], at) <= 2;
+        // Each wall closes many diagonals, whose checks make a sweep several times as slow.
+        let heeds_corners = terrain.steps().len() > 6 && terrain.movement().corners != Corners::Both;
+        let least_free = if heeds_corners { 0.88 } else { 0.55 };
+        let is_mostly_free = || self.free_cells() > least_free * terrain.shape().cells() as f64;
+        *self.findings.is_open_volume.get_or_init(|| is_mostly_free() && self.share(256, is_hemmed_in) < 0.15)
     }
 
     /// Whether most cells of a plane lie within a patch of one cost, across which paths go straight.

@@ -2,10 +2,12 @@
 
 mod any_angle;
 mod avoiding;
+mod bricks;
 mod contract;
 mod edges;
 mod edits;
 mod game;
+mod integer_tiles;
 mod kernels;
 mod large;
 mod layers;
@@ -16,7 +18,9 @@ mod point_queries;
 mod puzzles;
 mod rules;
 mod sight;
+mod small;
 mod smooth;
+mod steering;
 mod stops;
 mod tiles;
 mod worlds;

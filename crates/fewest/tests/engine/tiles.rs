@@ -182,15 +182,17 @@ fn the_planner_sweeps_open_ground_and_leaves_corridors_to_a_queue() {
 }
 
 #[test]
-fn small_integers_are_swept_where_they_lie_in_patches() {
+fn small_integers_have_tiles_of_their_own_but_a_heuristic_leads_across_patches() {
+    const IN_INTEGERS: &str = "tile sweeps in integers";
     let mut rng = Rng::with_seed(0);
     let patches = (0..200 * 200).map(|index| f64::from(1 + (index / 200 / 25 + index % 200 / 25) % 5)).collect();
     let noise = (0..200 * 200).map(|_| rng.u8(1..=5).into()).collect();
-    for (costs, expected) in [(patches, TILES), (noise, "Dial's algorithm")] {
+    for (costs, for_a_path) in [(patches, TILES), (noise, IN_INTEGERS)] {
         let map = World::new((200, 200), costs).map();
         let query = recorded(&Query::from_any([(0, 0)]));
         map.searcher().field(&query).unwrap();
+        assert_eq!(take_ran(), [IN_INTEGERS.into()].into());
         map.searcher().path(&query.to_any([(199, 150)])).unwrap();
-        assert_eq!(take_ran(), [expected.into()].into());
+        assert_eq!(take_ran(), [for_a_path.into()].into());
     }
 }

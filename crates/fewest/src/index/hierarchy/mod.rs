@@ -12,6 +12,7 @@ mod contraction;
 mod query;
 mod subgoals;
 mod table;
+mod unpacking;
 
 use rustc_hash::FxHashMap;
 
@@ -27,6 +28,7 @@ use contraction::Contraction;
 pub(crate) use query::Climbs;
 use subgoals::{Origin, Subgoals};
 use table::Table;
+use unpacking::Unpacking;
 
 /// Longer than any path. Three of these add up without overflow.
 const FAR: u64 = 1 << 62;
@@ -58,6 +60,7 @@ pub(super) struct Parts {
 pub(crate) struct Hierarchy {
     parts: Parts,
     subgoals: Subgoals,
+    unpacking: Unpacking,
     nodes: FxHashMap<At, u32>,
     /// The lowest node of the top.
     first_of_top: usize,
@@ -105,8 +108,10 @@ impl Parts {
         &self.links[self.firsts[node] as usize..self.firsts[node + 1] as usize]
     }
 
-    fn link(&self, a: u32, b: u32) -> Option<&UpwardArc> {
-        self.up(a.min(b) as usize).iter().find(|link| link.to == a.max(b))
+    /// The place of the link between two nodes, which the lower one has.
+    fn link(&self, a: u32, b: u32) -> Option<usize> {
+        let lower = a.min(b) as usize;
+        Some(self.firsts[lower] as usize + self.up(lower).iter().position(|link| link.to == a.max(b))?)
     }
 
     /// Works out every link's length, from the lowest node up. `None` if some link makes no sense.
@@ -115,9 +120,15 @@ impl Parts {
             for index in self.firsts[node as usize] as usize..self.firsts[node as usize + 1] as usize {
                 let UpwardArc { to, middle, .. } = self.links[index];
                 let other_end = *self.cells.get(to as usize).filter(|_| to != node)?;
+                // A link down is followed as the link up between the same nodes.
+                if to < node {
+                    self.link(node, to)?;
+                }
                 let length = match middle {
                     NO_MIDDLE => floor.between(self.cells[node as usize], other_end),
-                    _ if middle < node.min(to) => self.link(middle, node)?.length + self.link(middle, to)?.length,
+                    _ if middle < node.min(to) => {
+                        self.links[self.link(middle, node)?].length + self.links[self.link(middle, to)?].length
+                    }
                     _ => return None,
                 };
                 self.links[index].length = (length < FAR).then_some(length)?;
@@ -171,7 +182,15 @@ impl Hierarchy {
             }
         };
         let subgoals = Subgoals::new(terrain, floor)?;
-        Ok(Self { parts, subgoals, nodes, first_of_top, top, head_starts: HeadStarts::default() })
+        Ok(Self {
+            unpacking: Unpacking::new(&parts, floor)?,
+            parts,
+            subgoals,
+            nodes,
+            first_of_top,
+            top,
+            head_starts: HeadStarts::default(),
+        })
     }
 
     pub(super) fn parts(&self) -> &Parts {

@@ -2,9 +2,10 @@
 
 use super::climb::{Climb, Meeting, Via};
 use super::table::{Crossing, Table};
-use super::{FAR, Hierarchy, NO_MIDDLE, Top, UpwardArc};
+use super::unpacking::Leg;
+use super::{FAR, Hierarchy, Top, UpwardArc};
 use crate::base::error::Result;
-use crate::base::memory::{self, Allocated};
+use crate::base::memory::Allocated;
 use crate::base::progress::Progress;
 use crate::kernels::Ends;
 use crate::kernels::jump_points::Floor;
@@ -16,8 +17,8 @@ use crate::views::jump_tables::Along;
 pub(crate) struct Climbs {
     forward: Climb,
     backward: Climb,
-    /// The nodes still to pass while a shortcut is turned into cells.
-    unpacking: Vec<u32>,
+    /// The links still to follow while a shortcut is turned into cells.
+    unpacking: Vec<Leg>,
 }
 
 /// The ways over open ground between the starts and the goals.
@@ -143,41 +144,19 @@ impl Hierarchy {
         floor: Floor,
         climb: &Climb,
         mut node: u32,
-        unpacking: &mut Vec<u32>,
+        unpacking: &mut Vec<Leg>,
         trail: &mut Vec<At>,
     ) -> Allocated<()> {
         loop {
             match climb.parents[node as usize] {
                 Via::End(end) => return floor.extend(trail, end, Along::Backward),
                 Via::Node(parent) => {
-                    self.unpack(floor, node, parent, unpacking, trail)?;
+                    let link = self.parts.link(node, parent).expect("a climb goes by links");
+                    unpacking.clear();
+                    self.unpacking.extend(floor, (link as u32, node < parent), unpacking, trail)?;
                     node = parent;
                 }
             }
         }
-    }
-
-    /// Extends a trail along a link, which may be a shortcut over others.
-    fn unpack(
-        &self,
-        floor: Floor,
-        mut node: u32,
-        end: u32,
-        pending: &mut Vec<u32>,
-        trail: &mut Vec<At>,
-    ) -> Allocated<()> {
-        pending.push(end);
-        while let Some(&next) = pending.last() {
-            let middle = self.parts.link(node, next).map_or(NO_MIDDLE, |link| link.middle);
-            if middle != NO_MIDDLE {
-                memory::push(pending, middle)?;
-                continue;
-            }
-            let [from, to] = [node, next].map(|node| self.parts.cells[node as usize]);
-            floor.extend(trail, to, if floor.is_clear(from, to) { Along::Forward } else { Along::Backward })?;
-            node = next;
-            pending.pop();
-        }
-        Ok(())
     }
 }

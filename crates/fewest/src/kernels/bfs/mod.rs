@@ -60,7 +60,7 @@ impl Bfs {
         vectorized!(simd => self.run::<_, false>(simd, board, ends, None, progress))
     }
 
-    /// Finds the nearest goal. [`distance_near`](Self::distance_near) works afterwards.
+    /// Finds the nearest goal. [`is_at`](Self::is_at) works afterwards.
     pub fn search(&mut self, board: Board, ends: Ends, progress: &mut Progress) -> Result<Option<Found>> {
         self.rounds.reset(board)?;
         vectorized!(simd => self.run::<_, true>(simd, board, ends, None, progress))
@@ -73,11 +73,10 @@ impl Bfs {
         Ok(distances)
     }
 
-    /// The distance of a free cell whose neighbour is at distance `near`.
-    pub fn distance_near(&self, board: Board, at: At, near: f64) -> f64 {
-        let unit = board.costs.unit();
-        let behind = self.rounds.behind(board.spot(at), (near / unit) as u64);
-        behind.map_or(f64::INFINITY, |rounds| near - rounds as f64 * unit)
+    /// Whether a free cell is at a distance, which is that of a neighbour less a step.
+    #[inline]
+    pub fn is_at(&self, board: Board, at: At, distance: f64) -> bool {
+        distance >= 0.0 && self.rounds.was_settled_in(board.spot(at), (distance / board.costs.unit()) as i64 as u64)
     }
 
     #[inline(always)]

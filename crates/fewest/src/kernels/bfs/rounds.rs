@@ -55,11 +55,11 @@ impl Rounds {
         Ok(())
     }
 
-    /// How many rounds before `near` a cell was settled, if it is known to be close to that, and not after it.
-    pub fn behind(&self, Spot { tile, bit }: Spot, near: u64) -> Option<u64> {
+    /// Whether a cell was settled in a round, if it is known to be close to that.
+    #[inline]
+    pub fn was_settled_in(&self, Spot { tile, bit }: Spot, round: u64) -> bool {
         let time = self.planes[tile].iter().rev().fold(0, |time, plane| time * 2 + u64::from(plane & bit != 0));
-        let behind = near.wrapping_sub(time) % EPOCH;
-        (time >= EPOCH && behind < EPOCH / 2).then_some(behind)
+        time >= EPOCH && round.wrapping_sub(time).is_multiple_of(EPOCH)
     }
 
     /// At the end of an epoch, or of the search, moves the planes toward the field.

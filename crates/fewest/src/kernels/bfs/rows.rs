@@ -38,7 +38,13 @@ struct Front<'a> {
 impl RowBfs {
     /// The least cost of the cells between a start and a goal, which must differ, where cells cost 1 or 2. The rows have
     /// one of walls before and after them. A row of a round counts as a cell of progress.
-    pub fn between(&mut self, rows: &[BitRow], ends: [&[Cell]; 2], most: u64, progress: &mut Progress) -> Result<Option<u64>> {
+    pub fn between(
+        &mut self,
+        rows: &[BitRow],
+        ends: [&[Cell]; 2],
+        most: u64,
+        progress: &mut Progress,
+    ) -> Result<Option<u64>> {
         self.sets.clear();
         memory::grow(&mut self.sets, 4 * rows.len(), Bits::default())?;
         let apart = |a: &Cell, b: &Cell| (a.row().abs_diff(b.row()) + a.col().abs_diff(b.col())) as u64;
@@ -46,7 +52,8 @@ impl RowBfs {
         let pairs = ends[0].iter().flat_map(|start| ends[1].iter().map(move |goal| apart(start, goal)));
         let least_steps = if are_few { pairs.min().unwrap_or(0) } else { 0 };
         let (forward, backward) = self.sets.split_at_mut(2 * rows.len());
-        let [mut front, mut other] = [(forward, ends[0]), (backward, ends[1])].map(|(sets, cells)| Front::new(sets, cells));
+        let [mut front, mut other] =
+            [(forward, ends[0]), (backward, ends[1])].map(|(sets, cells)| Front::new(sets, cells));
         if ends.iter().any(|cells| cells.is_empty()) {
             return Ok(None);
         }
@@ -144,7 +151,8 @@ impl<'a> Front<'a> {
     fn met_sooner<S: Simd>(&self, simd: S, other: &Self, rows: &[BitRow]) -> bool {
         let mut found = u8x32::splat(simd, 0);
         for row in self.shared_rows(other) {
-            let is_sooner = load(simd, &rows[row].cheap) | load(simd, &self.before[row]) | load(simd, &other.before[row]);
+            let is_sooner =
+                load(simd, &rows[row].cheap) | load(simd, &self.before[row]) | load(simd, &other.before[row]);
             found |= load(simd, &self.now[row]) & load(simd, &other.now[row]) & is_sooner;
         }
         found.simd_eq(0).any_false()

@@ -59,7 +59,13 @@ impl Bricks {
     }
 
     /// Finds the nearest goal, if there are any. [`distance`](Self::distance) works afterwards.
-    pub fn search(&mut self, terrain: &Terrain, _: Solid, ends: Ends, progress: &mut Progress) -> Result<Option<Found>> {
+    pub fn search(
+        &mut self,
+        terrain: &Terrain,
+        _: Solid,
+        ends: Ends,
+        progress: &mut Progress,
+    ) -> Result<Option<Found>> {
         self.begin(terrain, ends)?;
         let nearest = |this: &Self| {
             let goals = ends.goal_cells().map(|at| Found { at, cost: this.distance(terrain, ends, at) });
@@ -71,7 +77,8 @@ impl Bricks {
             if state.key != entry.key() {
                 continue;
             }
-            let State { slope, was_visited, .. } = std::mem::replace(state, State { key: f64::INFINITY, was_visited: true, ..*state });
+            let State { slope, was_visited, .. } =
+                std::mem::replace(state, State { key: f64::INFINITY, was_visited: true, ..*state });
             progress.tick(PITCH.pow(3) / if was_visited { REVISITS_TO_A_VISIT } else { 1 })?;
             let [_, rows, cols] = self.counts;
             let number = entry.item as usize;

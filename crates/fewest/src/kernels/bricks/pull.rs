@@ -24,7 +24,8 @@ pub(super) fn settle(window: &mut Window, terrain: &Terrain, frame: &Frame, way:
     // By the window's axes that a step goes along, as bits with the first axis highest; 0 if there is no such step.
     let mut lengths = [0.0; 8];
     for step in terrain.steps() {
-        lengths[frame.axes.iter().fold(0, |axes, &(axis, _)| 2 * axes + usize::from(step.delta[axis] != 0))] = step.length;
+        lengths[frame.axes.iter().fold(0, |axes, &(axis, _)| 2 * axes + usize::from(step.delta[axis] != 0))] =
+            step.length;
     }
     let (moves, movement) = (terrain.steps().len(), terrain.movement());
     let corners = if window.has_walls && moves > 6 { movement.corners } else { Corners::Both };
@@ -33,16 +34,26 @@ pub(super) fn settle(window: &mut Window, terrain: &Terrain, frame: &Frame, way:
     vectorized!(simd => match (movement.model, way, moves, corners) {
         (Model::Enter, SearchDirection::Outward, 6, _) => sweep(simd, window, frame, ByLength::<false>(lengths)),
         (Model::Enter, SearchDirection::Outward, 26, Corners::Both) => sweep(simd, window, frame, ByLength::<true>(lengths)),
-        (Model::Enter, SearchDirection::Outward, ..) => sweep(simd, window, frame, ByStep::<TARGET>(steps)),
-        (Model::Enter, SearchDirection::Inward, ..) => sweep(simd, window, frame, ByStep::<SOURCE>(steps)),
-        (Model::Mean, ..) => sweep(simd, window, frame, ByStep::<BOTH>(Steps { lengths: lengths.map(|length| length * 0.5), ..steps })),
+        (Model::Enter, SearchDirection::Outward, ..) => by_step::<_, TARGET>(simd, window, frame, steps),
+        (Model::Enter, SearchDirection::Inward, ..) => by_step::<_, SOURCE>(simd, window, frame, steps),
+        (Model::Mean, ..) => by_step::<_, BOTH>(simd, window, frame, Steps { lengths: lengths.map(|length| length * 0.5), ..steps }),
     })
+}
+
+#[inline(always)]
+fn by_step<S: Simd, const MODEL: u8>(simd: S, window: &mut Window, frame: &Frame, steps: Steps) -> RowSets {
+    match steps.corners {
+        Corners::Both => sweep(simd, window, frame, ByStep::<MODEL, false>(steps)),
+        _ => sweep(simd, window, frame, ByStep::<MODEL, true>(steps)),
+    }
 }
 
 /// For each row, a bit for each free cell along it.
 fn free_cells(window: &Window) -> [u16; PLANE * PLANE] {
     let is_free = |costs: &[f64; SIDE], place: usize| costs[place % VECTORS * LANES + place / VECTORS] < f64::INFINITY;
-    window.costs.each_ref().map(|costs| (0..SIDE).fold(0, |free, place| free | u16::from(is_free(costs, place)) << place))
+    std::array::from_fn(|row| {
+        (0..SIDE).fold(0, |free, place| free | u16::from(is_free(&window.costs[row], place)) << place)
+    })
 }
 
 /// Pulls the rows beside those that changed, forward and backward in turn, until none changes.
@@ -177,49 +188,53 @@ impl Steps<'_> {
             }
             _ => either(far, shift(own)),
         };
-        [slanting(|cells| cells << 1), if planes != 0 && rows != 0 { either(a, b) } else { u16::MAX }, slanting(|cells| cells >> 1)]
+        [
+            slanting(|cells| cells << 1),
+            if planes != 0 && rows != 0 { either(a, b) } else { u16::MAX },
+            slanting(|cells| cells >> 1),
+        ]
     }
 }
 
-/// Any steps, one at a time. The constant says which cells they pay for.
-struct ByStep<'a, const MODEL: u8>(Steps<'a>);
+/// Any steps, one at a time. The constants say which cells they pay for, and whether the corner rule closes any.
+struct ByStep<'a, const MODEL: u8, const CLOSES: bool>(Steps<'a>);
 
-impl<const MODEL: u8> Pull for ByStep<'_, MODEL> {
+impl<const MODEL: u8, const CLOSES: bool> Pull for ByStep<'_, MODEL, CLOSES> {
     #[inline(always)]
     fn pull<S: Simd>(&self, simd: S, window: &Window, at: usize, known: Row<S>) -> Row<S> {
-        let Steps { lengths, corners, .. } = &self.0;
+        let lengths = &self.0.lengths;
         let own_costs = load(simd, &window.costs[at]);
         let bits = u64x4::from_fn(simd, |lane| 1 << (lane * VECTORS));
         let mut least = known;
-        for apart @ [planes, rows] in [[-1, -1], [-1, 0], [-1, 1], [1, -1], [1, 0], [1, 1], [0, 0], [0, 1], [0, -1]] {
-            let axes = 4 * usize::from(planes != 0) + 2 * usize::from(rows != 0);
-            if lengths[axes] + lengths[axes + 1] == 0.0 {
-                continue;
-            }
+        // The rows beside it come last, since one of them has only just been written.
+        for &(apart @ [planes, rows], axes) in &ROWS_AROUND[if lengths[6] == 0.0 { 4 } else { 0 }..] {
             let from = at.wrapping_add_signed(planes * PLANE as isize + rows);
             let (sources, costs) = (widen(load(simd, &window.distances[from])), widen(load(simd, &window.costs[from])));
-            let open = if *corners == Corners::Both { [u16::MAX; 3] } else { self.0.open(at, apart) };
-            for shift in 0..3 {
-                let length = lengths[axes + usize::from(shift != 1)];
-                if length == 0.0 {
-                    continue;
-                }
-                let mut offers = least;
-                for index in 0..VECTORS {
-                    let cost = match MODEL {
-                        TARGET => own_costs[index],
-                        SOURCE => costs[index + shift],
-                        _ => costs[index + shift] + own_costs[index],
-                    };
-                    offers[index] = sources[index + shift] + cost * length;
-                }
-                if *corners != Corners::Both {
-                    let open = u64x4::splat(simd, open[shift].into());
+            let open = if CLOSES { self.0.open(at, apart) } else { [u16::MAX; 3] };
+            // Written out, so that the vectors stay in registers.
+            macro_rules! offer {
+                ($shift:literal, $length:expr) => {
+                    let open = u64x4::splat(simd, open[$shift].into());
                     for index in 0..VECTORS {
-                        offers[index] = (open & bits << index as u32).simd_eq(0).select(known[index], offers[index]);
+                        let cost = match MODEL {
+                            TARGET => own_costs[index],
+                            SOURCE => costs[index + $shift],
+                            _ => costs[index + $shift] + own_costs[index],
+                        };
+                        let mut offer = sources[index + $shift] + cost * $length;
+                        if CLOSES {
+                            offer = (open & bits << index as u32).simd_eq(0).select(least[index], offer);
+                        }
+                        least[index] = least[index].min(offer);
                     }
-                }
-                least = least_of(least, offers);
+                };
+            }
+            if axes != 0 {
+                offer!(1, lengths[axes]);
+            }
+            if lengths[axes + 1] != 0.0 {
+                offer!(0, lengths[axes + 1]);
+                offer!(2, lengths[axes + 1]);
             }
         }
         for index in (0..VECTORS).filter(|_| MODEL == SOURCE) {
@@ -228,3 +243,16 @@ impl<const MODEL: u8> Pull for ByStep<'_, MODEL> {
         least
     }
 }
+
+/// How many planes and rows away each is, and the axes that it lies along. The first four are for diagonals alone.
+const ROWS_AROUND: [([isize; 2], usize); 9] = [
+    ([-1, -1], 6),
+    ([-1, 1], 6),
+    ([1, -1], 6),
+    ([1, 1], 6),
+    ([-1, 0], 4),
+    ([1, 0], 4),
+    ([0, 0], 0),
+    ([0, 1], 2),
+    ([0, -1], 2),
+];

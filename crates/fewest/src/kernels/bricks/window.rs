@@ -12,7 +12,9 @@ pub(super) const VECTORS: usize = 4;
 pub(super) const LANES: usize = 4;
 /// The rows of a plane, with one that stays unreached on either side.
 pub(super) const PLANE: usize = SIDE + 2;
-const ROWS: usize = PLANE * PLANE;
+/// More than there are, so that an index is kept in bounds by a mask.
+const ROWS: usize = (PLANE * PLANE).next_power_of_two();
+const CELLS: usize = ROWS * SIDE;
 
 /// For each plane, a set of its rows.
 pub(super) type RowSets = [u16; SIDE];
@@ -52,7 +54,8 @@ impl Frame {
         for (own, (axis, is_reversed)) in axes.into_iter().enumerate() {
             for (place, offset) in offsets[axis].iter_mut().enumerate() {
                 let place = if is_reversed { SIDE - 1 - place } else { place };
-                *offset = [(place + 1) * PLANE * SIDE, (place + 1) * SIDE, place % VECTORS * LANES + place / VECTORS][own] as u16;
+                *offset = [(place + 1) * PLANE * SIDE, (place + 1) * SIDE, place % VECTORS * LANES + place / VECTORS]
+                    [own] as u16;
             }
         }
         let sides = [0, 1, 2].map(|axis| (shape.sides()[axis] - first[axis]).min(SIDE));
@@ -82,18 +85,26 @@ impl Window {
     /// In a list, so that it is never on the stack.
     pub fn in_list() -> Allocated<Vec<Self>> {
         let mut list = memory::with_capacity(1)?;
-        list.push(const { Self { distances: [[f64::INFINITY; SIDE]; ROWS], costs: [[f64::INFINITY; SIDE]; ROWS], has_walls: false } });
+        list.push(
+            const {
+                Self {
+                    distances: [[f64::INFINITY; SIDE]; ROWS],
+                    costs: [[f64::INFINITY; SIDE]; ROWS],
+                    has_walls: false,
+                }
+            },
+        );
         Ok(list)
     }
 
     pub fn load(&mut self, terrain: &Terrain, frame: &Frame, distances: &[f64]) {
         if frame.sides != [SIDE; 3] {
-            self.distances.as_flattened_mut().fill(f64::INFINITY);
-            self.costs.as_flattened_mut().fill(f64::INFINITY);
+            self.distances[..PLANE * PLANE].as_flattened_mut().fill(f64::INFINITY);
+            self.costs[..PLANE * PLANE].as_flattened_mut().fill(f64::INFINITY);
         }
         let layout = terrain.layout();
-        scatter(frame, frame.strides, distances, self.distances.as_flattened_mut());
-        let costs = self.costs.as_flattened_mut();
+        scatter(frame, frame.strides, distances, &mut self.distances);
+        let costs = &mut self.costs;
         self.has_walls = with_costs!(terrain.costs(), cells => scatter(frame, [layout.plane, layout.stride], &cells[layout.first..], costs));
     }
 
@@ -103,7 +114,9 @@ impl Window {
         // The places along each of the map's axes that any changed row has.
         let planes = changed.iter().rev().fold(0, |planes, &rows| planes << 1 | u16::from(rows != 0));
         let mut places = [0; 3];
-        for ((axis, is_reversed), own) in frame.axes.into_iter().zip([planes, changed.iter().fold(0, |all, rows| all | rows), u16::MAX]) {
+        for ((axis, is_reversed), own) in
+            frame.axes.into_iter().zip([planes, changed.iter().fold(0, |all, rows| all | rows), u16::MAX])
+        {
             places[axis] = if is_reversed { own.reverse_bits() } else { own };
         }
         let (cells, len) = (self.distances.as_flattened(), frame.sides[2]);
@@ -112,10 +125,10 @@ impl Window {
         let mut least = [[[f64::INFINITY; SIDE]; 3]; 3];
         vectorized!(_ => for layer in (0..frame.sides[0]).filter(|layer| places[0] >> layer & 1 == 1) {
             for line in (0..frame.sides[1]).filter(|line| places[1] >> line & 1 == 1) {
-                let cells = &cells[frame.offset([layer, line])..];
+                let first = frame.offset([layer, line]);
                 let mut row = [0.0; SIDE];
                 for (distance, offset) in row.iter_mut().zip(frame.offsets[2]) {
-                    *distance = cells[usize::from(offset)];
+                    *distance = cells[(first + usize::from(offset)) % CELLS];
                 }
                 let targets = &mut distances[frame.start(frame.strides, [layer, line])..][..len];
                 let least = &mut least[part(layer)][part(line)];
@@ -145,7 +158,9 @@ impl Window {
             self.distances.as_flattened()[offset(0) + offset(1) + offset(2)]
         };
         let rises = [0, 1, 2].map(|axis| {
-            let rises = (0..8).filter(|number| number >> axis & 1 == 0).map(|number| corner(number | 1 << axis) - corner(number));
+            let rises = (0..8)
+                .filter(|number| number >> axis & 1 == 0)
+                .map(|number| corner(number | 1 << axis) - corner(number));
             rises.filter(|rise| rise.is_finite()).sum::<f64>() / frame.sides[axis] as f64
         });
         let steepest = rises.iter().fold(f64::MIN_POSITIVE, |steepest, rise| steepest.max(rise.abs()));
@@ -155,18 +170,19 @@ impl Window {
 
 /// Copies a brick's cells to their places in a window, and tells whether any is infinite.
 #[inline(never)]
-fn scatter<C: Stored>(frame: &Frame, strides: [usize; 2], cells: &[C], window: &mut [f64]) -> bool {
+fn scatter<C: Stored>(frame: &Frame, strides: [usize; 2], cells: &[C], window: &mut [[f64; SIDE]; ROWS]) -> bool {
+    let window = window.as_flattened_mut();
     let (len, mut has_walls) = (frame.sides[2], false);
     for layer in 0..frame.sides[0] {
         for line in 0..frame.sides[1] {
             let row = &cells[frame.start(strides, [layer, line])..][..len];
             let ahead = row.as_ptr().addr() + strides[0] * size_of::<C>();
             (0..size_of::<C>() * SIDE + 63).step_by(64).for_each(|bytes| prefetch(ahead + bytes));
-            let targets = &mut window[frame.offset([layer, line])..];
+            let first = frame.offset([layer, line]);
             let mut copy = |row: &[C]| {
                 has_walls |= row.iter().fold(false, |any, cell| any | cell.is_wall());
                 for (cell, offset) in row.iter().zip(frame.offsets[2]) {
-                    targets[usize::from(offset)] = cell.cost();
+                    window[(first + usize::from(offset)) % CELLS] = cell.cost();
                 }
             };
             match row.first_chunk::<SIDE>() {

@@ -200,7 +200,11 @@ impl<G: Graph> Search<'_, G> {
                 }
                 let state = self.tree.state(entry.item);
                 let distance = f64::from_bits(UNREACHED - present);
-                if !aim.arrive(state, distance)? {
+                let is_outdone = |tree: &Tree| {
+                    tree.storage == Storage::Dense
+                        && self.graph.is_outdone(state, distance, |other| tree.distance(other))
+                };
+                if !aim.arrive(state, distance)? && !is_outdone(self.tree) {
                     let len = self.gather(state, distance, &mut offers);
                     offers[..len].iter().try_for_each(|&offer| self.take(offer, Some(entry.item)))?;
                 }

@@ -37,6 +37,11 @@ pub(crate) trait Graph {
         0.0
     }
 
+    /// Whether a state at some distance is on no best way onward, given the distances of the others so far.
+    fn is_outdone(&self, _: State, _distance: f64, _distance_of: impl Fn(State) -> f64) -> bool {
+        false
+    }
+
     /// If states come in families whose members can stand in for each other.
     fn families(&self) -> Option<Families> {
         None

@@ -58,7 +58,13 @@ pub(crate) struct Overflow;
 type Fitted<T> = std::result::Result<T, Overflow>;
 
 impl IntegerTiles {
-    pub fn field(&mut self, terrain: &Terrain, costs: SmallCosts, ends: Ends, progress: &mut Progress) -> Result<Fitted<Vec<f64>>> {
+    pub fn field(
+        &mut self,
+        terrain: &Terrain,
+        costs: SmallCosts,
+        ends: Ends,
+        progress: &mut Progress,
+    ) -> Result<Fitted<Vec<f64>>> {
         if let Err(overflow) = self.search(terrain, costs, ends, progress)? {
             return Ok(Err(overflow));
         }
@@ -77,7 +83,13 @@ impl IntegerTiles {
     }
 
     /// Finds the nearest goal, if there are any. [`distance`](Self::distance) works afterwards.
-    pub fn search(&mut self, terrain: &Terrain, costs: SmallCosts, ends: Ends, progress: &mut Progress) -> Result<Fitted<Option<Found>>> {
+    pub fn search(
+        &mut self,
+        terrain: &Terrain,
+        costs: SmallCosts,
+        ends: Ends,
+        progress: &mut Progress,
+    ) -> Result<Fitted<Option<Found>>> {
         let (layout, bytes) = (terrain.layout(), terrain.costs().bytes().expect("small costs are bytes"));
         self.begin(layout, ends)?;
         let mut goals = memory::collect(ends.goal_cells().map(|at| (self.place(layout, at).0 as u32, at)))?;
@@ -101,8 +113,12 @@ impl IntegerTiles {
             if !self.pass_on(layout, bytes, (index as usize, first), changed, key)? {
                 return Ok(Err(Overflow));
             }
-            for &(_, at) in goals[goals.partition_point(|goal| goal.0 < index)..].iter().take_while(|goal| goal.0 == index) {
-                if let Some(units) = self.units(layout, at).filter(|&units| units < most || (units == most && best.is_none())) {
+            for &(_, at) in
+                goals[goals.partition_point(|goal| goal.0 < index)..].iter().take_while(|goal| goal.0 == index)
+            {
+                if let Some(units) =
+                    self.units(layout, at).filter(|&units| units < most || (units == most && best.is_none()))
+                {
                     (most, best) = (units, Some(Found { at, cost: units as f64 * costs.unit() }));
                 }
             }
@@ -169,11 +185,19 @@ impl IntegerTiles {
     }
 
     /// Takes the steps out of a tile's rows that have changed. Returns `false` if a distance does not fit.
-    fn pass_on(&mut self, layout: &Layout, bytes: &[u8], (index, [top, left]): (usize, [usize; 2]), changed: u64, key: u64) -> Allocated<bool> {
+    fn pass_on(
+        &mut self,
+        layout: &Layout,
+        bytes: &[u8],
+        (index, [top, left]): (usize, [usize; 2]),
+        changed: u64,
+        key: u64,
+    ) -> Allocated<bool> {
         const LAST: usize = SIDE - 1;
         let (rows, cols) = (layout.shape.rows(), layout.shape.cols());
         let State { number, base, .. } = self.states[index];
-        let whole_row = |row: usize| if changed >> row & 1 == 1 { u64::MAX >> (SIDE - (cols - left).min(SIDE)) } else { 0 };
+        let whole_row =
+            |row: usize| if changed >> row & 1 == 1 { u64::MAX >> (SIDE - (cols - left).min(SIDE)) } else { 0 };
         let in_map = u64::MAX >> (SIDE - (rows - top).min(SIDE));
         // For each side: whether a tile lies beyond it, the step there, and which of its cells to look at.
         let sides = [
@@ -188,10 +212,12 @@ impl IntegerTiles {
             let [ours, theirs] = self.tiles.get_disjoint_mut(numbers).expect("the tiles differ");
             let their_base = self.states[beyond].base;
             let edge = if down + right < 0 { 0 } else { LAST };
-            let first = (layout.first + top * layout.stride + left).wrapping_add_signed(down * layout.stride as isize + right);
+            let first =
+                (layout.first + top * layout.stride + left).wrapping_add_signed(down * layout.stride as isize + right);
             let (mut dirty, mut least) = (0, i64::from(FAR));
             for along in members(cells) {
-                let [[row, col], [to_row, to_col]] = [edge, LAST - edge].map(|edge| if right == 0 { [edge, along] } else { [along, edge] });
+                let [[row, col], [to_row, to_col]] =
+                    [edge, LAST - edge].map(|edge| if right == 0 { [edge, along] } else { [along, edge] });
                 let (from, cost) = (ours.row(row)[slot(col)], bytes[first + row * layout.stride + col]);
                 let known = &mut theirs.row_mut(to_row)[slot(to_col)];
                 let is_step = (from != FAR) & (cost != u8::MAX);
@@ -205,7 +231,12 @@ impl IntegerTiles {
                 dirty |= u64::from(improves) << to_row;
             }
             if dirty != 0 {
-                self.offer(beyond, their_base + least as u64, dirty, down < 0 || (down == 0 && self.states[index].goes_up))?;
+                self.offer(
+                    beyond,
+                    their_base + least as u64,
+                    dirty,
+                    down < 0 || (down == 0 && self.states[index].goes_up),
+                )?;
             }
         }
         Ok(true)

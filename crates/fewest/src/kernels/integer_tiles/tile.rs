@@ -143,8 +143,10 @@ impl Tile {
                 rightward[index] = rightward[index].min(rightward[index - 1].saturating_add(costs[index]));
                 leftward[back] = leftward[back].min(leftward[back + 1].saturating_add(costs[back]));
             }
-            rightward[0] = rightward[0].min(far.slide::<{ LANES - 1 }>(rightward[VECTORS - 1]).saturating_add(costs[0]));
-            leftward[VECTORS - 1] = leftward[VECTORS - 1].min(leftward[0].slide::<1>(far).saturating_add(costs[VECTORS - 1]));
+            rightward[0] =
+                rightward[0].min(far.slide::<{ LANES - 1 }>(rightward[VECTORS - 1]).saturating_add(costs[0]));
+            leftward[VECTORS - 1] =
+                leftward[VECTORS - 1].min(leftward[0].slide::<1>(far).saturating_add(costs[VECTORS - 1]));
         }
         let mut differences = u16x16::splat(simd, 0);
         for index in 0..VECTORS {

@@ -5,10 +5,10 @@ use crate::base::error::Result;
 use crate::base::memory;
 use crate::base::progress::Progress;
 use crate::base::tolerance::Limit;
+use crate::base::vectors::has_byte_shuffles;
 use crate::kernels::graph::Start;
 use crate::kernels::graph::astar::{NearestGoals, Setup, Storage};
 use crate::kernels::jump_bfs::fewest_jumps;
-use crate::base::vectors::has_byte_shuffles;
 use crate::kernels::jump_sets::{MOST_PLACES, fewest_short_jumps};
 use crate::states::lift::{LiftCosts, LiftGraph};
 

@@ -168,7 +168,9 @@ impl Search<'_, '_> {
                     Some(_) => kept.bfs.search(board, ends, self.progress)?,
                     None => kept.bfs.cost(board, ends, self.progress)?,
                 };
-                self.traced(found, EdgeHandling::CellsAlone, |at, near| kept.bfs.distance_near(board, at, near))
+                self.traced(found, EdgeHandling::CellsAlone, |at, tight| {
+                    if kept.bfs.is_at(board, at, tight) { tight } else { f64::INFINITY }
+                })
             }
             (Kernel::BidirectionalBfs(costs), _) => Ok(kept.bfs.meet(world.board(costs)?, ends, self.progress)?.into()),
             (Kernel::RowBfs(costs), _) => Ok(kept.meet_in_rows(world, costs, ends, self.progress)?.into()),
@@ -195,10 +197,14 @@ impl Search<'_, '_> {
             }
             (Kernel::Dial(costs), _) => {
                 let found = kept.dial.search(terrain, costs, ends, self.progress)?;
-                self.traced(found, EdgeHandling::CellsAlone, |at, near| kept.dial.distance_near(costs, at, near))
+                self.traced(found, EdgeHandling::CellsAlone, |at, tight| {
+                    if kept.dial.is_at(costs, at, tight) { tight } else { f64::INFINITY }
+                })
             }
             (Kernel::IntegerTiles(costs), _) => match kept.integer_tiles.search(terrain, costs, ends, self.progress)? {
-                Ok(found) => self.traced(found, EdgeHandling::CellsAlone, |at, _| kept.integer_tiles.distance(terrain.layout(), costs, at)),
+                Ok(found) => self.traced(found, EdgeHandling::CellsAlone, |at, _| {
+                    kept.integer_tiles.distance(terrain.layout(), costs, at)
+                }),
                 Err(Overflow) => self.run(Kernel::Dial(costs), kept),
             },
             (Kernel::Bricks(form), _) => {

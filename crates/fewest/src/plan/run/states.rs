@@ -5,6 +5,7 @@ use super::{GraphKernels, Meter, NO_RULES, Runner};
 use crate::base::costs::{Spread, Stored, with_costs};
 use crate::base::error::{Result, require};
 use crate::base::memory;
+use crate::base::progress::Progress;
 use crate::base::sorting::sort_by_cell;
 use crate::base::tolerance::{EXACT_BELOW, Limit, Sums};
 use crate::kernels::graph::astar::{NearestGoals, Setup, Tree};
@@ -17,7 +18,6 @@ use crate::plan::{Choice, Fallback, Plan, plan};
 use crate::space::heuristic::DistanceHeuristic;
 use crate::space::layout::At;
 use crate::space::terrain::SearchDirection;
-use crate::base::progress::Progress;
 use crate::states::cell_field::{self, EachEnding};
 use crate::states::count::{Census, count};
 use crate::states::places::doors::Survey;
@@ -211,11 +211,22 @@ impl<'a> Walk<'a> {
     }
 
     /// The outer `None` says that it has spent its budget.
-    fn reach_goal(&self, kept: &mut GraphKernels, budget: Option<usize>, trail: Option<&mut Vec<At>>, meter: &mut Meter) -> Result<Option<Option<f64>>> {
+    fn reach_goal(
+        &self,
+        kept: &mut GraphKernels,
+        budget: Option<usize>,
+        trail: Option<&mut Vec<At>>,
+        meter: &mut Meter,
+    ) -> Result<Option<Option<f64>>> {
         meter.watch(self.choice, |progress| progress.with_budget(budget, |progress| self.search(kept, trail, progress)))
     }
 
-    fn search(&self, kept: &mut GraphKernels, trail: Option<&mut Vec<At>>, progress: &mut Progress) -> Result<Option<f64>> {
+    fn search(
+        &self,
+        kept: &mut GraphKernels,
+        trail: Option<&mut Vec<At>>,
+        progress: &mut Progress,
+    ) -> Result<Option<f64>> {
         Ok(match self.choice.kernel {
             Kernel::GraphDial { has_heuristic } => {
                 let limit = self.ends.limit;

@@ -316,7 +316,8 @@ impl Properties {
             sweepable: (matches!(pricing, Pricing::Entry | Pricing::Mean | Pricing::ByPlace | Pricing::Sloped)
                 && matches!(moves, Moves::Four | Moves::Eight | Moves::King | Moves::Sixteen | Moves::Smooth))
             .then_some(Sweepable { moves: steps.len(), is_smooth: *moves == Moves::Smooth }),
-            solid: (matches!(pricing, Pricing::Entry | Pricing::Mean) && layout.shape.layers().is_some()).then_some(Solid(())),
+            solid: (matches!(pricing, Pricing::Entry | Pricing::Mean) && layout.shape.layers().is_some())
+                .then_some(Solid(())),
             unchecked: (pays_on_entry && steps.iter().all(|step| matches!(step.needs, Needs::Nothing)))
                 .then_some(UncheckedSteps(())),
             open_plane: (pricing == Pricing::Lines && has_one_cost).then_some(OpenPlane { cost: range.least }),
