@@ -8,7 +8,7 @@ import subprocess
 import page
 from common import DATA, ROOT, TEXTBOOK, WORK, output
 
-IN_PYTHON = ["judge", "weighted", "sweeps", "gis", "peers", "chunked", "edges", "ground", "javascript"]
+IN_PYTHON = ["judge", "weighted", "sweeps", "gis", "jobs", "peers", "chunked", "edges", "ground", "javascript"]
 IN_RUST = ["fields", "awkward", "points", "crates", "scaling", "states", "edits", "methods", "forms", "c"]
 
 

@@ -1,6 +1,6 @@
 // Written by crates/fewest-scene/tests/generated.rs from the declarations of the options.
 
-import type { Arrows, Doors, Legend, Moves, Numbers, Pairs } from "./options.js";
+import type { Arrows, Doors, Legend, Moves, Numbers, Pairs, Speeds } from "./options.js";
 import type { Places } from "./places.js";
 
 export interface DeclaredMapOptions {
@@ -24,6 +24,8 @@ export interface DeclaredMapOptions {
   format?: string;
   /** What letters or values mean, as in 'x=2,a-z=5,T=wall,@=start,$=goal,other=wall'; or a CSV of value,cost. */
   legend?: Legend;
+  /** A CSV of class,speed in km/h, and perhaps mode: walking, motorized or bicycling. Costs are then minutes. */
+  speeds?: Speeds;
   /** Which edges of a CSV map are titles. It is needed where a first row or column counts 0, 1, 2, … */
   titles?: "row" | "column" | "both" | "none";
   /** The number that is a wall, or none. It is needed when integers hold 0. */
@@ -42,8 +44,8 @@ export interface DeclaredMapOptions {
   crs?: string | number;
   /** Lines or polygons that become walls: a GeoJSON, a GeoPackage or a Shapefile. */
   barrier?: string | readonly string[];
-  /** Lines or polygons that get a cost. Later ones win, and barriers win over all. */
-  burn?: Record<string, number | "wall">;
+  /** Lines or polygons that get a cost, or each the class or the cost in a column. Later files win, and barriers win over all. */
+  burn?: Record<string, number | string | Numbers>;
   /** A ROS mask whose occupied cells are walls. */
   keepout?: string;
   /** A ROS mask of speed limits: half the speed is twice the cost. */
@@ -93,12 +95,14 @@ export interface QueryOptions {
   snap?: boolean;
   /** Snap, but refuse an end that is farther than D from a free cell. D is in cells, or with `world` a length. */
   snapWithin?: number;
-  /** Drop the ends that are on walls, or too far from a free cell to be snapped. */
+  /** Drop the ends that are on walls or off the map, or too far from a free cell to be snapped. */
   skipWalls?: boolean;
   /** Places are X,Y, and an agent's radius is a length, in the map's own units. */
   world?: boolean;
   /** Whatever costs more is out of reach. For a corridor it may be a share of the best path, like 105%. */
   limit?: number | string;
+  /** Keep only the cells of a corridor that are on paths which cost at most this much more than the best. */
+  slack?: number;
   /** Walls for this question alone, such as other units. The starts are exempt. */
   avoid?: Places;
   /** Measure the way from each cell to the sources, and not from them. */

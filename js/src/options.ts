@@ -32,6 +32,9 @@ export type Arrows = Partial<Record<Direction, Places>>;
 /** What letters or numbers mean, as in `{ x: 2, T: "wall" }` or `"x=2,T=wall"`. */
 export type Legend = string | Record<string, number | "wall" | "start" | "goal">;
 
+/** For each class its km/h, and perhaps its mode; or the name of a CSV among the `files`. */
+export type Speeds = string | Record<string, number | readonly [number, "walking" | "motorized" | "bicycling"]>;
+
 /** Doors, each with its keys, as in `"A=a,B=b"`. */
 export type Doors = string | Record<string, Places> | readonly (readonly [doors: Places, keys: Places])[];
 

@@ -25,7 +25,7 @@ from ._errors import (
 from ._judge import lift, rescue
 from ._map import Map
 from ._places import cells, xy
-from ._results import BestPaths, Field, Path
+from ._results import BestPaths, Field, Path, People
 from ._search import Solution, search
 from ._zones import Network
 
@@ -43,6 +43,7 @@ __all__ = [
     "OnWallError",
     "OutOfMemoryError",
     "Path",
+    "People",
     "Solution",
     "TooLargeError",
     "cells",

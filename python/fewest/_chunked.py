@@ -1,24 +1,26 @@
 """Fields over Dask arrays. Dask runs the chunks; `_seams` says which."""
 
 import dataclasses
+import itertools
 import math
 import os
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NoReturn
 
 import dask
-import dask.array as da
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _chunks, _core, _layers, _places, _plot
+from . import _chunked_layers, _chunks, _core, _layers, _loading, _places, _plot
 from ._chunked_ground import Ground
+from ._chunked_layers import Share, opaque
 from ._errors import InvalidError
 from ._labelled import relabel
-from ._results import Field, Path
+from ._results import Field, Path, People
 from ._seams import Seams
 from ._types import File, Places
 
@@ -62,21 +64,21 @@ class ChunkedField(Field):
         query = {name: options.pop(name) for name in QUERY_OPTIONS if name in options}
         self._ground = Ground(costs, options)
         self._ground.pattern((1,) * len(self._ground.shape)).field([], **query)
-        self._sources, self._numbers = self._locate_sources(sources)
+        self._sources, self._numbers, self._ids = self._locate_sources(sources)
         self._seams = Seams(self._ground, query)
         self._seams.add_sources(self._sources.copy())
         self._solves = 0
         self._settle()
 
-    def _locate_sources(self, sources: Any) -> tuple[_chunks.Records, list[int]]:
-        """The sources that are left after snapping and skipping, and the index of each among those given."""
+    def _locate_sources(self, sources: Any) -> tuple[_chunks.Records, list[int], list[int | str]]:
+        """The sources that are left after snapping and skipping, the zone of each, and the ids of all zones."""
         found = self._ground.chunked_map.sources(self._typed(sources), self._ground)
         known = _chunks.records(found["cells"])
         known["label"] = found["labels"]
         known["distance"] = found["start_costs"] or 0
         if not (np.isfinite(known["distance"]) & (known["distance"] >= 0)).all():
             raise InvalidError("a starting cost must be from 0 to 1e290")
-        return known, found["zones"]
+        return known, found["zones"], found["ids"]
 
     def _typed(self, places: Any) -> Any:
         return _places.typed(places, self._ground.shape, self._ground.template)
@@ -99,18 +101,14 @@ class ChunkedField(Field):
             print(file=sys.stderr)
 
     def _lazy(self, work: Any, unreached: Any) -> Any:
-        blocks = np.empty(len(self._ground.blocks), object)
-        for chunk in range(len(blocks)):
-            low, high = self._seams.bounds(chunk)
-            shape = tuple((high - low).tolist())
-            if chunk in self._seams.rims:
-                task = self._ground.task(work, chunk, self._seams.window(chunk))
-            else:
-                task = dask.delayed(np.full)(shape, unreached)
-            blocks[chunk] = da.from_delayed(
-                task, shape, unreached.dtype, meta=np.empty((0,) * len(shape), unreached.dtype)
-            )
-        return da.block(blocks.reshape(self._seams.grid).tolist())
+        ground, seams = self._ground, self._seams
+        tasks = [
+            ground.task(work, chunk, seams.window(chunk))
+            if chunk in seams.rims
+            else dask.delayed(np.full)(shape, unreached)
+            for chunk, shape in enumerate(itertools.product(*ground.chunks))
+        ]
+        return _chunked_layers.assembled(tasks, ground.chunks, unreached.dtype)
 
     @cached_property
     def distance(self) -> Any:
@@ -119,6 +117,43 @@ class ChunkedField(Field):
     @cached_property
     def label(self) -> Any:
         return relabel(self._lazy(_chunks.labels, np.int32(-1)), self._ground.template, "label")
+
+    @property
+    def ids(self) -> list[int | str]:
+        return list(self._ids)
+
+    def population(self, raster: ArrayLike | File, costs: ArrayLike = (), *, band: int | None = None) -> list[People]:
+        ground, seams = self._ground, self._seams
+        if len(ground.shape) != 2:
+            raise InvalidError("people are counted on flat maps")
+        labels, firsts = np.unique(np.append(self._sources["label"], -1), return_index=True)
+        zones = np.append(self._numbers, -1).astype(np.int32)[firsts]
+        bounds = np.ravel(costs).astype(float).tolist() or [math.inf]
+        table = opaque((labels, zones, len(self._ids), bounds))
+        tasks = [
+            dask.delayed(_chunks.people)(ground.blocks[chunk], opaque(seams.window(chunk)), *share, table)
+            if chunk in seams.rims
+            else dask.delayed(_chunks.people)(None, None, *share, table)
+            for chunk, share in enumerate(self._shares_of_people(raster, band))
+            if share is not None
+        ]
+        rows = list(itertools.product([*self._ids, None], bounds))
+        people = sum(dask.compute(*tasks), np.zeros(len(rows)))
+        return [People(*row, count) for row, count in zip(rows, people.tolist(), strict=True)]
+
+    def _shares_of_people(self, raster: Any, band: int | None) -> Iterable[Any]:
+        ground = self._ground
+        if isinstance(raster, str | os.PathLike):
+            file = os.path.abspath(raster), band
+            ground.chunked_map.tell_of_people((raster, band))
+            return (
+                (opaque(Share(ground.placed, cells)), opaque(file)) for cells in _chunked_layers.corners(ground.chunks)
+            )
+        values, metadata = _loading.overlay(raster, band, "band=", ground.template)
+        corner = [[0, 0], [1, 1]]
+        whole = Share(ground.placed, corner, _chunked_layers.Placed(np.shape(values), metadata), corner)
+        ground.chunked_map.tell_of_people(whole.given(np.zeros((1, 1))))
+        return _chunked_layers.shares(ground.chunked_map, ground.placed, ground.chunks, values, metadata)
 
     def path_to(self, cell: Places) -> Path | None:
         cells = np.array([self._ground.chunked_map.cell(self._typed(cell))])
@@ -165,10 +200,11 @@ class ChunkedField(Field):
         *,
         labels: bool = False,
         isochrones: ArrayLike | None = None,
+        by_source: bool = False,
         compress: bool = False,
         float32: bool = False,
     ) -> None:
-        if isochrones is not None:
+        if isochrones is not None or by_source:
             raise InvalidError("isochrones= is for fields in memory")
         values = (
             self._lazy(_chunks.labels, np.int32(-1)) if labels else self._lazy(_chunks.distances, np.float64(np.inf))
@@ -190,7 +226,7 @@ class ChunkedField(Field):
 
     def __getattr__(self, name: str) -> NoReturn:
         if name in ("_core", "_map"):
-            raise TypeError("a chunked field has distance, label, path_to, save and plot")
+            raise TypeError("a chunked field has distance, label, ids, population, path_to, save and plot")
         raise AttributeError(name)
 
     def __repr__(self) -> str:

@@ -1,22 +1,23 @@
 """A chunked map: its costs and heights as its file would have them, and the options that each chunk is solved with."""
 
-import warnings
-from dataclasses import replace
 from typing import Any
 
 import dask
 import dask.array as da
 import numpy as np
 
-from . import _arrays, _chunks, _core, _layers, _loading
+from . import _arrays, _chunked_layers, _chunks, _core, _layers, _loading, _options, _places
+from ._chunked_layers import Placed
 from ._errors import InvalidError
-from ._labelled import Labelled
-from ._layers import Layer, Metadata
+from ._layers import Metadata
 from ._map import Map
 from ._options import MAP_OPTIONS
 from ._types import Cells
 
-LENGTH_OPTIONS = ("moves", "spacing", "planar")
+LAID_OPTIONS = ("legend", "speeds", "burn", "barrier")
+"""The options that are applied before a chunk's `Map` is made."""
+SHARED_OPTIONS = ("moves", "model", "spacing")
+"""The options that both the whole map and each chunk's take."""
 
 
 def reach(moves: Any) -> int:
@@ -46,30 +47,53 @@ class Ground:
                 "moves='smooth' is for maps in memory, since it would depend on the chunks; moves=16 is not"
             )
         self.shape: tuple[int, ...] = values.shape
-        of_ends = {name: options.pop(name) for name in list(options) if name not in MAP_OPTIONS or name == "world"}
-        of_lengths = {name: options.get(name) for name in LENGTH_OPTIONS}
-        self.chunked_map = _core.ChunkedMap(self.shape, self.metadata, of_ends | of_lengths)
-        options.update(
-            {name: usual for name, usual in self.chunked_map.defaults().items() if options.get(name) is None}
-        )
+        self.placed = Placed(self.shape, self.metadata)
+        heights, metadata = (values, self.metadata) if is_own else self._overlay(elevation)
+        laid = {name for name in LAID_OPTIONS if options.get(name) is not None}
+        self.chunked_map = self._whole(options, None if metadata is None else Placed(np.shape(heights), metadata))
         self.globe = self.chunked_map.globe()
         self.wraps = self.chunked_map.wraps()
         self.width = reach(options.get("moves", 4))
         values = self._rechunked(values)
         self.chunks = values.chunks
 
-        heights, metadata = (values, self.metadata) if is_own else self._heights(elevation)
-        scale = self._measure(options, metadata)
         self.heights = None
         if metadata is not None:
             wall = _arrays.wall_number(options.get("wall")) if is_own else None
-            self.heights = _numbers(heights, metadata.with_wall(wall)) * scale
-        self.costs = da.isfinite(self.heights) if is_own else _as_stated(values, self.metadata, options)
-        layers = [layer.to_delayed().ravel() for layer in (self.costs, self.heights) if layer is not None]
+            self.heights = self._in_metres(heights, metadata.with_wall(wall), options)
+        self.modes = None
+        if laid:
+            self._price(values, laid, is_own, options)
+        else:
+            self.costs = da.isfinite(self.heights) if is_own else _as_stated(values, self.metadata, options)
+        layers = [layer.to_delayed().ravel() for layer in (self.costs, self.heights, self.modes) if layer is not None]
         self.blocks = [_chunks.Block(*layers) for layers in zip(*layers, strict=True)]
         self.options = options
         # Bad options are found here, before any chunk is read.
         self.pattern((1,) * len(self.shape))
+
+    def _whole(self, options: dict[str, Any], heights: Placed | None) -> _core.ChunkedMap:
+        """Takes the options of the map as a whole, and fills in the defaults and the lengths that follow from them."""
+        taken = {*LAID_OPTIONS, "world", "planar", *(["height_unit"] if heights else [])}
+        own = {name: options.pop(name) for name in list(options) if name not in MAP_OPTIONS or name in taken}
+        own = _options.tidy(own, _places.on_any_map) | {name: options.get(name) for name in SHARED_OPTIONS}
+        whole = _core.ChunkedMap(self.placed, heights, own)
+        options.update({name: usual for name, usual in whole.defaults().items() if options.get(name) is None})
+        options["spacing"] = whole.scales()[0] or None
+        return whole
+
+    def _price(self, values: Any, laid: set[str], is_own: bool, options: dict[str, Any]) -> None:
+        reading = {"wall": options.get("wall", _arrays.UNSAID)}
+        metadata = _loading.with_wall(self.metadata, values, reading)
+        if self.heights is not None:
+            # Unless they are the map's own, it is enough to know that there are heights.
+            reading["elevation"] = _loading.OWN if is_own else [0.0]
+        has_shapes = bool(laid & {"burn", "barrier"})
+        self.costs, modes = _chunked_layers.priced(self.chunked_map, values, metadata, reading, has_shapes)
+        self.modes = modes if "speeds" in laid and self.heights is not None else None
+        options["wall"] = None
+        if is_own and options.get("slope") is None:
+            options["slope"] = "tobler"
 
     def _rechunked(self, values: Any) -> Any:
         """With no empty chunk; and round the globe, none so wide that its two borders would meet."""
@@ -82,44 +106,24 @@ class Ground:
                 return values.rechunk((chunks[0], min(widest, -(-self.shape[1] // 2))))
         return values.rechunk(tuple(chunks))
 
-    def _heights(self, elevation: Any) -> tuple[Any, Metadata | None]:
+    def _overlay(self, elevation: Any) -> tuple[Any, Metadata | None]:
         if elevation is None:
             return None, None
-        metadata = Metadata()
-        if _arrays.is_labelled(elevation):
-            labelled = Labelled(
-                elevation if self.template is None else self.template.arrange(elevation), None, ".sel(band=…)"
-            )
-            if self.template is not None and all(dim in self.template.coords for dim in self.template.dims):
-                labelled.array = self.template.select_from(labelled.array)
-            elevation, metadata = labelled.array.data, labelled.metadata(self.template)
-        if np.shape(elevation) != self.shape:
-            raise InvalidError(f"elevation must be an array of the map's shape {self.shape}, not {np.shape(elevation)}")
-        return da.asarray(elevation).rechunk(self.chunks), metadata
+        heights, metadata = _loading.overlay(elevation, None, ".sel(band=…)", self.template)
+        if np.shape(heights) != self.shape and not (metadata.transform and self.metadata.transform):
+            raise InvalidError(f"elevation must be an array of the map's shape {self.shape}, not {np.shape(heights)}")
+        return heights, metadata
 
-    def _measure(self, options: dict[str, Any], of_heights: Metadata | None) -> float:
-        """Puts lengths into the units of a map in memory, by making one of a cell. Returns the metres of a height of 1."""
-        corner = np.ones((1,) * len(self.shape))
-        placing = Metadata(self.metadata.transform, self.metadata.crs, coordinate_unit=self.metadata.coordinate_unit)
-        asked = {name: options.get(name) for name in LENGTH_OPTIONS} | {"height_unit": options.pop("height_unit", None)}
-        if of_heights is not None:
-            asked["elevation"] = Layer.of(
-                corner, replace(placing, crs=of_heights.crs or placing.crs, unit=of_heights.unit)
-            )
-        with warnings.catch_warnings():
-            if of_heights is None and asked["height_unit"] is None:
-                warnings.simplefilter("ignore")
-            cell = _core.Map.of_layer(
-                Layer.of(corner, placing), asked | {"moves": asked["moves"] or (4 if corner.ndim == 2 else 6)}
-            )
-        options["spacing"] = cell.settings()["spacing"]
-        options.pop("planar", None)
-        heights = cell.elevation()
-        scale = 1.0 if heights is None else float(heights.flat[0])
+    def _in_metres(self, heights: Any, metadata: Metadata, options: dict[str, Any]) -> Any:
+        """Heights on the map's grid. The limits on climbing become metres too."""
+        _, upward = self.chunked_map.scales()
         for name in ("max_climb", "max_drop"):
             if options.get(name) is not None:
-                options[name] *= abs(scale)
-        return scale
+                options[name] *= abs(upward)
+        places = [(each.transform, each.crs) for each in (metadata, self.metadata) if each.transform]
+        if np.shape(heights) == self.shape and (len(places) < 2 or places[0] == places[1]):
+            return _numbers(da.asarray(heights).rechunk(self.chunks), metadata) * upward
+        return _chunked_layers.resampled(self.chunked_map, self.placed, self.chunks, heights, metadata) * upward
 
     def pattern(self, shape: tuple[int, ...]) -> Map:
         """A map of ones with the same options."""
@@ -127,8 +131,7 @@ class Ground:
         return Map(np.ones(shape), **self.options, **more)
 
     def task(self, work: Any, chunk: int, *arguments: Any) -> Any:
-        # Wrapped, so that Dask does not search a window for tasks of its own.
-        return dask.delayed(work)(self.blocks[chunk], *(dask.delayed(each, traverse=False) for each in arguments))
+        return dask.delayed(work)(self.blocks[chunk], *map(_chunked_layers.opaque, arguments))
 
     def are_free(self, cells: Cells) -> Any:
         """For `_core`, which snaps and skips sources: whether each of some cells is free."""

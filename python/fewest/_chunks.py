@@ -21,6 +21,7 @@ class Block(NamedTuple):
 
     costs: Any
     heights: Any = None
+    modes: Any = None
 
 
 def shown(cell: Cells) -> str:
@@ -49,6 +50,7 @@ def is_free(block: Block, options: dict[str, Any]) -> NDArray[np.bool_]:
 def records(cells: Cells) -> Records:
     """What is known of some cells. `solver` is the chunk that gave the distance, in round `round`; -1 for a source."""
     fields = [("cost", "f8"), ("height", "f8"), ("distance", "f8"), ("label", "i4"), ("solver", "i4"), ("round", "i4")]
+    fields.append(("mode", "u1"))
     known = np.zeros(len(cells), [("cell", "i4", cells.shape[1:]), *fields])
     known["cell"] = cells
     known["distance"] = np.inf
@@ -98,13 +100,12 @@ class Window:
             cells[:, -1] %= self.period
         return cells
 
-    def heights(self, block: Block) -> NDArray[np.float64] | None:
-        if block.heights is None:
-            return None
-        heights = np.zeros(self.high + self.width - self.origin)
-        heights[self.inside] = block.heights
-        heights[self.index(self.border["cell"])] = self.border["height"]
-        return heights
+    def bordered(self, own: Any, name: str) -> NDArray[Any]:
+        """The chunk's heights or modes, with those of its border."""
+        values = np.zeros(self.high + self.width - self.origin, self.border[name].dtype)
+        values[self.inside] = own
+        values[self.index(self.border["cell"])] = self.border[name]
+        return values
 
     def costs(self, block: Block) -> NDArray[Any]:
         free = is_free(block, self.options)
@@ -129,7 +130,9 @@ class Window:
                 raise OnWallError(f"cell {shown(walls[0])} is a wall, so a path cannot start or end there")
         options: Any = {**self.options, "wall": None}
         if block.heights is not None:
-            options["elevation"] = self.heights(block)
+            options["elevation"] = self.bordered(block.heights, "height")
+        if block.modes is not None:
+            options["_modes"] = self.bordered(block.modes, "mode")
         if self.globe is not None:
             options["_globe"] = from_row(self.globe, self.origin[0])
         seeds = np.transpose(self.index(self.seeds["cell"]))
@@ -152,8 +155,9 @@ def edges(block: Block, window: Window) -> Records:
     field = window.solve(block, costs)
     where = window.index(found["cell"])
     found["cost"] = costs[where]
-    if (heights := window.heights(block)) is not None:
-        found["height"] = heights[where]
+    for name, own in (("height", block.heights), ("mode", block.modes)):
+        if own is not None:
+            found[name] = window.bordered(own, name)[where]
     found["distance"] = field.distance[where]
     found["label"] = window.labels(field, where)
     return found
@@ -165,6 +169,21 @@ def distances(block: Block, window: Window) -> Any:
 
 def labels(block: Block, window: Window) -> Any:
     return window.labels(window.solve(block, window.costs(block)), window.inside)
+
+
+def people(block: Block, window: Window | None, share: Any, values: Any, table: Any) -> NDArray[np.float64]:
+    """The chunk's share of a table of people. It has no window if it was not reached."""
+    labels, zones, count, costs = table
+    if window is None:
+        shape = tuple(np.subtract(*share.cells[::-1]))
+        field, distances, own = Map([[1.0]]).field([]), np.full(shape, np.inf), np.full(shape, -1)
+    else:
+        field = window.solve(block, window.costs(block))
+        distances, own = np.ascontiguousarray(field.distance[window.inside]), window.labels(field, window.inside)
+    zone_of = zones[np.searchsorted(labels, own)], count
+    return np.array(
+        share.core().count_people(share.given(values), share.cells, distances, zone_of, field._core.reaches(costs))
+    )
 
 
 def leg(block: Block, window: Window, cell: Cells) -> Records | None:

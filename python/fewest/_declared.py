@@ -5,7 +5,7 @@ from typing import Any, Literal, TypedDict
 
 from numpy.typing import ArrayLike
 
-from ._types import File, Legend, Pairs, Places, Shapes
+from ._types import File, Legend, Pairs, Places, Shapes, Speeds
 
 
 class MapOptions(TypedDict, total=False):
@@ -19,6 +19,7 @@ class MapOptions(TypedDict, total=False):
     planar: bool | None
     format: str | None
     legend: Legend | None
+    speeds: Speeds | None
     titles: Literal["row", "column", "both", "none"] | None
     wall: float | Literal["none"] | None
     band: int | None
@@ -28,7 +29,7 @@ class MapOptions(TypedDict, total=False):
     transform: Any | None
     crs: Any | None
     barrier: Shapes | None
-    burn: Sequence[tuple[Shapes, float | str]] | Mapping[Any, float | str] | None
+    burn: Sequence[tuple[Shapes, ArrayLike]] | Mapping[Any, ArrayLike] | None
     keepout: File | None
     speed_mask: File | None
     speed_scale: tuple[float, float] | None
@@ -131,6 +132,7 @@ class CorridorOptions(TypedDict, total=False):
     skip_walls: bool | None
     world: bool | None
     limit: float | str | None
+    slack: float | None
     avoid: Places | None
     explain: bool | None
     threads: int | None
@@ -192,6 +194,8 @@ class NetworkOptions(TypedDict, total=False):
     skip_walls: bool | None
     world: bool | None
     limit: float | str | None
+    slack: float | None
+    neighbours: bool | None
     avoid: Places | None
     explain: bool | None
     threads: int | None
@@ -226,6 +230,8 @@ KINDS = {
     "skip_walls": "switch",
     "world": "switch",
     "limit": "limit",
+    "slack": "number",
+    "neighbours": "switch",
     "avoid": "place",
     "inward": "switch",
     "closest": "switch",
@@ -239,6 +245,7 @@ KINDS = {
     "planar": "switch",
     "format": "text",
     "legend": "legend",
+    "speeds": "speeds",
     "titles": "choice",
     "wall": "wall",
     "band": "count",
@@ -282,6 +289,7 @@ KINDS = {
 DEFAULTS = {
     "snap": False,
     "skip_walls": False,
+    "neighbours": False,
     "inward": False,
     "closest": False,
     "explain": False,

@@ -48,18 +48,6 @@ class Template:
         except KeyError as error:
             raise InvalidError("its cells lie elsewhere than the map's; put both on one grid") from error
 
-    def select_from(self, other: Any) -> Any:
-        """The cells of another array that lie where these do, without reading any."""
-        for dim in self.dims:
-            if dim in other.coords:
-                places = np.asarray(self.coords[dim])
-                slack = EVENNESS * abs(places[1] - places[0]) if len(places) > 1 else 0
-                try:
-                    other = other.sel({dim: places}, method="nearest", tolerance=slack)
-                except KeyError as error:
-                    raise InvalidError("its cells lie elsewhere than the map's; put both on one grid") from error
-        return other
-
 
 def relabel(values: Any, template: Template | None, name: str) -> Any:
     return values if template is None else template.over(values, name)

@@ -58,17 +58,31 @@ def of_costs(costs: Any, options: dict[str, Any], is_geotiff: bool = False) -> t
     is_own = is_same(elevation, costs) and options.get("elevation_band") is None
     options["elevation"] = OWN if is_own else _heights(options, given.template, np.shape(given.values))
     _options.tidy(options, lambda places: _places.typed(places, np.shape(given.values), given.template))
-    wall = options.pop("wall", UNSAID)
-    metadata = replace(given.metadata, is_geotiff=is_geotiff or given.metadata.is_geotiff)
-    if wall is not UNSAID:
-        number = _arrays.wall_number(wall)
-        # Among NoData it keeps every digit, and the type of the cells.
-        is_rounded = number is not None and (
-            number != float(number) or getattr(given.values, "dtype", None) == np.float16
-        )
-        metadata = metadata.with_wall(number if is_rounded else None)
-        options["wall"] = "none" if is_rounded else str(number)
+    metadata = with_wall(
+        replace(given.metadata, is_geotiff=is_geotiff or given.metadata.is_geotiff), given.values, options
+    )
     return _core.Map.of_layer(Layer.of(given.values, metadata), options), given.template
+
+
+def with_wall(metadata: Metadata, values: Any, options: dict[str, Any]) -> Metadata:
+    """Puts the option `wall` as `_core` takes it. Among NoData it keeps every digit, and the type of the cells."""
+    wall = options.pop("wall", UNSAID)
+    if wall is UNSAID:
+        return metadata
+    number = _arrays.wall_number(wall)
+    is_rounded = number is not None and (number != float(number) or getattr(values, "dtype", None) == np.float16)
+    options["wall"] = "none" if is_rounded else str(number)
+    return metadata.with_wall(number if is_rounded else None)
+
+
+def overlay(array: Any, band: int | None, remedy: str, template: Template | None) -> tuple[Any, Metadata]:
+    """The values of a raster that lies over a map, and what it says of itself."""
+    if _arrays.is_labelled(array):
+        labelled = Labelled(array if template is None else template.arrange(array), band, remedy)
+        return labelled.array.data, labelled.metadata(template)
+    if band is not None:
+        raise InvalidError(f"{remedy} is for a DataArray or a GeoTIFF; take the band of an array by its index")
+    return array, Metadata()
 
 
 def of_file(name: Any, content: bytes | None, options: dict[str, Any]) -> _core.Map:
@@ -115,9 +129,7 @@ def _heights(options: dict[str, Any], template: Template | None, shape: tuple[in
     if heights is None or isinstance(heights, str | os.PathLike):
         return heights
     if _arrays.is_labelled(heights):
-        arranged = heights if template is None else template.arrange(heights)
-        labelled = Labelled(arranged, options.pop("elevation_band", None), "elevation_band=")
-        return Layer.of(labelled.array.data, labelled.metadata(template))
+        return Layer.of(*overlay(heights, options.pop("elevation_band", None), "elevation_band=", template))
     heights = _arrays.floats(heights)
     if shape is not None:
         _check_shape(heights, shape)

@@ -31,8 +31,6 @@ from ._zones import Network, ZoneMatrix
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-"""A float holds every integer below this. A path has the exact sum of larger ones."""
-
 PLAIN_OPTIONS = frozenset(["moves", "corners", "model", "wall", "spacing", "size", "radius", "clearance", "world"])
 """The options that say nothing of what an array's numbers mean, or of where it lies."""
 SHOWN_OPTIONS = PLAIN_OPTIONS - {"wall"} | {
@@ -260,16 +258,22 @@ class Map:
         zones: Places | None = None,
         *,
         all_pairs: bool = False,
+        corridors: bool | File = False,
         **options: Unpack[NetworkOptions],
     ) -> Network:
         """The cheapest links that join all zones, which is their minimum spanning tree; or a link for every pair.
+
+        With `corridors=True` it has the mosaic of their corridors too, and with a file it also writes that.
 
         >>> tree = Map(np.ones((1, 6))).network(np.array([[7, 7, 0, 8, 0, 9]]))
         >>> tree.cost, [(path.start_id, path.goal_id) for path in tree.paths]
         (4.0, [(7, 8), (8, 9)])
         """
-        found, cells = self._core.network(self._places(zones), all_pairs, self._tidy(options))
-        return Network([Path(path, self) for path in found], cells, self)
+        found, cells, mosaic = self._core.network(self._places(zones), all_pairs, bool(corridors), self._tidy(options))
+        if mosaic is not None and not isinstance(corridors, bool):
+            self._core.save_corridors(mosaic, corridors)
+        labelled = None if mosaic is None else relabel(mosaic, self._template, "corridors")
+        return Network([Path(path, self) for path in found], cells, labelled, self)
 
     @takes(CorridorOptions)
     def corridor(self, starts: Places, goals: Places, **options: Unpack[CorridorOptions]) -> Any:
@@ -325,7 +329,7 @@ class Map:
         value: ArrayLike | None = None,
         cost: ArrayLike | None = None,
     ) -> None:
-        """Gives cells one cost, or each its own. All change or none does, and the index is dropped.
+        """Gives cells one cost, or each its own. All change or none does.
 
         `inf`, `False` and the map's `wall` number make walls. `value=` is a number or a letter as in the map's data,
         which goes through its legend. `cost=` is a plain cost, whatever that number is in the data.

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from . import _edges, _shapes
+from . import _core, _edges, _shapes
 from ._arrays import UNSAID
 from ._declared import DEFAULTS, KINDS, MapOptions
 from ._edges import Typed
@@ -71,9 +71,16 @@ def _doors(_: str, given: Any, typed: Typed) -> Any:
     return given if isinstance(given, str) else [(typed(doors), typed(keys)) for doors, keys in _items(given)]
 
 
+def _speeds(_: str, given: Any, __: Typed) -> Any:
+    if hasattr(given, "to_csv"):
+        return _core.Place.of_text(given.to_csv(index=False))
+    return [(_key_text(key), travel) for key, travel in given.items()] if isinstance(given, Mapping) else given
+
+
 _CONVERTERS: dict[str, Callable[[str, Any, Typed], Any]] = {
     "place": lambda _, given, typed: typed(given),
     "legend": lambda _, given, __: legend_text(given),
+    "speeds": _speeds,
     "shapes": lambda _, given, __: _shapes.each(given),
     "burns": lambda _, given, __: [(_shapes.each(shapes), cost) for shapes, cost in _items(given)],
     "pairs": _edges.pairs,

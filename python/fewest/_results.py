@@ -6,15 +6,15 @@ import json
 import os
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _core, _plot
+from . import _core, _loading, _plot
 from ._errors import InvalidError
 from ._labelled import relabel
-from ._layers import Transform
+from ._layers import Layer, Transform
 from ._places import Cell
 from ._types import Cells, File, Floats, Places
 
@@ -123,7 +123,7 @@ class Path:
         return _plot.world_points(transform, self._line())
 
     def save(self, file: File) -> None:
-        """Writes `.geojson`, `.csv` or `.png`."""
+        """Writes `.gpkg`, `.geojson`, `.png`, or `.csv`, which on a map with heights is a profile."""
         self._attached()._core.save_paths([self._found], file, None)
 
     def plot(self, ax: Any = None) -> Any:
@@ -163,6 +163,15 @@ class BestPaths:
     """The cells that some best path visits."""
 
 
+class People(NamedTuple):
+    """A row of a table of people."""
+
+    id: int | str | None
+    """Of their nearest source; `None` for those whom no source reaches within the cost."""
+    cost: float
+    population: float
+
+
 class Field:
     """The distance of every cell from its nearest source. Arrays are `DataArray`s if the costs were one.
 
@@ -198,13 +207,27 @@ class Field:
         """The id of each source or zone, in order. One that has none is called by its number."""
         return self._core.ids()
 
-    def isochrones(self, costs: ArrayLike) -> dict[str, Any]:
-        """GeoJSON with the polygons of the cells within each `cost`."""
-        return dict(json.loads(self._core.polygons(self._map._core, np.ravel(costs).tolist(), None)))
+    def isochrones(self, costs: ArrayLike, *, by_source: bool = False) -> dict[str, Any]:
+        """GeoJSON with the polygons of the cells within each `cost`; `by_source` splits them by their nearest `id`."""
+        return dict(json.loads(self._core.polygons(self._map._core, np.ravel(costs).tolist(), by_source, None)))
 
     def catchments(self) -> dict[str, Any]:
         """GeoJSON with the polygons of the cells that are nearest to each `id`."""
-        return dict(json.loads(self._core.polygons(self._map._core, None, None)))
+        return dict(json.loads(self._core.polygons(self._map._core, None, False, None)))
+
+    def population(self, raster: ArrayLike | File, costs: ArrayLike = (), *, band: int | None = None) -> list[People]:
+        """For each source and cost, the people who are nearest to that source and within that cost of it.
+
+        The raster is a file or a `DataArray` on any grid, or an array of the map's shape.
+
+        >>> import fewest
+        >>> fewest.field([[1, 1, 1]], (0, 0)).population([[5, 6, 7]], [1])
+        [People(id=0, cost=1.0, population=11.0), People(id=None, cost=1.0, population=7.0)]
+        """
+        people: Any = raster
+        if not isinstance(raster, str | os.PathLike):
+            people, band = Layer.of(*_loading.overlay(raster, band, "band=", self._map._template)), None
+        return [People(*row) for row in self._core.population(self._map._core, people, band, np.ravel(costs).tolist())]
 
     @cached_property
     def flow(self) -> Any:
@@ -253,21 +276,27 @@ class Field:
         *,
         labels: bool = False,
         isochrones: ArrayLike | None = None,
+        by_source: bool = False,
         compress: bool = False,
         float32: bool = False,
     ) -> None:
         """Writes the distances, or the labels, as `.tif`, `.asc`, `.npy`, `.csv` or `.png`.
 
-        A `.geojson` gets the polygons of the labels, or of some `isochrones`.
+        A `.gpkg` or a `.geojson` gets the polygons of the labels, or of some `isochrones`, which may be `by_source`.
         `compress` packs a `.tif` with Deflate. `float32` rounds the distances in a `.tif` or an `.npy`.
         """
-        is_geojson = os.fspath(file).lower().endswith((".geojson", ".json"))
-        if not is_geojson and isochrones is None:
+        is_vector = os.fspath(file).lower().endswith((".geojson", ".json", ".gpkg"))
+        costs = None if isochrones is None else np.ravel(isochrones).tolist()
+        if by_source and costs is None:
+            raise InvalidError("by_source= needs isochrones=")
+        if not is_vector and costs is None:
             self._core.save(self._map._core, file, labels, compress, float32)
-        elif is_geojson and labels == (isochrones is None) and not (compress or float32):
-            self._core.polygons(self._map._core, None if isochrones is None else np.ravel(isochrones).tolist(), file)
+        elif is_vector and labels == (costs is None) and not (compress or float32):
+            self._core.polygons(self._map._core, costs, by_source, file)
         else:
-            raise InvalidError("a .geojson takes either labels=True or isochrones=, which no other format takes")
+            raise InvalidError(
+                "a .gpkg or a .geojson takes either labels=True or isochrones=, which no other format takes"
+            )
 
     def plot(self, ax: Any = None) -> Any:
         """Draws the distances with matplotlib, and returns the axes."""

@@ -39,20 +39,23 @@ class Network:
     """One for each link, with its `start_id` and its `goal_id`."""
     cost: float
     """Of all the links."""
+    corridors: Any
+    """With `corridors=`: for each cell, the least that a link would cost more by way of it; `inf` past the `slack`."""
 
-    def __init__(self, paths: list[Path], zones: Cells, source: Map) -> None:
+    def __init__(self, paths: list[Path], zones: Cells, corridors: Any, source: Map) -> None:
         self.paths = paths
         self.cost = sum((path.cost for path in paths), 0.0)
+        self.corridors = corridors
         self._zones = zones
         self._map = source
 
     @property
     def __geo_interface__(self) -> Any:
-        """Lines with `from`, `to` and `cost`."""
+        """Lines with `from`, `to`, `cost` and `length`."""
         return json.loads(self._map._core.geojson([path._found for path in self.paths]))
 
     def save(self, file: File) -> None:
-        """Writes `.geojson` or `.png`."""
+        """Writes `.gpkg`, `.geojson` or `.png`."""
         self._map._core.save_paths([path._found for path in self.paths], file, self._zones.astype(np.uintp))
 
     def plot(self, ax: Any = None) -> Any:

@@ -266,6 +266,9 @@ fewest_status fewest_options_add_door(fewest_options *options,
 // To "burn": the shapes in a file get this cost.
 fewest_status fewest_options_add_burn(fewest_options *options, const char *file, double cost);
 
+// To "burn": each shape in a file gets the class or the cost that it has in a column.
+fewest_status fewest_options_add_burn_column(fewest_options *options, const char *file, const char *column);
+
 // Takes warnings and notes, which otherwise go to standard error. A map keeps its own for as long as it lives, for
 // the calls whose options have none. NULL takes it away.
 fewest_status fewest_options_on_notice(fewest_options *options, fewest_listener listener, void *context);

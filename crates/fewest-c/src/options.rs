@@ -313,6 +313,20 @@ pub unsafe extern "C" fn fewest_options_add_burn(
     })
 }
 
+/// To "burn": each shape in a file gets the class or the cost that it has in a column.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_options_add_burn_column(
+    options: Option<&mut Options>,
+    file: *const c_char,
+    column: *const c_char,
+) -> Status {
+    guard(|| {
+        // SAFETY: the rule for pointers.
+        let (file, column) = unsafe { (utf8(file, "file")?, utf8(column, "column")?) };
+        need(options, "options")?.add("burn", (file, column).into())
+    })
+}
+
 /// Takes warnings and notes, which otherwise go to standard error. A map keeps its own for as long as it lives, for
 /// the calls whose options have none. NULL takes it away.
 #[unsafe(no_mangle)]

@@ -11,25 +11,37 @@ pub struct Encoding {
     #[arg(long)]
     compress: bool,
     /// Round the distances in a .tif or .npy to 32-bit floats
-    #[arg(long, requires = "out")]
+    #[arg(long)]
     float32: bool,
 }
 
 impl Encoding {
-    /// Refuses flags that no file would use.
-    pub fn check<'a>(&self, mut files: impl Iterator<Item = &'a Path>) -> Result<()> {
-        let can_be_packed = |path| FieldFile::new(path).and_then(FieldFile::compressed).is_ok();
-        ensure!(!self.compress || files.any(can_be_packed), "--compress is for .tif files, and none is written");
-        Ok(())
-    }
-
-    pub fn of_integers<'a>(&self, path: &'a Path, threads: usize) -> Result<FieldFile<'a>> {
-        let plain = || FieldFile::new(path).map(|file| file.threads(threads));
-        Ok(if self.compress { plain()?.compressed().or_else(|_| plain())? } else { plain()? })
-    }
-
-    pub fn of_distances<'a>(&self, path: &'a Path, threads: usize) -> Result<FieldFile<'a>> {
-        let file = self.of_integers(path, threads)?;
-        Ok(if self.float32 { file.float32()? } else { file })
+    /// The files of some distances and of some integers. A flag that none of them would use is refused.
+    pub fn files<'a>(
+        &self,
+        distances: &[&'a Path],
+        integers: &[&'a Path],
+        threads: usize,
+    ) -> Result<[Vec<FieldFile<'a>>; 2]> {
+        let takes = |path, encode: fn(FieldFile<'a>) -> Outcome<'a>| FieldFile::new(path).and_then(encode).is_ok();
+        let file = |path, is_float32: bool| {
+            let file = FieldFile::new(path)?.threads(threads);
+            let file = if self.compress && takes(path, FieldFile::compressed) { file.compressed()? } else { file };
+            if is_float32 && takes(path, FieldFile::float32) { file.float32() } else { Ok(file) }
+        };
+        let files = [(distances, self.float32), (integers, false)]
+            .map(|(paths, is_float32)| paths.iter().map(|&path| file(path, is_float32)).collect::<Result<Vec<_>, _>>());
+        let [of_distances, of_integers] = files;
+        let files = [of_distances?, of_integers?];
+        let can_be_packed = distances.iter().chain(integers).any(|path| takes(path, FieldFile::compressed));
+        ensure!(!self.compress || can_be_packed, "--compress is for .tif files, and none is written");
+        let can_be_rounded = distances.iter().any(|path| takes(path, FieldFile::float32));
+        ensure!(
+            !self.float32 || can_be_rounded,
+            "--float32 is for .tif and .npy files of distances, and none is written"
+        );
+        Ok(files)
     }
 }
+
+type Outcome<'a> = Result<FieldFile<'a>, fewest_io::Error>;

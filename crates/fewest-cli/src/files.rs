@@ -35,7 +35,7 @@ pub fn check_outputs<'a>(
     outputs: impl IntoIterator<Item = &'a PathBuf>,
 ) -> Result<()> {
     let mut taken: Vec<PathBuf> =
-        inputs.into_iter().map(|path| identity(fewest_io::internal::split_layer(path).0)).collect();
+        inputs.into_iter().map(|path| identity(fewest_io::internal::split_marks(path).0)).collect();
     for output in outputs {
         ensure!(
             !taken.contains(&identity(output)),
@@ -44,6 +44,7 @@ pub fn check_outputs<'a>(
         );
         taken.push(identity(output));
         fewest_io::internal::check_writable(output)?;
+        fewest_io::Features::check_replaceable(output)?;
     }
     Ok(())
 }

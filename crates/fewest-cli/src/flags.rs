@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use fewest_io::internal::split_layer;
+use fewest_io::internal::split_marks;
 use fewest_scene::internal::{Call, DECLARATIONS, Declaration, Kind};
 use fewest_scene::{Disk, Frame, Options, Place, Scene, Source, Value};
 
@@ -136,7 +136,7 @@ fn value(option: &Declaration, arguments: &[&Path]) -> Result<Value> {
         Kind::Numbers | Kind::TwoNumbers | Kind::Transform => {
             Ok(Value::List(texts.join(",").split(',').map(number).collect()))
         }
-        Kind::File | Kind::Elevation => Ok(arguments[0].into()),
+        Kind::File | Kind::Elevation | Kind::Speeds => Ok(arguments[0].into()),
         Kind::Texts => Ok(texts.into()),
         Kind::Doors => Ok(texts.join(",").into()),
         Kind::Run => run(&texts[0]),
@@ -162,7 +162,7 @@ fn numbers(argument: &Path) -> Option<Vec<f64>> {
 fn place(argument: &Path) -> Place {
     match numbers(argument) {
         Some(numbers) => Place::of_numbers(&numbers, Frame::Usual),
-        None if split_layer(argument).0.exists() => argument.into(),
+        None if split_marks(argument).0.exists() => argument.into(),
         None => Place::Name(argument.to_string_lossy().into()),
     }
 }
@@ -184,7 +184,7 @@ fn run(text: &str) -> Result<Value> {
 
 fn burn(argument: &Path) -> Result<Value> {
     let text = argument.to_string_lossy();
-    let (file, cost) = text.rsplit_once(':').context("write FILE:COST")?;
+    let (file, cost) = text.rsplit_once(':').context("write FILE:COST or FILE:COLUMN")?;
     Ok((file, number(cost)).into())
 }
 

@@ -2,13 +2,16 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use fewest_scene::{Progress, Scene, Search};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::output::show_notice;
+use crate::output::{show_notice, tell};
 
+/// With this variable set, lines like `progress: 40` tell a program that runs the command how far it is.
+const AS_LINES: &str = "FEWEST_PROGRESS";
 const DELAY: Duration = Duration::from_millis(300);
 
 /// A progress bar, which is cleared when it is dropped.
@@ -34,7 +37,14 @@ impl Bar {
 
     pub fn progress(&self) -> Progress {
         let bar = self.0.clone();
+        let total = bar.length().filter(|_| std::env::var_os(AS_LINES).is_some());
+        let told = AtomicU64::new(0);
         Arc::new(move |done| {
+            if let Some(percent) = total.map(|total| (100 * done / total.max(1)).min(100))
+                && told.fetch_max(percent, Relaxed) < percent
+            {
+                tell(format_args!("progress: {percent}"));
+            }
             if done > bar.position() && bar.elapsed() > DELAY && !bar.is_finished() {
                 bar.set_position(done);
             }

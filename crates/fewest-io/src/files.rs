@@ -16,7 +16,9 @@ const ZEROS: [u8; 64] = [0; 64];
 /// Where this is a constant `false`, the linker drops the readers.
 pub const HAS_READERS: bool = cfg!(feature = "files");
 /// After the name of a GeoPackage, this and a name choose among its layers, as in QGIS.
-const LAYER_MARK: &str = "|layername=";
+pub(crate) const LAYER_MARK: &str = "|layername=";
+/// After the name of a vector file, this and `COLUMN=VALUE` choose among its features.
+pub(crate) const WHERE_MARK: &str = "|where=";
 
 /// Stands before each way into the readers. A function would hide from the compiler that nothing after it runs.
 #[doc(hidden)]
@@ -83,12 +85,16 @@ pub(crate) fn check_is_known(bytes: &[u8]) -> Result<()> {
     }
 }
 
-/// A file's own path, and the layer that follows it.
-pub fn split_layer(path: &Path) -> (&Path, Option<&str>) {
-    match path.to_str().and_then(|text| text.rsplit_once(LAYER_MARK)) {
-        Some((file, layer)) => (file.as_ref(), Some(layer)),
-        None => (path, None),
+/// A file's own path, and each mark that follows it with its text.
+pub fn split_marks(path: &Path) -> (&Path, Vec<(&'static str, &str)>) {
+    let (Some(mut text), mut marks) = (path.to_str(), Vec::new()) else { return (path, Vec::new()) };
+    while let Some((place, mark)) =
+        [LAYER_MARK, WHERE_MARK].into_iter().filter_map(|mark| Some((text.rfind(mark)?, mark))).max()
+    {
+        marks.insert(0, (mark, &text[place + mark.len()..]));
+        text = &text[..place];
     }
+    (text.as_ref(), marks)
 }
 
 /// In lower case.
@@ -113,6 +119,11 @@ pub(crate) fn extension(path: &Path) -> String {
 pub trait Resolver {
     /// The bytes of a file. The path is the map's own, with the name that the map gives in place of its file name.
     fn read(&self, path: &Path) -> Result<Vec<u8>>;
+
+    /// The file itself, if parts of it can be read without the rest.
+    fn open(&self, _path: &Path) -> Option<File> {
+        None
+    }
 }
 
 impl<F: Fn(&Path) -> io::Result<Vec<u8>>> Resolver for F {
@@ -128,6 +139,10 @@ pub struct Disk;
 impl Resolver for Disk {
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
         read_whole(path)
+    }
+
+    fn open(&self, path: &Path) -> Option<File> {
+        path.is_file().then(|| File::open(path).ok())?
     }
 }
 

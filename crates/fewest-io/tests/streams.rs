@@ -70,6 +70,6 @@ fn what_is_written_to_a_stream_is_what_a_file_gets_and_reads_back() {
         assert!(bytes == std::fs::read(&name).unwrap(), "{name:?}");
     }
     let written = Raster::open(folder.path().join("a.tif"), &ReadOptions::default()).unwrap();
-    assert_eq!(written.numbers_over(&info).unwrap()[..2], [0.0, 20.0]);
+    assert_eq!(written.numbers().unwrap()[..2], [0.0, 20.0]);
     assert_eq!(written.split().unwrap().1.world().unwrap().wkt(), Some(SYSTEM));
 }

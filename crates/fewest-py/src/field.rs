@@ -7,7 +7,8 @@ use fewest::internal::memory::{self, Allocated};
 use fewest::internal::{Checksums, FieldView};
 use fewest::{Cell, ErrorKind, Shape};
 use fewest_io::{Error, FieldFile};
-use fewest_scene::{FieldPart, Reporter, Scene, SceneField};
+use fewest_scene::internal::costs_of_table;
+use fewest_scene::{FieldPart, Reporter, Scene, SceneField, Source};
 use numpy::{Element, PyArray1, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::sync::RwLockExt;
@@ -15,6 +16,7 @@ use pyo3::sync::RwLockExt;
 use crate::arrays::{Array, axes, cell_array, shaped, sides};
 use crate::errors::OrRaise;
 use crate::flow::{long_offsets, offsets};
+use crate::grid::Layer;
 use crate::map::{Map, text_of};
 use crate::path::{AnyId, Path};
 use crate::places::place;
@@ -34,6 +36,14 @@ struct Held {
     /// A field that has been asked more than its distances is likely to be again, and so keeps them.
     keeps_distances: bool,
 }
+
+#[derive(FromPyObject)]
+enum People<'py> {
+    File(PathBuf),
+    Array(Layer<'py>),
+}
+
+type PeopleRow = (Option<AnyId>, f64, f64);
 
 struct Loan {
     checksums: Checksums,
@@ -211,12 +221,50 @@ impl Field {
     }
 
     /// The polygons of some isochrones, or else of the catchments: as GeoJSON, or into a file.
-    fn polygons(&self, py: Python, map: &Map, costs: Option<Vec<f64>>, file: Option<PathBuf>) -> PyResult<Vec<u8>> {
+    fn polygons(
+        &self,
+        py: Python,
+        map: &Map,
+        costs: Option<Vec<f64>>,
+        by_source: bool,
+        file: Option<PathBuf>,
+    ) -> PyResult<Vec<u8>> {
         self.with_map(py, map, |field, scene, report| {
             let mut writer = scene.writer().reporting(report);
-            let features = costs.map_or_else(|| writer.catchments(field), |costs| writer.isochrones(field, &costs))?;
+            if by_source || costs.is_none() {
+                writer.tell_of_shared_cells(field)?;
+            }
+            let features = match costs {
+                Some(costs) if by_source => writer.isochrones_by_source(field, &costs),
+                Some(costs) => writer.isochrones(field, &costs),
+                None => writer.catchments(field),
+            }?;
             file.map_or_else(|| text_of(&features), |file| writer.features(&file, &features).map(|()| Vec::new()))
         })
+    }
+
+    /// Rows of an id, a cost and a number of people.
+    fn population(
+        &self,
+        py: Python,
+        map: &Map,
+        people: People,
+        band: Option<usize>,
+        costs: Vec<f64>,
+    ) -> PyResult<Vec<PeopleRow>> {
+        let people = match people {
+            People::Array(layer) => Source::Array(layer.into_raster()?.into()),
+            People::File(path) => Source::File(path),
+        };
+        let table = self.with_map(py, map, |field, scene, report| {
+            scene.writer().reporting(report).population(field, people, band, &costs)
+        })?;
+        Ok(table.rows().map(|(id, cost, people)| (id.map(Into::into), cost, people)).collect())
+    }
+
+    /// The greatest distance that is within each of the costs of a table of people.
+    fn reaches(&self, py: Python, costs: Vec<f64>) -> PyResult<Vec<f64>> {
+        self.view(py, |_, view| Ok(costs_of_table(&costs)?.into_iter().map(|cost| view.reach_of(cost)).collect()))
     }
 
     fn save(&self, py: Python, map: &Map, path: PathBuf, labels: bool, compress: bool, float32: bool) -> PyResult<()> {

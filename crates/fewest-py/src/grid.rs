@@ -1,8 +1,8 @@
 //! An array's costs, checked and packed.
 
 use fewest::{Grid, Shape};
-use fewest_io::Raster;
 use fewest_io::internal::{ArrayMetadata, ArrayWall, Element, Stored, ambiguous_zero, array_grid, array_raster};
+use fewest_io::{MapInfo, Raster};
 use numpy::{
     PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArray, PyUntypedArrayMethods,
 };
@@ -83,6 +83,16 @@ pub struct Layer<'py> {
     values: Bound<'py, PyUntypedArray>,
     mask: Option<PyReadonlyArrayDyn<'py, bool>>,
     metadata: Metadata,
+}
+
+/// The sides of an array, and what is said of it.
+#[derive(FromPyObject)]
+pub struct Placed(pub Vec<usize>, Metadata);
+
+impl Placed {
+    pub fn into_info(self) -> PyResult<MapInfo> {
+        ArrayMetadata::from(self.1).info(shape_of(&self.0)?).or_raise()
+    }
 }
 
 impl Layer<'_> {

@@ -24,7 +24,7 @@ mod core {
 
     #[pymodule_export]
     use crate::{
-        chunked::ChunkedMap,
+        chunked::{ChunkedMap, price_chunk},
         field::Field,
         grid::{numbers, refuse_zero},
         judge::{lift, lift_field, rescue},

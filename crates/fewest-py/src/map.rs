@@ -5,8 +5,10 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use fewest::internal::memory;
 use fewest::{Cell, Shape};
-use fewest_scene::{Disk, Edit, Error, Features, Options, PathFile, Reporter, Route, Scene, Search, Source};
-use numpy::{PyArrayDescrMethods, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArray, PyUntypedArrayMethods};
+use fewest_scene::{Disk, Edit, Error, Features, FieldFile, Options, PathFile, Reporter, Route, Scene, Search, Source};
+use numpy::{
+    PyArrayDescrMethods, PyReadonlyArray1, PyReadonlyArray2, PyReadonlyArrayDyn, PyUntypedArray, PyUntypedArrayMethods,
+};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pyo3::types::{PyFloat, PyInt};
@@ -27,6 +29,7 @@ const ALL_CORES: usize = 0;
 type Any<'py> = Bound<'py, PyAny>;
 /// The ids of a matrix's rows, and of its columns.
 type Ids = [Vec<AnyId>; 2];
+type Network<'py> = (Vec<Path>, Array<'py, i64>, Option<Array<'py, f64>>);
 type Keywords<'py> = Bound<'py, PyDict>;
 
 #[pyclass(frozen, module = "fewest._core")]
@@ -305,17 +308,23 @@ impl Map {
         Ok((shaped(keywords.py(), matrix.into_costs(), &shape)?, ids))
     }
 
-    /// The network's links, and the cells of its zones.
+    /// The network's links, the cells of its zones, and its corridors if they are wanted.
     fn network<'py>(
         &self,
         zones: &Any,
         all_pairs: bool,
+        wants_corridors: bool,
         keywords: &Keywords<'py>,
-    ) -> PyResult<(Vec<Path>, Array<'py, i64>)> {
+    ) -> PyResult<Network<'py>> {
         let zones = place(zones)?;
-        let network = self.ask_batch(keywords, |search| search.network(zones, all_pairs))?;
+        let network = self.ask_batch(keywords, |search| match wants_corridors {
+            true => search.network_with_corridors(zones, all_pairs),
+            false => search.network(zones, all_pairs),
+        })?;
+        let corridors =
+            network.corridors.map(|mosaic| shaped(keywords.py(), mosaic.costs, &self.shape())).transpose()?;
         let cells = cell_array(keywords.py(), network.cells.into_iter(), self.axes())?;
-        Ok((network.links.into_iter().map(Path).collect(), cells))
+        Ok((network.links.into_iter().map(Path).collect(), cells, corridors))
     }
 
     fn sees(&self, py: Python, a: &Any, b: &Any) -> PyResult<bool> {
@@ -386,6 +395,14 @@ impl Map {
             None => PathFile::new(&file).or_raise()?,
         };
         self.read(py, |scene, report| scene.writer().reporting(report).routes(&file, &routes))
+    }
+
+    fn save_corridors(&self, py: Python, costs: PyReadonlyArrayDyn<f64>, file: PathBuf) -> PyResult<()> {
+        let costs = costs.as_slice()?;
+        let file = FieldFile::new(&file).or_raise()?.of_corridor();
+        self.read(py, |scene, report| {
+            scene.writer().reporting(report).layer(file, fewest_io::Layer::Distances(costs), &[])
+        })
     }
 
     fn geojson(&self, py: Python, paths: Vec<Bound<Path>>) -> PyResult<Vec<u8>> {

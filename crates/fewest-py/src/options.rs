@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use fewest::Globe;
 use fewest::internal::memory;
+use fewest::{Globe, TravelMode};
 use fewest_scene::internal::{Call, Declaration, Elevation};
 use fewest_scene::{Error, Options, Value};
 use numpy::{PyArrayDyn, PyReadonlyArrayDyn};
@@ -23,6 +23,13 @@ pub fn options(keywords: &Bound<PyDict>) -> PyResult<Options> {
         match &*name.cast::<PyString>()?.to_cow()? {
             // A chunk's own part of the globe.
             "_globe" => options.globe = given.extract::<Option<_>>()?.map(Globe::of_numbers),
+            // The codes of a chunk's modes of travel.
+            "_modes" => {
+                let codes = given.extract::<PyReadonlyArrayDyn<u8>>()?;
+                options.travel_modes = Some(
+                    memory::collect(codes.as_slice()?.iter().copied().map(TravelMode::of_code)).or_raise()?.into(),
+                );
+            }
             name => options.set(name, &value(name, &given, 0)?).or_raise()?,
         }
     }
@@ -38,7 +45,12 @@ pub fn map_options(keywords: &Bound<PyDict>) -> PyResult<Options> {
 /// Refuses what a chunked field does not take, before anything is read.
 #[pyfunction]
 pub fn check_chunked(names: Vec<String>) -> PyResult<()> {
-    names.iter().try_for_each(|name| Declaration::named(name)?.check_for(Call::ChunkedField)).or_raise()
+    let is_given = |other: &Declaration| names.iter().any(|name| name == other.name);
+    let check = |name: &String| {
+        let option = Declaration::named(name)?;
+        option.check_for(Call::ChunkedField).and(option.check_beside(is_given))
+    };
+    names.iter().try_for_each(check).or_raise()
 }
 
 /// `_options.tidy` has turned places, shapes and arrays into what is taken here.

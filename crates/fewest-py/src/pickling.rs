@@ -17,6 +17,7 @@ pub struct State<'py> {
     doubles: Values<'py, f64>,
     longs: Values<'py, u64>,
     heights: Values<'py, f64>,
+    modes: Values<'py, u8>,
     letters: Values<'py, u8>,
     index: Values<'py, u8>,
 }
@@ -30,7 +31,7 @@ fn vector<T: Element + Clone>(array: Values<T>) -> PyResult<Option<Vec<T>>> {
 }
 
 impl<'py> State<'py> {
-    pub fn of(py: Python<'py>, Snapshot { settings, costs, heights, letters, index }: Snapshot) -> Self {
+    pub fn of(py: Python<'py>, Snapshot { settings, costs, heights, modes, letters, index }: Snapshot) -> Self {
         let (doubles, longs) = match costs {
             ExactCosts::Doubles(costs) => (Some(costs), None),
             ExactCosts::Longs(costs) => (None, Some(costs)),
@@ -40,6 +41,7 @@ impl<'py> State<'py> {
             doubles: array(py, doubles),
             longs: array(py, longs),
             heights: array(py, heights),
+            modes: array(py, modes),
             letters: array(py, letters),
             index: array(py, index),
         }
@@ -54,6 +56,7 @@ impl<'py> State<'py> {
             settings: self.settings,
             costs,
             heights: vector(self.heights)?,
+            modes: vector(self.modes)?,
             letters: vector(self.letters)?,
             index: vector(self.index)?,
         })

@@ -24,6 +24,7 @@ mod places;
 
 pub use ask::edit::Edit;
 pub use ask::field::{FieldPart, SceneField};
+pub use ask::population::Population;
 pub use ask::results::{Corridor, Matrix, Network};
 pub use ask::scene::Scene;
 pub use ask::search::{Progress, Search};
@@ -41,6 +42,8 @@ pub use places::numbering::Route;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::ask::chunked::{ChunkedMap, ChunkedSources, Chunks};
+    pub use crate::ask::chunked_layers::{Classes, People, price_chunk};
+    pub use crate::ask::population::costs_of_table;
     pub use crate::load::snapshot::{ExactCosts, Snapshot};
     pub use crate::options::table::DECLARATIONS;
     pub use crate::options::types::{Elevation, Kind};

@@ -1,4 +1,4 @@
-//! Writes Python's and TypeScript's types, and the manual's table, from the declarations of the options.
+//! Writes Python's and TypeScript's types, QGIS's parameters, and the manual's table, from the declarations of the options.
 //!
 //! The test fails if a file is out of date. With `FEWEST_WRITE=1` it writes the files anew.
 
@@ -49,11 +49,13 @@ fn types(option: &Declaration) -> [String; 2] {
         Kind::Moves => ["int | str | Sequence[Sequence[int]]", "Moves"],
         Kind::Wall => ["float | Literal[\"none\"]", "number | null"],
         Kind::Legend => ["Legend", "Legend"],
+        Kind::Speeds => ["Speeds", "Speeds"],
         Kind::Crs => ["Any", "string | number"],
         Kind::Shapes => ["Shapes", "string | readonly string[]"],
-        Kind::Burns => {
-            ["Sequence[tuple[Shapes, float | str]] | Mapping[Any, float | str]", "Record<string, number | \"wall\">"]
-        }
+        Kind::Burns => [
+            "Sequence[tuple[Shapes, ArrayLike]] | Mapping[Any, ArrayLike]",
+            "Record<string, number | string | Numbers>",
+        ],
         Kind::Elevation => ["ArrayLike | File", "Numbers | readonly Numbers[] | string"],
         Kind::Slope => ["ArrayLike | File", "string | readonly (readonly [slope: number, factor: number])[]"],
         Kind::Pairs => ["Pairs", "Pairs"],
@@ -67,7 +69,7 @@ fn types(option: &Declaration) -> [String; 2] {
 fn python() -> String {
     let mut text = format!(
         "\"\"\"{ORIGIN}\"\"\"\n\nfrom collections.abc import Mapping, Sequence\nfrom typing import Any, Literal, TypedDict\n\n\
-from numpy.typing import ArrayLike\n\nfrom ._types import File, Legend, Pairs, Places, Shapes\n"
+from numpy.typing import ArrayLike\n\nfrom ._types import File, Legend, Pairs, Places, Shapes, Speeds\n"
     );
     for (call, _) in CALLS.into_iter().filter(|&(call, _)| call != Call::ChunkedField) {
         text += &format!("\n\nclass {call:?}Options(TypedDict, total=False):\n");
@@ -95,7 +97,7 @@ from numpy.typing import ArrayLike\n\nfrom ._types import File, Legend, Pairs, P
 
 fn typescript() -> String {
     let mut text = format!(
-        "// {ORIGIN}\n\nimport type {{ Arrows, Doors, Legend, Moves, Numbers, Pairs }} from \"./options.js\";\n\
+        "// {ORIGIN}\n\nimport type {{ Arrows, Doors, Legend, Moves, Numbers, Pairs, Speeds }} from \"./options.js\";\n\
 import type {{ Places }} from \"./places.js\";\n"
     );
     let questions = [Call::Path, Call::Field, Call::Corridor, Call::Pairs, Call::Matrix];
@@ -108,6 +110,17 @@ import type {{ Places }} from \"./places.js\";\n"
         text += "}\n";
     }
     text
+}
+
+/// A line for each option.
+fn qgis() -> String {
+    let line = |option: &Declaration| {
+        let calls = Vec::from_iter(CALLS.iter().filter(|entry| option.is_for(entry.0)).map(|entry| entry.1));
+        let Declaration { name, help, form, default, kind, .. } = option;
+        serde_json::json!({"name": name, "kind": format!("{kind:?}"), "help": help, "form": form, "default": default, "calls": calls})
+    };
+    let lines = Vec::from_iter(DECLARATIONS.iter().map(|option| line(option).to_string()));
+    format!("{{\"origin\":{ORIGIN:?},\"options\":[\n{}\n]}}\n", lines.join(",\n"))
 }
 
 fn row(option: &Declaration) -> String {
@@ -158,6 +171,7 @@ fn the_generated_files_are_up_to_date() {
         ("python/fewest/_declared.py", python()),
         ("js/src/declared-options.ts", typescript()),
         ("docs/options.md", manual()),
+        ("qgis/fewest_processing/declared.json", qgis()),
     ] {
         if std::env::var_os("FEWEST_WRITE").is_some() {
             std::fs::write(root.join(file), &text).unwrap();

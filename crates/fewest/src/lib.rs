@@ -56,6 +56,7 @@ pub use space::grid::{CellCost, Grid};
 pub use space::moves::{Corners, Model, Moves};
 pub use space::slopes::Slope;
 pub use space::stagger::Stagger;
+pub use space::travel_mode::TravelMode;
 pub use space::wrap::Wrap;
 pub use states::rules::Rules;
 

@@ -15,9 +15,9 @@ use crate::progress::Bar;
 pub struct Corridor {
     /// The map, or - for standard input
     map: PathBuf,
-    /// Write the costs here: .csv, .npy, .tif, .asc or .png [default: print CSV]
+    /// Write the costs here: .csv, .npy, .tif, .asc or .png. Repeat for more [default: print CSV]
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    out: Vec<PathBuf>,
     #[command(flatten)]
     encoding: Encoding,
 }
@@ -25,14 +25,16 @@ pub struct Corridor {
 impl Corridor {
     pub fn run(self, flags: &Flags) -> Result<Outcome> {
         flags.check_outputs(&[&self.map], &self.out)?;
-        self.encoding.check(self.out.as_deref().into_iter())?;
-        let out = self.out.as_deref().map(|path| self.encoding.of_distances(path, flags.threads)).transpose()?;
+        let [files, _] =
+            self.encoding.files(&Vec::from_iter(self.out.iter().map(PathBuf::as_path)), &[], flags.threads)?;
         let scene = flags.open(&self.map)?;
         let corridor =
             Bar::spinner("searching").ask(&scene, |search| search.needing_ends().corridor(Unlisted, Unlisted))?;
-        match out {
-            Some(file) => scene.writer().reporting(&mut show_notice).corridor(file, &corridor)?,
-            None => print_distances(scene.map().shape(), &corridor.costs)?,
+        if files.is_empty() {
+            print_distances(scene.map().shape(), &corridor.costs)?;
+        }
+        for file in files {
+            scene.writer().reporting(&mut show_notice).corridor(file, &corridor)?;
         }
         Ok(Outcome::Answered)
     }

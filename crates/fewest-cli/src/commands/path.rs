@@ -23,9 +23,9 @@ pub struct PathCommand {
     /// The map, or - for standard input
     map: PathBuf,
 
-    /// Write the path here too: .geojson, .csv or .png
+    /// Write the path here too: .gpkg, .geojson, .png, or .csv, which with heights is a profile. Repeat for more
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    out: Vec<PathBuf>,
     /// Print the cost and the cells as JSON
     #[arg(long)]
     json: bool,
@@ -118,7 +118,7 @@ fn listed(name: &str, items: impl IntoIterator<Item = impl Display>) -> String {
 impl PathCommand {
     pub fn run(self, flags: &Flags) -> Result<Outcome> {
         flags.check_outputs(&[&self.map], &self.out)?;
-        let file = self.out.as_deref().map(PathFile::new).transpose()?;
+        let files = self.out.iter().map(|path| PathFile::new(path)).collect::<Result<Vec<_>, _>>()?;
         let scene = flags.open(&self.map)?;
         let answer = self.search(&scene)?;
         let mut out = BufWriter::new(std::io::stdout().lock());
@@ -128,7 +128,7 @@ impl PathCommand {
             return Ok(Outcome::Negative);
         };
         let path = &answer.route.path;
-        if let Some(file) = file {
+        for file in files {
             scene.writer().reporting(&mut show_notice).routes(&file, &[&answer.route])?;
         }
         if self.json {

@@ -4,7 +4,6 @@ use fewest::{Cell, Shape};
 
 use super::projection::Transformation;
 use crate::Georeference;
-use crate::error::{Error, Result};
 
 /// Centres may differ by this share of a cell.
 const SLACK: f64 = 0.01;
@@ -17,21 +16,11 @@ pub(crate) struct Alignment {
     a_col: [i64; 2],
 }
 
-pub(crate) fn not_on_one_grid(cause: impl std::fmt::Display) -> Error {
-    Error::new(format_args!("{cause}; put both on one grid, as with gdalwarp"))
-}
-
-pub(crate) fn lies_elsewhere() -> Error {
-    not_on_one_grid("its cells lie elsewhere than the map's")
-}
-
 impl Alignment {
     pub const SAME: Self = Self { first: [0, 0], a_row: [1, 0], a_col: [0, 1] };
 
-    pub fn between(ours: &Georeference, theirs: &Georeference) -> Result<Self> {
-        if differ_in_system(ours, theirs) {
-            return Err(not_on_one_grid("its reference system is not the map's"));
-        }
+    /// `None` if they are not on one grid.
+    pub fn between(ours: &Georeference, theirs: &Georeference) -> Option<Self> {
         let among_theirs = |position| theirs.position_of(ours.point_at(position));
         let [first, below, beside] = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]]
             .map(|position| among_theirs(position).map(|axis| i64::from(axis.round() as i32)));
@@ -42,11 +31,8 @@ impl Alignment {
             let found = among_theirs([cell.row() as f64, cell.col() as f64]);
             this.apply(cell).into_iter().zip(found).all(|(expected, found)| (expected as f64 - found).abs() <= SLACK)
         };
-        if takes_single_steps && corner_cells(ours.shape).into_iter().all(fits) {
-            Ok(this)
-        } else {
-            Err(lies_elsewhere())
-        }
+        let is_on_grid = takes_single_steps && corner_cells(ours.shape).into_iter().all(fits);
+        (is_on_grid && !differ_in_system(ours, theirs)).then_some(this)
     }
 
     fn apply(self, cell: Cell) -> [i64; 2] {
@@ -62,8 +48,12 @@ impl Alignment {
         (row < theirs.rows() && col < theirs.cols()).then_some(cell)
     }
 
-    pub fn is_within(self, ours: Shape, theirs: Shape) -> bool {
-        corner_cells(ours).into_iter().all(|cell| self.cell_in(theirs, cell).is_some())
+    /// For positions that count from the first corner.
+    pub fn position(self, [row, col]: [f64; 2]) -> [f64; 2] {
+        let of = |terms: [i64; 2], axis: usize| terms[axis] as f64;
+        [0, 1].map(|axis| {
+            of(self.first, axis) + 0.5 + (row - 0.5) * of(self.a_row, axis) + (col - 0.5) * of(self.a_col, axis)
+        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! Where maps lie in the world: transforms, reference systems and units.
+//! Where maps lie in the world: transforms, reference systems, units, and how one grid lies on another.
 
 pub(crate) mod alignment;
 mod arcinfo;
@@ -12,4 +12,5 @@ mod proj;
 pub(crate) mod projection;
 pub(crate) mod system;
 pub(crate) mod units;
+pub(crate) mod warp;
 mod wkt;

@@ -102,11 +102,12 @@ impl ArrayMetadata {
 
     /// For an array whose values are not at hand.
     pub fn info(&self, shape: Shape) -> Result<MapInfo> {
-        let Metadata { transform, system, no_data, .. } = self.checked(shape)?;
+        let Metadata { transform, system, no_data, unit, .. } = self.checked(shape)?;
         let place = |transform| Georeference::new(shape, transform, system.unwrap_or_default());
         let georeference = transform.map(place).transpose().map_err(as_invalid)?;
         let format = if self.is_geotiff { Format::GeoTiff } else { Format::Npy };
         Ok(MapInfo {
+            value_unit: unit.filter(|unit| !unit.trim().is_empty()),
             format,
             georeference,
             no_data: no_data.first().map(|value| value.to_f64()),

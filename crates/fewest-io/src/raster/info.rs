@@ -6,7 +6,7 @@ use fewest::{Cell, Corners, Grid, Map, MapBuilder, Model, Moves, Shape, Wrap};
 use crate::error::message::{Message, Setting};
 use crate::error::{Error, Result};
 use crate::files::HAS_READERS;
-use crate::geo::alignment::{Alignment, not_on_one_grid};
+use crate::geo::alignment::Alignment;
 use crate::geo::system::System;
 use crate::raster::Letters;
 use crate::raster::costs::Vocabulary;
@@ -232,11 +232,15 @@ impl MapInfo {
     }
 
     /// By their coordinates, or else cell for cell.
-    pub(crate) fn alignment_in(&self, other: &Self) -> Result<Alignment> {
+    pub(crate) fn alignment_in(&self, other: &Self) -> Option<Alignment> {
         match (self.georeference(), other.georeference()) {
             (Some(ours), Some(theirs)) => Alignment::between(ours, theirs),
-            _ if self.shape == other.shape => Ok(Alignment::SAME),
-            _ => Err(not_on_one_grid(format_args!("it has {} cells, but the map has {}", other.shape, self.shape))),
+            _ => (self.shape == other.shape).then_some(Alignment::SAME),
         }
+    }
+
+    /// Whether the other's cells lie where ours do, from the first on.
+    pub(crate) fn is_cell_for_cell(&self, other: &Self) -> bool {
+        self.alignment_in(other) == Some(Alignment::SAME)
     }
 }

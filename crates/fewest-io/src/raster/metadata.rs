@@ -7,7 +7,7 @@ use crate::geo::system::System;
 use crate::raster::Values;
 use crate::text::numbers::{Number, Numbers, Stored};
 use crate::text::trim;
-use crate::{Georeference, Raster};
+use crate::{Georeference, MapInfo, Raster};
 
 /// The extreme single is declared with any number of digits, and no real value is this large.
 const EXTREME: f64 = 3.39e38;
@@ -65,13 +65,23 @@ pub(crate) fn printed_number(text: &str) -> Option<Stored> {
     }
 }
 
+impl MapInfo {
+    pub(crate) fn apply_place(
+        &mut self,
+        Metadata { transform, system, has_control_points, .. }: &Metadata,
+    ) -> Result<()> {
+        self.has_warped_cells = *has_control_points || system.as_ref().is_some_and(System::is_stated);
+        if let Some(transform) = *transform {
+            self.georeference = Some(Georeference::new(self.shape, transform, system.clone().unwrap_or_default())?);
+        }
+        Ok(())
+    }
+}
+
 impl Raster {
     pub(crate) fn apply_metadata(&mut self, metadata: Metadata) -> Result<()> {
-        let Metadata { transform, system, has_control_points, no_data, scale, offset, unit } = metadata;
-        self.info.has_warped_cells = has_control_points || system.as_ref().is_some_and(System::is_stated);
-        if let Some(transform) = transform {
-            self.info.georeference = Some(Georeference::new(self.shape(), transform, system.unwrap_or_default())?);
-        }
+        self.info.apply_place(&metadata)?;
+        let Metadata { no_data, scale, offset, unit, .. } = metadata;
         let Values::Numbers(numbers) = &mut self.values else { return Ok(()) };
         let scaling = Scaling { scale: scale.unwrap_or(1.0), offset: offset.unwrap_or(0.0) };
         if !(scaling.scale.is_finite() && scaling.offset.is_finite()) || scaling.scale == 0.0 {

@@ -6,18 +6,19 @@ pub(crate) mod formats;
 pub(crate) mod info;
 pub(crate) mod legend;
 mod metadata;
+pub(crate) mod resampling;
 mod stored;
 
 use std::fmt;
 use std::path::Path;
 
-use fewest::internal::memory::{self, Allocated};
-use fewest::{Cell, Shape};
+use fewest::internal::memory;
+use fewest::{Cell, Shape, TravelMode};
 
 use crate::error::message::Message;
 use crate::error::{Error, Position, Result};
-use crate::geo::alignment::{Alignment, lies_elsewhere};
 use crate::raster::legend::Meaning;
+use crate::raster::legend::speeds::Speeds;
 use crate::text::numbers::{Number, Numbers, Stored, with_numbers};
 use crate::{Disk, Legend, MapFormat, MapInfo, Resolver, Titles, Wall};
 use formats::Format;
@@ -65,6 +66,8 @@ pub enum Role {
     /// Heights, in the file that is the map too.
     OwnHeights,
     Places,
+    /// People, or any other counts. A picture then gives its greys.
+    Counts,
 }
 
 impl Role {
@@ -74,6 +77,7 @@ impl Role {
             Self::Costs | Self::OwnHeights => "band",
             Self::Heights => "elevation_band",
             Self::Places => "places_band",
+            Self::Counts => "population_band",
         }
     }
 }
@@ -217,23 +221,12 @@ impl Raster {
         self.info.place(transform, crs).map_err(|error| error.in_file(&self.info.name))
     }
 
-    /// The raster's numbers on the cells of a map, such as their heights. NoData is NaN. If both have a place in the
-    /// world, this raster may be flipped or larger.
-    pub fn numbers_over(&self, map: &MapInfo) -> Result<Vec<f64>> {
-        let name_it = |error: Error| error.in_file(&self.info.name);
-        let alignment = map.alignment_in(&self.info).map_err(name_it)?;
-        if !alignment.is_within(map.shape, self.shape()) {
-            return Err(name_it(lies_elsewhere()));
-        }
-        let numbers = self.numbers()?;
-        if alignment == Alignment::SAME && map.shape == self.shape() {
-            return Ok(numbers);
-        }
-        let number_at = |index| {
-            let own = alignment.cell_in(self.shape(), map.shape.cell(index));
-            own.and_then(|cell| self.shape().index(cell)).map_or(f64::NAN, |index| numbers[index])
-        };
-        Ok(memory::collect((0..map.shape.cells()).map(number_at))?)
+    /// The mode of travel of each cell, by its class.
+    #[doc(hidden)]
+    pub fn travel_modes(&self, speeds: &Speeds) -> Result<Vec<TravelMode>> {
+        let Values::Numbers(numbers) = &self.values else { return Ok(Vec::new()) };
+        let mut mode_of = speeds.modes();
+        Ok(with_numbers!(numbers, values => memory::collect(values.iter().map(|value| mode_of(value.to_f64()))))?)
     }
 
     /// The size of the map.
@@ -260,7 +253,9 @@ impl Raster {
     pub fn numbers(&self) -> Result<Vec<f64>> {
         let or_missing = |number: f64| if number.is_finite() { number } else { f64::NAN };
         let numbers = match &self.values {
-            Values::Numbers(numbers) => with_numbers!(numbers, values => self.widened(values)),
+            Values::Numbers(numbers) => {
+                with_numbers!(numbers, values => memory::collect((0..values.len()).map(self.reader(values))))
+            }
             Values::Classes { codes, meanings } => {
                 memory::collect(codes.iter().map(|&code| or_missing(meanings[usize::from(code)].cost())))
             }
@@ -271,15 +266,16 @@ impl Raster {
         numbers.map_err(|refusal| Error::from(refusal).in_file(&self.info.name))
     }
 
-    fn widened<T: Number>(&self, values: &[T]) -> Allocated<Vec<f64>> {
+    /// Gives one of [`numbers`](Self::numbers) by its index.
+    fn reader<T: Number>(&self, values: &[T]) -> impl Fn(usize) -> f64 + Sync {
         let missing: Vec<T> = self.missing.iter().filter_map(|&number| T::from_stored(number)).collect();
-        memory::collect(values.iter().enumerate().map(|(index, value)| {
-            if missing.contains(value) || self.is_gap(index) {
-                f64::NAN
-            } else {
-                self.info.scaling.apply(value.to_f64())
-            }
-        }))
+        #[inline(always)]
+        move |index| {
+            let value = values[index];
+            #[expect(clippy::manual_contains, reason = "that is slow on a list of one")]
+            let is_missing = missing.iter().any(|&missing| missing == value) || self.is_gap(index);
+            if is_missing { f64::NAN } else { self.info.scaling.apply(value.to_f64()) }
+        }
     }
 
     pub(crate) fn is_gap(&self, index: usize) -> bool {

@@ -66,6 +66,32 @@ impl Records {
         read().map_err(|error: Error| error.in_file(path.display()))
     }
 
+    /// Visits each row's wanted fields, with numbers as Rust parses them, and that of a column which may be missing.
+    /// With no titles, that one is the last.
+    pub(crate) fn visit_fields<const WANTED: usize>(
+        path: &Path,
+        bytes: &[u8],
+        wanted: [&[&str]; WANTED],
+        optional: &[&str],
+        mut visit: impl FnMut([&str; WANTED], &str) -> Result<()>,
+    ) -> Result<()> {
+        let mut read = || {
+            check_is_known(bytes)?;
+            let Self { titles, rows, columns, delimiter, .. } =
+                Self::read(String::new(), &text::decode(bytes), &wanted, 1)?;
+            let last =
+                titles.map_or(Some(WANTED), |titles| titles.fields.iter().position(|field| is_title(field, optional)));
+            rows.iter().try_for_each(|row| {
+                let field = |column: usize| row.fields.get(column).unwrap_or("");
+                let fields: [_; WANTED] =
+                    std::array::from_fn(|index| table::plain_number(field(columns[index]), delimiter));
+                visit(fields.each_ref().map(|field| &**field), last.map_or("", field))
+                    .map_err(|error| error.at(row.position(columns[0])))
+            })
+        };
+        read().map_err(|error: Error| error.in_file(path.display()))
+    }
+
     fn cost(&self, row: &Row, column: usize) -> Result<f64> {
         let field = row.fields.get(column).map(trim).unwrap_or_default();
         match table::plain_number(field, self.delimiter).parse::<f64>() {

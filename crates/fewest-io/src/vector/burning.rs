@@ -1,19 +1,15 @@
 //! Lines and polygons as walls, or as a cost, that no move slips through.
 
-use fewest::internal::memory;
-use fewest::{Grid, Model, Moves};
+use std::ops::Range;
+
+use fewest::internal::memory::Allocated;
+use fewest::{Grid, Model, Moves, Shape};
 
 use super::Shapes;
-use super::rasterizer::{Rasterizer, Reach};
-use crate::MapInfo;
-use crate::error::message::{Level, Message, Reporter};
+use super::rasterizer::Rasterizer;
+use crate::error::message::Reporter;
 use crate::error::{Result, refuse};
-
-/// In row-major order, and infinite for walls.
-pub fn doubles(grid: &Grid) -> Result<Vec<f64>> {
-    let shape = grid.shape();
-    Ok(memory::collect((0..shape.cells()).map(|index| grid.cost(shape.cell(index)).unwrap_or(f64::INFINITY)))?)
-}
+use crate::{Id, MapInfo};
 
 /// How many cells wide a line must be, so that no move passes over it for nothing.
 pub fn width_for(moves: &Moves, model: Model, cost: f64) -> usize {
@@ -35,38 +31,65 @@ impl Shapes {
         if grid.shape() != info.shape {
             refuse!("the grid has {} cells, but the map has {}", grid.shape(), info.shape);
         }
-        let mut costs = doubles(grid)?;
-        self.burn_into(&mut costs, cost, width_for(moves, Model::Enter, cost), info, &mut drop)?;
+        let (mut costs, burner) = (grid.clone().into_costs()?, self.burner(info, &mut drop)?);
+        for feature in 0..self.features.len() {
+            burner.burn(feature, width_for(moves, Model::Enter, cost), &mut |run| {
+                costs[run].fill(cost);
+                Ok(())
+            })?;
+        }
         Ok(Grid::new(grid.shape(), &costs)?)
     }
 
     #[doc(hidden)]
-    pub fn burn_into(
+    pub fn burner<'a>(&'a self, info: &'a MapInfo, report: Reporter) -> Result<Burner<'a>> {
+        let rasterizer = Rasterizer::new(self, info, report).map_err(|error| error.in_file(&self.name))?;
+        Ok(Burner { name: &self.name, shape: info.shape, rasterizer })
+    }
+
+    /// For each feature that has a shape: its place in the file, and what it holds in the column that was named.
+    #[doc(hidden)]
+    pub fn records(&self) -> impl Iterator<Item = (usize, Option<&Id>)> {
+        self.features.iter().enumerate().map(|(index, feature)| (feature.number, self.ids.get(index)))
+    }
+
+    /// How many features the file has, with those that have no shape or were not selected.
+    #[doc(hidden)]
+    pub fn count_in_file(&self) -> usize {
+        self.features_read
+    }
+
+    #[doc(hidden)]
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+/// Shapes, ready to be laid on one map.
+pub struct Burner<'a> {
+    name: &'a str,
+    shape: Shape,
+    rasterizer: Rasterizer<'a>,
+}
+
+impl Burner<'_> {
+    /// Gives `take` the row-major indexes of the cells that a feature touches, a part of a row at a time. Lines are so many
+    /// cells wide.
+    pub fn burn(
         &self,
-        costs: &mut [f64],
-        cost: f64,
+        feature: usize,
         width: usize,
-        info: &MapInfo,
-        report: Reporter,
+        take: &mut dyn FnMut(Range<usize>) -> Allocated<()>,
     ) -> Result<()> {
-        let name_it = |error: crate::Error| error.in_file(&self.name);
-        if cost.is_nan() || cost < 0.0 {
-            return Err(name_it(crate::Error::invalid(format_args!("its cost must be 0 or more, not {cost}"))));
-        }
-        let rasterizer = Rasterizer::new(self, info, report).map_err(name_it)?;
-        let (rows, cols) = (info.shape.rows(), info.shape.cols());
-        let around =
-            |middle: usize, side: usize| middle.saturating_sub((width - 1) / 2)..(middle + width / 2 + 1).min(side);
-        let mut touches_map = false;
-        for feature in 0..self.features.len() {
-            for cell in rasterizer.cells(feature, Reach::Touched).map_err(name_it)? {
-                around(cell.row(), rows).for_each(|row| costs[row * cols..][around(cell.col(), cols)].fill(cost));
-                touches_map = true;
-            }
-        }
-        if !touches_map {
-            report(Level::Note.about(&self.name, Message::new("none of its shapes touches the map")));
-        }
-        Ok(())
+        let (rows, cols) = (self.shape.rows(), self.shape.cols());
+        let widened = |cells: Range<usize>, side: usize| {
+            cells.start.saturating_sub((width - 1) / 2)..(cells.end + width / 2).min(side)
+        };
+        let mut take_widened = |run: Range<usize>, _| {
+            let (row, first) = (run.start / cols, run.start % cols);
+            let Range { start, end } = widened(first..first + run.len(), cols);
+            widened(row..row + 1, rows).try_for_each(|row| take(row * cols + start..row * cols + end))
+        };
+        self.rasterizer.cover(feature, &mut take_widened).map_err(|error| error.in_file(self.name))
     }
 }

@@ -1,5 +1,7 @@
 //! The cells that lines and polygons cover. Positions count rows and columns from the map's first corner.
 
+use std::ops::Range;
+
 use fewest::internal::memory::{self, Allocated};
 use fewest::{Cell, Shape};
 
@@ -51,25 +53,43 @@ impl<const TOGGLES: bool> Indexes<TOGGLES> {
 }
 
 /// A set of a map's cells.
-pub(super) struct Coverage {
+pub(super) struct CellSet {
     shape: Shape,
     cells: Indexes<false>,
 }
 
-impl Coverage {
+impl CellSet {
     pub fn new(shape: Shape) -> Self {
         Self { shape, cells: Indexes::below(shape.cells()) }
+    }
+
+    pub fn add(&mut self, mut run: Range<usize>) -> Allocated<()> {
+        run.try_for_each(|index| self.cells.add(index))
     }
 
     /// Sorted, and each once.
     pub fn into_cells(self) -> Allocated<Vec<Cell>> {
         memory::collect(self.cells.into_sorted().map(|index| self.shape.cell(index)))
     }
+}
 
+/// Takes the row-major indexes of cells in one row. They come in no order, and perhaps more than once.
+pub(super) type TakeRun<'a> = &'a mut dyn FnMut(Range<usize>) -> Allocated<()>;
+
+/// Finds the cells of a map that shapes cover.
+pub(super) struct Coverage<'a> {
+    pub shape: Shape,
+    pub take: TakeRun<'a>,
+}
+
+impl Coverage<'_> {
     #[inline]
     fn add(&mut self, [row, col]: Place) -> Allocated<()> {
-        let is_on_map = (0..self.shape.rows() as i64).contains(&row) && (0..self.shape.cols() as i64).contains(&col);
-        if is_on_map { self.cells.add(row as usize * self.shape.cols() + col as usize) } else { Ok(()) }
+        if !((0..self.shape.rows() as i64).contains(&row) && (0..self.shape.cols() as i64).contains(&col)) {
+            return Ok(());
+        }
+        let index = row as usize * self.shape.cols() + col as usize;
+        (self.take)(index..index + 1)
     }
 
     /// Each of its cells shares a side with the next, so that no step slips between two.
@@ -113,7 +133,10 @@ impl Coverage {
             }
         }
         for &[left, right] in memory::collect(flips.into_sorted())?.as_chunks().0 {
-            (left..right).try_for_each(|place| self.cells.add(place - left / (cols + 1)))?;
+            let row = left / (cols + 1);
+            if left < right {
+                (self.take)(left - row..right - row)?;
+            }
         }
         Ok(())
     }

@@ -83,7 +83,11 @@ impl Reader<'_> {
         if is_in_feature {
             return Ok(());
         }
-        let id = self.column.map(|column| id_of(object, column).map(|id| (column, id))).transpose();
+        // Each feature has columns of its own, and one that is not selected need have none.
+        let Shapes { selection, features_read, .. } = &*self.shapes;
+        let may_lack_it = selection.is_trying() || selection.leaves_out(*features_read);
+        let id_in = |column| id_of(object, column).or_else(|error| if may_lack_it { Ok(None) } else { Err(error) });
+        let id = self.column.map(|column| id_in(column).map(|id| (column, id))).transpose();
         self.shapes
             .end_feature(id.map_err(|error| error.about(format_args!("feature {}", self.shapes.number_of_next())))?)
     }
@@ -148,8 +152,8 @@ impl<'de> Visitor<'de> for Member<'_, '_> {
     }
 
     fn visit_unit<E: de::Error>(self) -> std::result::Result<(), E> {
-        self.reader.shapes.empty_features += usize::from(!self.is_in_feature);
-        Ok(())
+        let ended = if self.is_in_feature { Ok(()) } else { self.reader.shapes.end_feature(None) };
+        ended.map_err(|error| de::Error::custom(self.reader.fault.insert(error)))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<(), A::Error> {

@@ -11,6 +11,7 @@ pub(crate) mod places;
 mod rasterizer;
 mod reprojection;
 pub(crate) mod scenario;
+mod selection;
 #[cfg(feature = "shapefile")]
 mod shp;
 mod tracing;
@@ -23,8 +24,9 @@ use fewest::internal::memory;
 
 use crate::error::message::quoted;
 use crate::error::{Error, Result, fail};
-use crate::files::{check_is_known, split_layer, with_feature};
+use crate::files::{LAYER_MARK, WHERE_MARK, check_is_known, split_marks, with_feature};
 use crate::vector::reprojection::Declared;
+use crate::vector::selection::Selection;
 use crate::{Disk, Id, Resolver, text};
 
 /// The file code 9994.
@@ -55,6 +57,9 @@ pub struct Shapes {
     ids: Vec<Id>,
     /// How many were ignored since they have no geometry.
     empty_features: usize,
+    /// How many the file has had so far, kept or not.
+    features_read: usize,
+    selection: Selection,
 }
 
 /// A line or a ring, whose points begin where those of the part before end.
@@ -78,6 +83,8 @@ enum Kind {
 #[derive(Clone, Copy, Debug)]
 struct Feature {
     end: u32,
+    /// Its place in the file, from 0.
+    number: usize,
 }
 
 /// A file named as GeoJSON gets the errors of GeoJSON, even if its start is too damaged to be recognised.
@@ -86,33 +93,53 @@ pub(crate) fn is_named_geojson(path: &Path) -> bool {
 }
 
 impl Shapes {
-    /// Reads a GeoJSON, a Shapefile, or a GeoPackage, whose layer may follow as `|layername=NAME`. `id` names the
-    /// column that tells its zones apart.
+    /// Reads a GeoJSON, a Shapefile, or a GeoPackage, whose layer may follow as `|layername=NAME`. With
+    /// `|where=COLUMN=VALUE`, only those features are kept. `id` names the column that tells its zones apart.
     pub fn open(path: impl AsRef<Path>, id: Option<&str>) -> Result<Self> {
         Self::read(path.as_ref(), id, &Disk)
     }
 
     #[doc(hidden)]
     pub fn read(path: &Path, id: Option<&str>, resolver: &dyn Resolver) -> Result<Self> {
-        Self::parse_with(path, &resolver.read(split_layer(path).0)?, id, resolver)
+        Self::parse_with(path, &resolver.read(split_marks(path).0)?, id, resolver)
     }
 
     /// Reads shapes from memory, and the files beside a Shapefile from a [`Resolver`].
     pub fn parse_with(path: impl AsRef<Path>, bytes: &[u8], id: Option<&str>, resolver: &dyn Resolver) -> Result<Self> {
-        let (path, layer) = split_layer(path.as_ref());
-        let mut shapes = Self { name: path.display().to_string(), ..Self::default() };
-        let outcome = if bytes.starts_with(SQLITE) {
-            with_feature!("geopackage", shapes.read_geopackage(path, bytes, layer, id, resolver))
+        let (path, marks) = split_marks(path.as_ref());
+        let marked = |wanted| marks.iter().filter(move |(mark, _)| *mark == wanted).map(|&(_, text)| text);
+        let read = |selection: Selection, column: Option<&str>| {
+            let mut shapes = Self { name: path.display().to_string(), selection, ..Self::default() };
+            shapes.read_any(path, bytes, marked(LAYER_MARK).next_back(), column, resolver).map(|()| shapes)
+        };
+        let narrow = |mut selection: Selection, condition| {
+            let column = selection.begin(condition)?;
+            selection = read(selection, Some(column))?.selection;
+            selection.end(column).map(|()| selection)
+        };
+        let selection = marked(WHERE_MARK).try_fold(Selection::default(), narrow);
+        selection.and_then(|selection| read(selection, id)).map_err(|error| error.in_file(path.display()))
+    }
+
+    fn read_any(
+        &mut self,
+        path: &Path,
+        bytes: &[u8],
+        layer: Option<&str>,
+        id: Option<&str>,
+        resolver: &dyn Resolver,
+    ) -> Result<()> {
+        if bytes.starts_with(SQLITE) {
+            with_feature!("geopackage", self.read_geopackage(path, bytes, layer, id, resolver))
         } else if layer.is_some() {
             Err(Error::invalid("only a GeoPackage has layers"))
         } else if bytes.starts_with(SHAPEFILE) {
-            with_feature!("shapefile", shapes.read_shapefile(path, bytes, id, resolver))
+            with_feature!("shapefile", self.read_shapefile(path, bytes, id, resolver))
         } else if Self::are_in(bytes) || is_named_geojson(path) {
-            shapes.read_geojson(&text::decode(bytes), id)
+            self.read_geojson(&text::decode(bytes), id)
         } else {
             check_is_known(bytes).and(Err(Error::new("this is no GeoJSON, GeoPackage or Shapefile (.shp)")))
-        };
-        outcome.map(|()| shapes).map_err(|error| error.in_file(path.display()))
+        }
     }
 
     pub(crate) fn are_in(bytes: &[u8]) -> bool {
@@ -140,23 +167,27 @@ impl Shapes {
 
     /// The next feature's number, from 1. Features without geometry count too.
     fn number_of_next(&self) -> usize {
-        self.features.len() + self.empty_features + 1
+        self.features_read + 1
     }
 
     /// Ends the one that has the parts since the last. `id` is the column that was named, and what it holds.
     fn end_feature(&mut self, id: Option<(&str, Option<Id>)>) -> Result<()> {
-        let end = self.parts.len() as u32;
-        if end == self.features.last().map_or(0, |feature| feature.end) {
+        let (first, end) = (self.features.last().map_or(0, |feature| feature.end), self.parts.len() as u32);
+        let number = self.features_read;
+        self.features_read += 1;
+        if !self.selection.keeps(number, id.as_ref().and_then(|(_, id)| id.as_ref())) {
+            self.parts.truncate(first as usize);
+            self.points.truncate(self.parts.last().map_or(0, |part| part.end as usize));
+            return Ok(());
+        } else if end == first {
             self.empty_features += 1;
             return Ok(());
         }
         if let Some((column, id)) = id {
-            let Some(id) = id else {
-                fail!("feature {} has no value in the column {}", self.number_of_next(), quoted(column))
-            };
+            let Some(id) = id else { fail!("feature {} has no value in the column {}", number + 1, quoted(column)) };
             memory::push(&mut self.ids, id)?;
         }
-        Ok(memory::push(&mut self.features, Feature { end })?)
+        Ok(memory::push(&mut self.features, Feature { end, number })?)
     }
 
     /// Each part of a feature, with the range of its points.

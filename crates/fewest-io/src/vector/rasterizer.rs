@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::path::Path;
 
 use fewest::Cell;
-use fewest::internal::memory;
+use fewest::internal::memory::{self, Allocated};
 use rustc_hash::FxHashMap;
 
-use super::coverage::{Coverage, Position};
+use super::coverage::{CellSet, Coverage, Position};
 use super::tracing::Tracer;
 use super::{Kind, Shapes};
 use crate::error::message::{Level, Message, Reporter, counted};
@@ -18,15 +18,6 @@ use crate::{Disk, Georeference, Id, MapInfo};
 
 /// In cells. A corner this near to a cell's side is meant to lie on it.
 const ON_A_SIDE: f64 = 1e-6;
-
-/// Which cells of a polygon count.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Reach {
-    /// The cells whose centres the polygon holds, and at least one.
-    Centres,
-    /// All that it covers any part of.
-    Touched,
-}
 
 /// Shapes, as they lie on one map.
 pub(super) struct Rasterizer<'a> {
@@ -47,9 +38,18 @@ impl<'a> Rasterizer<'a> {
         Ok(Self { shapes, world, tracer: Tracer::new(world, reprojection) })
     }
 
-    /// Sorted, and each once.
-    pub fn cells(&self, feature: usize, reach: Reach) -> Result<Vec<Cell>> {
-        let [mut covered, mut outline] = [(); 2].map(|()| Coverage::new(self.world.shape));
+    /// Sorted, and each once. A polygon has the cells whose centres it holds, and at least one.
+    fn cells(&self, feature: usize) -> Result<Vec<Cell>> {
+        let mut sets = [(); 2].map(|()| CellSet::new(self.world.shape));
+        self.cover(feature, &mut |run, is_outline| sets[usize::from(is_outline)].add(run))?;
+        let [covered, outline] = sets;
+        let cells = covered.into_cells()?;
+        Ok(if cells.is_empty() { most_central(&outline.into_cells()?).into_iter().collect() } else { cells })
+    }
+
+    /// Gives `take` all the cells that a feature touches, and whether each run is on the outline of a polygon.
+    pub fn cover(&self, feature: usize, take: &mut dyn FnMut(Range<usize>, bool) -> Allocated<()>) -> Result<()> {
+        let shape = self.world.shape;
         let parts: Vec<_> = self.shapes.parts_of(feature).collect();
         // The rings of a polygon go together.
         for group in parts.chunk_by(|_, (kind, _)| *kind == Kind::Ring) {
@@ -60,23 +60,25 @@ impl<'a> Rasterizer<'a> {
                     points => self.tracer.line(points, kind != Kind::Line, bounds),
                 };
                 let traced = group.iter().map(trace).collect::<Result<Vec<_>>>();
-                let traced = traced.map_err(|error: Error| error.about(format_args!("feature {}", feature + 1)))?;
+                let traced = traced.map_err(|error: Error| {
+                    error.about(format_args!("feature {}", self.shapes.features[feature].number + 1))
+                })?;
                 for &turn in self.world.turns() {
                     let lines = traced.iter().map(|line| self.turned(line, turn)).collect::<Result<Vec<_>>>()?;
+                    let mut covered = Coverage { shape, take: &mut |run| take(run, false) };
                     match kind {
                         Kind::Points => lines[0].chunks(1).try_for_each(|point| covered.add_line(point))?,
                         Kind::Line => covered.add_line(&lines[0])?,
                         Kind::Shell | Kind::Ring => {
                             covered.add_inside(&lines)?;
-                            let edge = if reach == Reach::Touched { &mut covered } else { &mut outline };
-                            lines.iter().try_for_each(|ring| edge.add_outline(ring))?;
+                            let mut outline = Coverage { shape, take: &mut |run| take(run, true) };
+                            lines.iter().try_for_each(|ring| outline.add_outline(ring))?;
                         }
                     }
                 }
             }
         }
-        let cells = covered.into_cells()?;
-        Ok(if cells.is_empty() { most_central(&outline.into_cells()?).into_iter().collect() } else { cells })
+        Ok(())
     }
 
     /// Positions with something added to each x.
@@ -121,7 +123,7 @@ impl Shapes {
         let file: &Path = self.name.as_ref();
         let mut beyond = 0;
         for feature in 0..self.features.len() {
-            let id = self.ids.get(feature);
+            let (id, in_file) = (self.ids.get(feature), self.features[feature].number + 1);
             if self.parts_of(feature).all(|(kind, _)| kind == Kind::Points) {
                 for point in self.parts_of(feature).flat_map(|(_, points)| points) {
                     let location = rasterizer.tracer.reprojection.locate(reader, &self.points[point]);
@@ -132,17 +134,13 @@ impl Shapes {
                 }
                 continue;
             }
-            let cells = rasterizer.cells(feature, Reach::Centres)?;
+            let cells = rasterizer.cells(feature)?;
             beyond += usize::from(cells.is_empty());
             for (number, &cell) in cells.iter().enumerate() {
                 let piece = Some(Piece { is_first: number == 0, is_last: number + 1 == cells.len() });
-                let visited = visit(Location {
-                    origin: Origin::Feature(file, feature + 1),
-                    id,
-                    piece,
-                    ..Location::of_cell(cell)
-                });
-                visited.map_err(|error| error.about(format_args!("feature {}", feature + 1)))?;
+                let visited =
+                    visit(Location { origin: Origin::Feature(file, in_file), id, piece, ..Location::of_cell(cell) });
+                visited.map_err(|error| error.about(format_args!("feature {}", in_file)))?;
             }
         }
         if beyond > 0 {

@@ -1,22 +1,22 @@
-//! Lines and polygons as GeoJSON, in the map's own coordinates, or else as `[col, row]`.
+//! Lines and polygons as GeoJSON or a GeoPackage, in the map's own coordinates, or else as `[col, row]`.
 
 use std::io::{self, Write};
 use std::path::Path;
 
-use fewest::internal::{FieldView, memory};
+use fewest::internal::{FieldView, memory, threads};
 use fewest::{Field, Link, Map, Shape};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::lines::{cut, on_the_map, unbroken};
+use super::geometry::{Feature, Geometry, Line};
+use super::lines::{Course, cut, on_the_map, unbroken};
 use super::outlines::{Polygon, Ring, outlines};
 use crate::error::{Error, Result, refuse};
+use crate::files::{extension, with_feature};
 use crate::write::whole::write_whole;
 use crate::{Georeference, Id, MapInfo};
 
-type Line = Vec<[f64; 2]>;
-
-/// Results to hand on as GeoJSON. Its polygons follow the sides of cells, and are valid as the OGC defines that.
+/// Results to hand on as GeoJSON or a GeoPackage. Its polygons follow the sides of cells, and are valid as the OGC defines that.
 ///
 /// ```
 /// use fewest_io::{Features, MapInfo};
@@ -31,21 +31,6 @@ pub struct Features {
     shape: Shape,
     world: Option<Georeference>,
     features: Vec<Feature>,
-}
-
-#[derive(Debug, Serialize)]
-#[serde(tag = "type")]
-struct Feature {
-    properties: Value,
-    geometry: Geometry,
-}
-
-#[derive(Debug, Serialize)]
-#[serde(tag = "type", content = "coordinates")]
-enum Geometry {
-    LineString(Line),
-    MultiLineString(Vec<Line>),
-    MultiPolygon(Vec<Vec<Line>>),
 }
 
 #[derive(Serialize)]
@@ -64,6 +49,10 @@ pub fn lost_system(file: &Path, info: &MapInfo) -> Option<String> {
     is_lost.then(|| format!("{} names no reference system, since the map's cannot be put as text", file.display()))
 }
 
+fn has_shape(feature: &Feature) -> bool {
+    feature.geometry.lines().next().is_some()
+}
+
 impl Features {
     #[doc(hidden)]
     pub fn new(info: &MapInfo) -> Result<Self> {
@@ -73,30 +62,65 @@ impl Features {
 
     /// For each `cost`, the polygons of the cells within it.
     pub fn isochrones(field: &Field, costs: &[f64], info: &MapInfo) -> Result<Self> {
+        Self::isochrones_by_zone(field, costs, (|_| 0, None), None, info)
+    }
+
+    /// With ids, each isochrone is split among the zones, and a function gives the zone of each cell that was reached.
+    #[doc(hidden)]
+    pub fn isochrones_by_zone(
+        field: &Field,
+        costs: &[f64],
+        (zone, ids): (impl Fn(usize) -> i32 + Sync, Option<&[Id]>),
+        most_threads: Option<usize>,
+        info: &MapInfo,
+    ) -> Result<Self> {
         let mut this = Self::new(info)?;
-        for &cost in costs {
-            if !(0.0..f64::INFINITY).contains(&cost) {
-                refuse!("the cost of an isochrone must be a number from 0, not {cost}");
-            }
-            let within =
-                memory::collect(FieldView::of(field).within(cost).map(|is_within| if is_within { 0 } else { -1 }))?;
-            this.add_areas(&within, &[json!({"cost": cost})])?;
+        let distances = field.distances();
+        if let Some(cost) = costs.iter().find(|&cost| !(0.0..f64::INFINITY).contains(cost)) {
+            refuse!("the cost of an isochrone must be a number from 0, not {cost}");
+        } else if field.shape() != this.shape {
+            refuse!("the field has {} cells, but the map has {}", field.shape(), this.shape);
         }
+        let mut areas = Vec::from_iter(costs.iter().map(|_| Vec::new()));
+        let trace = |(): &mut (), (&cost, areas): (&f64, &mut Vec<Feature>)| {
+            let reach = FieldView::of(field).reach_of(cost);
+            let label = |index: usize| if distances[index] <= reach { zone(index) } else { -1 };
+            *areas = match ids {
+                Some(ids) => this.areas(label, ids.len(), |zone| json!({"id": ids[zone], "cost": cost}))?,
+                None => this.areas(label, 1, |_| json!({"cost": cost}))?,
+            };
+            Ok::<(), Error>(())
+        };
+        threads::try_each(
+            threads::worth_starting(most_threads, distances.len()),
+            costs.iter().zip(&mut areas),
+            || Ok(()),
+            trace,
+        )?;
+        this.features = memory::collect(areas.into_iter().flatten().filter(|area| ids.is_none() || has_shape(area)))?;
         Ok(this)
     }
 
     /// For each `id`, the polygons of the cells that have its place in that list as their label, if there are any.
     pub fn catchments(labels: &[i32], ids: &[Id], info: &MapInfo) -> Result<Self> {
+        if labels.len() != info.shape.cells() || labels.iter().any(|&label| label >= ids.len() as i32) {
+            refuse!("there must be a label for each of {} cells, and an id for each label", info.shape);
+        }
+        Self::catchments_by_zone(|index| labels[index], ids, info)
+    }
+
+    #[doc(hidden)]
+    pub fn catchments_by_zone(zone: impl Fn(usize) -> i32, ids: &[Id], info: &MapInfo) -> Result<Self> {
         let mut this = Self::new(info)?;
-        this.add_areas(labels, &Vec::from_iter(ids.iter().map(|id| json!({"id": id}))))?;
-        this.features.retain(|feature| !matches!(&feature.geometry, Geometry::MultiPolygon(all) if all.is_empty()));
+        this.features = this.areas(zone, ids.len(), |zone| json!({"id": ids[zone]}))?;
+        this.features.retain(has_shape);
         Ok(this)
     }
 
-    /// Lines with `from`, `to` and `cost`. There is an id for each zone.
+    /// Lines with `from`, `to`, `cost` and `length`. There is an id for each zone.
     pub fn network(links: &[Link], ids: &[Id], map: &Map, info: &MapInfo) -> Result<Self> {
         let mut this = Self::new(info)?;
-        links.iter().for_each(|link| this.add_path(&link.path, map, ids.get(link.from), ids.get(link.to)));
+        links.iter().try_for_each(|link| this.add_path(&link.path, map, ids.get(link.from), ids.get(link.to)))?;
         Ok(this)
     }
 
@@ -105,43 +129,44 @@ impl Features {
     }
 
     #[doc(hidden)]
-    pub fn add_path(&mut self, path: &fewest::Path, map: &Map, from: Option<&Id>, to: Option<&Id>) {
-        self.add_line(path, map.globe().is_some(), [from, to]);
+    pub fn add_path(&mut self, path: &fewest::Path, map: &Map, from: Option<&Id>, to: Option<&Id>) -> Result<()> {
+        self.add_line(path, &Course::of(path, map)?, [from, to]);
+        Ok(())
     }
 
     /// On the globe it is cut at the date line, and else where it goes round a side.
-    pub(super) fn add_line(&mut self, path: &fewest::Path, is_on_globe: bool, ids: [Option<&Id>; 2]) {
-        let line = unbroken(path, self.shape);
+    pub(super) fn add_line(&mut self, path: &fewest::Path, course: &Course, ids: [Option<&Id>; 2]) {
+        let line = Vec::from_iter(unbroken(path, self.shape).into_iter().map(|position| course.middle(position)));
         let in_the_world = |line: &Line| line.iter().map(|&position| self.point(position)).collect::<Line>();
         let mut parts = match &self.world {
-            Some(world) if is_on_globe => {
+            Some(world) if course.is_on_globe => {
                 cut(&in_the_world(&line), 0, -180.0 / world.degrees_a_unit(), 360.0 / world.degrees_a_unit())
             }
             _ => on_the_map(&line, self.shape).iter().map(in_the_world).collect(),
         };
         let geometry =
             if parts.len() == 1 { Geometry::LineString(parts.remove(0)) } else { Geometry::MultiLineString(parts) };
-        let mut properties = json!({"cost": path.cost()});
+        let mut properties = json!({"cost": path.cost(), "length": course.lengths.last()});
         for (name, id) in ["from", "to"].into_iter().zip(ids).filter(|(_, id)| id.is_some()) {
             properties[name] = json!(id);
         }
         self.features.push(Feature { properties, geometry });
     }
 
-    /// A feature for each label from 0.
-    fn add_areas(&mut self, labels: &[i32], properties: &[Value]) -> Result<()> {
-        if labels.len() != self.shape.cells() || labels.iter().any(|&label| label >= properties.len() as i32) {
-            refuse!("there must be a label for each of {} cells, and an id for each label", self.shape);
-        }
-        let mut areas = memory::filled(properties.len(), Vec::new())?;
-        for Polygon { label, rings } in outlines(labels, self.shape)? {
+    /// A feature for each of so many labels from 0.
+    fn areas(
+        &self,
+        label: impl Fn(usize) -> i32,
+        count: usize,
+        properties: impl Fn(usize) -> Value,
+    ) -> Result<Vec<Feature>> {
+        let mut areas = memory::filled(count, Vec::new())?;
+        for Polygon { label, rings } in outlines(label, self.shape)? {
             memory::push(&mut areas[label], rings.iter().map(|ring| self.placed(ring)).collect::<Result<_>>()?)?;
         }
-        let features = properties.iter().cloned().zip(areas);
-        self.features.extend(
-            features.map(|(properties, polygons)| Feature { properties, geometry: Geometry::MultiPolygon(polygons) }),
-        );
-        Ok(())
+        let feature =
+            |(label, polygons)| Feature { properties: properties(label), geometry: Geometry::MultiPolygon(polygons) };
+        Ok(memory::collect(areas.into_iter().enumerate().map(feature))?)
     }
 
     /// Closed, and so that a shell runs against the clock.
@@ -155,12 +180,32 @@ impl Features {
         Ok(line)
     }
 
-    /// Writes the file.
+    /// Writes a GeoPackage if the file is a `.gpkg`, and else GeoJSON.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        write_whole(path.as_ref(), |file| self.encode(file))
+        let path = path.as_ref();
+        Self::check_replaceable(path)?;
+        write_whole(path, |file| self.encode_as(path, file))
     }
 
-    /// Writes the file's bytes to any stream.
+    /// Refuses a GeoPackage that is there already, if it holds more than writing it would replace.
+    #[doc(hidden)]
+    pub fn check_replaceable(path: &Path) -> Result<()> {
+        let checked: io::Result<()> = match extension(path).as_str() {
+            "gpkg" => with_feature!("geopackage", super::geopackage::check_replaceable(path)),
+            _ => Ok(()),
+        };
+        checked.map_err(|error| Error::from(error).in_file(path.display()))
+    }
+
+    pub(super) fn encode_as(&self, path: &Path, out: &mut impl Write) -> io::Result<()> {
+        let system = self.world.as_ref().map(|world| &world.system);
+        match extension(path).as_str() {
+            "gpkg" => with_feature!("geopackage", super::geopackage::write(out, path, &self.features, system)),
+            _ => self.encode(out),
+        }
+    }
+
+    /// Writes GeoJSON to any stream.
     pub fn write_to(&self, mut out: impl Write) -> Result<()> {
         self.encode(&mut out).map_err(Error::from)
     }
@@ -175,9 +220,9 @@ impl Features {
         writeln!(out)
     }
 
-    /// Whether a file's name says that it is GeoJSON.
+    /// Whether a file's name says that it holds features.
     #[doc(hidden)]
     pub fn suit(path: &Path) -> bool {
-        ["geojson", "json"].contains(&crate::files::extension(path).as_str())
+        ["geojson", "json", "gpkg"].contains(&extension(path).as_str())
     }
 }

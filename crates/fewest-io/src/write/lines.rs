@@ -2,11 +2,57 @@
 
 use std::io::{self, Write};
 
-use fewest::{Path, Shape};
+use fewest::internal::memory;
+use fewest::{Map, Path, Shape};
 
 use crate::MapInfo;
+use crate::error::Result;
 
 type Point = [f64; 2];
+
+/// What a path's map adds to its cells.
+#[derive(Debug)]
+pub struct Course {
+    pub(super) is_on_globe: bool,
+    /// From the cell that names an agent to its middle, along each axis.
+    to_middle: f64,
+    /// So far, at each position.
+    pub(super) lengths: Vec<f64>,
+    /// At each cell; empty if the map has none.
+    heights: Vec<f64>,
+}
+
+impl Course {
+    pub(super) fn of(path: &Path, map: &Map) -> Result<Self> {
+        let cells = if map.slope().is_some() { path.cells() } else { &[] };
+        Ok(Self {
+            is_on_globe: map.globe().is_some(),
+            to_middle: (map.size() - 1) as f64 / 2.0,
+            lengths: map.lengths_along(path)?,
+            heights: memory::collect(cells.iter().map(|&cell| map.height(cell).unwrap_or(f64::NAN)))?,
+        })
+    }
+
+    /// For a map that is not in memory, whose cells have some height and width at any row.
+    pub fn without_map(path: &Path, shape: Shape, is_on_globe: bool, spacing_at: impl Fn(f64) -> Point) -> Self {
+        let leg = |ends: &[Point]| {
+            let [tall, wide] = spacing_at(ends[0][0].midpoint(ends[1][0]));
+            (tall * (ends[1][0] - ends[0][0])).hypot(wide * (ends[1][1] - ends[0][1]))
+        };
+        let length = unbroken(path, shape).windows(2).map(leg).fold(0.0, |sum, leg| sum + leg);
+        Self { is_on_globe, to_middle: 0.0, lengths: vec![length], heights: Vec::new() }
+    }
+
+    pub(super) fn middle(&self, position: Point) -> Point {
+        position.map(|axis| axis + self.to_middle)
+    }
+
+    /// In percent, of the step to a cell.
+    fn grade(&self, cell: usize) -> f64 {
+        let since = |values: &[f64]| values[cell] - values[cell.saturating_sub(1)];
+        if since(&self.lengths) > 0.0 { 100.0 * since(&self.heights) / since(&self.lengths) } else { 0.0 }
+    }
+}
 
 /// The rows and columns that a path goes through on a flat map: its bends, if it has any.
 pub(super) fn positions(path: &Path) -> Vec<Point> {
@@ -71,16 +117,24 @@ pub(super) fn cut(line: &[Point], axis: usize, first: f64, period: f64) -> Vec<V
     parts.into_iter().map(|(_, part)| part).collect()
 }
 
-pub(super) fn write_csv(out: &mut impl Write, path: &Path, info: &MapInfo) -> io::Result<()> {
-    let layer = info.shape.layers().map_or("", |_| "layer,");
-    let world = info.georeference();
-    writeln!(out, "{layer}row,col{}", world.map_or("", |_| ",x,y"))?;
-    if layer.is_empty() {
-        positions(path).into_iter().try_for_each(|[row, col]| match world.map(|world| world.point_at([row, col])) {
-            Some([x, y]) => writeln!(out, "{row},{col},{x},{y}"),
-            None => writeln!(out, "{row},{col}"),
-        })
-    } else {
-        path.cells().iter().try_for_each(|cell| writeln!(out, "{cell}"))
+/// On a map with heights, it is a profile too.
+pub(super) fn write_csv(out: &mut impl Write, path: &Path, course: &Course, info: &MapInfo) -> io::Result<()> {
+    if info.shape.layers().is_some() {
+        writeln!(out, "layer,row,col")?;
+        return path.cells().iter().try_for_each(|cell| writeln!(out, "{cell}"));
     }
+    let world = info.georeference();
+    let profile = if course.heights.is_empty() { "" } else { ",distance,height,grade,cost" };
+    writeln!(out, "row,col{}{profile}", world.map_or("", |_| ",x,y"))?;
+    for (index, [row, col]) in positions(path).into_iter().enumerate() {
+        write!(out, "{row},{col}")?;
+        if let Some([x, y]) = world.map(|world| world.point_at(course.middle([row, col]))) {
+            write!(out, ",{x},{y}")?;
+        }
+        if let Some(height) = course.heights.get(index) {
+            write!(out, ",{},{height},{},{}", course.lengths[index], course.grade(index), path.costs()[index])?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
 }

@@ -6,10 +6,14 @@ mod canvas;
 pub(crate) mod draft;
 mod esri;
 pub(crate) mod features;
+mod geometry;
+#[cfg(feature = "geopackage")]
+mod geopackage;
 #[cfg(feature = "geotiff")]
 mod geotiff;
-mod lines;
+pub(crate) mod lines;
 mod outlines;
+pub(crate) mod paths;
 #[cfg(feature = "pictures")]
 mod pictures;
 #[cfg(feature = "pictures")]
@@ -37,7 +41,6 @@ use crate::files::{extension, with_feature};
 use crate::raster::formats::sidecars;
 use crate::write::whole::write_whole;
 use esri::Flip;
-use features::Features;
 
 const USUAL_NO_DATA: f64 = -9999.0;
 
@@ -269,114 +272,6 @@ impl<'a> FieldFile<'a> {
                 )
             }
         }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-enum PathFormat {
-    Csv,
-    GeoJson,
-    Png,
-}
-
-/// A file to write a path to, in the format that its extension names.
-///
-/// ```
-/// let map = fewest::Map::builder(fewest::Grid::new((1, 2), &[1, 1])?).build()?;
-/// let (file, path) = (std::env::temp_dir().join("fewest-example-path.csv"), map.path((0, 0), (0, 1))?.unwrap());
-/// fewest_io::PathFile::new(&file)?.write(&path, &map, &fewest_io::MapInfo::of_array(map.shape()))?;
-/// assert_eq!(std::fs::read_to_string(&file)?, "row,col\n0,0\n0,1\n");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Debug)]
-pub struct PathFile<'a> {
-    path: &'a Path,
-    format: PathFormat,
-    /// The cells that a picture shades.
-    zones: &'a [fewest::Cell],
-}
-
-impl<'a> PathFile<'a> {
-    /// Checks the extension, so that a wrong one is found before the search.
-    pub fn new(path: &'a Path) -> Result<Self> {
-        use PathFormat::*;
-        Ok(Self {
-            path,
-            format: choose(path, "path", &[("csv", Csv), ("geojson", GeoJson), ("json", GeoJson), ("png", Png)])?,
-            zones: &[],
-        })
-    }
-
-    /// Writes the file.
-    pub fn write(&self, path: &fewest::Path, map: &Map, info: &MapInfo) -> Result<()> {
-        self.write_many(&[path], map, info)
-    }
-
-    /// Writes the file's bytes to any stream, and touches no file system.
-    pub fn write_to(&self, mut out: impl Write, path: &fewest::Path, map: &Map, info: &MapInfo) -> Result<()> {
-        self.encode(&mut out, &[path], map, info).map_err(|error| Error::from(error).in_file(self.path.display()))
-    }
-
-    #[doc(hidden)]
-    pub fn write_many(&self, paths: &[&fewest::Path], map: &Map, info: &MapInfo) -> Result<()> {
-        write_whole(self.path, |file| self.encode(file, paths, map, info))
-    }
-
-    fn encode(&self, out: &mut impl Write, paths: &[&fewest::Path], map: &Map, info: &MapInfo) -> io::Result<()> {
-        match (self.format, paths) {
-            (PathFormat::Png, _) => {
-                flat(map.shape())?;
-                with_feature!("pictures", pictures::Picture::new(map, info).write_paths(out, paths, self.zones))
-            }
-            (_, [path]) => self.encode_line(out, path, map.globe().is_some(), info),
-            _ => Err(io::Error::other("this format holds one path")),
-        }
-    }
-
-    fn encode_line(
-        &self,
-        out: &mut impl Write,
-        path: &fewest::Path,
-        is_on_globe: bool,
-        info: &MapInfo,
-    ) -> io::Result<()> {
-        match self.format {
-            PathFormat::Csv => lines::write_csv(out, path, info),
-            PathFormat::GeoJson => {
-                let mut features = Features::new(info).map_err(|error| io::Error::other(error.to_string()))?;
-                features.add_line(path, is_on_globe, [None; 2]);
-                features.encode(out)
-            }
-            PathFormat::Png => Err(needs_map()),
-        }
-    }
-
-    #[doc(hidden)]
-    pub fn write_without_map(&self, path: &fewest::Path, is_on_globe: bool, info: &MapInfo) -> Result<()> {
-        write_whole(self.path, |file| self.encode_line(file, path, is_on_globe, info))
-    }
-
-    /// The cells that a picture shades.
-    #[doc(hidden)]
-    pub fn over_zones(self, zones: &'a [fewest::Cell]) -> Self {
-        Self { zones, ..self }
-    }
-
-    /// The file's path, if its format is GeoJSON.
-    #[doc(hidden)]
-    pub fn geojson(&self) -> Option<&Path> {
-        matches!(self.format, PathFormat::GeoJson).then_some(self.path)
-    }
-
-    /// A file for the links of a network, which a CSV cannot hold.
-    #[doc(hidden)]
-    pub fn of_network(path: &'a Path) -> Result<Self> {
-        use PathFormat::*;
-        Ok(Self {
-            path,
-            format: choose(path, "network", &[("geojson", GeoJson), ("json", GeoJson), ("png", Png)])?,
-            zones: &[],
-        })
     }
 }
 

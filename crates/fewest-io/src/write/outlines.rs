@@ -15,30 +15,42 @@ pub(super) type Ring = Vec<[u32; 2]>;
 const WAYS: [[i64; 2]; 4] = [[0, 1], [1, 0], [0, -1], [-1, 0]];
 /// From a cell's first corner to where its side that is followed in each of those ways begins.
 const BEGINNINGS: [[i64; 2]; 4] = [[0, 0], [0, 1], [1, 1], [1, 0]];
-const NO_PATCH: u32 = u32::MAX;
 
-#[derive(Clone, Default)]
 pub(super) struct Polygon {
     pub label: usize,
     /// The exterior ring comes first.
     pub rings: Vec<Ring>,
 }
 
-/// Labels below 0 have none.
-pub(super) fn outlines(labels: &[i32], shape: Shape) -> Allocated<Vec<Polygon>> {
-    let (patches, count) = Patches::of(labels, shape)?;
-    let mut polygons = memory::filled(count, Polygon::default())?;
-    // Every ring has an upper side of some cell.
-    let mut is_followed = memory::filled(labels.len(), false)?;
-    for index in 0..labels.len() {
-        let patch = patches.numbers[index];
-        let is_top = || index < shape.cols() || patches.numbers[index - shape.cols()] != patch;
-        if patch == NO_PATCH || is_followed[index] || !is_top() {
-            continue;
+/// Cells of one label that follow each other in a row.
+#[derive(Clone, Copy)]
+struct Run {
+    first: u32,
+    end: u32,
+    label: i32,
+    /// An earlier run of the same polygon; or itself, if it is the first.
+    parent: u32,
+}
+
+/// `label` gives that of a cell by its row-major index. Labels below 0 have no polygons.
+pub(super) fn outlines(label: impl Fn(usize) -> i32, shape: Shape) -> Allocated<Vec<Polygon>> {
+    let (mut runs, tops) = runs(&label, shape)?;
+    let mut polygons = Vec::new();
+    // The parent of each run becomes the number of its polygon.
+    for index in 0..runs.len() {
+        let Run { parent, label, .. } = runs[index];
+        if parent as usize == index {
+            runs[index].parent = polygons.len() as u32;
+            memory::push(&mut polygons, Polygon { label: label as usize, rings: Vec::new() })?;
+        } else {
+            runs[index].parent = runs[parent as usize].parent;
         }
-        let Polygon { label, rings } = &mut polygons[patch as usize];
-        *label = labels[index] as usize;
-        for ring in simple_rings(patches.border_from(index, &mut is_followed)?)? {
+    }
+    let mut is_followed = memory::zeros(shape.cells().div_ceil(64))?;
+    for Top { run, place } in tops {
+        let border = border_from(place.map(i64::from), &label, shape, &mut is_followed)?;
+        let rings = &mut polygons[runs[run as usize].parent as usize].rings;
+        for ring in if border.is_empty() { Vec::new() } else { simple_rings(border)? } {
             let place = if twice_the_area(&ring) > 0 { 0 } else { rings.len() };
             memory::reserve(rings, 1)?;
             rings.insert(place, ring);
@@ -47,71 +59,93 @@ pub(super) fn outlines(labels: &[i32], shape: Shape) -> Allocated<Vec<Polygon>> 
     Ok(polygons)
 }
 
-struct Patches {
-    shape: Shape,
-    numbers: Vec<u32>,
+/// The first cell of a stretch of a run that has another label above it. Every ring has one.
+struct Top {
+    run: u32,
+    place: [u32; 2],
 }
 
-impl Patches {
-    /// And how many there are.
-    fn of(labels: &[i32], shape: Shape) -> Allocated<(Self, usize)> {
-        let mut this = Self { shape, numbers: memory::filled(labels.len(), NO_PATCH)? };
-        let mut count = 0;
-        let mut open = std::collections::VecDeque::new();
-        for first in (0..labels.len()).filter(|&index| labels[index] >= 0) {
-            if this.numbers[first] != NO_PATCH {
+/// All runs in row-major order, each joined to those of its label that it touches above.
+fn runs(label: &impl Fn(usize) -> i32, shape: Shape) -> Allocated<(Vec<Run>, Vec<Top>)> {
+    let (mut runs, mut tops) = (Vec::<Run>::new(), Vec::new());
+    let mut labels = memory::zeros::<i32>(shape.cols())?;
+    let mut above = 0..0;
+    for row in 0..shape.rows() {
+        labels.iter_mut().zip(row * shape.cols()..).for_each(|(slot, index)| *slot = label(index));
+        let (first_of_row, mut end) = (runs.len(), 0);
+        for cells in labels.chunk_by(|a, b| a == b) {
+            let run = Run { first: end, end: end + cells.len() as u32, label: cells[0], parent: runs.len() as u32 };
+            end = run.end;
+            if run.label < 0 {
                 continue;
             }
-            this.numbers[first] = count;
-            open.push_back(first);
-            while let Some(index) = open.pop_front() {
-                let place = this.place(index);
-                for way in WAYS {
-                    let Some(next) = this.index(plus(place, way)) else { continue };
-                    if this.numbers[next] == NO_PATCH && labels[next] == labels[first] {
-                        this.numbers[next] = count;
-                        open.push_back(next);
+            memory::push(&mut runs, run)?;
+            above.start += runs[above.clone()].iter().take_while(|other| other.end <= run.first).count();
+            let mut uncovered = run.first;
+            for index in above.clone() {
+                let other = runs[index];
+                if other.first >= run.end {
+                    break;
+                } else if other.label == run.label {
+                    if uncovered < other.first {
+                        memory::push(&mut tops, Top { run: run.parent, place: [row as u32, uncovered] })?;
                     }
+                    uncovered = other.end;
+                    join(&mut runs, [index as u32, run.parent]);
                 }
             }
-            count += 1;
+            if uncovered < run.end {
+                memory::push(&mut tops, Top { run: run.parent, place: [row as u32, uncovered] })?;
+            }
         }
-        Ok((this, count as usize))
+        above = first_of_row..runs.len();
     }
+    Ok((runs, tops))
+}
 
-    fn place(&self, index: usize) -> [i64; 2] {
-        [index / self.shape.cols(), index % self.shape.cols()].map(|axis| axis as i64)
-    }
+fn join(runs: &mut [Run], two: [u32; 2]) {
+    let [a, b] = two.map(|mut run| {
+        while runs[run as usize].parent != run {
+            runs[run as usize].parent = runs[runs[run as usize].parent as usize].parent;
+            run = runs[run as usize].parent;
+        }
+        run
+    });
+    runs[a.max(b) as usize].parent = a.min(b);
+}
 
-    fn index(&self, [row, col]: [i64; 2]) -> Option<usize> {
-        let is_on_map = (row as usize) < self.shape.rows() && (col as usize) < self.shape.cols();
-        is_on_map.then(|| row as usize * self.shape.cols() + col as usize)
-    }
-
-    /// The corners where it turns, from a cell's upper side on.
-    fn border_from(&self, first: usize, is_followed: &mut [bool]) -> Allocated<Ring> {
-        let is_own =
-            |place: [i64; 2]| self.index(place).is_some_and(|index| self.numbers[index] == self.numbers[first]);
-        let mut corners = Vec::new();
-        let mut place = self.place(first);
-        let mut way = 0;
-        loop {
-            if let Some(index) = self.index(place).filter(|_| way == 0)
-                && std::mem::replace(&mut is_followed[index], true)
-            {
+/// The corners where a border turns, from a cell's upper side on; none if it has been followed already.
+fn border_from(
+    mut place: [i64; 2],
+    label: &impl Fn(usize) -> i32,
+    shape: Shape,
+    is_followed: &mut [u64],
+) -> Allocated<Ring> {
+    let index = |[row, col]: [i64; 2]| {
+        ((row as usize) < shape.rows() && (col as usize) < shape.cols())
+            .then(|| row as usize * shape.cols() + col as usize)
+    };
+    let own = index(place).map(label);
+    let is_own = |place: [i64; 2]| index(place).map(label) == own;
+    let mut corners = Vec::new();
+    let mut way = 0;
+    loop {
+        if let Some(index) = index(place).filter(|_| way == 0) {
+            let (word, bit) = (&mut is_followed[index / 64], 1 << (index % 64));
+            if std::mem::replace(word, *word | bit) & bit != 0 {
                 return Ok(corners);
             }
-            let ahead = plus(place, WAYS[way]);
-            let left = (way + 3) % 4;
-            let before = way;
-            (place, way) = match (is_own(ahead), plus(ahead, WAYS[left])) {
-                (false, _) => (place, (way + 1) % 4),
-                (true, beyond) if is_own(beyond) => (beyond, left),
-                (true, _) => (ahead, way),
-            };
-            if way != before {
-                memory::push(&mut corners, plus(place, BEGINNINGS[way]).map(|axis| axis as u32))?;
-            }
+        }
+        let ahead = plus(place, WAYS[way]);
+        let left = (way + 3) % 4;
+        let before = way;
+        (place, way) = match (is_own(ahead), plus(ahead, WAYS[left])) {
+            (false, _) => (place, (way + 1) % 4),
+            (true, beyond) if is_own(beyond) => (beyond, left),
+            (true, _) => (ahead, way),
+        };
+        if way != before {
+            memory::push(&mut corners, plus(place, BEGINNINGS[way]).map(|axis| axis as u32))?;
         }
     }
 }

@@ -1,13 +1,14 @@
 //! The places and the files of a map whose cells are never all in memory.
 
 use fewest::internal::memory;
-use fewest::{Cell, Globe, Grid, Map, Path, Shape};
-use fewest_io::internal::{ArrayMetadata, Result, lost_system};
-use fewest_io::{FieldFile, Layer, MapInfo, Message, PathFile, Reporter, Setting};
+use fewest::{Cell, Corners, Globe, Grid, Map, Model, Moves, Path, Shape};
+use fewest_io::internal::{Course, Result, Speeds, lost_system};
+use fewest_io::{FieldFile, Id, Layer, MapInfo, Message, PathFile, Reporter, Setting};
 use rustc_hash::FxHashMap;
 
 use super::writer::warn;
 use crate::load::Files;
+use crate::load::heights::{metres_upward, tell_of_heights};
 use crate::load::lengths::{Lengths, or_planar};
 use crate::options::Options;
 use crate::options::place::Place;
@@ -32,10 +33,13 @@ pub trait Chunks {
 /// All of a [`Scene`](crate::Scene) but its cells.
 #[doc(hidden)]
 pub struct ChunkedMap {
-    info: MapInfo,
+    pub(super) info: MapInfo,
     lengths: Lengths,
-    options: Options,
-    files: Files,
+    /// How many metres up a height of 1 is.
+    pub metres_upward: f64,
+    pub(super) options: Options,
+    pub(super) speeds: Option<Speeds>,
+    pub(super) files: Files,
 }
 
 /// The sources of a chunked field that are left after snapping and skipping.
@@ -48,13 +52,21 @@ pub struct ChunkedSources {
     pub start_costs: Vec<f64>,
     /// The index of each among the zones that were given.
     pub zones: Vec<usize>,
+    /// Of all the zones that were given.
+    pub ids: Vec<Id>,
 }
 
 impl ChunkedMap {
-    /// Of the options, it uses those of lengths and of ends.
-    pub fn new(shape: Shape, metadata: &ArrayMetadata, options: Options, files: Files) -> Result<Self> {
-        let info = metadata.info(shape)?;
-        let lengths = Lengths::of(&info, None, &options)?;
+    /// Of the options, it uses those of lengths, ends, classes and shapes.
+    pub fn new(
+        info: MapInfo,
+        heights: Option<&MapInfo>,
+        options: Options,
+        files: Files,
+        report: Reporter,
+    ) -> Result<Self> {
+        let options = options.with_implied();
+        let lengths = Lengths::of(&info, heights, &options)?;
         if lengths.distortion.is_some() {
             return Err(or_planar(
                 "its cells are far from their true size, which a chunked field cannot apply; reproject it, or compute it first",
@@ -62,7 +74,20 @@ impl ChunkedMap {
         } else if lengths.repeats_first_column {
             return Err(or_planar("it spans more than 360°; drop the column that comes twice"));
         }
-        Ok(Self { lengths, info, options, files })
+        heights.iter().try_for_each(|heights| tell_of_heights(heights, &info, report))?;
+        let metres_upward = heights.map_or(Ok(1.0), |heights| metres_upward(heights, &info, &options, report))?;
+        Ok(Self { speeds: options.read_speeds(&*files)?, lengths, metres_upward, info, options, files })
+    }
+
+    /// The moves, corners and model that it would have in memory.
+    pub fn defaults(&self) -> (Moves, Corners, Model) {
+        let (moves, corners, model) = self.info.defaults();
+        (moves, corners, self.options.model.unwrap_or(model))
+    }
+
+    /// The size of a cell along each axis, in the unit of its steps; empty if nothing tells it.
+    pub fn spacing(&self) -> &[f64] {
+        &self.lengths.spacing
     }
 
     pub fn info(&self) -> &MapInfo {
@@ -72,6 +97,16 @@ impl ChunkedMap {
     /// Where it lies on the globe, if it is measured there.
     pub fn globe(&self) -> Option<Globe> {
         self.lengths.globe
+    }
+
+    fn spacing_at(&self, row: f64) -> Vec<f64> {
+        let axes = if self.info.shape().layers().is_some() { 3 } else { 2 };
+        match (self.globe(), self.spacing()) {
+            (Some(globe), _) => globe.spacing_at(row).into(),
+            (None, []) => vec![1.0; axes],
+            (None, &[size]) => vec![size; axes],
+            (None, sizes) => sizes.into(),
+        }
     }
 
     fn locator(&self) -> Locator<'_> {
@@ -91,7 +126,7 @@ impl ChunkedMap {
         let options = &self.options;
         let locator = self.locator().of_ends(options, options.id.as_deref());
         let ground = ChunkedGround::new(self, locator, place, chunks)?;
-        let length_unit = (options.world == Some(true)).then_some(1.0);
+        let length_unit = (options.world == Some(true)).then_some(self.lengths.metres_a_unit.unwrap_or(1.0));
         let mut sources = Ends::new(Snapper { ground: &ground, locator, options, length_unit }, Role::Source)?;
         locator.visit(place, report, &mut |source| sources.add(source))?;
         sources.report(report);
@@ -102,6 +137,7 @@ impl ChunkedMap {
             cells,
             labels: numbering.labels()?,
             start_costs,
+            ids: numbering.zones.ids(),
             zones: memory::collect(numbering.zones_of_cells())?,
         })
     }
@@ -113,8 +149,10 @@ impl ChunkedMap {
     }
 
     pub fn save_path(&self, file: &PathFile, path: &Path, report: Reporter) -> Result<()> {
-        file.write_without_map(path, self.globe().is_some(), &self.info)?;
-        warn(file.geojson().and_then(|file| lost_system(file, &self.info)), report);
+        let spacing_at = |row: f64| self.spacing_at(row).last_chunk().copied().unwrap_or([1.0; 2]);
+        let course = Course::without_map(path, self.info.shape(), self.globe().is_some(), spacing_at);
+        file.write_without_map(path, &course, &self.info)?;
+        warn(file.of_features().and_then(|file| lost_system(file, &self.info)), report);
         Ok(())
     }
 }
@@ -130,7 +168,7 @@ struct ChunkedGround<'a> {
 impl<'a> ChunkedGround<'a> {
     fn new(map: &'a ChunkedMap, locator: Locator, place: &Place, chunks: &'a dyn Chunks) -> Result<Self> {
         let mut cells = Vec::new();
-        let mut needs_reading = map.options.snaps() || map.options.skip_walls;
+        let mut needs_reading = map.options.clamps();
         locator.visit(place, &mut drop, &mut |source| {
             needs_reading |= source.piece.is_some();
             Ok(memory::push(&mut cells, source.cell)?)
@@ -202,12 +240,6 @@ impl Ground for ChunkedGround<'_> {
     }
 
     fn spacing_of_row(&self, row: usize) -> Vec<f64> {
-        let axes = if self.map.info.shape().layers().is_some() { 3 } else { 2 };
-        match (self.map.globe(), &self.map.lengths.spacing[..]) {
-            (Some(globe), _) => globe.spacing_at(row as f64).into(),
-            (None, []) => vec![1.0; axes],
-            (None, &[size]) => vec![size; axes],
-            (None, sizes) => sizes.into(),
-        }
+        self.map.spacing_at(row as f64)
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use fewest::internal::memory;
 use fewest::{Cell, Field, Query};
 use fewest_io::Id;
-use fewest_io::internal::Result;
+use fewest_io::internal::{Result, refuse};
 
 use super::question::Question;
 use crate::options::Options;
@@ -21,6 +21,7 @@ pub struct SceneField {
     /// The label of each source cell; `None` if that is its own number.
     labels: Option<Vec<i32>>,
     is_inward: bool,
+    pub(super) most_threads: Option<usize>,
     /// Whether its question said that places are cells, whatever the map's are.
     pub(super) has_cell_places: bool,
 }
@@ -45,6 +46,7 @@ impl SceneField {
             numberings,
             labels,
             is_inward: options.inward,
+            most_threads: options.most_threads(),
             has_cell_places: options.world == Some(false),
         })
     }
@@ -67,6 +69,46 @@ impl SceneField {
     /// The id of each source zone, in order. A zone that has none is called by its number.
     pub fn ids(&self) -> Vec<Id> {
         self.numberings.starts.zones.ids()
+    }
+
+    /// Gives the index among the [`ids`](Self::ids) of a cell's nearest source, by the cell's row-major index; -1 if it was
+    /// not reached.
+    pub(super) fn zones(&self) -> Result<impl Fn(usize) -> i32 + Sync> {
+        let zone_of =
+            memory::collect([-1].into_iter().chain(self.numberings.starts.zones_of_cells().map(|zone| zone as i32)))?;
+        if zone_of.len() <= self.query.starts().len() {
+            refuse!("a unit that flees has no nearest source");
+        }
+        let labels = self.field.labels()?;
+        Ok(move |index: usize| zone_of[(labels[index] + 1) as usize])
+    }
+
+    /// Each zone whose cells all belong to other zones too, and were won by those; with one that won a cell.
+    pub(super) fn shadowed_zones(&self) -> Result<Vec<[usize; 2]>> {
+        let (zone_at, shape) = (self.zones()?, self.field.shape());
+        let sources = || {
+            self.query
+                .starts()
+                .iter()
+                .filter_map(|&cell| shape.index(cell))
+                .zip(self.numberings.starts.zones_of_cells())
+        };
+        let mut has_own_cell = memory::filled(self.numberings.starts.zones.len(), false)?;
+        sources()
+            .filter(|&(index, zone)| zone_at(index) == zone as i32)
+            .for_each(|(_, zone)| has_own_cell[zone] = true);
+        if !has_own_cell.contains(&false) {
+            return Ok(Vec::new());
+        }
+        let mut sorted = memory::collect(sources())?;
+        sorted.sort_unstable();
+        let mut shadowed =
+            memory::collect(sources().filter(|&(_, zone)| !has_own_cell[zone]).filter_map(|(index, zone)| {
+                let winner = usize::try_from(zone_at(index)).ok()?;
+                sorted.binary_search(&(index, winner)).is_ok().then_some([zone, winner])
+            }))?;
+        shadowed.dedup_by_key(|[zone, _]| *zone);
+        Ok(shadowed)
     }
 
     /// The field of [fleeing](Field::flee) from these sources.

@@ -1,8 +1,11 @@
 //! The scene, its questions and their answers: one method a question, with its fast path inside.
 
 pub(crate) mod chunked;
+pub(crate) mod chunked_layers;
 pub(crate) mod edit;
 pub(crate) mod field;
+mod obstacles;
+pub(crate) mod population;
 mod question;
 pub(crate) mod results;
 mod rules;

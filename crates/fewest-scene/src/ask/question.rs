@@ -219,6 +219,9 @@ impl<'a> QuestionBuilder<'a> {
             Some(Limit::Cost(cost)) => query = query.limit(cost),
             Some(Limit::Percent(percent)) => query = query.relative_limit(percent / 100.0),
         }
+        if let Some(slack) = options.slack.filter(|_| self.call == Call::Corridor) {
+            query = query.slack(slack);
+        }
         if let Some(threads) = options.threads {
             query = query.threads(threads);
         }

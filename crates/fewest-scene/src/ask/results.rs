@@ -96,12 +96,35 @@ pub struct Network {
     pub links: Vec<Route>,
     /// The cells of all zones.
     pub cells: Vec<Cell>,
+    /// If it was asked for: for each cell, the least over the links of the best path by way of it, less that link's cost.
+    pub corridors: Option<Corridor>,
+}
+
+/// Which zones of a network are linked.
+#[derive(Clone, Copy)]
+pub(super) enum Linking {
+    Tree,
+    Neighbours,
+    AllPairs,
 }
 
 impl Network {
-    pub(super) fn solve(map: &Map, query: &Query, starts: &Numbering, all_pairs: bool) -> Result<Self> {
+    /// With a slack, it has corridors.
+    pub(super) fn solve(
+        map: &Map,
+        query: &Query,
+        starts: &Numbering,
+        linking: Linking,
+        slack: Option<f64>,
+    ) -> Result<Self> {
         let (numbers, zones) = without_empty(starts.group(query.starts())?);
-        let links = if all_pairs { map.all_links(&zones, query) } else { map.network(&zones, query) }?;
+        let links = match linking {
+            Linking::Tree => map.network(&zones, query),
+            Linking::Neighbours => map.neighbour_links(&zones, query),
+            Linking::AllPairs => map.all_links(&zones, query),
+        }?;
+        let corridors = slack.map(|slack| map.corridors(&zones, &links, &query.clone().slack(slack))).transpose()?;
+        let corridors = corridors.map(|costs| Corridor { costs, ends: Vec::new() });
         let ids = starts.zones.ids();
         let route = |Link { from, to, path, .. }| {
             let ends = [numbers[from], numbers[to]];
@@ -121,7 +144,7 @@ impl Network {
                 memory::push(&mut cells, cell)?;
             }
         }
-        Ok(Self { links: memory::collect(links.into_iter().map(route))?, cells })
+        Ok(Self { links: memory::collect(links.into_iter().map(route))?, cells, corridors })
     }
 
     /// How many groups of zones its links leave apart.

@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
+use fewest::internal::memory;
 use fewest::{BestPaths, Cell, Map};
-use fewest_io::internal::{Result, counted, doubles, refuse, write_whole};
+use fewest_io::internal::{Result, counted, refuse, write_whole};
 use fewest_io::{Disk, MapInfo, Reporter};
 
 use super::edit::Edit;
@@ -73,7 +74,7 @@ impl Scene {
 
     /// The costs as they are now, in row-major order, and infinite for walls.
     pub fn costs(&self) -> Result<Vec<f64>> {
-        doubles(&self.map().grid()?)
+        Ok(self.map().grid()?.into_costs()?)
     }
 
     /// Begins a question under the options that the scene was opened with.
@@ -109,6 +110,8 @@ impl Scene {
         fn matrix(from, to) -> Matrix;
         /// The cheapest links that join all zones, or with `all_pairs` a link for every two.
         fn network(zones; all_pairs: bool) -> Network;
+        /// The same, with the mosaic of its links' corridors.
+        fn network_with_corridors(zones; all_pairs: bool) -> Network;
     }
 
     /// Writes answers to files.
@@ -159,15 +162,25 @@ impl Scene {
             refuse!("there are {} costs for {}", costs.len(), counted(cells.len(), "cell"));
         }
         let edits = cells.iter().zip(costs.iter().copied().cycle());
-        Ok(self.map_mut().set_many_with_progress(edits, callback(progress))?)
+        self.map_mut().set_many_with_progress(edits, callback(progress))?;
+        self.set_modes(cells.iter().copied(), edit)
     }
 
     /// Gives one cost to the rectangle with these opposite corners, both included.
     pub fn fill(&mut self, corner: Cell, opposite: Cell, edit: Edit, progress: Option<Progress>) -> Result<()> {
         match edit.costs(self.info())?[..] {
-            [cost] => Ok(self.map_mut().fill_with_progress(corner, opposite, cost, callback(progress))?),
+            [cost] => self.map_mut().fill_with_progress(corner, opposite, cost, callback(progress))?,
             ref costs => refuse!("a rectangle takes one cost, not {}", costs.len()),
         }
+        let between = |axis: fn(Cell) -> usize| axis(corner).min(axis(opposite))..=axis(corner).max(axis(opposite));
+        self.set_modes(between(Cell::row).flat_map(|row| between(Cell::col).map(move |col| Cell::new(row, col))), edit)
+    }
+
+    /// A class of the speeds brings its mode of travel. A plain cost leaves a cell's mode as it is.
+    fn set_modes(&mut self, cells: impl Iterator<Item = Cell> + Clone, edit: Edit) -> Result<()> {
+        let (Some(speeds), Edit::Values(classes)) = (&self.loaded.speeds, edit) else { return Ok(()) };
+        let modes = memory::collect(classes.iter().copied().map(speeds.modes()))?;
+        Ok(self.map_mut().set_travel_modes(cells.zip(modes.iter().copied().cycle()))?)
     }
 
     /// Adds a portal, or changes its cost; `None` removes it. A new one may have no end on a wall.
@@ -178,7 +191,7 @@ impl Scene {
         Ok(self.map_mut().set_portal(from, to, cost)?)
     }
 
-    /// Builds an index that makes paths and distances faster, until the next edit.
+    /// Builds an index that makes paths and distances faster. Edits may [drop](Map::set) it.
     pub fn prepare(&mut self, progress: Option<Progress>) -> Result<()> {
         self.map_mut().prepare_with_progress(callback(progress)).map_err(|error| self.loaded.name_in(error))
     }

@@ -6,17 +6,19 @@ use std::sync::Arc;
 
 use fewest::internal::memory;
 use fewest::{BestPaths, Cell, Map, Query};
-use fewest_io::internal::{Records, Result};
+use fewest_io::internal::{HAS_READERS, Records, Result};
 use fewest_io::{Error, Level, Message, Reporter, Setting};
 use web_time::Instant;
 
 use super::field::SceneField;
+use super::obstacles::why_no_path;
 use super::question::{Question, QuestionBuilder};
-use super::results::{Corridor, Matrix, Network};
+use super::results::{Corridor, Linking, Matrix, Network};
 use crate::diagnostics::explain::Log;
 use crate::diagnostics::{note, to_standard_error};
 use crate::load::LoadedMap;
 use crate::options::place::Place;
+use crate::options::types::Limit;
 use crate::options::{Call, Options};
 use crate::places::numbering::Route;
 
@@ -55,7 +57,8 @@ impl<'a> Search<'a> {
         Self { progress, ..self }
     }
 
-    /// Refuses starts or goals that name no cell. A program may ask about none, but a person means some.
+    /// For a person's question. A program may ask about no cells, but a person means some, and wants to know why there
+    /// is no path.
     pub fn needing_ends(self) -> Self {
         Self { needs_ends: true, ..self }
     }
@@ -73,12 +76,11 @@ impl<'a> Search<'a> {
     }
 
     fn path_under_options(mut self, from: &Place, to: &Place) -> Result<Option<Route>> {
-        let search = |map: &Map, query: &Query| map.searcher().path(query);
         let route = match self.plain_query(Call::Path, from, to)? {
-            Some(query) => self.run(&query, search)?.map(Route::from),
+            Some(query) => self.find_path(&query)?.map(Route::from),
             None => {
                 let Question { query, numberings } = self.question(Call::Path, from, to)?;
-                self.run(&query, search)?.map(|path| {
+                self.find_path(&query)?.map(|path| {
                     let is_snapped = numberings.starts.is_snapped_to(query.starts(), Some(path.start()))
                         || numberings.goals.is_snapped_to(query.goals(), path.reached().then(|| path.goal()));
                     let route = numberings.route(path, false);
@@ -91,6 +93,22 @@ impl<'a> Search<'a> {
             (self.report)(note(format_args!("no goal can be reached; the path ends at the closest cell, {end}")));
         }
         Ok(route)
+    }
+
+    fn find_path(&mut self, query: &Query) -> Result<Option<fewest::Path>> {
+        let path = self.run(query, |map, query| map.searcher().path(query))?;
+        if path.is_none() {
+            self.tell_why_no_path(query);
+        }
+        Ok(path)
+    }
+
+    /// That takes time for the whole map, which a program that asks often would not want.
+    #[cold]
+    fn tell_why_no_path(&mut self, query: &Query) {
+        if HAS_READERS && (self.needs_ends || self.options.explain) {
+            why_no_path(self.loaded, query).into_iter().for_each(|why| (self.report)(Level::Note.notice(why)));
+        }
     }
 
     /// The cost of a best path alone, which is quicker to find.
@@ -138,6 +156,15 @@ impl<'a> Search<'a> {
         let Question { query, .. } = self.question(Call::Corridor, &from.into(), &to.into())?;
         let costs = self.run(&query, |map, query| map.searcher().corridor(query))?;
         self.check_exact(costs.iter().copied())?;
+        if costs.iter().all(|cost| cost.is_infinite()) {
+            let empty = Message::new("the corridor is empty, since there is no path");
+            let has_limit = matches!(self.options.limit, Some(Limit::Cost(_)));
+            (self.report)(Level::Note.notice(if has_limit {
+                empty.then(" within ").hint("limit", Setting::Any)
+            } else {
+                empty
+            }));
+        }
         Ok(Corridor { costs, ends: memory::collect(query.starts().iter().chain(query.goals()).copied())? })
     }
 
@@ -177,9 +204,36 @@ impl<'a> Search<'a> {
     }
 
     /// The cheapest links that join all zones, or with `all_pairs` a link for every two.
-    pub fn network(mut self, zones: impl Into<Place>, all_pairs: bool) -> Result<Network> {
-        let Question { query, numberings } = self.question(Call::Network, &zones.into(), &Place::Unlisted)?;
-        let network = self.run(&query, |map, query| Network::solve(map, query, &numberings.starts, all_pairs))?;
+    pub fn network(self, zones: impl Into<Place>, all_pairs: bool) -> Result<Network> {
+        if self.options.slack.is_some() {
+            return Err(Message::option("slack").then(" needs ").hint("corridors", Setting::Any).refusal());
+        }
+        self.solve_network(&zones.into(), all_pairs, None)
+    }
+
+    /// The same, with the mosaic of its links' corridors.
+    pub fn network_with_corridors(self, zones: impl Into<Place>, all_pairs: bool) -> Result<Network> {
+        let slack = self.options.slack.unwrap_or(f64::INFINITY);
+        self.solve_network(&zones.into(), all_pairs, Some(slack))
+    }
+
+    fn solve_network(mut self, zones: &Place, all_pairs: bool, slack: Option<f64>) -> Result<Network> {
+        let linking = match (self.options.neighbours, all_pairs) {
+            (true, true) => {
+                return Err(Message::option("neighbours")
+                    .then(" cannot go with ")
+                    .hint("all_pairs", Setting::Any)
+                    .refusal());
+            }
+            (true, false) => Linking::Neighbours,
+            (false, true) => Linking::AllPairs,
+            (false, false) => Linking::Tree,
+        };
+        let Question { query, numberings } = self.question(Call::Network, zones, &Place::Unlisted)?;
+        let network = self.run(&query, |map, query| Network::solve(map, query, &numberings.starts, linking, slack))?;
+        if network.links.is_empty() && network.corridors.is_some() {
+            (self.report)(note("the corridors are empty, since there are no links"));
+        }
         self.check_exact([network.cost()])?;
         if let groups @ 2.. = network.groups(&numberings.starts) {
             (self.report)(

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use fewest::internal::memory;
 use fewest::{Grid, MapBuilder, Slope};
-use fewest_io::internal::{HAS_READERS, Records, Result, Role, Unit, fail, need_readers, quoted, refuse};
-use fewest_io::{Error, Level, MapInfo, Message, Raster, ReadOptions, Reporter, Resolver, Setting};
+use fewest_io::internal::{
+    Excerpt, HAS_READERS, Part, Records, Result, Role, Unit, fail, need_readers, quoted, refuse,
+};
+use fewest_io::{Error, Level, MapInfo, Message, ReadOptions, Reporter, Resolver, Setting};
 
 use super::lengths::unit_of_cells;
 use super::with;
@@ -27,29 +29,31 @@ impl Heights {
         files: &dyn Resolver,
         report: Reporter,
     ) -> Result<Self> {
-        if options.elevation_band.is_some() && !matches!(elevation, Elevation::File(_)) {
+        if map.shape().layers().is_some() {
+            refuse!("elevation is for flat maps");
+        } else if options.elevation_band.is_some() && !matches!(elevation, Elevation::File(_)) {
             return Err(has_no_use("elevation_band", "heights that have no bands"));
         }
-        let raster = match elevation {
+        let cells = Part::whole(map.shape());
+        let excerpt = match elevation {
             Elevation::Own => refuse!("these costs cannot be their own elevation"),
             Elevation::Heights(values) => {
                 let values = Arc::try_unwrap(values).or_else(|shared| memory::copy(&shared))?;
                 return Ok(Self { values, source: MapInfo::of_array(map.shape()) });
             }
-            Elevation::Raster(raster) => raster,
+            Elevation::Raster(_) if !HAS_READERS => refuse!("heights are numbers in this build"),
+            Elevation::Raster(raster) => Excerpt::of(raster),
             Elevation::File(path) => {
                 need_readers!();
                 let mut reading = ReadOptions::default();
-                reading.threads = options.threads.filter(|&threads| threads > 0);
+                reading.threads = options.most_threads();
                 reading.band = options.elevation_band;
                 reading.role = Role::Heights;
-                Raster::parse_with(&path, &files.read(&path)?, &reading, files)?.into()
+                Excerpt::read(&path, &reading, files, map, &cells)?
             }
         };
-        let values = raster.numbers_over(map)?;
-        let source = raster.info().clone();
-        source.warnings().iter().for_each(|note| report(Level::Note.about(source.name(), note.clone())));
-        Ok(Self { values, source })
+        tell_of_heights(excerpt.info(), map, report)?;
+        Ok(Self { values: excerpt.interpolated(map, &cells, options.most_threads())?, source: excerpt.info().clone() })
     }
 
     /// Gives a map these heights in metres, and the options of slopes.
@@ -61,10 +65,8 @@ impl Heights {
         files: &dyn Resolver,
         report: Reporter,
     ) -> Result<MapBuilder> {
-        let metres =
-            metres_a_height(&self.source, map, options, report).map_err(|error| error.in_file(self.source.name()))?;
-        let has_depths = self.source.georeference().is_some_and(|world| world.system().has_depths);
-        let upward = if has_depths { -metres } else { metres };
+        let upward = metres_upward(&self.source, map, options, report)?;
+        let metres = upward.abs();
         if upward != 1.0 {
             self.values.iter_mut().for_each(|height| *height *= upward);
         }
@@ -76,9 +78,26 @@ impl Heights {
     }
 }
 
+pub(crate) fn tell_of_heights(source: &MapInfo, map: &MapInfo, report: Reporter) -> Result<()> {
+    let notes = source.notes_over(
+        map,
+        "bilinearly, or by the mean where its cells are finer",
+        ", which has no heights and so is wall",
+    )?;
+    notes.into_iter().for_each(|note| report(Level::Note.about(source.name(), note)));
+    Ok(())
+}
+
+/// How many metres up a height of 1 is. Depths count downward.
+pub(crate) fn metres_upward(source: &MapInfo, map: &MapInfo, options: &Options, report: Reporter) -> Result<f64> {
+    let metres = metres_a_height(source, map, options, report).map_err(|error| error.in_file(source.name()))?;
+    Ok(if source.georeference().is_some_and(|world| world.system().has_depths) { -metres } else { metres })
+}
+
 /// Tobler's hours are the default on bare ground alone. Other costs could be in any unit, such as minutes a metre.
 pub(super) fn check_slope_is_plain(grid: &Grid, options: &Options) -> Result<()> {
-    if options.slope.is_some() || grid.single_cost() == Some(1.0) || grid.least_cost().is_infinite() {
+    let is_said = options.slope.is_some() || options.speeds.is_some() || options.travel_modes.is_some();
+    if is_said || grid.single_cost() == Some(1.0) || grid.least_cost().is_infinite() {
         return Ok(());
     }
     let slope = |name: &str| Setting::Text(name.into());

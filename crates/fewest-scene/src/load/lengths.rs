@@ -17,7 +17,7 @@ pub(crate) struct Lengths {
     pub repeats_first_column: bool,
     /// Set for a projection such as Mercator's that has all longitudes.
     wrap: Option<Wrap>,
-    /// What the file's lengths were multiplied by, so that slopes are in metres; `None` if they were not.
+    /// What the file's lengths were multiplied by, so that slopes and speeds are in metres; `None` if they were not.
     pub metres_a_unit: Option<f64>,
 }
 
@@ -49,9 +49,10 @@ impl Lengths {
         if !options.planar {
             this.measure_on_ground(info, options)?;
         }
-        if has_heights && !this.is_on_ground() {
+        if (has_heights || options.speeds.is_some()) && !this.is_on_ground() {
             if world.in_degrees() {
-                let cause = Message::new("slopes need cells in metres, and these are in degrees; give ");
+                let cause = Message::new(if has_heights { "slopes" } else { "speeds" })
+                    .then(" need cells in metres, and these are in degrees; give ");
                 return Err(cause.hint("spacing", Setting::Any).refusal());
             }
             this.metres_a_unit = unit_of_cells(info).map(|unit| unit.size);

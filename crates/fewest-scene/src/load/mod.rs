@@ -1,23 +1,26 @@
 //! From a file or an array, and the options of a map, to the engine's map and what its file said.
 
+pub(crate) mod burns;
 mod edges;
-mod heights;
+pub(crate) mod heights;
 pub(crate) mod lengths;
 mod overlays;
-mod reading;
+pub(crate) mod reading;
 pub(crate) mod snapshot;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use fewest::internal::memory;
 use fewest::{Grid, Map, MapBuilder, Model, Moves};
-use fewest_io::internal::Result;
+use fewest_io::internal::{Result, Speeds};
 use fewest_io::{Error, Level, MapInfo, Message, Raster, Reporter, Resolver, Setting};
 
 use crate::diagnostics::has_no_use;
 use crate::options::Options;
 use crate::places::locator::Locator;
 use crate::places::snapping::Snapper;
+use burns::Burns;
 use heights::Heights;
 use lengths::Lengths;
 use reading::Cells;
@@ -44,38 +47,45 @@ pub(crate) struct LoadedMap {
     pub info: MapInfo,
     /// Whether places are points in the map's own units, unless they or their question say otherwise.
     pub has_world_places: bool,
-    /// What the file's lengths were multiplied by, so that slopes are in metres.
+    /// What the file's lengths were multiplied by, so that slopes and speeds are in metres.
     metres_a_unit: f64,
-    files: Files,
+    /// If its costs come from speeds, and it has heights.
+    pub speeds: Option<Speeds>,
+    pub files: Files,
 }
 
 impl LoadedMap {
-    pub fn new(source: Source, mut options: Options, files: Files, report: Reporter) -> Result<Self> {
-        let Cells { grid, info, own_heights } = Cells::read(source, &mut options, &*files)?;
+    pub fn new(source: Source, options: Options, files: Files, report: Reporter) -> Result<Self> {
+        let mut options = options.with_implied();
+        let speeds = options.read_speeds(&*files)?;
+        let Cells { grid, info, own_heights, mut modes } = Cells::read(source, &mut options, speeds.as_ref(), &*files)?;
         let in_map = |error: Error| error.in_file(info.name());
         check(&info, &options).map_err(in_map)?;
         info.warnings().iter().for_each(|note| report(Level::Note.about(info.name(), note.clone())));
 
-        let is_own_elevation = own_heights.is_some();
+        if options.elevation.is_some() {
+            heights::check_slope_is_plain(&grid, &options).map_err(in_map)?;
+        }
+        let burns = Burns { info: &info, options: &options, speeds: speeds.as_ref(), files: &*files };
+        let grid = overlays::apply(grid, &mut modes, &burns, report)?;
         let heights = match options.elevation.take() {
             Some(elevation) => Some(Heights::read(elevation, &info, &options, &*files, report)?),
             None => own_heights.map(|values| Heights { values, source: info.clone() }),
         };
         let lengths = Lengths::of(&info, heights.as_ref().map(|heights| &heights.source), &options)?;
         let metres_a_unit = lengths.metres_a_unit.unwrap_or(1.0);
-        if heights.is_some() && !is_own_elevation {
-            heights::check_slope_is_plain(&grid, &options).map_err(in_map)?;
-        }
-        let grid = overlays::apply(grid, &info, &options, &*files, report)?;
         let mut builder =
             with_agent(with_steps(lengths.apply(info.builder(grid), &info), &options), &options, metres_a_unit);
         if let Some(heights) = heights {
             builder = heights.apply(builder, &info, &options, &*files, report)?;
         }
+        let speeds = speeds.filter(|_| !modes.is_empty());
+        let modes = options.travel_modes.as_deref().map(|modes| memory::copy(modes)).transpose()?.unwrap_or(modes);
+        builder = with(builder, Some(modes).filter(|modes| !modes.is_empty()), MapBuilder::travel_modes);
         let has_world_places = options.world == Some(true) && info.georeference().is_some();
         let map =
             edges::build(builder, Locator::new(&info, &*files, has_world_places), &options, report).map_err(in_map)?;
-        let mut loaded = Self { map, info, has_world_places, metres_a_unit, files };
+        let mut loaded = Self { map, info, has_world_places, metres_a_unit, speeds, files };
         options.index.iter().try_for_each(|index| loaded.load_index(index))?;
         Ok(loaded)
     }

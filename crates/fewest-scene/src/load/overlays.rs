@@ -2,43 +2,32 @@
 
 use std::path::Path;
 
-use fewest::Grid;
-
-use fewest_io::internal::{Format, Result, doubles, need_readers, occupancy_of, width_for};
+use fewest::{Grid, TravelMode};
+use fewest_io::internal::{Format, Result, need_readers, occupancy_of};
 use fewest_io::{Error, Level, MapInfo, Message, Raster, ReadOptions, Reporter, Resolver};
 
+use super::burns::Burns;
 use crate::options::Options;
-use crate::options::types::Shapes;
 
 /// As in nav2's own example: the darker a mask, the slower.
 const USUAL_SPEED_SCALE: [f64; 2] = [100.0, -1.0];
 const FULL_SPEED: f64 = 100.0;
 
-pub(super) fn apply(
-    grid: Grid,
-    info: &MapInfo,
-    options: &Options,
-    files: &dyn Resolver,
-    report: Reporter,
-) -> Result<Grid> {
-    let Options { barrier: barriers, burn: burns, keepout, speed_mask, speed_scale, .. } = options;
-    if barriers.is_empty() && burns.is_empty() && keepout.is_none() && speed_mask.is_none() {
+/// `modes` may be empty.
+pub(super) fn apply(grid: Grid, modes: &mut [TravelMode], burns: &Burns, report: Reporter) -> Result<Grid> {
+    let &Burns { info, options, files, .. } = burns;
+    let Options { barrier, burn, keepout, speed_mask, speed_scale, .. } = options;
+    if barrier.is_empty() && burn.is_empty() && keepout.is_none() && speed_mask.is_none() {
         return Ok(grid);
     }
     need_readers!();
     let shape = grid.shape();
-    let mut costs = doubles(&grid)?;
-    drop(grid);
-    let (moves, _, model) = info.defaults();
-    let burns = burns.iter().flat_map(|burn| burn.shapes.iter().map(|shapes| (shapes, burn.cost)));
-    for (shapes, cost) in burns.chain(barriers.iter().map(|shapes| (shapes, f64::INFINITY))) {
-        let shapes = match shapes {
-            Shapes::File(path) => fewest_io::Shapes::read(path, None, files)?,
-            Shapes::GeoJson(text) => fewest_io::Shapes::parse_with("", text.as_bytes(), None, files)?,
-        };
-        let width = width_for(options.moves.as_ref().unwrap_or(&moves), options.model.unwrap_or(model), cost);
-        shapes.burn_into(&mut costs, cost, width, info, report)?;
-    }
+    let mut costs = grid.into_costs()?;
+    burns.visit(report, &mut |run, (cost, mode)| {
+        costs[run.clone()].fill(cost);
+        modes.get_mut(run).unwrap_or_default().fill(mode);
+        Ok(())
+    })?;
     if let Some(path) = keepout {
         visit_mask(path, info, files, report, |index, least| costs[index] = costs[index].max(least))?;
     }

@@ -1,8 +1,8 @@
 //! A map as plain data, to pass to another process that runs the same release.
 
 use fewest::internal::memory;
-use fewest::{Cell, Distortion, Globe, Grid, Map, MapBuilder, Shape, Slope};
-use fewest_io::internal::{Result, doubles};
+use fewest::{Cell, Distortion, Globe, Grid, Map, MapBuilder, Shape, Slope, TravelMode};
+use fewest_io::internal::{Result, Speeds};
 use fewest_io::{Error, MapInfo};
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,8 @@ pub struct Snapshot {
     pub costs: ExactCosts,
     /// In row-major order.
     pub heights: Option<Vec<f64>>,
+    /// The code of each cell's mode of travel.
+    pub modes: Option<Vec<u8>>,
     /// A code for each cell of a map of letters.
     pub letters: Option<Vec<u8>>,
     /// The bytes of its index file.
@@ -36,14 +38,14 @@ fn cells(shape: Shape) -> impl Iterator<Item = Cell> {
 }
 
 impl ExactCosts {
-    fn of(grid: &Grid) -> Result<Self> {
+    fn of(grid: Grid) -> Result<Self> {
         let long =
             |cell| grid.cost(cell).map_or(Some(u64::MAX), |_| grid.whole_cost(cell).filter(|&cost| cost < u64::MAX));
         let would_round = |cell| grid.whole_cost(cell) >= Some(1 << f64::MANTISSA_DIGITS);
         if cells(grid.shape()).any(would_round) && cells(grid.shape()).all(|cell| long(cell).is_some()) {
             return Ok(Self::Longs(memory::collect(cells(grid.shape()).map(|cell| long(cell).unwrap_or(u64::MAX)))?));
         }
-        doubles(grid).map(Self::Doubles)
+        Ok(Self::Doubles(grid.into_costs()?))
     }
 }
 
@@ -79,18 +81,40 @@ struct Settings {
     wrap: Option<String>,
     has_world_places: bool,
     metres_a_unit: f64,
+    speeds: Option<Speeds>,
 }
 
 impl LoadedMap {
     pub fn snapshot(&self) -> Result<Snapshot> {
-        let &Self { ref map, ref info, has_world_places, metres_a_unit, files: _ } = self;
+        self.snapshot_with(|_| {})
+    }
+
+    /// A copy of the map without some of the options that close steps.
+    pub fn map_without(&self, options: &[&str]) -> Result<Map> {
+        let lift = |settings: &mut Settings| {
+            for &option in options {
+                match option {
+                    "max_climb" => settings.limits[0] = None,
+                    "max_drop" => settings.limits[1] = None,
+                    "max_slope" => settings.limits[2] = None,
+                    "slope" => (settings.slope, settings.slope_table) = (Some(Slope::None.to_string()), None),
+                    "size" => settings.size = 1,
+                    _ => settings.radius = 0.0,
+                }
+            }
+        };
+        Ok(Self::restore(Snapshot { index: None, ..self.snapshot_with(lift)? }, self.files.clone())?.map)
+    }
+
+    fn snapshot_with(&self, change: impl FnOnce(&mut Settings)) -> Result<Snapshot> {
+        let &Self { ref map, ref info, has_world_places, metres_a_unit, ref speeds, files: _ } = self;
         let shape = map.shape();
         let index = |cell| shape.index(cell).unwrap_or(0);
         let stored = |(from, to, cost): (Cell, Cell, f64)| (index(from), index(to), cost.to_bits());
         let pointing =
             |(_, wanted)| map.one_way().filter(|&(_, way)| way == wanted).map(|(cell, _)| index(cell)).collect();
         let (info, letters) = info.store()?;
-        let settings = Settings {
+        let mut settings = Settings {
             info,
             layers: shape.layers(),
             rows: shape.rows(),
@@ -115,18 +139,24 @@ impl LoadedMap {
             wrap: map.wrap().map(|wrap| wrap.to_string()),
             has_world_places,
             metres_a_unit,
+            speeds: speeds.clone(),
         };
+        change(&mut settings);
         let settings = serde_json::to_string(&settings).map_err(Error::invalid)?;
         Ok(Snapshot {
             settings,
-            costs: ExactCosts::of(&map.grid()?)?,
+            costs: ExactCosts::of(map.grid()?)?,
             heights: map.elevation()?,
+            modes: map.travel_modes()?.map(|modes| modes.into_iter().map(|mode| mode as u8).collect()),
             letters,
             index: map.index_bytes()?,
         })
     }
 
-    pub fn restore(Snapshot { settings, costs, heights, letters, index }: Snapshot, files: Files) -> Result<Self> {
+    pub fn restore(
+        Snapshot { settings, costs, heights, modes, letters, index }: Snapshot,
+        files: Files,
+    ) -> Result<Self> {
         let settings: Settings =
             serde_json::from_str(&settings).map_err(|_| Error::invalid("this map was stored by another release"))?;
         let shape: Shape = match settings.layers {
@@ -138,10 +168,12 @@ impl LoadedMap {
             ExactCosts::Longs(costs) => Grid::with_wall(shape, &costs, u64::MAX)?,
         };
         let builder = settings.with_edges(settings.with_steps(Map::builder(grid))?, shape)?;
-        let mut map = settings.with_slopes(with(builder, heights, MapBuilder::elevation))?.build()?;
+        let builder = settings.with_slopes(with(builder, heights, MapBuilder::elevation))?;
+        let modes = modes.map(|codes| Vec::from_iter(codes.into_iter().map(TravelMode::of_code)));
+        let mut map = with(builder, modes, MapBuilder::travel_modes).build()?;
         index.iter().try_for_each(|index| map.load_index(index))?;
-        let Settings { info, has_world_places, metres_a_unit, .. } = settings;
-        Ok(Self { map, info: MapInfo::restore(shape, &info, letters)?, has_world_places, metres_a_unit, files })
+        let Settings { info, has_world_places, metres_a_unit, speeds, .. } = settings;
+        Ok(Self { map, info: MapInfo::restore(shape, &info, letters)?, has_world_places, metres_a_unit, speeds, files })
     }
 }
 

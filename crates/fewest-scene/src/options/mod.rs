@@ -5,11 +5,11 @@ pub(crate) mod table;
 pub(crate) mod types;
 pub(crate) mod value;
 
-use fewest_io::internal::{Result, quoted};
+use fewest_io::internal::{Result, Speeds, need_readers, quoted};
 use fewest_io::{Error, Legend, Message, Resolver, Setting};
 pub use table::Options;
 use table::{DECLARATIONS, Name};
-use types::Kind;
+use types::{Kind, SpeedTable};
 use value::{OptionValue, Value};
 
 /// The kinds of call, which differ in the options that they take.
@@ -123,6 +123,11 @@ impl Declaration {
         if self.is_for(call) { Ok(()) } else { Err(self.refusal_by(call)) }
     }
 
+    /// Refuses it if an option that it excludes was given too.
+    pub fn check_beside(&self, is_given: impl Fn(&Self) -> bool) -> Result<()> {
+        self.excludes().find(|other| is_given(other)).map_or(Ok(()), |other| Err(self.refusal_beside(other.id.bit())))
+    }
+
     /// The options of which it needs one.
     pub fn needs(&self) -> impl Iterator<Item = &'static Self> {
         declarations_in(self.needs)
@@ -199,6 +204,37 @@ impl Options {
         self.legend.as_ref().map_or_else(|| Ok(Legend::default()), |text| Legend::named(&text.0, files))
     }
 
+    pub(crate) fn read_speeds(&self, files: &dyn Resolver) -> Result<Option<Speeds>> {
+        match &self.speeds {
+            None => Ok(None),
+            Some(SpeedTable::Rows(speeds)) => Ok(Some(speeds.clone())),
+            Some(SpeedTable::Csv(text)) => {
+                need_readers!();
+                Speeds::parse_table("".as_ref(), text.as_bytes()).map(Some)
+            }
+            Some(SpeedTable::File(path)) => {
+                need_readers!();
+                Speeds::parse_table(path, &files.read(path)?).map(Some)
+            }
+        }
+    }
+
+    /// Fills in the defaults that follow from other options: a step takes half its length at each cell's speed.
+    pub(crate) fn with_implied(mut self) -> Self {
+        self.model = self.model.or(self.speeds.as_ref().map(|_| fewest::Model::Mean));
+        self
+    }
+
+    /// The most threads; `None` for all cores.
+    pub(crate) fn most_threads(&self) -> Option<usize> {
+        self.threads.filter(|&threads| threads > 0)
+    }
+
+    /// Whether an end that is off the map is taken to its edge, there to be snapped or skipped.
+    pub(crate) fn clamps(&self) -> bool {
+        self.snaps() || self.skip_walls
+    }
+
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.given == 0
@@ -219,7 +255,7 @@ impl Options {
         if self.given & !TAKEN[Call::Map as usize] == 0 && self.threads.is_none() {
             return Ok(Self::new());
         }
-        let mut left = Self { globe: None, ..self.clone() };
+        let mut left = Self { globe: None, travel_modes: None, ..self.clone() };
         let of_map = self.given & TAKEN[Call::Map as usize] & !Name::threads.bit();
         for option in declarations_in(of_map) {
             left.store(option.id, OptionValue { option: option.name, value: &Value::Nothing })?;

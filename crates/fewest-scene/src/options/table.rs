@@ -2,18 +2,20 @@
 //!
 //! A declaration has the option's help, its name and its type; the calls that take it; the form of its value on a
 //! command line; and perhaps its default, the options of which it `needs` one, and those that it `excludes`.
-//! The command's flags and C's names are read from here. Python's and TypeScript's types and `docs/options.md` are
-//! written from here by `tests/generated.rs`.
+//! The command's flags and C's names are read from here. Python's and TypeScript's types, QGIS's parameters and
+//! `docs/options.md` are written from here by `tests/generated.rs`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use fewest::{Corners, Direction, Globe, Model, Moves, Wrap};
+use fewest::{Corners, Direction, Globe, Model, Moves, TravelMode, Wrap};
 use fewest_io::internal::{Result, Unit};
 use fewest_io::{MapFormat, Titles, Wall};
 
 use super::place::Place;
 use super::types::{
-    Arrows, Burn, Crs, Door, Elevation, LegendText, Limit, OptionType, Pairs, Run, Shapes, SlopeModel, Unknown,
+    Arrows, Burn, Crs, Door, Elevation, LegendText, Limit, OptionType, Pairs, Run, Shapes, SlopeModel, SpeedTable,
+    Unknown,
 };
 use super::value::{OptionValue, Value};
 use super::{Call, Declaration};
@@ -24,8 +26,9 @@ const PATH: u16 = Call::Path.bit();
 const BEST_PATHS: u16 = Call::BestPaths.bit();
 const FIELD: u16 = Call::Field.bit();
 const CORRIDOR: u16 = Call::Corridor.bit();
+const NETWORK: u16 = Call::Network.bit();
 const BATCHES: u16 = Call::Pairs.bit() | Call::Matrix.bit();
-const UNDER_RULES: u16 = PATH | BEST_PATHS | FIELD | BATCHES | Call::Network.bit();
+const UNDER_RULES: u16 = PATH | BEST_PATHS | FIELD | BATCHES | NETWORK;
 const QUESTIONS: u16 = UNDER_RULES | CORRIDOR;
 
 macro_rules! options {
@@ -47,6 +50,9 @@ macro_rules! options {
             /// For a chunk, the part of the globe that it lies on.
             #[doc(hidden)]
             pub globe: Option<Globe>,
+            /// For a chunk whose costs come from speeds, the mode of each cell.
+            #[doc(hidden)]
+            pub travel_modes: Option<Arc<Vec<TravelMode>>>,
             /// A bit for each option that was given, by its place among the declarations.
             pub(super) given: u128,
         }
@@ -115,7 +121,7 @@ options! {
         snap: bool, for QUESTIONS | CHUNKED, as "";
         /// Snap, but refuse an end that is farther than D from a free cell. D is in cells, or with `world` a length.
         snap_within: Option<f64>, for QUESTIONS | CHUNKED, as "D";
-        /// Drop the ends that are on walls, or too far from a free cell to be snapped.
+        /// Drop the ends that are on walls or off the map, or too far from a free cell to be snapped.
         skip_walls: bool, for QUESTIONS | CHUNKED, as "";
         /// Places are X,Y, and an agent's radius is a length, in the map's own units.
         world: Option<bool>, for MAP | QUESTIONS | CHUNKED, as "";
@@ -123,6 +129,10 @@ options! {
     "The search" {
         /// Whatever costs more is out of reach. For a corridor it may be a share of the best path, like 105%.
         limit: Option<Limit>, for QUESTIONS | CHUNKED, as "COST";
+        /// Keep only the cells of a corridor that are on paths which cost at most this much more than the best.
+        slack: Option<f64>, for CORRIDOR | NETWORK, as "COST";
+        /// Link each two zones whose catchments touch.
+        neighbours: bool, for NETWORK, as "";
         /// Walls for this question alone, such as other units. The starts are exempt.
         avoid: Place, for QUESTIONS, as "R,C|FILE";
         /// Measure the way from each cell to the sources, and not from them.
@@ -153,7 +163,9 @@ options! {
         /// text, maze, csv, json, npy, picture, geotiff, esri, movingai, ros, tiled or ldtk.
         format: Option<MapFormat>, for MAP, as "NAME", default "by its content";
         /// What letters or values mean, as in 'x=2,a-z=5,T=wall,@=start,$=goal,other=wall'; or a CSV of value,cost.
-        legend: Option<LegendText>, for MAP, as "LEGEND|FILE";
+        legend: Option<LegendText>, for MAP | CHUNKED, as "LEGEND|FILE";
+        /// A CSV of class,speed in km/h, and perhaps mode: walking, motorized or bicycling. Costs are then minutes.
+        speeds: Option<SpeedTable>, for MAP | CHUNKED, as "TABLE", excludes legend | slope;
         /// Which edges of a CSV map are titles. It is needed where a first row or column counts 0, 1, 2, …
         titles: Option<Titles>, for MAP, as "row|column|both|none", default "by its content";
         /// The number that is a wall, or none. It is needed when integers hold 0.
@@ -173,9 +185,10 @@ options! {
     }
     "Laid over the map" {
         /// Lines or polygons that become walls: a GeoJSON, a GeoPackage or a Shapefile.
-        barrier: Vec<Shapes>, for MAP, as "FILE";
-        /// Lines or polygons that get a cost. Later ones win, and barriers win over all.
-        burn: Vec<Burn>, for MAP, as "FILE:COST";
+        barrier: Vec<Shapes>, for MAP | CHUNKED, as "FILE";
+        /// Lines or polygons that get a cost, or each the class or the cost in a column. Later files win, and barriers
+        /// win over all.
+        burn: Vec<Burn>, for MAP | CHUNKED, as "FILE:COST|COLUMN";
         /// A ROS mask whose occupied cells are walls.
         keepout: Option<PathBuf>, for MAP, as "YAML";
         /// A ROS mask of speed limits: half the speed is twice the cost.

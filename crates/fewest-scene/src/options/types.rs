@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use fewest::{Corners, Direction, Model, Moves, Wrap};
-use fewest_io::internal::{Result, Unit};
+use fewest_io::internal::{Result, Speeds, Unit};
 use fewest_io::{MapFormat, Raster, Titles, Wall};
 
 use super::place::Place;
@@ -30,6 +30,7 @@ pub enum Kind {
     Moves,
     Wall,
     Legend,
+    Speeds,
     Crs,
     Shapes,
     Burns,
@@ -101,6 +102,7 @@ option_types! {
         Option<Moves> as Moves: |value| moves(value).map(Some);
         Option<Wall> as Wall: |value| wall(value).map(Some);
         Option<LegendText> as Legend: |value| legend(value).map(Some);
+        Option<SpeedTable> as Speeds: |value| speeds(value).map(Some);
         Option<Crs> as Crs: |value| Ok(Some(Crs(value.text()?)));
         Option<Elevation> as Elevation: |value| elevation(value).map(Some);
         Option<SlopeModel> as Slope: |value| slope(value).map(Some);
@@ -111,7 +113,7 @@ option_types! {
         Vec<f64> as Numbers: |value| value.numbers();
         Vec<String> as Texts: |value| value.items().map(OptionValue::text).collect();
         Vec<Shapes> as Shapes: shapes;
-        Vec<Burn> as Burns: |value| value.entries(|of, cost| Ok(Burn { shapes: shapes(of)?, cost: cost.cost()? }));
+        Vec<Burn> as Burns: |value| value.entries(|of, cost| Ok(Burn { shapes: shapes(of)?, value: burn_value(cost)? }));
         Vec<Pairs> as Pairs: |value| value.items().map(pairs).collect();
         Vec<Door> as Doors: doors;
     }
@@ -178,6 +180,31 @@ fn legend(value: OptionValue) -> Result<LegendText> {
     }))
 }
 
+#[derive(Clone, Debug)]
+pub(crate) enum SpeedTable {
+    File(PathBuf),
+    Csv(Arc<str>),
+    Rows(Speeds),
+}
+
+/// A table; or for each class its speed, or its speed and its mode.
+fn speeds(value: OptionValue) -> Result<SpeedTable> {
+    let row = |class: OptionValue, travel: OptionValue| match travel.items().collect::<Vec<_>>()[..] {
+        [speed] => Ok((class.text()?, speed.number()?, String::new())),
+        [speed, mode] => Ok((class.text()?, speed.number()?, mode.text()?)),
+        _ => Err(travel.invalid("for each class a speed, or a speed and a mode")),
+    };
+    match value.value {
+        Value::Place(Place::Text(csv)) => Ok(SpeedTable::Csv(csv.clone())),
+        Value::Text(_) | Value::Place(_) => value.file().map(SpeedTable::File),
+        _ => {
+            let mut speeds = Speeds::default();
+            value.entries(row)?.iter().try_for_each(|(class, speed, mode)| speeds.add(class, *speed, mode))?;
+            Ok(SpeedTable::Rows(speeds))
+        }
+    }
+}
+
 /// An EPSG code, or WKT.
 #[derive(Clone, Debug)]
 pub(crate) struct Crs(pub String);
@@ -200,7 +227,24 @@ fn shapes(value: OptionValue) -> Result<Vec<Shapes>> {
 #[derive(Clone, Debug)]
 pub(crate) struct Burn {
     pub shapes: Vec<Shapes>,
-    pub cost: f64,
+    pub value: BurnValue,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum BurnValue {
+    Number(f64),
+    Column(String),
+    /// A class or a cost for each feature.
+    Each(Vec<String>),
+}
+
+fn burn_value(value: OptionValue) -> Result<BurnValue> {
+    Ok(match value.value {
+        Value::Text(column) if column != "wall" => BurnValue::Column(column.clone()),
+        Value::Numbers(numbers) => BurnValue::Each(numbers.iter().map(ToString::to_string).collect()),
+        Value::List(_) => BurnValue::Each(value.items().map(OptionValue::text).collect::<Result<_>>()?),
+        _ => BurnValue::Number(value.cost()?),
+    })
 }
 
 /// Where a map's heights come from.

@@ -56,6 +56,7 @@ pub(crate) struct Ends<'a> {
     /// The distance and the note of the farthest snap.
     farthest_snap: Option<(f64, String)>,
     first_skipped: Option<String>,
+    skipped_off_map: usize,
 }
 
 impl<'a> Ends<'a> {
@@ -74,6 +75,7 @@ impl<'a> Ends<'a> {
             first_snaps: Vec::new(),
             farthest_snap: None,
             first_skipped: None,
+            skipped_off_map: 0,
         })
     }
 
@@ -124,14 +126,10 @@ impl<'a> Ends<'a> {
         } else {
             self.snapper.refusal(end, self.role.noun())
         };
-        let can_be_skipped = match refusal.kind() {
-            ErrorKind::OnWall => true,
-            ErrorKind::OffMap => options.snaps(),
-            _ => false,
-        };
-        if !(options.skip_walls && can_be_skipped) {
+        if !(options.skip_walls && matches!(refusal.kind(), ErrorKind::OnWall | ErrorKind::OffMap)) {
             return Err(refusal);
         }
+        self.skipped_off_map += usize::from(is_off_map);
         self.first_skipped.get_or_insert_with(|| end.to_string());
         Ok((end.cell, SnapOutcome::Skipped))
     }
@@ -158,7 +156,12 @@ impl<'a> Ends<'a> {
             }
         }
         if let Some(first) = &self.first_skipped {
-            let why = if self.snapper.options.snaps() { "with no free cell near" } else { "on walls" };
+            let why = match self.skipped_off_map {
+                _ if self.snapper.options.snaps() => "with no free cell near",
+                0 => "on walls",
+                off_map if off_map == self.count(SnapOutcome::Skipped) => "off the map",
+                _ => "on walls or off the map",
+            };
             report(note(format_args!(
                 "skipped {} of {} {why}, the first at {first}",
                 self.count(SnapOutcome::Skipped),

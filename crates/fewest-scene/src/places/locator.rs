@@ -6,7 +6,7 @@ use std::path::Path;
 use fewest::Cell;
 use fewest::internal::memory;
 use fewest_io::internal::{
-    Location, PlaceReader, Result, Visit, listed, need_readers, quoted, refuse, show_number, split_layer,
+    Location, PlaceReader, Result, Visit, listed, need_readers, quoted, refuse, show_number, split_marks,
 };
 use fewest_io::{Error, Level, MapInfo, Message, Reporter, Resolver};
 
@@ -33,9 +33,9 @@ impl<'a> Locator<'a> {
         Self { reader: PlaceReader { world, band: options.places_band, ..self.reader } }
     }
 
-    /// For the ends of a question, which may be off the map if they are going to be snapped.
+    /// For the ends of a question, which may be off the map if they are going to be snapped or skipped.
     pub fn of_ends(self, options: &Options, id: Option<&'a str>) -> Self {
-        Self { reader: PlaceReader { clamp: options.snaps(), id, ..self.reader } }
+        Self { reader: PlaceReader { clamp: options.clamps(), id, ..self.reader } }
     }
 
     #[inline]
@@ -125,7 +125,7 @@ impl<'a> Locator<'a> {
     fn visit_file(self, path: &Path, report: Reporter, visit: Visit) -> Result<()> {
         need_readers!();
         let mut is_empty = true;
-        self.reader.visit_file(path, &self.reader.resolver.read(split_layer(path).0)?, report, &mut |location| {
+        self.reader.visit_file(path, &self.reader.resolver.read(split_marks(path).0)?, report, &mut |location| {
             is_empty = false;
             visit(location)
         })?;

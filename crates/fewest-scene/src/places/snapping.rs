@@ -36,7 +36,7 @@ impl Snapper<'_> {
             (Some(point), Some(world)) => world.cell(point).is_err(),
             _ => end.given.iter().any(|&number| number < 0.0),
         };
-        info.shape().index(end.cell).is_none() || (self.options.snaps() && was_clamped())
+        info.shape().index(end.cell).is_none() || (self.options.clamps() && was_clamped())
     }
 
     /// The error is of the kind `OnWall` or `OffMap` if there is no free cell near enough.

@@ -14,6 +14,7 @@ use crate::space::moves::{Corners, Model, Moves};
 use crate::space::slopes::{Climbing, Heights, Slope};
 use crate::space::terrain::edging::{EdgeLists, check_fence};
 use crate::space::terrain::{Movement, Terrain};
+use crate::space::travel_mode::TravelMode;
 use crate::space::wrap::Wrap;
 
 /// The options of a [`Map`]. The defaults are 4 moves, no cut corners, the `enter` model and cells of size 1.
@@ -47,6 +48,7 @@ pub struct MapBuilder {
     model: Model,
     spacing: Option<Vec<f64>>,
     heights: Option<Vec<f64>>,
+    modes: Vec<TravelMode>,
     climbing: Climbing,
     footprint: Footprint,
     wrap: Option<Wrap>,
@@ -64,6 +66,7 @@ impl MapBuilder {
             model: Model::default(),
             spacing: None,
             heights: None,
+            modes: Vec::new(),
             climbing: Climbing::default(),
             footprint: Footprint::POINT,
             wrap: None,
@@ -118,6 +121,12 @@ impl MapBuilder {
         Self { climbing: Climbing { slope, ..self.climbing }, ..self }
     }
 
+    /// How each cell is crossed, in row-major order, in place of one [`slope`](Self::slope) for all. Costs are then
+    /// minutes a metre on the flat, and each cell's share of a step is timed by its own mode.
+    pub fn travel_modes(self, modes: impl Into<Vec<TravelMode>>) -> Self {
+        Self { modes: modes.into(), ..self.slope(Slope::ToblerRelative) }
+    }
+
     /// Closes each step that rises by more than this. No other step is closed with it.
     pub fn max_climb(self, height: f64) -> Self {
         Self { climbing: Climbing { max_climb: Some(height), ..self.climbing }, ..self }
@@ -163,6 +172,7 @@ impl MapBuilder {
             model,
             spacing,
             heights,
+            modes,
             climbing,
             footprint,
             wrap,
@@ -179,7 +189,11 @@ impl MapBuilder {
             heights.is_some() || climbing == Climbing::default(),
             "a choice of slope, and the limits on climbing, need an elevation"
         );
-        let heights = heights.map(|heights| Heights::over(&mut grid, heights, climbing)).transpose()?;
+        require!(
+            modes.is_empty() || footprint.size == 1,
+            "an agent with a size covers cells whose modes differ in what slope does to them; give it a radius"
+        );
+        let heights = heights.map(|heights| Heights::over(&mut grid, heights, modes, climbing)).transpose()?;
         let is_round = footprint.radius + footprint.clearance.distance > 0.0;
         let cell_size =
             if is_round && footprint.in_world_units { movement.one_cell_size(grid.shape())? } else { spacing };

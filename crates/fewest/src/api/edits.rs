@@ -15,6 +15,7 @@ use crate::plan::fields::repair_budget;
 use crate::space::base_costs::Edit;
 use crate::space::layout::At;
 use crate::space::terrain::Terrain;
+use crate::space::travel_mode::TravelMode;
 use crate::views::Views;
 
 /// An edit of more cells than this, and of more than one in so many of the map's, is made in a copy. It can then be
@@ -84,6 +85,24 @@ impl Map {
         callback: impl Fn(u64) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> Result<()> {
         self.set_watched(costs, &mut Progress::new(Some(&callback)))
+    }
+
+    /// Changes how cells are crossed, on a map that has [travel modes](crate::MapBuilder::travel_modes). That drops the
+    /// index, and a field's repair then takes as long as a new field.
+    pub fn set_travel_modes(&mut self, modes: impl Iterator<Item = (Cell, TravelMode)> + Clone) -> Result<()> {
+        let layout = *self.terrain.layout();
+        let known = self.terrain.slopes().map_or(&[][..], |slopes| slopes.modes());
+        require!(!known.is_empty(), "this map has no travel modes");
+        modes.clone().try_for_each(|(cell, _)| layout.locate(cell).map(drop))?;
+        if modes.clone().all(|(cell, mode)| known[layout.at(cell) as usize] == mode) {
+            return Ok(());
+        }
+        let terrain = Terrain::unshare(&mut self.terrain)?;
+        modes.for_each(|(cell, mode)| terrain.change_mode(layout.at(cell), mode));
+        terrain.finish_edits();
+        (self.views, self.index) = (Views::default(), None);
+        self.history.record_many();
+        Ok(())
     }
 
     fn fill_watched(&mut self, [corner, opposite]: [Cell; 2], cost: f64, progress: &mut Progress) -> Result<()> {

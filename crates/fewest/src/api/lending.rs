@@ -76,10 +76,9 @@ impl<'a> FieldView<'a> {
         Solved { distances: self.distances, ..self.field.solved() }
     }
 
-    /// For each cell, whether a [limit](crate::Query::limit) of this cost would keep it.
-    pub fn within(self, cost: f64) -> impl Iterator<Item = bool> {
-        let limit = Seed::limit(&self.field.sources.given, self.field.terrain.properties(), cost);
-        self.distances.iter().map(move |&distance| limit.admits(distance))
+    /// The greatest distance that a [limit](crate::Query::limit) of this cost would keep.
+    pub fn reach_of(self, cost: f64) -> f64 {
+        Seed::limit(&self.field.sources.given, self.field.terrain.properties(), cost).reach()
     }
 
     /// As [`Field::labels`].

@@ -26,6 +26,7 @@ use crate::space::moves::{Corners, Model, Moves};
 use crate::space::slopes::{Climbing, Slope};
 use crate::space::snap::snap;
 use crate::space::terrain::Terrain;
+use crate::space::travel_mode::TravelMode;
 use crate::space::wrap::Wrap;
 use crate::views::Views;
 use crate::views::regions::Regions;
@@ -224,6 +225,14 @@ impl Map {
         let mut heights = memory::copy(slopes.heights())?;
         self.terrain.layout().unpad(&mut heights);
         Ok(Some(heights))
+    }
+
+    /// A copy of the travel modes in row-major order, if there are any.
+    pub fn travel_modes(&self) -> Result<Option<Vec<TravelMode>>> {
+        let Some(slopes) = self.terrain.slopes().filter(|slopes| !slopes.modes().is_empty()) else { return Ok(None) };
+        let mut modes = memory::copy(slopes.modes())?;
+        self.terrain.layout().unpad(&mut modes);
+        Ok(Some(modes))
     }
 
     fn climbing(&self) -> Option<&Climbing> {

@@ -91,11 +91,8 @@ impl Map {
         if let TreeForm::Matrix = form {
             return self.links(zones, &spanning_forest(zones.len(), self.cheaper_ways(zones, query)?)?, query);
         }
-        require!(options.start_costs.is_empty(), "a network takes no starting costs");
-        let options = Options { inward: false, ..options.clone() };
-        let field = self.searcher().ask(&cells_of(zones)?, &options, |question| question.field())?;
-        let zone_of = zones.iter().zip(0..).flat_map(|(zone, number)| std::iter::repeat_n(number, size_of_zone(zone)));
-        let catchments = Catchments::of(field.solved(), &memory::collect(zone_of)?)?;
+        let field = self.field_of_zones(zones, options)?;
+        let catchments = catchments_of(zones, &field)?;
         let tree = spanning_forest(zones.len(), catchments.bridges()?)?;
         if let TreeForm::CatchmentsAndSearches = form {
             return self.links(zones, &tree, query);
@@ -110,6 +107,36 @@ impl Map {
         field
             .sources
             .search(&self.terrain, &self.views, |runner| tree.iter().map(|&bridge| link(runner, bridge)).collect())
+    }
+
+    /// A link for every two zones whose catchments touch, in the order of the zones. It goes the cheaper way, and may
+    /// pass through the catchment of a third.
+    pub fn neighbour_links(&self, zones: &[impl Zone], query: &Query) -> Result<Vec<Link>> {
+        let options = &query.options;
+        require!(options.rules.is_none(), "under rules, a cell's nearest zone depends on how it was reached");
+        let field = self.field_of_zones(zones, &Options { limit: None, ..options.clone() })?;
+        let mut bridges = catchments_of(zones, &field)?.bridges()?;
+        drop(field);
+        bridges.sort_unstable_by_key(|bridge| [bridge.from, bridge.to]);
+        if self.terrain.properties().is_symmetric && options.avoid.is_none() {
+            return self.links(zones, &bridges, query);
+        }
+        let both_ways = bridges.iter().flat_map(|&forth| [forth, Bridge { from: forth.to, to: forth.from, ..forth }]);
+        let mut links = self.links(zones, &memory::collect(both_ways)?, query)?;
+        links.dedup_by(|back, forth| {
+            let is_reverse = (back.from, back.to) == (forth.to, forth.from);
+            if is_reverse && is_cheaper(back.path.cost(), forth.path.cost()) {
+                std::mem::swap(back, forth);
+            }
+            is_reverse
+        });
+        Ok(links)
+    }
+
+    fn field_of_zones(&self, zones: &[impl Zone], options: &Options) -> Result<Field> {
+        require!(options.start_costs.is_empty(), "a network takes no starting costs");
+        let options = Options { inward: false, ..options.clone() };
+        self.searcher().ask(&cells_of(zones)?, &options, |question| question.field())
     }
 
     /// A link for every two zones that can be joined.
@@ -140,8 +167,7 @@ impl Map {
         require!(!query.options.closest, "a network links zones, not the cells that are closest to them");
         let costs = self.zone_matrix(zones, zones, query)?;
         let way = |from: usize, to: usize| costs[from * zones.len() + to].map(|cost| Bridge { from, to, cost });
-        // Ways that differ by rounding alone go from the earlier zone.
-        let cheaper = |forth: Bridge, back: Bridge| if back.cost * (1.0 + 1e-12) < forth.cost { back } else { forth };
+        let cheaper = |forth: Bridge, back: Bridge| if is_cheaper(back.cost, forth.cost) { back } else { forth };
         let pairs = (0..zones.len()).flat_map(|from| (from + 1..zones.len()).map(move |to| (from, to)));
         let ways: Allocated<_> =
             memory::collect(pairs.filter_map(|(a, b)| way(a, b).into_iter().chain(way(b, a)).reduce(cheaper)));
@@ -159,6 +185,16 @@ impl Map {
         };
         Ok(memory::collect(Batch::new(self, &query)?.each(chosen.len(), link)?.into_iter().flatten())?)
     }
+}
+
+/// Ways that differ by rounding alone go from the earlier zone.
+fn is_cheaper(back: f64, forth: f64) -> bool {
+    back * (1.0 + 1e-12) < forth
+}
+
+fn catchments_of<'a>(zones: &[impl Zone], field: &'a Field) -> Allocated<Catchments<'a>> {
+    let zone_of = zones.iter().zip(0..).flat_map(|(zone, number)| std::iter::repeat_n(number, size_of_zone(zone)));
+    Catchments::of(field.solved(), &memory::collect(zone_of)?)
 }
 
 /// The cell of a zone that has the least distance in a field, and that distance. Of equals, the first.

@@ -47,6 +47,7 @@ pub(super) struct Options {
     pub start_costs: Vec<f64>,
     pub limit: Option<f64>,
     pub relative_limit: Option<f64>,
+    pub slack: Option<f64>,
     pub inward: bool,
     pub rules: Option<Arc<Rules>>,
     pub avoid: Option<Arc<[Cell]>>,
@@ -72,10 +73,20 @@ impl Options {
 
     /// The limit as it was given, or else one that admits everything.
     pub fn limit(&self) -> Result<f64> {
-        require!(self.relative_limit.is_none(), "a limit that is relative to the best path is for corridors");
+        require!(
+            self.relative_limit.or(self.slack).is_none(),
+            "a limit that is relative to the best path is for corridors"
+        );
         let limit = self.limit.unwrap_or(f64::MAX);
         require!(limit >= 0.0, "the limit must be 0 or more, not {limit}");
         Ok(limit)
+    }
+
+    /// The slack of a corridor; infinite if none was given.
+    pub fn slack(&self) -> Result<f64> {
+        let slack = self.slack.unwrap_or(f64::INFINITY);
+        require!(slack >= 0.0, "the slack must be 0 or more, not {slack}");
+        Ok(slack)
     }
 
     pub fn batch_request(&self) -> BatchRequest {
@@ -135,6 +146,12 @@ impl Query {
     /// question refuses it.
     pub fn relative_limit(mut self, times: f64) -> Self {
         self.options.relative_limit = Some(times);
+        self
+    }
+
+    /// Leaves out of a corridor what costs over this much more than its best path. Any other question refuses it.
+    pub fn slack(mut self, cost: f64) -> Self {
+        self.options.slack = Some(cost);
         self
     }
 

@@ -17,6 +17,7 @@ use crate::base::tolerance::Limit;
 use crate::kernels::{Ends, Seed, sort_seeds};
 use crate::plan::run::{Cost, Runner};
 use crate::space::layout::At;
+use crate::space::terrain::properties::Sweepable;
 use crate::space::terrain::{SearchDirection, Terrain};
 use crate::states::rules::Rules;
 
@@ -100,14 +101,26 @@ impl<'a> Question<'a> {
         Ok(Some(path))
     }
 
-    /// For every cell, the cost of the best path by way of it.
-    pub fn corridor(&mut self, goals: &[Cell]) -> Result<Vec<f64>> {
+    /// The starts of a search back from some goals.
+    pub fn seeds_at(&self, goals: &[Cell]) -> Result<Vec<Seed>> {
         let mut seeds = memory::with_capacity(goals.len())?;
         for &goal in goals {
             seeds.push(Seed { at: self.map.terrain.end(goal)?, cost: 0.0 });
         }
         seeds.retain(|seed| self.terrain.is_free(seed.at));
         sort_seeds(&mut seeds);
+        Ok(seeds)
+    }
+
+    /// See [`Runner::sweep_near`].
+    pub fn sweep_near_starts(&mut self) -> Result<Option<Sweepable>> {
+        sort_seeds(&mut self.lists.starts);
+        self.runner.sweep_near(Ends { limit: self.limit, ..Ends::outward(&self.lists.starts) })
+    }
+
+    /// For every cell, the cost of the best path by way of it.
+    pub fn corridor(&mut self, goals: &[Cell]) -> Result<Vec<f64>> {
+        let seeds = self.seeds_at(goals)?;
         sort_seeds(&mut self.lists.starts);
         let limit = Seed::limit(&seeds, self.terrain.properties(), self.limit.reach());
         let rest =

@@ -71,13 +71,13 @@ impl<'a> Searcher<'a> {
     /// For every cell, in row-major order, the cost of the best path from a start to a goal by way of it.
     /// That is least along the best paths, and infinite beyond the limit.
     pub fn corridor(&mut self, query: &Query) -> Result<Vec<f64>> {
-        let options = Options { relative_limit: None, ..query.options.clone() };
-        let times = query.options.relative_limit;
+        let options = Options { relative_limit: None, slack: None, ..query.options.clone() };
+        let (times, slack) = (query.options.relative_limit, query.options.slack()?);
         require!(times.is_none_or(|times| times >= 1.0), "a relative limit must be 100% of the best path, or more");
         let mut costs = self.ask(&query.starts, &options, |question| question.corridor(&query.goals))?;
-        if let Some(times) = times {
+        if times.is_some() || slack.is_finite() {
             let best = costs.iter().copied().fold(f64::INFINITY, f64::min);
-            let limit = Limit::new((best * times).min(f64::MAX), Sums::Rounded);
+            let limit = Limit::new(times.map_or(f64::MAX, |times| best * times).min(best + slack), Sums::Rounded);
             costs.iter_mut().for_each(|cost| *cost = limit.clip(*cost));
         }
         Ok(costs)

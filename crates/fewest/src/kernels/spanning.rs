@@ -81,20 +81,22 @@ impl<'a> Catchments<'a> {
         Ok(())
     }
 
-    /// The cells from which a step forward in row-major order may lead to another catchment.
+    /// The cells from which a step may lead to another catchment. Where steps cost the same both ways, those forward in
+    /// row-major order are enough.
     fn borders(&self) -> Allocated<Vec<At>> {
         let layout = self.solved.terrain.layout();
-        let offsets: Vec<usize> =
-            self.solved.index_offsets(SearchDirection::Outward).filter_map(|offset| offset.try_into().ok()).collect();
+        let is_symmetric = self.solved.terrain.properties().is_symmetric;
+        let offsets: Vec<isize> =
+            self.solved.index_offsets(SearchDirection::Outward).filter(|&offset| offset > 0 || !is_symmetric).collect();
         let mut cells = Vec::new();
         for (run, first) in self.zones.chunks(RUN).zip((0..).step_by(RUN)) {
-            let ahead = |offset: usize| self.zones.get(first + offset..).unwrap_or_default();
+            let ahead = |offset: isize| self.zones.get(usize::wrapping_add_signed(first, offset)..).unwrap_or_default();
             if offsets.iter().all(|&offset| ahead(offset).get(..run.len()) == Some(run)) {
                 continue;
             }
             for (index, &zone) in run.iter().enumerate().filter(|&(_, &zone)| zone != NONE) {
                 let is_other = |&other: &i32| other != zone && other != NONE;
-                if offsets.iter().any(|&offset| ahead(offset).get(index).is_some_and(is_other)) {
+                if offsets.iter().any(|&offset| ahead(offset + index as isize).first().is_some_and(is_other)) {
                     memory::push(&mut cells, layout.at(layout.shape.cell(first + index)))?;
                 }
             }

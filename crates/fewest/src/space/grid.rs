@@ -181,6 +181,11 @@ impl Grid {
         self.range.least
     }
 
+    /// All costs in row-major order, and infinite for walls.
+    pub fn into_costs(self) -> Result<Vec<f64>> {
+        Ok(if let Costs::Doubles(costs) = self.costs { costs } else { self.costs.to_doubles()? })
+    }
+
     /// Makes walls of the cells at these indexes.
     pub(super) fn wall_up(&mut self, indexes: impl Iterator<Item = usize>) {
         indexes.for_each(|index| self.costs.set(index, f64::INFINITY));

@@ -20,5 +20,6 @@ pub(crate) mod snap;
 pub(crate) mod stagger;
 pub(crate) mod steps;
 pub(crate) mod terrain;
+pub(crate) mod travel_mode;
 pub(crate) mod turns;
 pub(crate) mod wrap;

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::grid::Grid;
 use super::layout::{At, Layout};
+use super::travel_mode::{MOST_COASTING, TravelMode, bicycling_factor};
 use crate::base::error::{Error, Result, require};
 use crate::base::memory::{self, Allocated};
 use crate::base::names::{by_name, name_of};
@@ -107,39 +108,50 @@ impl Climbing {
 /// The height of every cell, in row-major order. A *void*, which has none, is NaN.
 pub(crate) struct Heights {
     values: Vec<f64>,
+    /// Empty unless cells differ in what slope does to them.
+    modes: Vec<TravelMode>,
     climbing: Climbing,
 }
 
 impl Heights {
     /// Makes walls of the voids. That comes before all else that looks at walls, so they are walls like any other.
-    pub fn over(grid: &mut Grid, mut heights: Vec<f64>, climbing: Climbing) -> Result<Self> {
+    pub fn over(grid: &mut Grid, mut heights: Vec<f64>, modes: Vec<TravelMode>, climbing: Climbing) -> Result<Self> {
         let shape = grid.shape();
         require!(shape.layers().is_none(), "elevation is for flat maps");
         require!(heights.len() == shape.cells(), "a map of {shape} cells cannot have {} heights", heights.len());
+        require!([0, shape.cells()].contains(&modes.len()), "a map of {shape} cells cannot have {} modes", modes.len());
+        require!(modes.is_empty() || climbing.slope == Slope::ToblerRelative, "travel modes say what slope does");
         if heights.iter().any(|height| !height.is_finite()) {
             heights.iter_mut().filter(|height| !height.is_finite()).for_each(|height| *height = f64::NAN);
             grid.wall_up((0..heights.len()).filter(|&index| heights[index].is_nan()));
         }
-        Ok(Self { values: heights, climbing: climbing.checked()? })
+        Ok(Self { values: heights, modes, climbing: climbing.checked()? })
     }
 
     pub fn pad(self, layout: &Layout) -> Allocated<Slopes> {
-        let Self { values: mut heights, climbing } = self;
+        let Self { values: mut heights, mut modes, climbing } = self;
         layout.pad(&mut heights, 0.0)?;
+        if !modes.is_empty() {
+            layout.pad(&mut modes, TravelMode::Walking)?;
+        }
         let (units, least_factor) = match &climbing.slope {
+            _ if modes.contains(&TravelMode::Bicycling) => ([1.0; 2], 1.0 / MOST_COASTING),
+            _ if !modes.is_empty() => ([1.0; 2], walking_factor(BEST_SLOPE)),
             Slope::Tobler => ([FASTEST_PACE, KILOMETRES_A_METRE], 1.0),
             Slope::ToblerRelative => ([(-STEEPNESS * BEST_SLOPE.abs()).exp(), 1.0], 1.0),
             Slope::Naismith => ([LEVEL_PACE, KILOMETRES_A_METRE], 1.0),
             Slope::None => ([1.0; 2], 1.0),
             Slope::Table(rows) => ([1.0; 2], rows.iter().map(|&(_, factor)| factor).fold(f64::INFINITY, f64::min)),
         };
-        Ok(Slopes { heights, climbing, units, least_factor })
+        Ok(Slopes { heights, modes, climbing, units, least_factor })
     }
 }
 
 pub(crate) struct Slopes {
     /// In the padded layout.
     heights: Vec<f64>,
+    /// In the padded layout, or empty.
+    modes: Vec<TravelMode>,
     climbing: Climbing,
     /// What every step's cost is multiplied by, one after the other.
     units: [f64; 2],
@@ -151,6 +163,18 @@ impl Slopes {
         &self.heights
     }
 
+    pub fn modes(&self) -> &[TravelMode] {
+        &self.modes
+    }
+
+    /// For a map that has modes.
+    pub fn set_mode(&mut self, at: At, mode: TravelMode) {
+        self.modes[at as usize] = mode;
+        if mode == TravelMode::Bicycling {
+            self.least_factor = 1.0 / MOST_COASTING;
+        }
+    }
+
     pub fn climbing(&self) -> &Climbing {
         &self.climbing
     }
@@ -159,15 +183,14 @@ impl Slopes {
         self.heights[at as usize].is_nan()
     }
 
-    /// What a step comes to whose cost would otherwise be `flat_cost`.
     #[inline(always)]
-    pub fn apply(&self, flat_cost: f64, from: At, to: At, length: f64) -> f64 {
-        self.times(flat_cost, self.factor(self.heights[to as usize] - self.heights[from as usize], length))
+    pub fn rise(&self, from: At, to: At) -> f64 {
+        self.heights[to as usize] - self.heights[from as usize]
     }
 
-    /// Infinite if the step is closed.
+    /// Infinite if the step is closed. `paid` is asked only if the map has modes.
     #[inline(always)]
-    pub fn factor(&self, rise: f64, length: f64) -> f64 {
+    pub fn factor(&self, rise: f64, length: f64, paid: impl FnOnce() -> PaidCells) -> f64 {
         // An agent that breaks into a void goes on the level.
         let rise = if rise.is_nan() { 0.0 } else { rise };
         let slope = rise / length;
@@ -177,6 +200,7 @@ impl Slopes {
             return f64::INFINITY;
         }
         match kind {
+            _ if !self.modes.is_empty() => factor_by_modes(slope, paid()).max(self.least_factor),
             Slope::Tobler | Slope::ToblerRelative => {
                 (STEEPNESS * (slope - BEST_SLOPE).abs()).min(GREATEST_EXPONENT).exp()
             }
@@ -198,8 +222,40 @@ impl Slopes {
     }
 
     pub fn try_clone(&self) -> Allocated<Self> {
-        Ok(Self { heights: memory::copy(&self.heights)?, climbing: self.climbing.clone(), ..*self })
+        Ok(Self {
+            heights: memory::copy(&self.heights)?,
+            modes: memory::copy(&self.modes)?,
+            climbing: self.climbing.clone(),
+            ..*self
+        })
     }
+}
+
+/// The cost and the mode of each cell that a step pays for: its ends, and the two that a long step crosses. Those that
+/// it does not pay for are [`UNPAID`]. Each of the two pairs may be in either order.
+pub(crate) type PaidCells = [(f64, TravelMode); 4];
+pub(crate) const UNPAID: (f64, TravelMode) = (0.0, TravelMode::Motorized);
+
+#[inline(always)]
+fn walking_factor(slope: f64) -> f64 {
+    (STEEPNESS * ((slope - BEST_SLOPE).abs() - BEST_SLOPE.abs())).min(GREATEST_EXPONENT).exp()
+}
+
+/// The mean of the cells' own factors, each weighted by its cost.
+#[inline]
+fn factor_by_modes(slope: f64, paid: PaidCells) -> f64 {
+    let walking = if paid.iter().any(|&(_, mode)| mode == TravelMode::Walking) { walking_factor(slope) } else { 1.0 };
+    let sum = |[a, b, c, d]: [f64; 4]| (a + b) + (c + d);
+    let total = sum(paid.map(|(cost, _)| cost));
+    if total == 0.0 || total == f64::INFINITY {
+        return 1.0;
+    }
+    let on_slope = |(cost, mode): (f64, TravelMode)| match mode {
+        TravelMode::Walking => cost * walking,
+        TravelMode::Motorized => cost,
+        TravelMode::Bicycling => cost * bicycling_factor(cost, slope),
+    };
+    sum(paid.map(on_slope)) / total
 }
 
 fn look_up(rows: &[(f64, f64)], percent: f64) -> f64 {

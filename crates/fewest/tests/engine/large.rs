@@ -54,7 +54,9 @@ fn every_method_agrees_with_the_oracle_past_2_to_the_21_and_22_cells() {
                 }
             }
         }
-        assert_ran(crate::methods::over_cells());
+        // Those two are for small maps, and for volumes.
+        let suits_large_maps = |name: &&str| !name.ends_with("by rows") && *name != "brick sweeps";
+        assert_ran(crate::methods::over_cells().filter(suits_large_maps));
     }
 }
 

@@ -23,5 +23,6 @@ mod smooth;
 mod steering;
 mod stops;
 mod tiles;
+mod travel_modes;
 mod worlds;
 mod zones;

@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
-use fewest::{Cell, Corners, Direction, Grid, Map, MapBuilder, Model, Moves, Path, Shape, Slope, Stagger, Wrap};
+use fewest::{
+    Cell, Corners, Direction, Grid, Map, MapBuilder, Model, Moves, Path, Shape, Slope, Stagger, TravelMode, Wrap,
+};
 
 pub const WALL: f64 = f64::INFINITY;
 pub type Point = [i64; 3];
@@ -30,6 +32,8 @@ pub struct Climbing {
     pub slope: Slope,
     /// The most climb, drop and slope.
     pub most: [Option<f64>; 3],
+    /// For each cell, in place of `slope`; or none.
+    pub modes: Vec<TravelMode>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -107,7 +111,10 @@ impl World {
         builder = climb.into_iter().fold(builder, MapBuilder::max_climb);
         builder = drop.into_iter().fold(builder, MapBuilder::max_drop);
         builder = slope.into_iter().fold(builder, MapBuilder::max_slope);
-        builder.elevation(heights).slope(self.climbing.slope.clone())
+        match &self.climbing.modes[..] {
+            [] => builder.elevation(heights).slope(self.climbing.slope.clone()),
+            modes => builder.elevation(heights).travel_modes(modes),
+        }
     }
 
     pub fn cell(&self, at: Point) -> Cell {
@@ -299,6 +306,12 @@ impl World {
         let rise = |heights: &Vec<f64>| heights[self.index(to).unwrap()] - heights[self.index(from).unwrap()];
         match self.heights.as_ref().map_or(1.0, |heights| self.climbing.factor(rise(heights), length)) {
             WALL => WALL,
+            _ if !self.climbing.modes.is_empty() => {
+                let paid = if self.model == Model::Mean { crossed } else { vec![to] };
+                let slope = rise(self.heights.as_ref().unwrap()) / length;
+                let pace = |&at: &Point| pace(self.climbing.modes[self.index(at).unwrap()], self.cost(at), slope);
+                length * paid.iter().map(pace).sum::<f64>() / paid.len() as f64
+            }
             factor => factor * length * if self.model == Model::Mean { mean } else { self.cost(to) },
         }
     }
@@ -403,5 +416,25 @@ impl Climbing {
             }
             _ => 1.0,
         }
+    }
+}
+
+/// Minutes a metre on a slope. A rider's speed is found by bisection.
+fn pace(mode: TravelMode, flat_pace: f64, slope: f64) -> f64 {
+    let power = |speed: f64, angle: f64| {
+        speed * (90.0 * 9.81 * (0.012 * angle.cos() + angle.sin()) + 0.5 * 1.225 * 0.45 * speed * speed)
+    };
+    match mode {
+        TravelMode::Walking => flat_pace * (3.5 * ((slope + 0.05).abs() - 0.05)).exp(),
+        TravelMode::Bicycling => {
+            let flat_speed = 1.0 / (60.0 * flat_pace);
+            let (mut low, mut high) = (0.0f64, 2.0 * flat_speed);
+            for _ in 0..64 {
+                let middle = low.midpoint(high);
+                *(if power(middle, slope.atan()) < power(flat_speed, 0.0) { &mut low } else { &mut high }) = middle;
+            }
+            1.0 / (60.0 * high)
+        }
+        _ => flat_pace,
     }
 }

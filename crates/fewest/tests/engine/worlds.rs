@@ -89,7 +89,7 @@ pub fn any_globe(rng: &mut Rng, shape: Shape) -> [f64; 3] {
 pub fn any_climbing(rng: &mut Rng) -> Climbing {
     let table = Slope::Table(vec![(-9.0, 3.0), (0.0, 0.5), (2.0, 1.0), (7.0, 4.0)]);
     let slope = pick(rng, &[Slope::Tobler, Slope::ToblerRelative, Slope::Naismith, Slope::None, table]);
-    Climbing { slope, most: [0.05, 0.07, 6.0].map(|most| (rng.u8(..4) == 0).then_some(most)) }
+    Climbing { slope, most: [0.05, 0.07, 6.0].map(|most| (rng.u8(..4) == 0).then_some(most)), modes: Vec::new() }
 }
 
 pub fn any_point(rng: &mut Rng, world: &World) -> Point {

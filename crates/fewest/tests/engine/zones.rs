@@ -1,6 +1,8 @@
 //! Steps on the globe, and the costs and links between zones.
 
-use fewest::{Cell, Error, Query};
+use std::collections::BTreeSet;
+
+use fewest::{Cell, Error, Link, Model, Moves, Query};
 
 use crate::methods::every_way;
 use crate::oracle::*;
@@ -108,4 +110,55 @@ fn a_relative_limit_is_for_corridors() {
     let query = Query::from_any([(0, 0)]).to_any([(0, 4)]).relative_limit(1.5);
     assert_eq!(map.searcher().corridor(&query).unwrap()[4..], [4.0, 6.0, WALL]);
     assert!(matches!(map.searcher().path(&query), Err(Error::Invalid(why)) if why.contains("corridors")));
+}
+
+#[test]
+fn links_between_neighbours_and_their_corridors_agree_with_the_oracle() {
+    for_seeds(120, |seed, rng| {
+        let world = if seed % 3 == 0 {
+            let model = pick(rng, &[Model::Enter, Model::Mean]);
+            World { moves: Moves::Eight, model, ..scatter(rng, (70, 95).into(), |rng| 1.0 + 3.0 * rng.f64()) }
+        } else {
+            any_world(rng)
+        };
+        let (map, free) = (world.map(), world.free_cells());
+        let zones: Vec<Vec<Cell>> = (0..rng.usize(1..7)).map(|_| vec![pick(rng, &free), pick(rng, &free)]).collect();
+        let [outward, inward] = [false, true]
+            .map(|way| Vec::from_iter(zones.iter().map(|zone| world.distances_either_way(&from_zero(zone), way))));
+        let at = |cell: Cell| world.shape.index(cell).unwrap();
+        let cost = |a: usize, b: usize| zones[b].iter().map(|&cell| outward[a][at(cell)]).fold(WALL, f64::min);
+        let links = map.neighbour_links(&zones, &Query::default()).unwrap();
+        for link in &links {
+            let best = cost(link.from, link.to).min(cost(link.to, link.from));
+            world.check_path(Some(&link.path), &from_zero(&zones[link.from]), &zones[link.to], best, seed);
+        }
+
+        let labels = map.field(zones.concat()).unwrap().labels().unwrap().to_vec();
+        let mut touching = BTreeSet::new();
+        for &cell in free.iter().filter(|&&cell| labels[at(cell)] >= 0) {
+            let steps = world.offsets().into_iter().map(|offset| plus(point(cell), offset));
+            let open = steps.filter(|&to| world.step(point(cell), to) < WALL).map(|to| world.index(to).unwrap());
+            let portals = world.edges.portals.iter().filter(|portal| portal.0 == point(cell));
+            let beyond = portals.map(|portal| world.index(portal.1).unwrap()).filter(|&to| labels[to] >= 0);
+            touching.extend(open.chain(beyond).map(|to| [labels[at(cell)] / 2, labels[to] / 2]));
+        }
+        touching.extend((0..).zip(zones.concat()).map(|(source, cell)| [source / 2, labels[at(cell)] / 2]));
+        let pair = |[a, b]: [i32; 2]| (a != b).then_some([a.min(b), a.max(b)]);
+        let linked = Vec::from_iter(links.iter().filter_map(|link| pair([link.from as i32, link.to as i32])));
+        assert_eq!(linked, Vec::from_iter(BTreeSet::from_iter(touching.into_iter().filter_map(pair))), "{seed}");
+
+        let slack = pick(rng, &[WALL, 0.37, 17.3]);
+        let mosaic = map.corridors(&zones, &links, &Query::default().slack(slack)).unwrap();
+        let rounding = 1e-9 * links.iter().map(|link| link.path.cost()).fold(1.0, f64::max);
+        for (index, &found) in mosaic.iter().enumerate() {
+            let detour = |link: &Link| outward[link.from][index] + inward[link.to][index] - link.path.cost();
+            let least = links.iter().map(detour).fold(WALL, f64::min);
+            let is_right = if found == WALL {
+                least > slack - rounding || least == WALL
+            } else {
+                (found - least).abs() <= rounding * least.max(1.0) && found <= slack + rounding
+            };
+            assert!(is_right, "{seed}: {found} for {least}");
+        }
+    });
 }

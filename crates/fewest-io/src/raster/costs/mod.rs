@@ -11,7 +11,7 @@ use crate::error::message::{Message, Setting};
 use crate::error::{Error, Result};
 use crate::raster::Values;
 use crate::raster::formats::Format;
-use crate::raster::legend::Meaning;
+use crate::raster::legend::{Meaning, Purpose};
 use crate::text::numbers::with_numbers;
 use crate::{MapInfo, Raster, Wall};
 pub(crate) use edits::Vocabulary;
@@ -57,7 +57,11 @@ impl Raster {
         let refuse = |option, instead: &str| {
             Err(Message::option(option).then(format_args!(" cannot apply to this map{instead}")).refusal())
         };
-        if names_a_wall && format != Format::Picture && (has_classes || format == Format::MovingAi) {
+        if self.options.legend.purpose == Purpose::Speeds
+            && (self.is_bare || !matches!(self.values, Values::Numbers(_)))
+        {
+            refuse("speeds", ", whose cells are no numbers of classes")
+        } else if names_a_wall && format != Format::Picture && (has_classes || format == Format::MovingAi) {
             refuse("wall", ", whose cells are no numbers; name its walls in a legend")
         } else if !self.options.legend.is_empty() && has_classes && !reader_applies_legend {
             refuse("legend", ", whose cells are true and false")

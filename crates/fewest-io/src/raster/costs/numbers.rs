@@ -9,9 +9,9 @@ use crate::error::message::{MOST_LISTED, Message, Setting, listed, quoted};
 use crate::error::{Error, Result, refuse};
 use crate::raster::formats::Format;
 use crate::raster::legend::lookup::{Lookup, number_span};
-use crate::raster::legend::{Meaning, Other, WALL};
+use crate::raster::legend::{Meaning, Other, Purpose, WALL};
 use crate::raster::metadata::Scaling;
-use crate::text::numbers::{EXACT_BELOW, Number, Stored};
+use crate::text::numbers::{EXACT_BELOW, Number};
 use crate::text::show_number;
 use crate::{Raster, Wall};
 
@@ -25,12 +25,25 @@ struct Meanings<'a, T> {
     other: Option<Meaning>,
     /// By [key](Number::key).
     remembered: FxHashMap<u64, Option<Meaning>>,
+    /// Classes come in runs.
+    last: Option<(u64, Option<Meaning>)>,
     /// The first few numbers that do.
     left_out: Vec<f64>,
 }
 
 impl<T: Number> Meanings<'_, T> {
+    #[inline(always)]
     fn of(&mut self, value: T) -> Option<Meaning> {
+        match self.last {
+            Some((key, meaning)) if key == value.key() => meaning,
+            _ => {
+                let meaning = self.look_up(value);
+                self.last.insert((value.key(), meaning)).1
+            }
+        }
+    }
+
+    fn look_up(&mut self, value: T) -> Option<Meaning> {
         if let Some(&known) = self.remembered.get(&value.key()) {
             return known;
         }
@@ -53,6 +66,7 @@ impl Raster {
         self.check_zeros(values)?;
         let mut meanings = self.meanings()?;
         let are_costs = self.options.legend.is_empty()
+            && self.options.legend.purpose != Purpose::Speeds
             && self.gaps.is_none()
             && self.info.scaling == Scaling::NONE
             && !self.is_bare;
@@ -77,7 +91,7 @@ impl Raster {
         walls.retain(|wall| !wall.to_f64().is_nan());
         walls.dedup();
         let other = self.options.legend.other.and_then(Other::meaning);
-        Ok(Meanings { legend, walls, other, remembered: FxHashMap::default(), left_out: Vec::new() })
+        Ok(Meanings { legend, walls, other, remembered: FxHashMap::default(), last: None, left_out: Vec::new() })
     }
 
     /// In a measured raster 0 is a cost. In a table, or among plain integers, it often marks walls.
@@ -130,24 +144,24 @@ impl Raster {
         };
         self.check_none_left_out(&mut meanings.left_out)?;
         let grid = grid.map_err(|error| self.bad_cost(error))?;
-        Ok(Priced { grid, starts, goals, warnings: meanings.legend.unmatched_warning().into_iter().collect() })
+        let unmatched = meanings.legend.unmatched_warning().filter(|_| self.options.legend.purpose == Purpose::Map);
+        Ok(Priced { grid, starts, goals, warnings: unmatched.into_iter().collect() })
     }
 
     /// A legend that prices some numbers shows them to be classes, and a class's code is seldom its cost.
     fn check_none_left_out(&self, left_out: &mut [f64]) -> Result<()> {
-        let is_no_class = |number: Stored| {
-            let number = number.to_f64();
-            number == 0.0 || number.is_nan() || self.missing.iter().any(|missing| missing.to_f64() == number)
-        };
-        let prices_a_class = |(name, meaning): &(String, Meaning)| {
-            matches!(meaning, Meaning::Cost(cost) if cost.is_finite()) && !Stored::parse(name).is_some_and(is_no_class)
-        };
         let legend = &self.options.legend;
-        if left_out.is_empty() || self.is_bare || legend.other.is_some() || !legend.entries.iter().any(prices_a_class) {
+        let is_class = |number: f64| self.missing.iter().all(|missing| missing.to_f64() != number);
+        let has_classes = legend.purpose == Purpose::Speeds || legend.prices_any(is_class);
+        if left_out.is_empty() || self.is_bare || legend.other.is_some() || !has_classes {
             return Ok(());
         }
         left_out.sort_unstable_by(f64::total_cmp);
         let numbers = listed(left_out.iter().copied().map(show_number));
+        if legend.purpose == Purpose::Speeds {
+            let cause = Message::new(format_args!("there is no speed for {numbers}; add each, or a class other, to "));
+            return Err(cause.hint("speeds", Setting::Any).refusal());
+        }
         let cause = format!(
             "the legend leaves out {numbers}; name each, or add other=wall, other=COST, or other=keep for their own values, to "
         );

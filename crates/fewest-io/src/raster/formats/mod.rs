@@ -32,8 +32,9 @@ use serde::{Deserialize, Serialize};
 use crate::error::message::{Message, Setting, quoted};
 use crate::error::{Error, Result, fail, refuse};
 use crate::files::{HAS_READERS, check_is_known, extension, with_feature};
+use crate::geo::warp::Part;
 use crate::raster::metadata::Metadata;
-use crate::{Raster, ReadOptions, Resolver, text};
+use crate::{MapInfo, Raster, ReadOptions, Resolver, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[doc(hidden)]
@@ -138,7 +139,10 @@ pub(crate) fn read(path: &Path, bytes: &[u8], options: &ReadOptions, resolver: &
         Some(format @ (Format::GeoTiff | Format::Picture | Format::Npy)) if binary != Some(format) => {
             fail!("this is no {} file", format.name())
         }
-        Some(Format::GeoTiff) => with_feature!("geotiff", source.with_sidecars(geotiff::read(bytes, options)?)),
+        Some(Format::GeoTiff) => with_feature!(
+            "geotiff",
+            source.with_sidecars(geotiff::read(geotiff::Input::Bytes(bytes), options, &mut |_, _| Ok(None))?)
+        ),
         Some(Format::Picture) => {
             with_feature!("pictures", source.with_sidecars((picture::read(bytes, options)?, Metadata::default())))
         }
@@ -150,6 +154,44 @@ pub(crate) fn read(path: &Path, bytes: &[u8], options: &ReadOptions, resolver: &
     }?;
     check_options(options, raster.info.format)?;
     Ok(raster)
+}
+
+/// Reads the part of a GeoTIFF that is `needed`. Returns its cells, the place of the whole, and which part that was;
+/// `None` for a file that can only be read whole.
+#[cfg(feature = "geotiff")]
+pub(crate) fn read_part(
+    path: &Path,
+    options: &ReadOptions,
+    resolver: &dyn Resolver,
+    needed: &dyn Fn(&MapInfo) -> Result<Part>,
+) -> Result<Option<(Raster, MapInfo, Part)>> {
+    let Some(file) = resolver.open(path) else { return Ok(None) };
+    let (len, file) = (file.metadata()?.len(), file.into());
+    let input = geotiff::Input::File(&file, len);
+    if !geotiff::recognises(&input.bytes(0..len.min(4))?) {
+        return Ok(None);
+    }
+    let source = Source { path, options, resolver };
+    let mut chosen = None;
+    let (mut raster, own) = geotiff::read(input, options, &mut |shape, own| {
+        let mut whole = MapInfo::of_array(shape);
+        whole.apply_place(&source.metadata_with_sidecars(Format::GeoTiff, own.clone())?)?;
+        let part = needed(&whole)?;
+        Ok(Some(chosen.insert((whole, part)).1.clone()))
+    })?;
+    let Some((whole, part)) = chosen else { return Ok(None) };
+    source.apply_sidecars(&mut raster, own, whole.shape, Some(part.clone()))?;
+    Ok(Some((raster, whole, part)))
+}
+
+#[cfg(not(feature = "geotiff"))]
+pub(crate) fn read_part(
+    _: &Path,
+    _: &ReadOptions,
+    _: &dyn Resolver,
+    _: &dyn Fn(&MapInfo) -> Result<Part>,
+) -> Result<Option<(Raster, MapInfo, Part)>> {
+    Ok(None)
 }
 
 fn binary_format(bytes: &[u8]) -> Option<Format> {

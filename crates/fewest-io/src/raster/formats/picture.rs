@@ -145,7 +145,7 @@ impl Key {
 }
 
 pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<Raster> {
-    if matches!(options.role, Role::Heights | Role::OwnHeights) {
+    if matches!(options.role, Role::Heights | Role::OwnHeights | Role::Counts) {
         return read_greys(bytes);
     }
     let mut legend = options.legend.lookup(Key::parse)?;

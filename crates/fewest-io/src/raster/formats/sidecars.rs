@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use fewest::Shape;
 use roxmltree::Node;
 
 use super::{Format, Source, xml};
@@ -11,6 +12,7 @@ use crate::error::{Error, Result, fail};
 use crate::files::{extension, first_present, with_feature};
 use crate::geo::georeference::fitted_transform;
 use crate::geo::system::System;
+use crate::geo::warp::Part;
 use crate::raster::metadata::{Metadata, printed_number};
 use crate::text::numbers::Stored;
 use crate::text::{self, position_of, words};
@@ -39,13 +41,35 @@ fn world_files(path: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 impl Source<'_> {
-    /// The `.aux.xml` outranks the raster, and that the world file.
     pub(super) fn with_sidecars(self, (mut raster, own): (Raster, Metadata)) -> Result<Raster> {
+        let shape = raster.shape();
+        self.apply_sidecars(&mut raster, own, shape, None).map(|()| raster)
+    }
+
+    /// The raster may be a part of the whole that its files describe.
+    pub(super) fn apply_sidecars(
+        self,
+        raster: &mut Raster,
+        own: Metadata,
+        whole: Shape,
+        part: Option<Part>,
+    ) -> Result<()> {
+        let metadata = self.metadata_with_sidecars(raster.info.format, own)?;
+        if let Some((file, bytes)) = first_present(self.resolver, with_suffix(self.path, ".msk"))? {
+            let gaps: Result<_> =
+                with_feature!("geotiff", super::geotiff::read_mask(&bytes, whole, part, self.options));
+            raster.hide(gaps.map_err(|error| error.in_file(file.display()))?);
+        }
+        raster.apply_metadata(metadata)
+    }
+
+    /// The `.aux.xml` outranks the raster, and that the world file.
+    pub(super) fn metadata_with_sidecars(self, format: Format, own: Metadata) -> Result<Metadata> {
         let band = self.options.band.unwrap_or(1);
         let mut metadata = own;
         if let Some((file, bytes)) = first_present(self.resolver, with_suffix(self.path, ".aux.xml"))? {
             let mut aux = auxiliary(&text::decode(&bytes), band).map_err(|error| error.in_file(file.display()))?;
-            if raster.info.format == Format::Esri {
+            if format == Format::Esri {
                 aux.transform = None;
                 aux.system = aux.system.filter(|_| !metadata.system.as_ref().is_some_and(System::is_stated));
             }
@@ -57,13 +81,7 @@ impl Source<'_> {
             metadata.transform =
                 Some(world_file(&text::decode(&bytes)).map_err(|error| error.in_file(file.display()))?);
         }
-        if let Some((file, bytes)) = first_present(self.resolver, with_suffix(self.path, ".msk"))? {
-            let gaps: Result<_> =
-                with_feature!("geotiff", super::geotiff::read_mask(&bytes, raster.shape(), self.options));
-            raster.hide(gaps.map_err(|error| error.in_file(file.display()))?);
-        }
-        raster.apply_metadata(metadata)?;
-        Ok(raster)
+        Ok(metadata)
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a map's letters, numbers, colours or tiles mean.
 
 pub(crate) mod lookup;
+pub(crate) mod speeds;
 mod table;
 
 use std::ops::RangeInclusive;
@@ -9,6 +10,7 @@ use std::str::FromStr;
 use crate::error::message::quoted;
 use crate::error::{Error, Result, refuse};
 use crate::files::{HAS_READERS, Resolver};
+use crate::text::numbers::Stored;
 use crate::text::trim;
 
 /// What one entry of a legend makes of its cells.
@@ -71,6 +73,17 @@ pub struct Legend {
     /// Letters that are plain cells unless an entry names them.
     pub(crate) plain: Vec<char>,
     pub(crate) other: Option<Other>,
+    pub(crate) purpose: Purpose,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Purpose {
+    #[default]
+    Map,
+    /// It has the classes of shapes too, which no cell need hold.
+    MapAndShapes,
+    /// Likewise; and it stands for a table of speeds, so that no number is its own cost.
+    Speeds,
 }
 
 /// Numbers meanings as they come, for `Values::Classes`.
@@ -100,7 +113,8 @@ impl Legend {
     }
 
     /// Each key and its value, as [`add`](Self::add) takes them.
-    pub(crate) fn pairs(&self) -> impl Iterator<Item = (String, String)> {
+    #[doc(hidden)]
+    pub fn pairs(&self) -> impl Iterator<Item = (String, String)> {
         let word = |meaning| match meaning {
             Meaning::Cost(cost) => cost.to_string(),
             Meaning::Start => "start".into(),
@@ -130,6 +144,35 @@ impl Legend {
     #[doc(hidden)]
     pub fn letter_meanings(&self) -> Result<Vec<(RangeInclusive<char>, Meaning)>> {
         Ok(self.of_letters()?.into_entries().rev().collect())
+    }
+
+    /// Lets it name classes that no cell holds.
+    #[doc(hidden)]
+    pub fn for_shapes_too(self) -> Self {
+        Self { purpose: Purpose::MapAndShapes, ..self }
+    }
+
+    /// Whether it gives a cost to some number that a test takes for a class.
+    pub(crate) fn prices_any(&self, is_class: impl Fn(f64) -> bool) -> bool {
+        self.entries.iter().any(|(name, meaning)| {
+            let is_class = Stored::parse(name)
+                .map(Stored::to_f64)
+                .is_none_or(|number| number != 0.0 && !number.is_nan() && is_class(number));
+            is_class && matches!(meaning, Meaning::Cost(cost) if cost.is_finite())
+        })
+    }
+
+    /// The cost of a class that a shape has. A number that is left out is its own cost, unless others are classes.
+    #[doc(hidden)]
+    pub fn cost_of(&self, class: &str) -> Option<f64> {
+        let number = class.parse::<f64>().ok();
+        let holds = |key: &str| match (number, lookup::number_span(key)) {
+            (Some(number), Some([low, high])) => (low.to_f64()..=high.to_f64()).contains(&number),
+            _ => key == class,
+        };
+        let named = self.entries.iter().rfind(|(key, _)| holds(key)).map(|&(_, meaning)| meaning);
+        let is_own_cost = self.other == Some(Other::Keep) || !self.prices_any(|_| true);
+        named.or(self.other.and_then(Other::meaning)).map(Meaning::cost).or(number.filter(|_| is_own_cost))
     }
 
     /// Makes these letters plain cells of cost 1, unless the legend already names them.

@@ -2,11 +2,13 @@
 
 use fewest::Cell;
 use fewest::internal::memory;
+use rustc_hash::FxHashSet;
 
 use super::{Location, Visit};
 use crate::error::message::{Level, Message, Reporter, counted};
 use crate::error::{Result, refuse};
-use crate::geo::alignment::{Alignment, lies_elsewhere};
+use crate::geo::alignment::Alignment;
+use crate::geo::warp::Part;
 use crate::{MapInfo, Raster};
 
 /// Some cells of a grid that lies over the map's.
@@ -30,34 +32,60 @@ impl Marks {
         Ok(Self { grid: raster.info.clone(), cells, values })
     }
 
-    /// In the map's row-major order. The grid may be flipped, and lie within the map or around it.
+    /// In the map's row-major order. On another grid, each cell of the map takes the mark of the nearest.
     pub fn visit(&self, map: &MapInfo, report: Reporter, visit: Visit) -> Result<()> {
         let grid = &self.grid;
-        let inward = map.alignment_in(grid)?;
-        let outward = grid.alignment_in(map)?;
-        if !inward.is_within(map.shape, grid.shape) && !outward.is_within(grid.shape, map.shape) {
-            return Err(lies_elsewhere());
-        }
+        let mut notes = grid.notes_over(map, "by the nearest cell", "")?;
         if let Some(index) = self.values.iter().position(|&value| value < 0.0) {
             let (cell, value) = (self.cells[index], self.values[index]);
             refuse!("cell {cell} holds {value}, but a zone is a number above 0; make it 0, or declare it as NoData");
         }
-        let on_map = |(index, &cell)| Some((outward.cell_in(map.shape, cell)?, index));
-        let found = || self.cells.iter().enumerate().filter_map(on_map);
-        let outside = self.cells.len() - found().count();
-        let left_out = (outside > 0)
-            .then(|| Message::new(format_args!("left out {} beyond the map", counted(outside, "marked cell"))));
-        for warning in grid.warnings.iter().cloned().chain(left_out) {
-            report(Level::Note.about(&grid.name, warning));
-        }
-        let visit = |(cell, index): (Cell, usize)| {
+        let mut visit = |(cell, index): (Cell, usize)| {
             visit(Location { value: self.values.get(index).copied(), ..Location::of_cell(cell) })
         };
-        if outward == Alignment::SAME {
-            return found().try_for_each(visit);
-        }
-        let mut found = memory::collect(found())?;
+        let mut tell = |left_out: usize, noun: &str, why: &str| {
+            notes.extend(
+                (left_out > 0).then(|| Message::new(format_args!("left out {} {why}", counted(left_out, noun)))),
+            );
+            notes.drain(..).for_each(|note| report(Level::Note.about(&grid.name, note)));
+        };
+        let mut found = match grid.alignment_in(map) {
+            Some(alignment) => {
+                let on_map = |(index, &cell)| Some((alignment.cell_in(map.shape, cell)?, index));
+                let found = || self.cells.iter().enumerate().filter_map(on_map);
+                tell(self.cells.len() - found().count(), "marked cell", "beyond the map");
+                if alignment == Alignment::SAME {
+                    return found().try_for_each(visit);
+                }
+                memory::collect(found())?
+            }
+            None => {
+                let found = self.nearest_to_cells_of(map)?;
+                let zones = |indexes: &mut dyn Iterator<Item = usize>| {
+                    let values = indexes.filter_map(|index| self.values.get(index));
+                    FxHashSet::from_iter(values.filter(|value| value.fract() == 0.0).map(|value| value.to_bits())).len()
+                };
+                let lost = zones(&mut (0..self.values.len())) - zones(&mut found.iter().map(|&(_, index)| index));
+                tell(lost, "zone", "with no centre of the map's cells in it");
+                found
+            }
+        };
         found.sort_unstable();
-        found.into_iter().try_for_each(visit)
+        found.into_iter().try_for_each(&mut visit)
+    }
+
+    /// The cells of a map whose centres lie in marked cells, each with the index of that mark.
+    fn nearest_to_cells_of(&self, map: &MapInfo) -> Result<Vec<(Cell, usize)>> {
+        let (all, mut found, mut outcome) = (Part::whole(self.grid.shape), Vec::new(), Ok(()));
+        let indexes = memory::collect(self.cells.iter().map(|cell| all.index(cell.row(), cell.col())))?;
+        map.warp_to(&self.grid)?.visit(&Part::whole(map.shape), &mut |stretch| {
+            let mark = |col| {
+                Some((Cell::new(stretch.row, col), indexes.binary_search(&all.index_at(stretch.centre(col))?).ok()?))
+            };
+            if outcome.is_ok() {
+                outcome = stretch.cols.clone().filter_map(mark).try_for_each(|mark| memory::push(&mut found, mark));
+            }
+        });
+        Ok(outcome.map(|()| found)?)
     }
 }

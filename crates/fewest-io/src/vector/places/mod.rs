@@ -10,6 +10,7 @@ use fewest::{Cell, ErrorKind};
 
 use crate::error::message::{Reporter, Setting};
 use crate::error::{Error, Result, refuse};
+use crate::files::split_marks;
 use crate::raster::Role;
 use crate::vector::is_named_geojson;
 use crate::{Id, MapInfo, Raster, ReadOptions, Resolver, Shapes, text};
@@ -124,6 +125,8 @@ impl<'r> PlaceReader<'r> {
     pub fn visit_file(self, path: &Path, bytes: &[u8], report: Reporter, visit: Visit) -> Result<()> {
         let outcome = if Shapes::are_in(bytes) || is_named_geojson(path) {
             Shapes::parse_with(path, bytes, self.id, self.resolver)?.visit(self, report, visit)
+        } else if let [(mark, _), ..] = split_marks(path).1[..] {
+            Err(Error::invalid(format_args!("{mark} is for vector files")))
         } else if let Some(columns) = self.columns_of_places(&text::head(bytes)) {
             self.visit_table(path, bytes, columns, report, visit).map(drop)
         } else if let Some((records, columns)) =

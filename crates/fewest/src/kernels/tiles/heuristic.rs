@@ -3,6 +3,7 @@
 use super::window::{SIDE, members};
 use crate::base::cell::Axes;
 use crate::base::memory::prefetch;
+use crate::base::shape::Shape;
 use crate::space::heuristic::DistanceHeuristic;
 use crate::space::layout::At;
 
@@ -24,6 +25,9 @@ impl Run {
 }
 
 pub(crate) trait TileHeuristic {
+    /// Whether every bound is 0.
+    const IS_NONE: bool = false;
+
     /// The bounds along a run. Those outside `lanes` may be anything.
     fn along(&self, run: Run, lanes: u32) -> [f64; SIDE];
 
@@ -35,6 +39,8 @@ pub(crate) trait TileHeuristic {
 pub(super) struct NoHeuristic;
 
 impl TileHeuristic for NoHeuristic {
+    const IS_NONE: bool = true;
+
     #[inline(always)]
     fn along(&self, _: Run, _: u32) -> [f64; SIDE] {
         [0.0; SIDE]
@@ -45,6 +51,27 @@ impl TileHeuristic for DistanceHeuristic {
     #[inline(always)]
     fn along(&self, run: Run, _: u32) -> [f64; SIDE] {
         self.along_line(run.first, run.axis)
+    }
+}
+
+/// A bound that is looked up for each cell.
+pub(crate) struct ByCell<F> {
+    pub shape: Shape,
+    pub bound: F,
+}
+
+impl<F: Fn(At) -> f64> TileHeuristic for ByCell<F> {
+    #[inline(always)]
+    fn along(&self, run: Run, lanes: u32) -> [f64; SIDE] {
+        let mut bounds = [f64::INFINITY; SIDE];
+        for lane in members(lanes) {
+            let mut axes = run.first;
+            axes[run.axis] += lane as i64;
+            if (0..3).all(|axis| (0..self.shape.sides()[axis] as i64).contains(&axes[axis])) {
+                bounds[lane] = (self.bound)(run.at(lane));
+            }
+        }
+        bounds
     }
 }
 

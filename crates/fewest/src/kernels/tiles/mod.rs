@@ -126,6 +126,32 @@ impl Tiles {
         self.seek(&Visits::new(terrain, form, ends, &self.distances), heuristic, 0.0, progress)
     }
 
+    /// Finds the distances within the limit, in time for their tiles alone.
+    pub fn search_everywhere(
+        &mut self,
+        terrain: &Terrain,
+        form: Sweepable,
+        ends: Ends,
+        progress: &mut Progress,
+    ) -> Result<()> {
+        self.search(terrain, form, ends, &NoHeuristic, progress).map(drop)
+    }
+
+    /// Adds the distances of two searches where both wrote any, and gives `take` each run of cells by its first index.
+    pub fn sum_with(&self, other: &Self, terrain: &Terrain, form: Sweepable, take: &dyn Fn(usize, &[f64])) {
+        let tiling = Tiling::new(terrain, form);
+        for tile in self.tile_queue.listed().filter(|&tile| self.is_written[tile] && other.is_written[tile]) {
+            let Tile { band, across } = tiling.numbered(tile);
+            let cols = tiling.cols(across);
+            for first in tiling.rows(band).map(|row| row * terrain.shape().cols() + cols.start) {
+                let mut sums = [0.0; SIDE];
+                let both = self.distances[first..][..cols.len()].iter().zip(&other.distances[first..]);
+                sums.iter_mut().zip(both).for_each(|(sum, (ours, theirs))| *sum = ours + theirs);
+                take(first, &sums[..cols.len()]);
+            }
+        }
+    }
+
     /// Goes on until no tile could lead to a goal for up to `margin` more than the nearest costs.
     fn seek(
         &mut self,
@@ -179,7 +205,7 @@ impl Tiles {
         Ok(())
     }
 
-    fn begin(&mut self, tiling: &Tiling, ends: Ends, heuristic: &impl TileHeuristic) -> Allocated<()> {
+    fn begin<H: TileHeuristic>(&mut self, tiling: &Tiling, ends: Ends, heuristic: &H) -> Allocated<()> {
         self.tile_queue.listed().for_each(|tile| self.is_written[tile] = false);
         self.tile_queue.reset(tiling.len())?;
         memory::ensure_zeros(&mut self.is_written, tiling.len())?;
@@ -188,7 +214,7 @@ impl Tiles {
         for &seed in ends.starts.iter().filter(|seed| ends.limit.admits(seed.cost)) {
             if seed.at < covered.at && seed.cost >= covered.cost {
                 continue;
-            } else if ends.goals.is_empty() {
+            } else if H::IS_NONE {
                 let col = tiling.layout.place(seed.at)[1] as usize;
                 covered = Seed { at: seed.at + (tiling.cols(col / tiling.core).end - col) as At, ..seed };
             }

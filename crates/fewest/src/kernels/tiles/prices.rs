@@ -18,9 +18,10 @@ use crate::base::memory::{self, Allocated};
 use crate::base::vectors::{Doubles, Words, greater, lesser, unless_infinite};
 use crate::space::globe::Geodesics;
 use crate::space::moves::{Corners, Model};
-use crate::space::slopes::Slopes;
+use crate::space::slopes::{PaidCells, Slopes, UNPAID};
 use crate::space::steps::{Needs, Step};
 use crate::space::terrain::{SearchDirection, Terrain};
+use crate::space::travel_mode::TravelMode;
 
 const WALL: f64 = f64::INFINITY;
 
@@ -85,6 +86,12 @@ impl SweepStep {
         Self { number: step.number, lines, source, length: step.length, rows_to_start, measured, passing, passed }
     }
 
+    /// One of its shifts, as it lies in rows and columns.
+    #[inline(always)]
+    fn by_rows(&self, shift: Shift) -> Shift {
+        if self.lines == Lines::Rows { shift } else { shift.transposed() }
+    }
+
     /// On a globe, by the rows of the cells that it improves.
     #[inline(always)]
     pub fn lengths<'a>(&self, geodesics: &'a Geodesics, window_terrain: &WindowTerrain) -> &'a [f64; SIDE] {
@@ -125,6 +132,8 @@ pub(super) struct WindowTerrain {
     /// The lengths of the [`measured_steps`] from each cell. Empty unless they vary along rows.
     pub lengths: Vec<Planes>,
     heights: Plane,
+    /// The codes of the travel modes. Loaded only if there are any.
+    modes: Plane,
     /// For each step, by rows: what its slope multiplies it by, or NaN until that is first needed.
     /// Empty on level ground.
     steepness: Vec<Plane>,
@@ -140,6 +149,7 @@ impl WindowTerrain {
         first_row: 0,
         lengths: Vec::new(),
         heights: Plane::INFINITE,
+        modes: Plane::INFINITE,
         steepness: Vec::new(),
     };
 
@@ -192,6 +202,9 @@ impl WindowTerrain {
         }
         if let Some(slopes) = terrain.slopes() {
             frame.load_doubles(simd, &mut self.heights, &slopes.heights()[layout.first..], layout.stride);
+            if let Some(modes) = slopes.modes().get(layout.first..) {
+                frame.load(simd, &mut self.modes, modes, layout.stride, |mode| f64::from(mode as u8));
+            }
             for plane in &mut self.steepness {
                 plane.fill(simd, f64::NAN);
             }
@@ -218,22 +231,40 @@ impl WindowTerrain {
             let at_best = there[lane] + slopes.at_best(flat[lane]);
             may_matter |= u32::from((at_best <= here[lane]) & (at_best < WALL)) << lane;
         }
-        let source = if link.lines == Lines::Rows { link.source } else { link.source.transposed() };
+        let source = link.by_rows(link.source);
         let lengths = step_costs.geodesics.map(|geodesics| link.lengths(geodesics, self));
         let by_lane = link.lengths_in(self, line).copied();
         for lane in members(may_matter) {
             let [row, col] = link.lines.orient([line, lane]);
-            let known = &mut self.steepness[link.number].line_mut(row)[col];
+            let mut known = self.steepness[link.number].line(row)[col];
             if known.is_nan() {
                 let rise = self.heights.line(row)[col] - self.heights.beside(row, source)[col];
                 let length = by_lane
                     .as_ref()
                     .map_or(lengths.map_or(link.length, |lengths| lengths[row]), |lengths| lengths[lane]);
-                *known = slopes.factor(if step_costs.way == SearchDirection::Outward { rise } else { -rise }, length);
+                let rise = if step_costs.way == SearchDirection::Outward { rise } else { -rise };
+                known = slopes.factor(rise, length, || self.paid_cells(link, step_costs.cost_model, [row, col]));
+                self.steepness[link.number].line_mut(row)[col] = known;
             }
-            prices[lane] = slopes.times(flat[lane], *known);
+            prices[lane] = slopes.times(flat[lane], known);
         }
         prices
+    }
+
+    /// For the step that improves a cell.
+    #[inline(always)]
+    fn paid_cells(&self, link: &SweepStep, cost_model: CostModel, [row, col]: [usize; 2]) -> PaidCells {
+        let of = |shift: Shift| {
+            let [cost, code] =
+                [self.costs.of(Lines::Rows), &self.modes].map(|plane| plane.beside(row, link.by_rows(shift))[col]);
+            (cost, TravelMode::of_code(code as u8))
+        };
+        match (cost_model, link.passing) {
+            (CostModel::Target, _) => [of(Shift::NONE), UNPAID, UNPAID, UNPAID],
+            (CostModel::Source, _) => [of(link.source), UNPAID, UNPAID, UNPAID],
+            (CostModel::Both, Passing::Crossing) => [link.source, Shift::NONE, link.passed[0], link.passed[1]].map(of),
+            (CostModel::Both, _) => [of(link.source), of(Shift::NONE), UNPAID, UNPAID],
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Running a plan, in memory that is kept for the next.
 
 mod around_edges;
+mod corridors;
 mod lift;
 mod points;
 mod prepare;
@@ -84,6 +85,8 @@ pub(crate) struct Kernels {
     dijkstra: Dijkstra,
     astar: AStar,
     tiles: Tiles,
+    /// For the search back along a corridor, while `tiles` keeps the distances that steer it.
+    far_tiles: Tiles,
     any_angle: AnyAngle,
     /// The last smooth path.
     curve: Curve,

@@ -44,7 +44,9 @@ impl Terrain {
             let row = start..start + shape.cols();
             hash_numbers(&mut hasher, row.clone().map(|at| costs.get(at)));
             if let Some(slopes) = slopes {
-                hash_numbers(&mut hasher, slopes.heights()[row].iter().copied());
+                hash_numbers(&mut hasher, slopes.heights()[row.clone()].iter().copied());
+                let modes = slopes.modes().get(row).unwrap_or_default();
+                hash_numbers(&mut hasher, modes.iter().map(|&mode| f64::from(mode as u8)));
             }
         }
         if let Some(slopes) = slopes {

@@ -15,9 +15,10 @@ use super::globe::{Geodesics, Globe};
 use super::grid::{Grid, range_of};
 use super::layout::{At, Layout, Place, shifted};
 use super::moves::{Corners, Model, Moves};
-use super::slopes::{Heights, Slopes};
+use super::slopes::{Heights, Slopes, UNPAID};
 use super::stagger::Stagger;
 use super::steps::{self, Needs, Step};
+use super::travel_mode::TravelMode;
 use super::wrap::{Surface, Wrap};
 use crate::base::cell::Cell;
 use crate::base::costs::{Costs, Range, Stored, with_costs};
@@ -436,10 +437,16 @@ impl Terrain {
             }
             (Model::Mean, _) => (length * 0.5) * (cost(from) + cost(to)),
         };
-        match &self.slopes {
-            None => flat_cost,
-            Some(slopes) => slopes.apply(flat_cost, from, to, length),
-        }
+        let Some(slopes) = &self.slopes else { return flat_cost };
+        let paid = || {
+            let of = |at: At| (cost(at), slopes.modes()[at as usize]);
+            match (self.movement.model, &step.needs) {
+                (Model::Enter, _) => [of(to), UNPAID, UNPAID, UNPAID],
+                (Model::Mean, Needs::Crossing(_)) => [from, to, passed()[0], passed()[1]].map(of),
+                (Model::Mean, _) => [of(from), of(to), UNPAID, UNPAID],
+            }
+        };
+        slopes.times(flat_cost, slopes.factor(slopes.rise(from, to), length, paid))
     }
 
     #[inline(always)]
@@ -474,6 +481,15 @@ impl Terrain {
         let before = self.cost(at);
         self.costs.set(at as usize, cost);
         self.note_change(at, before);
+    }
+
+    /// Changes the mode of a cell, on a map that has modes. [`finish_edits`](Self::finish_edits) must follow.
+    pub fn change_mode(&mut self, at: At, mode: TravelMode) {
+        self.slopes.iter_mut().for_each(|slopes| slopes.set_mode(at, mode));
+        self.has_new_edges = true;
+        if self.edges.is_some() {
+            self.review_around(at);
+        }
     }
 
     /// Sets a cell to what it costs in another terrain of the same map.

@@ -6,6 +6,7 @@ use crate::space::edges::routes::Lane;
 use crate::space::edges::{Edges, ExtraMove, STEPS_WITH_BITS};
 use crate::space::layout::{At, shifted};
 use crate::space::moves::Corners;
+use crate::space::slopes::UNPAID;
 use crate::space::steps::{Delta, Needs, Step, crossed_by};
 use crate::space::wrap::plus;
 
@@ -92,9 +93,8 @@ impl Terrain {
         let follows_arrow =
             || edges.is_none_or(|edges| edges.arrow(from).is_none_or(|arrow| edges.arrows.allow(arrow, step, false)));
         let is_too_steep = || {
-            self.slopes
-                .as_ref()
-                .is_some_and(|slopes| slopes.apply(1.0, from, at, self.length(from, step) * times).is_infinite())
+            let length = self.length(from, step) * times;
+            self.slopes.iter().any(|slopes| slopes.factor(slopes.rise(from, at), length, || [UNPAID; 4]).is_infinite())
         };
         match edges.and_then(|edges| edges.own_cost(from, at)) {
             Some(cost) => cost.is_finite().then_some(Hop { at, cost }),

@@ -3,14 +3,17 @@
 //! The `tiff` crate reads the tags alone. Its own decoding refuses palettes and sparse blocks, inverts
 //! "white is zero", and fails on some LZW tiles at the edge that GDAL writes.
 
+use std::ops::Range;
+
 use fewest::Shape;
 use fewest::internal::{memory, threads};
 use tiff::decoder::ChunkType;
 use tiff::tags::Tag;
 
 use super::codecs::{BlockSize, Codec};
-use super::{Tiff, damaged, number};
+use super::{Input, Tiff, damaged, number};
 use crate::error::{Error, Result, fail};
+use crate::geo::warp::Part;
 use crate::text::numbers::{Number, Stored, size};
 
 const YCBCR: usize = 6;
@@ -40,13 +43,16 @@ enum Predictor {
 
 pub(super) struct Blocks<'a> {
     shape: Shape,
+    /// The cells that are read.
+    part: Part,
+    file: Input<'a>,
     /// The rows and columns of a whole block.
     tall: usize,
     wide: usize,
     /// A tile's rows, with those below a low map.
     stored_rows: usize,
-    /// Each block as it is stored; empty if it is sparse.
-    stored: Vec<&'a [u8]>,
+    /// Where each block lies in the file; empty if it is sparse.
+    stored: Vec<Range<u64>>,
     /// The samples that a block holds.
     samples: Samples,
     codec: Codec,
@@ -59,8 +65,9 @@ impl<'a> Blocks<'a> {
     pub fn new(
         tiff: &mut Tiff,
         shape: Shape,
+        part: Part,
         samples: Samples,
-        file: &'a [u8],
+        file: Input<'a>,
         threads: Option<usize>,
     ) -> Result<Self> {
         let codec = Codec::of(tiff)?;
@@ -85,24 +92,40 @@ impl<'a> Blocks<'a> {
             SEPARATE_PLANES => (samples.chosen.saturating_mul(count), Samples { chosen: 0, count: 1, ..samples }),
             _ => (0, samples),
         };
-        let stored = stored_blocks(tiff, file, first, count)?;
+        let stored = stored_blocks(tiff, file.len(), first, count)?;
         let stored_rows = if tiff.get_chunk_type() == ChunkType::Tile { size(height).max(tall) } else { tall };
-        let is_little_endian = file[0] == b'I';
-        let this =
-            Self { shape, tall, wide, stored_rows, stored, samples, codec, predictor, is_little_endian, threads };
+        let is_little_endian = file.bytes(0..1)?[0] == b'I';
+        let this = Self {
+            shape,
+            part,
+            file,
+            tall,
+            wide,
+            stored_rows,
+            stored,
+            samples,
+            codec,
+            predictor,
+            is_little_endian,
+            threads,
+        };
         this.check_sizes().map(|()| this)
     }
 
     fn check_sizes(&self) -> Result<()> {
-        let is_short = |(index, block): (usize, &&[u8])| {
-            !block.is_empty() && self.size_of(index).len() / self.codec.most_ratio() > block.len()
+        let is_short = |(index, block): (usize, &Range<u64>)| {
+            !block.is_empty() && self.size_of(index).len() / self.codec.most_ratio() > size(block.end - block.start)
         };
         if self.stored.iter().enumerate().any(is_short) {
             fail!("the header promises {} cells, but the file is too short for them", self.shape);
         }
         let len = self.size_of(0).row_len().saturating_mul(self.stored_rows);
-        let most =
-            self.shape.cells().saturating_mul(MOST_BYTES_A_CELL).clamp(BYTES_OF_ANY_BLOCK, size(MOST_BYTES_OF_A_BLOCK));
+        let most = self
+            .part
+            .shape()
+            .cells()
+            .saturating_mul(MOST_BYTES_A_CELL)
+            .clamp(BYTES_OF_ANY_BLOCK, size(MOST_BYTES_OF_A_BLOCK));
         if len > most {
             return Err(Error::too_large(format_args!(
                 "a block of {len} bytes is past the limit of {most} for this map"
@@ -126,50 +149,68 @@ impl<'a> Blocks<'a> {
 
     /// `value` makes a number of a sample's bits.
     pub fn read<T: Number>(&self, no_data: Option<Stored>, value: impl Fn(u64) -> T + Sync) -> Result<Vec<T>> {
-        let mut values = memory::zeros(self.shape.cells())?;
+        let Part { rows, cols } = &self.part;
+        let mut values = memory::zeros(self.part.shape().cells())?;
         let missing = no_data.and_then(T::from_stored).unwrap_or(T::zeroed());
         let across = self.shape.cols().div_ceil(self.wide);
-        let bands = values.chunks_mut(self.tall * self.shape.cols()).enumerate();
-        let threads = threads::worth_starting(self.threads, self.shape.cells());
+        let mut rest = &mut values[..];
+        let bands = (rows.start / self.tall..rows.end.div_ceil(self.tall)).map_while(|band| {
+            let tall = rows.end.min((band + 1) * self.tall) - rows.start.max(band * self.tall);
+            Some((band, rest.split_off_mut(..tall * cols.len())?))
+        });
+        let threads = threads::worth_starting(self.threads, self.part.shape().cells());
         threads::try_each(
             threads,
             bands,
             || Ok(()),
             |(), (band, rows)| {
-                (band * across..(band + 1) * across).try_for_each(|index| self.read_block(index, rows, missing, &value))
+                let mut blocks = cols.start / self.wide..cols.end.div_ceil(self.wide);
+                blocks.try_for_each(|block| self.read_block(band * across + block, rows, missing, &value))
             },
         )?;
         Ok(values)
     }
 
-    /// `rows` are the map's from the block's top on.
+    /// `rows` are those of the part that the block has cells in.
     fn read_block<T: Copy>(&self, index: usize, rows: &mut [T], missing: T, value: impl Fn(u64) -> T) -> Result<()> {
-        let cols = self.shape.cols();
+        let cols = &self.part.cols;
         let (top, left) = self.corner(index);
-        let right = left.saturating_add(self.wide).min(cols);
-        let lines = rows.chunks_mut(cols).map(|row| &mut row[left..right]);
+        let right = left.saturating_add(self.wide).min(cols.end);
+        let lines =
+            rows.chunks_mut(cols.len()).map(|row| &mut row[left.saturating_sub(cols.start)..right - cols.start]);
         if self.stored[index].is_empty() {
             lines.for_each(|line| line.fill(missing));
             return Ok(());
         }
-        let size = self.size_of(index);
-        let Some(bytes) = self.codec.unpack(self.stored[index], size)? else {
+        let (size, stored) = (self.size_of(index), self.file.bytes(self.stored[index].clone())?);
+        let Some(bytes) = self.codec.unpack(&stored, size)? else {
             fail!("the TIFF is damaged: the block at cell {top},{left} cannot be unpacked")
         };
-        for (line, row) in lines.zip(bytes.chunks(size.row_len())) {
-            match self.samples.bits {
-                8 => self.read_row::<1, T>(row, line, &value),
-                16 => self.read_row::<2, T>(row, line, &value),
-                32 => self.read_row::<4, T>(row, line, &value),
-                64 => self.read_row::<8, T>(row, line, &value),
-                // GDAL packs these highest bit first, and libtiff then turns them round for a big-endian file.
-                24 if !self.is_little_endian => {
-                    read_packed_row(row, self.samples, line, |word| value(word.swap_bytes() >> 40))
-                }
-                _ => read_packed_row(row, self.samples, line, &value),
+        // A row is decoded from its start, even if the part begins later.
+        let mut from_start = memory::filled(if left < cols.start { right - left } else { 0 }, missing)?;
+        for (line, row) in lines.zip(bytes.chunks(size.row_len()).skip(self.part.rows.start.saturating_sub(top))) {
+            if from_start.is_empty() {
+                self.read_any_row(row, line, &value);
+            } else {
+                self.read_any_row(row, &mut from_start, &value);
+                line.copy_from_slice(&from_start[cols.start - left..]);
             }
         }
         Ok(())
+    }
+
+    fn read_any_row<T>(&self, row: &[u8], line: &mut [T], value: &impl Fn(u64) -> T) {
+        match self.samples.bits {
+            8 => self.read_row::<1, T>(row, line, value),
+            16 => self.read_row::<2, T>(row, line, value),
+            32 => self.read_row::<4, T>(row, line, value),
+            64 => self.read_row::<8, T>(row, line, value),
+            // GDAL packs these highest bit first, and libtiff then turns them round for a big-endian file.
+            24 if !self.is_little_endian => {
+                read_packed_row(row, self.samples, line, |word| value(word.swap_bytes() >> 40))
+            }
+            _ => read_packed_row(row, self.samples, line, value),
+        }
     }
 
     fn read_row<const BYTES: usize, T>(&self, row: &[u8], line: &mut [T], value: impl Fn(u64) -> T) {
@@ -206,7 +247,7 @@ impl<'a> Blocks<'a> {
     }
 }
 
-fn stored_blocks<'a>(tiff: &mut Tiff, file: &'a [u8], first: usize, count: usize) -> Result<Vec<&'a [u8]>> {
+fn stored_blocks(tiff: &mut Tiff, file_len: u64, first: usize, count: usize) -> Result<Vec<Range<u64>>> {
     let (offsets, lengths) = match tiff.get_chunk_type() {
         ChunkType::Tile => (Tag::TileOffsets, Tag::TileByteCounts),
         ChunkType::Strip => (Tag::StripOffsets, Tag::StripByteCounts),
@@ -214,7 +255,9 @@ fn stored_blocks<'a>(tiff: &mut Tiff, file: &'a [u8], first: usize, count: usize
     let offsets = tiff.get_tag_u64_vec(offsets).map_err(damaged)?;
     let lengths = tiff.get_tag_u64_vec(lengths).map_err(damaged)?;
     let wanted = offsets.into_iter().zip(lengths).skip(first).take(count);
-    let blocks = memory::collect(wanted.map_while(|(offset, len)| file.get(size(offset)..)?.get(..size(len))))?;
+    let blocks = memory::collect(
+        wanted.map_while(|(offset, len)| Some(offset..offset.checked_add(len).filter(|&end| end <= file_len)?)),
+    )?;
     if blocks.len() < count {
         fail!("the TIFF is damaged or cut off: some of its blocks are missing");
     }

@@ -4,9 +4,10 @@ use fewest::Shape;
 use fewest::internal::memory;
 use tiff::tags::Tag;
 
-use super::{Image, number};
+use super::{Image, Input, number};
 use crate::error::message::Message;
 use crate::error::{Result, fail};
+use crate::geo::warp::Part;
 use crate::text::numbers::{Number, with_numbers};
 use crate::{Raster, ReadOptions};
 
@@ -32,7 +33,7 @@ impl Image<'_> {
     }
 
     /// Goes past any overviews to the mask.
-    pub(super) fn apply_later_images(&mut self, raster: &mut Raster) -> Result<()> {
+    pub(super) fn apply_later_images(&mut self, shape: Shape, raster: &mut Raster) -> Result<()> {
         for _ in 0..MOST_IMAGES {
             if !self.tiff.more_images() {
                 break;
@@ -44,7 +45,7 @@ impl Image<'_> {
             }
             let kind = number(&mut self.tiff, Tag::NewSubfileType, 0)?;
             if kind & (OVERVIEW | MASK) == MASK {
-                raster.hide(self.gaps_over(raster.shape(), 0)?);
+                raster.hide(self.gaps_over(shape, 0)?);
             } else if kind & OVERVIEW == 0 {
                 raster.info.warnings.push(Message::new("only its first image was read"));
                 break;
@@ -63,8 +64,13 @@ impl Image<'_> {
 }
 
 /// A `.msk` has one band for all of its raster's, or one for each.
-pub(in crate::raster::formats) fn read_mask(bytes: &[u8], shape: Shape, options: &ReadOptions) -> Result<Vec<bool>> {
-    let mut image = Image::first_of(bytes, options)?;
+pub(in crate::raster::formats) fn read_mask(
+    bytes: &[u8],
+    shape: Shape,
+    part: Option<Part>,
+    options: &ReadOptions,
+) -> Result<Vec<bool>> {
+    let mut image = Image { part, ..Image::first_of(Input::Bytes(bytes), options)? };
     let bands = image.bands()?;
     image.gaps_over(shape, options.band.filter(|band| (1..=bands).contains(band)).map_or(0, |band| band - 1))
 }

@@ -2,11 +2,12 @@
 
 mod blocks;
 mod codecs;
+mod input;
 mod lerc;
 mod masks;
 mod tags;
 
-use std::io::Cursor;
+use std::io::BufReader;
 
 use fewest::Shape;
 use npyz::half::f16;
@@ -16,14 +17,17 @@ use tiff::tags::Tag;
 use super::Format;
 use crate::error::message::{Message, Setting};
 use crate::error::{Error, Result, fail};
+use crate::geo::warp::Part;
 use crate::raster::Values;
 use crate::raster::metadata::Metadata;
 use crate::text::numbers::{Numbers, Stored, size};
 use crate::{Raster, ReadOptions};
 use blocks::{Blocks, Samples};
+use input::Cursor;
+pub(super) use input::Input;
 pub(super) use masks::read_mask;
 
-type Tiff<'a> = Decoder<Cursor<&'a [u8]>>;
+type Tiff<'a> = Decoder<BufReader<Cursor<'a>>>;
 
 /// The formats of samples.
 const UNSIGNED: usize = 1;
@@ -53,18 +57,35 @@ fn number(tiff: &mut Tiff, tag: Tag, default: usize) -> Result<usize> {
 /// A file, at one of its images.
 struct Image<'a> {
     tiff: Tiff<'a>,
-    file: &'a [u8],
+    file: Input<'a>,
+    /// The cells that are read; all, until a part is chosen.
+    part: Option<Part>,
     threads: Option<usize>,
 }
 
 impl<'a> Image<'a> {
-    fn first_of(file: &'a [u8], options: &ReadOptions) -> Result<Self> {
-        Ok(Self { tiff: Decoder::new(Cursor::new(file)).map_err(damaged)?, file, threads: options.threads })
+    fn first_of(file: Input<'a>, options: &ReadOptions) -> Result<Self> {
+        Ok(Self {
+            tiff: Decoder::new(BufReader::new(file.cursor())).map_err(damaged)?,
+            file,
+            part: None,
+            threads: options.threads,
+        })
     }
 
     fn shape(&mut self) -> Result<Shape> {
         let (width, height) = self.tiff.dimensions().map_err(damaged)?;
-        Ok(Shape::from((height as usize, width as usize)).check()?)
+        Ok((height as usize, width as usize).into())
+    }
+
+    /// Only the cells that are read must be within the limits of a map.
+    fn part(&mut self) -> Result<Part> {
+        let shape = self.shape()?;
+        match self.part.clone() {
+            Some(part) if part.rows.is_empty() && shape.cells() > 0 => Ok(part),
+            Some(part) => Ok(part.shape().check().map(|_| part)?),
+            None => Ok(Part::whole(shape.check()?)),
+        }
     }
 
     fn bands(&mut self) -> Result<usize> {
@@ -73,11 +94,11 @@ impl<'a> Image<'a> {
 
     /// `band` counts from 0. Blocks that are not stored hold `no_data`, or else 0.
     fn numbers(&mut self, band: usize, no_data: Option<Stored>) -> Result<Numbers> {
-        let shape = self.shape()?;
+        let (shape, part) = (self.shape()?, self.part()?);
         let kind = number(&mut self.tiff, Tag::SampleFormat, UNSIGNED)?;
         let bits = number(&mut self.tiff, Tag::BitsPerSample, 1)?;
         let samples = Samples { chosen: band, count: self.bands()?, bits };
-        let blocks = Blocks::new(&mut self.tiff, shape, samples, self.file, self.threads)?;
+        let blocks = Blocks::new(&mut self.tiff, shape, part, samples, self.file, self.threads)?;
         Ok(match (kind, bits) {
             (UNSIGNED, 1..=8) => Numbers::Bytes(blocks.read(no_data, |word| word as u8)?),
             (UNSIGNED, 9..32) | (SIGNED, 32) => Numbers::Integers(blocks.read(no_data, |word| word as i32)?),
@@ -96,8 +117,12 @@ impl<'a> Image<'a> {
     }
 }
 
-pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<(Raster, Metadata)> {
-    let mut image = Image::first_of(bytes, options)?;
+/// Chooses the part to read, from the size of the whole and what its tags say.
+pub(super) type Choose<'a> = &'a mut dyn FnMut(Shape, &Metadata) -> Result<Option<Part>>;
+
+/// The metadata is that of the whole raster, though the cells are a part of it.
+pub(super) fn read(file: Input, options: &ReadOptions, choose: Choose) -> Result<(Raster, Metadata)> {
+    let mut image = Image::first_of(file, options)?;
     let shape = image.shape()?;
     let alpha = image.alpha_band()?;
     let band = chosen_band(options, image.bands()?, alpha)?;
@@ -106,13 +131,14 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<(Raster, Metad
     }
     let mut warnings = Vec::new();
     let metadata = tags::stated(&mut image.tiff, band, &mut warnings)?;
+    image.part = choose(shape, &metadata)?;
     let numbers = image.numbers(band, metadata.no_data.first().copied())?;
-    let mut raster = Raster::new(Format::GeoTiff, shape, Values::Numbers(numbers));
+    let mut raster = Raster::new(Format::GeoTiff, image.part()?.shape(), Values::Numbers(numbers));
     raster.info.warnings = warnings;
     if let Some(alpha) = alpha.filter(|&alpha| alpha != band) {
         raster.hide(image.gaps(alpha)?);
     }
-    image.apply_later_images(&mut raster)?;
+    image.apply_later_images(shape, &mut raster)?;
     Ok((raster, metadata))
 }
 
