@@ -71,7 +71,16 @@ def clinics(side: int) -> list[str]:
     rivers = shapes("rivers.gpkg", walks(rng, side, 30), "class", np.zeros(3000))
     sources = shapes("clinics.gpkg", shapely.points(points(rng, side, 1000)), "name", np.arange(1000))
     (WORK / "speeds.csv").write_text(SPEEDS)
-    ends: list[str | Path] = ["--from", sources, "--id", "name", "--inward", "--skip-walls", "--out", WORK / "minutes.tif"]
+    ends: list[str | Path] = [
+        "--from",
+        sources,
+        "--id",
+        "name",
+        "--inward",
+        "--skip-walls",
+        "--out",
+        WORK / "minutes.tif",
+    ]
     job: list[str | Path] = [FEWEST, "field", cover, "--speeds", WORK / "speeds.csv", "--burn", f"{roads}:class", *ends]
     job += ["--barrier", rivers, "--elevation", dem, "--isochrones", "30,60,120", "--by-source", "--population", people]
     job += ["--out", WORK / "within.gpkg", "--labels", WORK / "catchments.gpkg", "--table", WORK / "people.csv"]
@@ -83,7 +92,16 @@ def clinics(side: int) -> list[str]:
         burnt = zip(shapely.from_wkb(lines), np.where(classes == 11, 0.001, 0.005), strict=True)
         file.write(rasterio.features.rasterize(burnt, out=paces, transform=file.transform, all_touched=True), 1)
     heights = raster("heights.tif", 600 + 40 * swells(2, side, 60))
-    field: list[str | Path] = [FEWEST, "field", roads_burnt, "--elevation", heights, "--slope", "tobler-relative", *ends]
+    field: list[str | Path] = [
+        FEWEST,
+        "field",
+        roads_burnt,
+        "--elevation",
+        heights,
+        "--slope",
+        "tobler-relative",
+        *ends,
+    ]
     ours, ready = race([partial(output, job), partial(output, field)], 1)
     memory = f"{measure(job)[1] / side**2:.1f} bytes"
     return [f"access to 1,000 clinics, {side:,}²", duration(ours), duration(ready), f"{ours / ready:.1f}", memory]
@@ -95,7 +113,9 @@ def corridors(side: int) -> list[str]:
     zones: list[str | Path] = [costs, "--from", shapes("cores.gpkg", cores, "name", np.arange(50))]
     links: list[str | Path] = [FEWEST, "network", *zones, "--neighbours", "--out", WORK / "links.geojson"]
     output(links)
-    usual = np.median([link["properties"]["cost"] for link in json.loads((WORK / "links.geojson").read_text())["features"]])
+    usual = np.median(
+        [link["properties"]["cost"] for link in json.loads((WORK / "links.geojson").read_text())["features"]]
+    )
     job = [*links, "--corridors", WORK / "corridors.tif", "--slack", str(usual / 5)]
     field: list[str | Path] = [FEWEST, "field", *zones, "--out", WORK / "field.tif"]
     ours, ready = race([partial(output, job), partial(output, field)], 3)

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import threading
 from pathlib import Path
 
 from qgis import core
@@ -45,21 +44,13 @@ found["styles"] = {
     layer.name(): layer.renderer().type() for key, layer in project.mapLayers().items() if key not in before
 }
 
-slow = {
-    "MAP": land,
-    "FROM": selected,
-    "TABLE": "memory:",
-    "BREAK_WALLS": 200,
-    "TURN": 1,
-    "RUN": "1..50",
-    "LIMIT": "1e9",
-}
+slow = {"MAP": land, "FROM": selected, "OUTPUT": "slow.tif", "BREAK_WALLS": 9, "TURN": 1, "RUN": "1..20"}
 feedback = core.QgsProcessingFeedback()
-threading.Timer(0.5, feedback.cancel).start()
+feedback.progressChanged.connect(feedback.cancel)
 try:
-    processing.run("fewest:matrix", slow, feedback=feedback)
+    processing.run("fewest:traveltime", slow, feedback=feedback)
 except core.QgsProcessingException as error:
-    found["cancelled"] = str(error)
+    found["cancelled"] = [str(error), feedback.progress() > 0, Path("slow.tif").exists()]
 
 algorithm = application.processingRegistry().algorithmById("fewest:path")
 advanced = core.QgsProcessingParameterDefinition.Flag.FlagAdvanced

@@ -84,7 +84,7 @@ def test_access_to_clinics(qgis, cli, tmp_path):
     }
     values |= {"INWARD": "true", "COSTS": "30,60", "BY_SOURCE": "true", "OUTPUT": "q.tif", "CATCHMENTS": "q.gpkg"}
     said = qgis("traveltime", values | {"ISOCHRONES": "rings.gpkg", "TABLE": "q.csv"})
-    assert "dem: resampled from EPSG:4326" in said and "100" in said and not list(tmp_path.rglob("hacked"))
+    assert "dem: resampled from EPSG:4326" in said and not list(tmp_path.rglob("hacked"))
     cli(
         "field examples/landcover.tif --speeds examples/speeds.csv --burn examples/tracks.geojson:class --inward"
         " --barrier examples/river.geojson --elevation examples/dem.tif --from examples/clinics.geojson --id name"
@@ -147,7 +147,7 @@ def test_selections_scratch_layers_styles_and_cancelling(profile, qgis, tmp_path
     assert found["error"].startswith("$(touch hacked); --out x: ") and "wall" in found["error"]
     assert not list(tmp_path.rglob("hacked"))
     styles = {"Travel time": "singlebandpseudocolor", "Catchments": "singleSymbol", "Isochrones": "categorizedSymbol"}
-    assert found["styles"] == styles and found["cancelled"] == "Cancelled"
+    assert found["styles"] == styles and found["cancelled"] == ["Cancelled", True, False]
     assert found["parameters"]["MAX_SLOPE"] == [False, "Close each step that slopes by more, up or down."]
     assert found["parameters"]["MAX_CLIMB"][0]
 

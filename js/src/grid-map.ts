@@ -190,7 +190,7 @@ export class GridMap implements Disposable {
     this.#call((map) => map.setFence(this.#handle.tape(a, b), Boolean(stands)));
   }
 
-  /** Builds an index that makes paths and distances faster, until the next edit. */
+  /** Builds an index that makes paths and distances faster. An edit may drop it. */
   prepare(): this {
     this.#call((map) => map.prepare());
     return this;

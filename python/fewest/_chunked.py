@@ -139,7 +139,7 @@ class ChunkedField(Field):
         ]
         rows = list(itertools.product([*self._ids, None], bounds))
         people = sum(dask.compute(*tasks), np.zeros(len(rows)))
-        return [People(*row, count) for row, count in zip(rows, people.tolist(), strict=True)]
+        return [People(zone, cost, count) for (zone, cost), count in zip(rows, people.tolist(), strict=True)]
 
     def _shares_of_people(self, raster: Any, band: int | None) -> Iterable[Any]:
         ground = self._ground

@@ -82,7 +82,7 @@ def _follow(
         lines.put(None)
 
     threading.Thread(target=read, daemon=True).start()
-    said = []
+    said: list[str] = []
     while True:
         if feedback.isCanceled():
             process.terminate()

@@ -14,6 +14,7 @@ def _shade(layer: Any) -> None:
     """Most of the colours go to the lower costs."""
     data = layer.dataProvider()
     low, high = data.cumulativeCut(1, 0.0, 0.98, core.QgsRectangle(), 250_000)
+    high = float(f"{high:.3g}")
     ramp = core.QgsColorRampShader(low, high)
     stops = [(low + (high - low) * (index / (len(RAMP) - 1)) ** 1.5, colour) for index, colour in enumerate(RAMP)]
     ramp.setColorRampItemList([ramp.ColorRampItem(value, QColor(colour), f"{value:.4g}") for value, colour in stops])
@@ -33,7 +34,7 @@ def _rings(layer: Any) -> None:
     """The nearer an isochrone, the bolder its line."""
     costs = sorted(layer.uniqueValues(layer.fields().lookupField("cost")))
     classes = [
-        core.QgsRendererCategory(cost, _outline("white", 0.6 / (1 + index)), f"{cost:g}")
+        core.QgsRendererCategory(cost, _outline("#d7191c", 0.7 / (1 + index)), f"{cost:g}")
         for index, cost in enumerate(costs)
     ]
     layer.setRenderer(core.QgsCategorizedSymbolRenderer("cost", classes))
