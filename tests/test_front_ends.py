@@ -30,6 +30,8 @@ FILES = {
     "fences.csv": "0,0,0,1\n",
     "tolls.csv": "from_row,from_col,to_row,to_col,cost\n0,1,1,1,0.5\n",
     "slopes.csv": "slope,factor\n-20,1\n20,3\n",
+    "speeds.csv": "class,speed,mode\n1,6,motorized\n3,3,motorized\n5,1,motorized\n",
+    "coarse.asc": HEADER.format(100, 20) + "0 0 0\n0 0 0\n",
     "far.csv": "x,y\n999,55\n",
 }
 READ_OPTIONS = set(MapOptions.__annotations__)
@@ -117,6 +119,21 @@ CASES = [
         "",
     ),
     ("path", "volume.npy", {"legend": "2=start,3=goal"}, 3, ""),
+    (
+        "path",
+        "land.asc",
+        {**HILL, "elevation": Path("coarse.asc"), "speeds": "speeds.csv"},
+        pytest.approx(0.55),
+        "resampled",
+    ),
+    ("path", "land.asc", {**HILL, "speeds": "speeds.csv"}, "invalid", ""),
+    (
+        "corridor",
+        "land.asc",
+        {"from": (0, 0), "to": (0, 1), "slack": 20, "moves": 4},
+        [[20, 20, INF], [40, INF, INF]],
+        "",
+    ),
     ("path", "zeros.csv", {**PLACED, "from": (105, 65), "to": (125, 65), "world": True}, 40, ""),
     ("path", "zeros.csv", {**PLACED, "crs": "EPSG:32633", "from": (0, 0), "to": Path("wells.csv")}, 30, ""),
     ("path", "maze.txt", {"turn": -1}, "invalid", ""),

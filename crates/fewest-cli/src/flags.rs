@@ -29,10 +29,11 @@ const MAP_COMMANDS: [(&str, Call); 9] = [
 ];
 
 /// Gives each command its flags. Those of other questions are hidden, so that the scene refuses them with its reason.
-pub fn add_to(command: Command) -> Command {
+/// Making all of them takes as long as a small search, so only the commands that may be run get theirs.
+pub fn add_to(command: Command, may_run: impl Fn(&str) -> bool) -> Command {
     let (global, others): (Vec<_>, Vec<_>) = DECLARATIONS.iter().partition(|option| option.name == THREADS);
     let command = command.args(global.into_iter().map(|option| flag(option).global(true).help_heading(None)));
-    MAP_COMMANDS.into_iter().fold(command, |command, (name, call)| {
+    MAP_COMMANDS.into_iter().filter(|(name, _)| may_run(name)).fold(command, |command, (name, call)| {
         // A scenario's file has its ends, and the lengths that they are compared with.
         let offered =
             others.iter().filter(|option| name != "scen" || option.is_for(Call::Map) || option.name == "limit");

@@ -40,9 +40,9 @@ enum Outcome {
 
 const BAD_INPUT: u8 = 2;
 
-/// The whole command line, with the flags of the options.
-fn command_line() -> clap::Command {
-    flags::add_to(Arguments::command())
+/// The command line, with the flags of the options on some of its commands.
+fn command_line(may_run: impl Fn(&str) -> bool) -> clap::Command {
+    flags::add_to(Arguments::command(), may_run)
 }
 
 fn run_command(matches: &clap::ArgMatches) -> anyhow::Result<Outcome> {
@@ -59,7 +59,9 @@ fn run_command(matches: &clap::ArgMatches) -> anyhow::Result<Outcome> {
 /// ```
 #[doc(hidden)]
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let matches = match command_line().try_get_matches_from(arguments) {
+    let arguments = Vec::from_iter(arguments);
+    let matches = match command_line(|name| arguments.iter().any(|word| word == name)).try_get_matches_from(&arguments)
+    {
         Ok(matches) => matches,
         Err(error) => {
             let _ = error.print();

@@ -75,7 +75,7 @@ impl Command {
             Self::Corridor(command) => command.run(flags),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut crate::command_line(), "fewest", &mut script);
+                clap_complete::generate(shell, &mut crate::command_line(|_| true), "fewest", &mut script);
                 Ok(std::io::stdout().write_all(&script).map(|()| Outcome::Answered)?)
             }
             Self::Info(command) => command.run(flags),
