@@ -86,7 +86,7 @@ CASES = [
     ("path", "keys.txt", {**KEYS, "one_way": True}, None, ""),
     ("path", "land.asc", {**HILL, "slope": "slopes.csv"}, 60, ""),
     ("path", "land.asc", {**HILL, "slope": "none", "max_slope": 20, "max_drop": 0}, 20, ""),
-    ("path", "land.asc", {**HILL, "max_slope": 19}, None, ""),
+    ("path", "land.asc", {**HILL, "max_slope": 19}, None, "there would be a path without"),
     ("path", "volume.npy", {"legend": "2=start,3=goal", "moves": 4}, "invalid", ""),
     ("path", "keys.txt", {}, "bad_file", ""),
     ("path", "keys.txt", {**KEYS, "door": {"B": "b"}}, 7, ""),

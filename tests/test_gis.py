@@ -114,7 +114,7 @@ def test_sources_labels_corridors_and_paths(cli, tmp_path):
         assert cli(f"field in.tif --from {sources} --labels near.tif --limit 30") == "0,30,inf,30,0\n"
         with rasterio.open(tmp_path / "near.tif") as file:
             assert (file.read(1).tolist(), file.nodata) == ([[a, a, -1, b, b]], -1)
-    cli("field in.tif --from shifted.tif", status=2, says="lie elsewhere")
+    cli("field in.tif --from shifted.tif", says="left out 1 marked cell beyond the map")
     cli("field in.tif --world --from 1,2", status=2, says="the point 1,2 is off the map")
     assert cli("corridor in.tif --from 0,1 --to 0,2 --limit 100") == "90,30,30,90,inf\n"
     cli("field in.tif --from 0,0 --out out.tif")

@@ -95,8 +95,11 @@ def test_masks_and_zones_align_by_their_coordinates(chunks):
         label = fewest.field(prepare(costs), prepare(sources) if hasattr(sources, "chunk") else sources).label
         assert label[:, ::2].values.tolist() == [[7, 42], [7, 42]]
     assert fewest.field(prepare(costs), prepare(zones.sortby("y") == 7)).distance[1, 0] == 0
-    with pytest.raises(fewest.Error, match="lie elsewhere"):
-        fewest.field(prepare(costs), zones.assign_coords(x=zones.x + 3))
+    with pytest.warns(fewest.Note, match="by the nearest cell"):
+        label = fewest.field(prepare(costs), zones.assign_coords(x=zones.x + 3)).label
+    assert label[:, ::2].values.tolist() == [[7, 42], [7, 42]]
+    with pytest.raises(fewest.Error, match="lies elsewhere"):
+        fewest.field(prepare(costs), zones.assign_coords(x=zones.x + 300))
 
 
 def test_heights_align_have_voids_and_may_be_the_map():

@@ -150,7 +150,7 @@ def test_an_elevation_has_bands_may_be_flipped_or_larger_and_gives_its_cell_size
     assert fewest.read(path, elevation=dem, elevation_band=2).elevation.tolist() == [[25, 26], [21, 22]]
     cli("info in.tif --elevation dem.tif", status=2, says="choose one with --elevation-band")
     save(dem, heights[:1, :2, :2], crs="EPSG:32632")
-    cli("info in.tif --elevation dem.tif", status=2, says="its reference system is not the map's")
+    cli("info in.tif --elevation dem.tif", status=2, says="it lies elsewhere than the map")
     (tmp_path / "gaps.csv").write_text("1,\n1,1\n")
     cli("info in.tif --elevation gaps.csv", says="gaps.csv: empty cells")
     assert fewest.Map(np.ones((2, 2)), elevation=path).spacing == (20, 30)

@@ -103,10 +103,11 @@ impl<'a> Search<'a> {
         Ok(path)
     }
 
-    /// That takes time for the whole map, which a program that asks often would not want.
+    /// That takes time for the whole map, which a game or a robot that asks often would not want.
     #[cold]
     fn tell_why_no_path(&mut self, query: &Query) {
-        if HAS_READERS && (self.needs_ends || self.options.explain) {
+        let is_terrain = self.loaded.info.georeference().is_some() && self.loaded.map.slope().is_some();
+        if HAS_READERS && (self.needs_ends || self.options.explain || is_terrain) {
             why_no_path(self.loaded, query).into_iter().for_each(|why| (self.report)(Level::Note.notice(why)));
         }
     }

@@ -143,6 +143,8 @@ fn links_between_neighbours_and_their_corridors_agree_with_the_oracle() {
             touching.extend(open.chain(beyond).map(|to| [labels[at(cell)] / 2, labels[to] / 2]));
         }
         touching.extend((0..).zip(zones.concat()).map(|(source, cell)| [source / 2, labels[at(cell)] / 2]));
+        // One-way steps may lead from two zones to one place, and from neither to the other.
+        touching.retain(|&[a, b]| cost(a as usize, b as usize).min(cost(b as usize, a as usize)) < WALL);
         let pair = |[a, b]: [i32; 2]| (a != b).then_some([a.min(b), a.max(b)]);
         let linked = Vec::from_iter(links.iter().filter_map(|link| pair([link.from as i32, link.to as i32])));
         assert_eq!(linked, Vec::from_iter(BTreeSet::from_iter(touching.into_iter().filter_map(pair))), "{seed}");
