@@ -6,6 +6,7 @@ import sys
 import dask
 import dask.array as da
 import fewest
+import fewest._recent
 import numpy as np
 import pytest
 import xarray as xr
@@ -123,3 +124,14 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_answer(tmp_path):
         distance, path = field.distance.compute(), field.path_to((119, 119))
     np.testing.assert_array_equal(distance, fewest.field(costs, (0, 0), moves=8).distance)
     assert stopped.exists() and path.cost == distance[119, 119]
+
+
+@pytest.mark.parametrize("room", [0, 300_000, 1 << 28])
+@pytest.mark.parametrize("moves", [8, 16])
+def test_the_distances_that_workers_keep_change_nothing(monkeypatch, room, moves):
+    monkeypatch.setattr(fewest._recent, "MOST_BYTES", room)
+    rng = np.random.default_rng(moves)
+    costs = np.kron(rng.uniform(1, 30, (33, 40)), np.ones((9, 9))) + rng.random((297, 360))
+    costs[rng.random(costs.shape) < 0.05] = np.inf
+    costs[40, 50] = costs[200, 300] = costs[290, 5] = 1
+    check(costs, (118, 121), [(40, 50), (200, 300)], (290, 5), moves=moves, model="mean")

@@ -25,7 +25,11 @@ KINDS = {
     "open ground": (scattered(0), {}, MIDDLE),
     "open ground, with cells of 1×5": (scattered(0), {"spacing": (1, 5)}, MIDDLE),
     "open ground, past a side that wraps": (scattered(0), {"wrap": "cols"}, (100, 30)),
-    "the globe, from 80° north to 60°": (scattered(0), {"crs": 4326, "transform": (-0.05, 0.1, 0, 80.05, 0, -0.1)}, MIDDLE),
+    "the globe, from 80° north to 60°": (
+        scattered(0),
+        {"crs": 4326, "transform": (-0.05, 0.1, 0, 80.05, 0, -0.1)},
+        MIDDLE,
+    ),
     "2% scattered walls": (scattered(0.02), {}, MIDDLE),
     "10% scattered walls": (scattered(0.1), {}, MIDDLE),
     "30% scattered walls": (scattered(0.3), {}, MIDDLE),

@@ -1,4 +1,4 @@
-"""One chunk's share of a chunked field. These functions run on Dask's workers, and keep nothing."""
+"""One chunk's share of a chunked field. These functions run on Dask's workers."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arrays, _core, _places
+from . import _arrays, _core, _places, _recent
 from ._arrays import UNSAID
 from ._errors import InvalidError, OnWallError
 from ._map import Map
@@ -80,6 +80,14 @@ class Window:
     globe: list[float] | None
     period: int | None
     """The columns of a map that wraps. Its border may then lie on the far side."""
+    owner: _recent.Owner
+    chunk: int
+    solves: int
+    """How often the chunk has been solved."""
+
+    @property
+    def key(self) -> _recent.Key:
+        return self.owner.name, self.chunk
 
     @property
     def origin(self) -> Cells:
@@ -108,12 +116,13 @@ class Window:
         return values
 
     def costs(self, block: Block) -> NDArray[Any]:
-        free = is_free(block, self.options)
         values = np.ma.getdata(block.costs)
         wall = self.options.get("wall", UNSAID)
         costs = np.full(self.high + self.width - self.origin, np.inf, np.result_type(values.dtype, np.float32))
         inside = costs[self.inside]
-        np.copyto(inside, values, where=free)
+        # A plain float that is no cost is a wall as it is.
+        is_plain = values.dtype.kind == "f" and wall in (None, UNSAID) and not np.ma.is_masked(block.costs)
+        np.copyto(inside, values, where=is_plain or is_free(block, self.options))
         least = np.fmin.reduce(inside, axis=None)
         if least < 0 or (least == 0 and values.dtype.kind in "iu" and wall is UNSAID):
             cell = np.argwhere(inside == least)[0] + self.low
@@ -123,7 +132,7 @@ class Window:
         costs[self.index(self.border["cell"])] = self.border["cost"]
         return costs
 
-    def solve(self, block: Block, costs: NDArray[Any], ends: Cells | None = None) -> Field:
+    def solve(self, block: Block, costs: NDArray[Any], ends: Cells | None = None, earlier: Any = None) -> Field:
         for cells in [self.seeds["cell"]] if ends is None else [ends, self.seeds["cell"]]:
             walls = cells[~np.isfinite(costs[self.index(cells)])]
             if len(walls):
@@ -137,9 +146,11 @@ class Window:
             options["_globe"] = from_row(self.globe, self.origin[0])
         seeds = np.transpose(self.index(self.seeds["cell"]))
         # Dask gives each core a chunk of its own.
-        return Map(costs, **options).field(
-            _places.cells(seeds), start_costs=self.seeds["distance"], threads=1, **self.query
-        )
+        asked = {"start_costs": self.seeds["distance"], "threads": 1, **self.query}
+        part = Map(costs, **options)
+        if earlier is None:
+            return part.field(_places.cells(seeds), **asked)
+        return Field(part._core.field_after(part._places(_places.cells(seeds)), earlier, asked), part)
 
     def labels(self, field: Field, where: Any) -> NDArray[np.int32]:
         names = self.seeds["label"]
@@ -152,7 +163,12 @@ def edges(block: Block, window: Window) -> Records:
     """The chunk's rim, and then the known cells of its border."""
     costs = window.costs(block)
     found = records(np.concatenate([rim(window.low, window.high, window.width), window.border["cell"]]))
-    field = window.solve(block, costs)
+    earlier = _recent.take(window.key)
+    # A task may be run again, and what a later one found would then not follow from its window.
+    field = window.solve(
+        block, costs, earlier=earlier.distances if earlier and earlier.solves <= window.solves else None
+    )
+    _recent.keep(window.key, _recent.Solved(window.solves + 1, field.distance))
     where = window.index(found["cell"])
     found["cost"] = costs[where]
     for name, own in (("height", block.heights), ("mode", block.modes)):
@@ -164,7 +180,10 @@ def edges(block: Block, window: Window) -> Records:
 
 
 def distances(block: Block, window: Window) -> Any:
-    return np.ascontiguousarray(window.solve(block, window.costs(block)).distance[window.inside])
+    last = _recent.take(window.key)
+    is_final = last is not None and last.solves == window.solves
+    found = last.distances if last and is_final else window.solve(block, window.costs(block)).distance
+    return found[window.inside]
 
 
 def labels(block: Block, window: Window) -> Any:

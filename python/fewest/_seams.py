@@ -7,12 +7,13 @@ relaxed, so the rims hold the distances of one search over it.
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from . import _chunks
+from . import _chunks, _recent
 from ._chunked_ground import Ground
 from ._chunks import Records, Window
 from ._types import Cells
@@ -30,6 +31,8 @@ class Seams:
         self.rims: dict[int, Records] = {}
         self.waiting: dict[int, float] = {}
         """For each chunk to be solved, the least distance that is news to it."""
+        self.solves = Counter[int]()
+        self.owner = _recent.Owner()
 
     def owners(self, cells: Cells) -> Any:
         places = [np.searchsorted(cuts, axis, "right") - 1 for cuts, axis in zip(self.cuts, cells.T, strict=True)]
@@ -93,6 +96,9 @@ class Seams:
             self.query,
             self.ground.globe,
             self.period,
+            self.owner,
+            chunk,
+            self.solves[chunk],
         )
 
     def next_round(self) -> list[int]:
@@ -113,6 +119,7 @@ class Seams:
         return chosen
 
     def take_in(self, chunk: int, found: Records, round_number: int) -> None:
+        self.solves[chunk] += 1
         found["solver"], found["round"] = chunk, round_number
         border = self._border(chunk)
         own = len(found) - sum(len(near) for _, near in border)

@@ -260,6 +260,15 @@ impl Map {
         Ok(Field::new(self.ask(keywords, |search| search.field(sources))?, threads(keywords)?))
     }
 
+    /// For a chunk that is solved again, from its earlier distances.
+    fn field_after(&self, sources: &Any, earlier: PyReadonlyArrayDyn<f64>, keywords: &Keywords) -> PyResult<Field> {
+        let (sources, earlier) = (place(sources)?, earlier.as_slice()?);
+        Ok(Field::new(
+            self.ask(keywords, |search| search.field_after(sources, memory::copy(earlier)?))?,
+            threads(keywords)?,
+        ))
+    }
+
     fn corridor<'py>(&self, starts: &Any, goals: &Any, keywords: &Keywords<'py>) -> PyResult<Array<'py, f64>> {
         let (starts, goals) = (place(starts)?, place(goals)?);
         shaped(keywords.py(), self.ask(keywords, |search| search.corridor(starts, goals))?.costs, &self.shape())

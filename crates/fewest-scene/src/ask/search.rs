@@ -145,6 +145,15 @@ impl<'a> Search<'a> {
         SceneField::new(field, question, self.options)
     }
 
+    /// For a chunk that is solved again; see the engine's method of this name.
+    #[doc(hidden)]
+    pub fn field_after(mut self, sources: Place, earlier: Vec<f64>) -> Result<SceneField> {
+        let question = self.question(Call::Field, &sources, &Place::Unlisted)?;
+        let field = self.run(&question.query, |map, query| map.searcher().field_after(query, earlier))?;
+        self.check_exact(field.distances().iter().copied())?;
+        SceneField::new(field, question, self.options)
+    }
+
     /// The cells within the limit of a source and their distances, nearest first, in time for those cells alone.
     pub fn in_range(mut self, sources: impl Into<Place>) -> Result<Vec<(Cell, f64)>> {
         let question = self.question(Call::Field, &sources.into(), &Place::Unlisted)?;

@@ -68,6 +68,17 @@ impl<'a> Searcher<'a> {
         self.ask(&query.starts, &query.options, |question| question.field())
     }
 
+    /// For a chunk of a larger map that is solved again: its field, given the distances of an earlier one. Since then, its
+    /// starts may only have become more or cheaper, and only the walls of its border may have opened.
+    #[doc(hidden)]
+    pub fn field_after(&mut self, query: &Query, earlier: Vec<f64>) -> Result<Field> {
+        require!(earlier.len() == self.map.shape().cells(), "the earlier field is of another map");
+        self.ask(&query.starts, &query.options, |question| {
+            question.runner.earlier_field = Some(earlier);
+            question.field()
+        })
+    }
+
     /// For every cell, in row-major order, the cost of the best path from a start to a goal by way of it.
     /// That is least along the best paths, and infinite beyond the limit.
     pub fn corridor(&mut self, query: &Query) -> Result<Vec<f64>> {

@@ -47,6 +47,8 @@ use window::{Lines, SIDE, members};
 
 /// Past this many cells, huge pages would take far more memory than a path touches.
 const MOST_CELLS_ON_HUGE_PAGES: usize = 1 << 23;
+/// The border that a chunk of a larger map has for the longest step that can be swept, and a row to make it even.
+const WIDEST_BORDER: usize = 3;
 /// A later visit to a tile counts as this share of the first.
 const REVISITS_TO_A_VISIT: usize = 8;
 
@@ -111,6 +113,35 @@ impl Tiles {
         let window = Window::fit(&mut self.window, &visits.context)?;
         let all = Band { distances, is_written: &mut memory::filled(tiling.len(), true)? };
         workers::run(visits, &mut self.tile_queue, all, window, 1, progress)
+    }
+
+    /// A field from an earlier one of the same search, which since has gained starts and free cells near the map's sides.
+    pub fn field_after(
+        &mut self,
+        terrain: &Terrain,
+        form: Sweepable,
+        ends: Ends,
+        mut distances: Vec<f64>,
+        progress: &mut Progress,
+    ) -> Result<Vec<f64>> {
+        let visits = Visits::new(terrain, form, ends, &distances);
+        let (tiling, shape) = (&visits.context.tiling, terrain.shape());
+        let is_news = |seed: &Seed| seed.cost < distances[tiling.layout.unpadded(seed.at)];
+        let news = memory::collect(ends.starts.iter().copied().filter(is_news))?;
+        self.begin(tiling, Ends { starts: &news, ..ends }, &NoHeuristic)?;
+        let is_outer =
+            |cells: Range<usize>, side: usize| cells.start < WIDEST_BORDER || cells.end + WIDEST_BORDER > side;
+        for tile in 0..tiling.len() {
+            let Tile { band, across } = tiling.numbered(tile);
+            if is_outer(tiling.rows(band), shape.rows()) || is_outer(tiling.cols(across), shape.cols()) {
+                self.tile_queue.state(tile)?.has_seeds = true;
+                self.tile_queue.offer(Offer { tile, key: f64::MAX, direction: SweepDirection::default() })?;
+            }
+        }
+        let window = Window::fit(&mut self.window, &visits.context)?;
+        let all = Band { distances: &mut distances, is_written: &mut memory::filled(tiling.len(), true)? };
+        workers::run(&visits, &mut self.tile_queue, all, window, 1, progress)?;
+        Ok(distances)
     }
 
     /// Finds the nearest goal. [`distances`](Self::distances) works afterwards.

@@ -120,6 +120,8 @@ pub(crate) struct Runner<'a> {
     force: Option<Method>,
     threads: Option<usize>,
     is_short_of_memory: bool,
+    /// See [`Searcher::field_after`](crate::Searcher::field_after).
+    pub earlier_field: Option<Vec<f64>>,
     pub meter: Meter<'a>,
 }
 
@@ -166,7 +168,7 @@ impl<'a> Runner<'a> {
     pub fn new(world: World<'a>, kernels: &'a mut Kernels, settings: SearchSettings<'a>) -> Self {
         let SearchSettings { rules, progress, listener, force, threads } = settings;
         let meter = Meter { progress: Progress::new(progress), listener, effort: 0.0, budget: f64::INFINITY };
-        Self { world, kernels, rules, force, threads, is_short_of_memory: false, meter }
+        Self { world, kernels, rules, force, threads, is_short_of_memory: false, earlier_field: None, meter }
     }
 
     /// The effort that some searches take; `None` if they were cut short for taking more than the budget.

@@ -129,10 +129,13 @@ impl Runner<'_> {
                 let hints = Hints { step_costs: views.survey(terrain).step_costs(), stencil };
                 self.kernels.dijkstra.field(terrain, hints, ends, progress)
             }
-            Kernel::Tiles(form) => {
-                let threads = threads::worth_starting(self.threads, terrain.shape().cells());
-                self.kernels.tiles.field(terrain, form, ends, threads, progress)
-            }
+            Kernel::Tiles(form) => match self.earlier_field.take() {
+                Some(earlier) => self.kernels.tiles.field_after(terrain, form, ends, earlier, progress),
+                None => {
+                    let threads = threads::worth_starting(self.threads, terrain.shape().cells());
+                    self.kernels.tiles.field(terrain, form, ends, threads, progress)
+                }
+            },
             Kernel::Eikonal(form) => self.kernels.smooth_field(terrain, form, ends, progress),
             kernel => unreachable!("{kernel:?} is not eligible"),
         })
