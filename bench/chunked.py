@@ -62,7 +62,7 @@ def against_memory(side: int, chunk: int) -> Iterator[list[str]]:
     field, expected = solve(chunked), solve(costs).distance
     assert (field.distance.compute() == expected).all()
     ours, whole = race([lambda: solve(chunked).distance.compute(), lambda: solve(costs).distance], 2)
-    solves = f"{field._solves / chunked.npartitions:.2f} solves a chunk, and one more to fill it in"
+    solves = f"{field._solves / chunked.npartitions:.2f} solves a chunk, and at most one more to fill it in"
     work = f"{side:,}² in chunks of {chunk:,}²"
     yield [work, duration(ours), f"in memory {duration(whole)}: {ours / whole:.2f} times as long; {solves}"]
     if side <= 4000:

@@ -337,3 +337,14 @@ def test_a_legend_and_plain_people_in_chunks():
     np.testing.assert_array_equal(chunked.distance, whole.distance)
     assert chunked.population(people, [9]) == whole.population(people, [9])
     assert sum(row.population for row in chunked.population(people)) == people.sum()
+
+
+def test_the_first_of_two_clinics_in_one_cell_has_its_people_in_chunks_too():
+    ones = np.ones((20, 30))
+    point = {"type": "Feature", "geometry": {"type": "Point", "coordinates": [3.5, 3.5]}}
+    clinics = {"type": "FeatureCollection", "features": [{**point, "properties": {"id": each}} for each in (9, 4)]}
+    for costs in (ones, da.from_array(ones, 7)):
+        field = fewest.field(costs, clinics, id="id", transform=Affine.identity())
+        with pytest.warns(fewest.Note, match="no catchment: 4 with 9"):
+            assert [(row.id, row.population) for row in field.population(ones)] == [(9, 600), (4, 0), (None, 0)]
+        assert (np.asarray(field.label) == 9).all()

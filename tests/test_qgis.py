@@ -16,7 +16,7 @@ import rasterio
 import rasterio.shutil
 from conftest import COMMAND, ROOT, need
 
-PROCESS = "qgis_process.bin" if shutil.which("qgis_process.bin") else "qgis_process"
+PROCESS = shutil.which(f"{shutil.which('qgis_process')}.bin") or "qgis_process"
 """Debian wraps the program in a script that gives it a flag which it does not take."""
 
 

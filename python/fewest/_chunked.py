@@ -18,7 +18,7 @@ from numpy.typing import ArrayLike
 from . import _chunked_layers, _chunks, _core, _layers, _loading, _places, _plot
 from ._chunked_ground import Ground
 from ._chunked_layers import Share, opaque
-from ._errors import InvalidError
+from ._errors import InvalidError, note
 from ._labelled import relabel
 from ._results import Field, Path, People
 from ._seams import Seams
@@ -64,21 +64,27 @@ class ChunkedField(Field):
         query = {name: options.pop(name) for name in QUERY_OPTIONS if name in options}
         self._ground = Ground(costs, options)
         self._ground.pattern((1,) * len(self._ground.shape)).field([], **query)
-        self._sources, self._numbers, self._ids = self._locate_sources(sources)
+        self._locate_sources(sources)
         self._seams = Seams(self._ground, query)
         self._seams.add_sources(self._sources.copy())
         self._solves = 0
         self._settle()
 
-    def _locate_sources(self, sources: Any) -> tuple[_chunks.Records, list[int], list[int | str]]:
-        """The sources that are left after snapping and skipping, the zone of each, and the ids of all zones."""
+    def _locate_sources(self, sources: Any) -> None:
+        """Keeps the sources that are left after snapping and skipping."""
         found = self._ground.chunked_map.sources(self._typed(sources), self._ground)
         known = _chunks.records(found["cells"])
-        known["label"] = found["labels"]
+        # Records hold the first source with each label, since the earlier wins a tie.
+        _, firsts, inverse = np.unique(found["labels"], return_index=True, return_inverse=True)
+        known["source"] = firsts[inverse]
         known["distance"] = found["start_costs"] or 0
         if not (np.isfinite(known["distance"]) & (known["distance"] >= 0)).all():
             raise InvalidError("a starting cost must be from 0 to 1e290")
-        return known, found["zones"], found["ids"]
+        self._sources = known
+        # What each source stands for. The last entry is that of source -1: not reached.
+        self._labels, self._zones = (np.array([*found[name], -1], np.int32) for name in ("labels", "zones"))
+        self._ids: list[int | str] = found["ids"]
+        self._shared_cells: str | None = found["shared_cells"]
 
     def _typed(self, places: Any) -> Any:
         return _places.typed(places, self._ground.shape, self._ground.template)
@@ -100,10 +106,10 @@ class ChunkedField(Field):
         if shown:
             print(file=sys.stderr)
 
-    def _lazy(self, work: Any, unreached: Any) -> Any:
+    def _lazy(self, work: Any, unreached: Any, *more: Any) -> Any:
         ground, seams = self._ground, self._seams
         tasks = [
-            ground.task(work, chunk, seams.window(chunk))
+            ground.task(work, chunk, seams.window(chunk), *more)
             if chunk in seams.rims
             else dask.delayed(np.full)(shape, unreached)
             for chunk, shape in enumerate(itertools.product(*ground.chunks))
@@ -116,7 +122,7 @@ class ChunkedField(Field):
 
     @cached_property
     def label(self) -> Any:
-        return relabel(self._lazy(_chunks.labels, np.int32(-1)), self._ground.template, "label")
+        return relabel(self._lazy(_chunks.labels, np.int32(-1), self._labels), self._ground.template, "label")
 
     @property
     def ids(self) -> list[int | str]:
@@ -126,10 +132,10 @@ class ChunkedField(Field):
         ground, seams = self._ground, self._seams
         if len(ground.shape) != 2:
             raise InvalidError("people are counted on flat maps")
-        labels, firsts = np.unique(np.append(self._sources["label"], -1), return_index=True)
-        zones = np.append(self._numbers, -1).astype(np.int32)[firsts]
+        if self._shared_cells:
+            note(self._shared_cells)
         bounds = np.ravel(costs).astype(float).tolist() or [math.inf]
-        table = opaque((labels, zones, len(self._ids), bounds))
+        table = opaque((self._zones, len(self._ids), bounds))
         tasks = [
             dask.delayed(_chunks.people)(ground.blocks[chunk], opaque(seams.window(chunk)), *share, table)
             if chunk in seams.rims
@@ -192,7 +198,9 @@ class ChunkedField(Field):
             corner, corner
         )
         assert pattern is not None
-        return ChunkedPath(pattern._found.through(cells, costs.tolist(), self._numbers[source], inward), self._ground)
+        return ChunkedPath(
+            pattern._found.through(cells, costs.tolist(), int(self._zones[source]), inward), self._ground
+        )
 
     def save(
         self,
@@ -207,7 +215,9 @@ class ChunkedField(Field):
         if isochrones is not None or by_source:
             raise InvalidError("isochrones= is for fields in memory")
         values = (
-            self._lazy(_chunks.labels, np.int32(-1)) if labels else self._lazy(_chunks.distances, np.float64(np.inf))
+            self._lazy(_chunks.labels, np.int32(-1), self._labels)
+            if labels
+            else self._lazy(_chunks.distances, np.float64(np.inf))
         )
         # By way of a file beside the result, so that no more than a band of chunks is ever in memory.
         with tempfile.TemporaryFile(dir=os.path.dirname(os.path.abspath(file))) as scratch:

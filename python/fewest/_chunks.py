@@ -49,12 +49,12 @@ def is_free(block: Block, options: dict[str, Any]) -> NDArray[np.bool_]:
 
 def records(cells: Cells) -> Records:
     """What is known of some cells. `solver` is the chunk that gave the distance, in round `round`; -1 for a source."""
-    fields = [("cost", "f8"), ("height", "f8"), ("distance", "f8"), ("label", "i4"), ("solver", "i4"), ("round", "i4")]
+    fields = [("cost", "f8"), ("height", "f8"), ("distance", "f8"), ("source", "i4"), ("solver", "i4"), ("round", "i4")]
     fields.append(("mode", "u1"))
     known = np.zeros(len(cells), [("cell", "i4", cells.shape[1:]), *fields])
     known["cell"] = cells
     known["distance"] = np.inf
-    known["label"] = known["solver"] = -1
+    known["source"] = known["solver"] = -1
     return known
 
 
@@ -152,8 +152,8 @@ class Window:
             return part.field(_places.cells(seeds), **asked)
         return Field(part._core.field_after(part._places(_places.cells(seeds)), earlier, asked), part)
 
-    def labels(self, field: Field, where: Any) -> NDArray[np.int32]:
-        names = self.seeds["label"]
+    def sources(self, field: Field, where: Any) -> NDArray[np.int32]:
+        names = self.seeds["source"]
         if len(names) and (names == names[0]).all():
             return np.where(np.isfinite(field.distance[where]), names[0], np.int32(-1))
         return np.asarray(np.append(names, np.int32(-1))[field.label[where]])
@@ -175,7 +175,7 @@ def edges(block: Block, window: Window) -> Records:
         if own is not None:
             found[name] = window.bordered(own, name)[where]
     found["distance"] = field.distance[where]
-    found["label"] = window.labels(field, where)
+    found["source"] = window.sources(field, where)
     return found
 
 
@@ -186,20 +186,20 @@ def distances(block: Block, window: Window) -> Any:
     return found[window.inside]
 
 
-def labels(block: Block, window: Window) -> Any:
-    return window.labels(window.solve(block, window.costs(block)), window.inside)
+def labels(block: Block, window: Window, of_sources: NDArray[np.int32]) -> Any:
+    return of_sources[window.sources(window.solve(block, window.costs(block)), window.inside)]
 
 
 def people(block: Block, window: Window | None, share: Any, values: Any, table: Any) -> NDArray[np.float64]:
     """The chunk's share of a table of people. It has no window if it was not reached."""
-    labels, zones, count, costs = table
+    zones, count, costs = table
     if window is None:
         shape = tuple(np.subtract(*share.cells[::-1]))
         field, distances, own = Map([[1.0]]).field([]), np.full(shape, np.inf), np.full(shape, -1)
     else:
         field = window.solve(block, window.costs(block))
-        distances, own = np.ascontiguousarray(field.distance[window.inside]), window.labels(field, window.inside)
-    zone_of = zones[np.searchsorted(labels, own)], count
+        distances, own = np.ascontiguousarray(field.distance[window.inside]), window.sources(field, window.inside)
+    zone_of = zones[own], count
     return np.array(
         share.core().count_people(share.given(values), share.cells, distances, zone_of, field._core.reaches(costs))
     )

@@ -86,7 +86,7 @@ class Seams:
         seeds = np.concatenate([self.sources.get(chunk, nothing), self.rims.get(chunk, nothing), border])
         # What this chunk worked out itself, it will again. Earlier sources go first, since they win ties.
         seeds = seeds[np.isfinite(seeds["distance"]) & (seeds["solver"] != chunk)]
-        seeds = seeds[np.argsort(seeds["label"], kind="stable")]
+        seeds = seeds[np.argsort(seeds["source"], kind="stable")]
         return Window(
             *self.bounds(chunk),
             self.width,

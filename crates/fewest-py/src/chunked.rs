@@ -62,6 +62,7 @@ struct Sources<'py> {
     start_costs: Vec<f64>,
     zones: Vec<usize>,
     ids: Vec<AnyId>,
+    shared_cells: Option<String>,
 }
 
 #[pyclass(frozen, module = "fewest._core")]
@@ -219,8 +220,11 @@ impl ChunkedMap {
         let found = self.inner.sources(&place(given)?, &chunks, &mut |notice| notices.push(notice));
         show_notices(given.py(), notices)?;
         chunks.failure.take().map_or(Ok(()), Err)?;
-        let ChunkedSources { cells, labels, start_costs, zones, ids } = found.or_raise()?;
+        let found = found.or_raise()?;
+        let shared_cells = found.shared_cells();
+        let ChunkedSources { cells, labels, start_costs, zones, ids } = found;
         Ok(Sources {
+            shared_cells,
             cells: cell_array(given.py(), cells.into_iter(), chunks.axes)?,
             labels,
             start_costs,

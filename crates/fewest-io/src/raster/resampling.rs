@@ -1,5 +1,6 @@
 //! Rasters that lie over a map on grids of their own: heights, and counts such as people.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -76,9 +77,11 @@ impl Excerpt {
         &self.whole
     }
 
-    /// The cells that it holds.
-    pub fn part(&self) -> &Part {
-        &self.part
+    /// Those of its cells that may lie under some of a map's. Far from a map, its projection means nothing.
+    pub fn part_under(&self, map: &MapInfo, cells: &Part) -> Result<Part> {
+        let Part { rows, cols } = self.whole.part_under(map, cells)?;
+        let shared = |a: Range<usize>, b: &Range<usize>| a.start.max(b.start)..a.end.min(b.end);
+        Ok(Part { rows: shared(rows, &self.part.rows), cols: shared(cols, &self.part.cols) })
     }
 
     /// Its numbers on some cells of a map: bilinear, or their mean where they are finer. NaN where it has none.

@@ -6,6 +6,7 @@ use fewest_io::internal::{Course, Result, Speeds, lost_system};
 use fewest_io::{FieldFile, Id, Layer, MapInfo, Message, PathFile, Reporter, Setting};
 use rustc_hash::FxHashMap;
 
+use super::population::shared_cells;
 use super::writer::warn;
 use crate::load::Files;
 use crate::load::heights::{metres_upward, tell_of_heights};
@@ -54,6 +55,25 @@ pub struct ChunkedSources {
     pub zones: Vec<usize>,
     /// Of all the zones that were given.
     pub ids: Vec<Id>,
+}
+
+impl ChunkedSources {
+    /// The note on zones that have no catchment. In each cell the cheapest source wins, and then the first.
+    pub fn shared_cells(&self) -> Option<String> {
+        let mut winners = FxHashMap::default();
+        for (source, cell) in self.cells.iter().enumerate() {
+            let winner = winners.entry(cell).or_insert(source);
+            if self.start_costs.get(source) < self.start_costs.get(*winner) {
+                *winner = source;
+            }
+        }
+        let mut has_own_cell = vec![false; self.ids.len()];
+        winners.values().for_each(|&source| has_own_cell[self.zones[source]] = true);
+        let losers = self.zones.iter().zip(&self.cells).filter(|&(&zone, _)| !has_own_cell[zone]);
+        let mut shadowed = Vec::from_iter(losers.map(|(&zone, cell)| [zone, self.zones[winners[cell]]]));
+        shadowed.dedup_by_key(|[zone, _]| *zone);
+        shared_cells(&shadowed, &self.ids)
+    }
 }
 
 impl ChunkedMap {

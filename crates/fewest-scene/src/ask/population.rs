@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use fewest::internal::{memory, threads};
-use fewest_io::internal::{Excerpt, Part, Result, Role, refuse, write_population};
+use fewest_io::internal::{Excerpt, Part, Result, Role, listed, refuse, write_population};
 use fewest_io::{Id, Level, MapInfo, Raster, ReadOptions, Reporter, Resolver};
 
 use crate::load::Source;
@@ -68,6 +68,13 @@ pub(super) fn tell_of_people(people: &MapInfo, map: &MapInfo, report: Reporter) 
     Ok(())
 }
 
+/// The note on zones that lost all their cells, each given with a zone that won one.
+pub(super) fn shared_cells(shadowed: &[[usize; 2]], ids: &[Id]) -> Option<String> {
+    let pairs = shadowed.iter().map(|&[zone, winner]| format!("{} with {}", ids[zone], ids[winner]));
+    (!shadowed.is_empty())
+        .then(|| format!("a source that shares a cell with another has no catchment: {}", listed(pairs)))
+}
+
 /// Some cells of a field.
 pub(super) struct Catchments<'a, Z> {
     pub cells: &'a Part,
@@ -87,8 +94,8 @@ impl<Z: Fn(usize) -> i32 + Sync> Catchments<'_, Z> {
         most_threads: Option<usize>,
     ) -> Result<Vec<f64>> {
         let ring_of = |distance: f64| reaches.iter().filter(|&&reach| reach < distance).count();
-        let (rings, Part { rows, cols }) = (reaches.len() + 1, people.part());
-        let (bins, size) = (self.zones.max(1) * rings, people.part().shape().cells());
+        let (rings, Part { rows, cols }) = (reaches.len() + 1, &people.part_under(map, self.cells)?);
+        let (bins, size) = (self.zones.max(1) * rings, rows.len() * cols.len());
         let bands = (size.max(self.distances.len()) / LEAST_CELLS_A_BAND.max(MOST_BANDS * bins)).clamp(1, MOST_BANDS);
         let mut sums = memory::zeros::<f64>(bands * bins)?;
         let count_band = |(): &mut (), (band, sums): (usize, &mut [f64])| {

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use fewest::Cell;
 use fewest::internal::FieldView;
-use fewest_io::internal::{Part, Result, listed, lost_system};
+use fewest_io::internal::{Part, Result, lost_system};
 use fewest_io::{Features, FieldFile, Id, Layer, Level, Message, PathFile, Reporter};
 
 use super::field::{FieldPart, SceneField};
-use super::population::{Catchments, Population, costs_of_table, read_people, tell_of_people};
+use super::population::{Catchments, Population, costs_of_table, read_people, shared_cells, tell_of_people};
 use super::results::Corridor;
 use crate::diagnostics::{note, to_standard_error};
 use crate::load::{LoadedMap, Source};
@@ -142,10 +142,8 @@ impl<'a> Writer<'a> {
 
     /// Notes the sources that have no catchment, since another lies in the same cell.
     pub fn tell_of_shared_cells(&mut self, field: &SceneField) -> Result<()> {
-        let (shadowed, ids) = (field.shadowed_zones()?, field.ids());
-        if !shadowed.is_empty() {
-            let pairs = listed(shadowed.iter().map(|&[zone, winner]| format!("{} with {}", ids[zone], ids[winner])));
-            (self.report)(note(format_args!("a source that shares a cell with another has no catchment: {pairs}")));
+        if let Some(text) = shared_cells(&field.shadowed_zones()?, &field.ids()) {
+            (self.report)(note(text));
         }
         Ok(())
     }
