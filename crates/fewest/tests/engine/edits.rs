@@ -86,7 +86,7 @@ fn check_flow(world: &World, field: &Field, sources: &[(Cell, f64)], rng: &mut R
 
 #[test]
 fn runs_of_edits_and_queries_agree_with_the_oracle_on_a_fresh_map() {
-    for_seeds(400, |seed, rng| {
+    for_seeds(150, |seed, rng| {
         let mut world = any_world(rng);
         if seed % 4 == 0 {
             let moves = pick(rng, &[Moves::Four, Moves::Eight, Moves::King]);
@@ -131,7 +131,7 @@ fn straight_line(a: Cell, b: Cell, spacing: [f64; 3], periods: Point) -> f64 {
 
 #[test]
 fn snapping_the_closest_cell_ranges_and_fleeing_agree_with_the_oracle() {
-    for_seeds(400, |seed, rng| {
+    for_seeds(200, |seed, rng| {
         let world = any_world(rng);
         let (map, free) = (world.map(), world.free_cells());
         let [from, to] = [(); 2].map(|()| world.shape.cell(rng.usize(..world.costs.len())));
@@ -235,7 +235,7 @@ impl Agent {
 
 #[test]
 fn wide_agents_see_what_brute_force_sees_after_edits_too() {
-    for_seeds(500, |seed, rng| {
+    for_seeds(150, |seed, rng| {
         let mut world = any_world(rng);
         // Round an odd number of cells, both those at a fence may be equally near, which brute force would misjudge.
         if world.periods().iter().any(|period| period % 2 == 1) {

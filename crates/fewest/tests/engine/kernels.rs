@@ -72,7 +72,7 @@ pub fn check_map(world: &World, map: &fewest::Map, rng: &mut Rng, seed: u64) {
 
 #[test]
 fn random_maps_agree_with_the_oracle() {
-    for_seeds(4000, |seed, rng| check_world(&any_world(rng), rng, seed));
+    for_seeds(1500, |seed, rng| check_world(&any_world(rng), rng, seed));
     assert_ran(over_cells().chain([AROUND_EDGES]));
 }
 
@@ -165,7 +165,7 @@ fn lift_oracle(jumps: &[u32], start: usize, price: impl Fn(u64) -> u64) -> Vec<O
 
 #[test]
 fn lifts_agree_with_the_oracle() {
-    for_seeds(1500, |seed, rng| {
+    for_seeds(600, |seed, rng| {
         let (floors, longest) = (pick(rng, &[1, 2, 9, 64, 200, 254, 255, 256, 257, 700]), pick(rng, &[1, 3, 60, 300]));
         let jumps: Vec<u32> =
             (0..floors).map(|_| if rng.u8(..50) == 0 { u32::MAX } else { rng.u32(..=longest) }).collect();

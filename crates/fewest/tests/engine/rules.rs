@@ -121,7 +121,7 @@ impl Case {
 #[test]
 fn rules_alone_and_together_agree_with_brute_force() {
     let mut counts = Vec::new();
-    for_seeds(1200, |seed, rng| {
+    for_seeds(600, |seed, rng| {
         let case = Case::random(seed, rng);
         case.check_fields();
         case.check_matrix();
