@@ -1,6 +1,7 @@
 //! The kernels by name, and which of them are exact for a request.
 
 use super::request::{IndexKind, Output, Request, StateHeuristic, States};
+use crate::base::IS_SPECIALIZED;
 use crate::base::names::named;
 use crate::kernels::graph::astar::Storage;
 use crate::kernels::graph::dial::{MOST_NUMBERED, MOST_REACHED};
@@ -131,10 +132,10 @@ impl Method {
                 properties.uniform.map(Kernel::Hierarchy)
             }
             Self::Dial if counts => properties.small_costs.map(Kernel::Dial),
-            Self::IntegerTiles if counts && properties.sweepable.is_some() => {
+            Self::IntegerTiles if IS_SPECIALIZED && counts && properties.sweepable.is_some() => {
                 properties.small_costs.map(Kernel::IntegerTiles)
             }
-            Self::Bricks => properties.solid.map(Kernel::Bricks),
+            Self::Bricks => properties.solid.filter(|_| IS_SPECIALIZED).map(Kernel::Bricks),
             Self::Dijkstra => Some(Kernel::Dijkstra { stencil: properties.neighbourly }),
             Self::AStar if !is_whole_map => Some(Kernel::AStar),
             Self::Landmarks if is_point_query && has(IndexKind::Landmarks) => Some(Kernel::Landmarks),

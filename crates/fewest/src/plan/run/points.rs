@@ -1,6 +1,7 @@
 //! The cost, or the path, to the nearest goal.
 
 use super::{Kernels, Runner, World};
+use crate::base::IS_SPECIALIZED;
 use crate::base::cell::Axes;
 use crate::base::error::Result;
 use crate::base::memory::Allocated;
@@ -201,6 +202,7 @@ impl Search<'_, '_> {
                     if kept.dial.is_at(costs, at, tight) { tight } else { f64::INFINITY }
                 })
             }
+            (Kernel::IntegerTiles(_) | Kernel::Bricks(_), _) if !IS_SPECIALIZED => unreachable!("not in this build"),
             (Kernel::IntegerTiles(costs), _) => match kept.integer_tiles.search(terrain, costs, ends, self.progress)? {
                 Ok(found) => self.traced(found, EdgeHandling::CellsAlone, |at, _| {
                     kept.integer_tiles.distance(terrain.layout(), costs, at)

@@ -3,7 +3,7 @@
 use super::{Runner, World};
 use crate::base::cell::Axes;
 use crate::base::error::Result;
-use crate::base::{memory, threads};
+use crate::base::{IS_SPECIALIZED, memory, threads};
 use crate::kernels::astar::Heuristic;
 use crate::kernels::dijkstra::Hints;
 use crate::kernels::integer_tiles::Overflow;
@@ -122,6 +122,7 @@ impl Runner<'_> {
         self.meter.watch(choice, |progress| match choice.kernel {
             Kernel::Bfs(costs) => self.kernels.bfs.field(world.board(costs)?, ends, progress),
             Kernel::Dial(costs) => self.kernels.dial.field(terrain, costs, ends, progress),
+            Kernel::IntegerTiles(_) | Kernel::Bricks(_) if !IS_SPECIALIZED => unreachable!("not in this build"),
             Kernel::IntegerTiles(costs) => (self.kernels.integer_tiles.field(terrain, costs, ends, progress)?)
                 .or_else(|Overflow| self.kernels.dial.field(terrain, costs, ends, progress)),
             Kernel::Bricks(form) => self.kernels.bricks.field(terrain, form, ends, progress),
