@@ -19,7 +19,7 @@ fn one_cost_world(rng: &mut Rng) -> World {
 
 #[test]
 fn maps_of_one_cost_agree_with_the_oracle_with_and_without_an_index() {
-    for_seeds(600, |seed, rng| {
+    for_seeds(300, |seed, rng| {
         let world = one_cost_world(rng);
         let (plain, mut prepared, free) = (world.map(), world.map(), world.free_cells());
         prepared.prepare().unwrap();

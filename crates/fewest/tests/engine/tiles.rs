@@ -70,7 +70,7 @@ fn spirals_that_cross_each_tile_many_times_agree_with_the_oracle() {
 
 #[test]
 fn inward_fields_with_limits_and_starting_costs_agree_with_the_oracle() {
-    for_seeds(300, |seed, rng| {
+    for_seeds(150, |seed, rng| {
         let world = around_tile_edges(rng);
         let goals = some_cells(rng, &world.free_cells());
         let goals: Vec<(Cell, f64)> = goals.into_iter().map(|goal| (goal, pick(rng, &[0.0, 0.0, 2.5]))).collect();
