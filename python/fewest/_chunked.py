@@ -106,8 +106,11 @@ class ChunkedField(Field):
         if shown:
             print(file=sys.stderr)
 
-    def _lazy(self, work: Any, unreached: Any, *more: Any) -> Any:
+    def _lazy(self, *, labels: bool) -> Any:
+        """The labels, or else the distances."""
         ground, seams = self._ground, self._seams
+        work: Any = _chunks.labels if labels else _chunks.distances
+        unreached, more = (np.int32(-1), [self._labels]) if labels else (np.float64(np.inf), [])
         tasks = [
             ground.task(work, chunk, seams.window(chunk), *more)
             if chunk in seams.rims
@@ -118,11 +121,11 @@ class ChunkedField(Field):
 
     @cached_property
     def distance(self) -> Any:
-        return relabel(self._lazy(_chunks.distances, np.float64(np.inf)), self._ground.template, "distance")
+        return relabel(self._lazy(labels=False), self._ground.template, "distance")
 
     @cached_property
     def label(self) -> Any:
-        return relabel(self._lazy(_chunks.labels, np.int32(-1), self._labels), self._ground.template, "label")
+        return relabel(self._lazy(labels=True), self._ground.template, "label")
 
     @property
     def ids(self) -> list[int | str]:
@@ -214,11 +217,7 @@ class ChunkedField(Field):
     ) -> None:
         if isochrones is not None or by_source:
             raise InvalidError("isochrones= is for fields in memory")
-        values = (
-            self._lazy(_chunks.labels, np.int32(-1), self._labels)
-            if labels
-            else self._lazy(_chunks.distances, np.float64(np.inf))
-        )
+        values = self._lazy(labels=labels)
         # By way of a file beside the result, so that no more than a band of chunks is ever in memory.
         with tempfile.TemporaryFile(dir=os.path.dirname(os.path.abspath(file))) as scratch:
             for band in range(values.numblocks[0]):

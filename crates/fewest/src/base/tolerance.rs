@@ -85,6 +85,13 @@ impl Limit {
         if self.admits(cost) { cost } else { f64::INFINITY }
     }
 
+    /// [Clips](Self::clip) a whole field, which takes no pass if there is no limit.
+    pub fn clip_all(self, distances: &mut [f64]) {
+        if !self.is_none() {
+            distances.iter_mut().for_each(|distance| *distance = self.clip(*distance));
+        }
+    }
+
     /// What a cost so far plus a lower bound may come to.
     pub fn for_estimates(self) -> f64 {
         (self.reach * BOUND_SLACK).min(f64::MAX)

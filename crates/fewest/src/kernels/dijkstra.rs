@@ -48,9 +48,7 @@ impl Dijkstra {
         let mut distances = Vec::new();
         self.spread(terrain, hints, ends, &mut distances, progress)?;
         terrain.layout().unpad(&mut distances);
-        if !ends.limit.is_none() {
-            distances.iter_mut().for_each(|distance| *distance = ends.limit.clip(*distance));
-        }
+        ends.limit.clip_all(&mut distances);
         Ok(distances)
     }
 

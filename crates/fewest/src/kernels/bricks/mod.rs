@@ -52,9 +52,7 @@ impl Bricks {
     pub fn field(&mut self, terrain: &Terrain, form: Solid, ends: Ends, progress: &mut Progress) -> Result<Vec<f64>> {
         self.search(terrain, form, ends, progress)?;
         let mut distances = std::mem::take(&mut self.distances);
-        if !ends.limit.is_none() {
-            distances.iter_mut().for_each(|distance| *distance = ends.limit.clip(*distance));
-        }
+        ends.limit.clip_all(&mut distances);
         Ok(distances)
     }
 
