@@ -16,13 +16,14 @@ use crate::output::show_notice;
 const THREADS: &str = "threads";
 
 /// The commands that read a map, and the question that each asks it.
-const MAP_COMMANDS: [(&str, Call); 9] = [
+const MAP_COMMANDS: [(&str, Call); 10] = [
     ("path", Call::Path),
     ("field", Call::Field),
     ("corridor", Call::Corridor),
     ("batch", Call::Pairs),
     ("matrix", Call::Matrix),
     ("network", Call::Network),
+    ("fleet", Call::Fleet),
     ("scen", Call::Pairs),
     ("prepare", Call::Map),
     ("info", Call::Map),
@@ -44,8 +45,10 @@ pub fn add_to(command: Command, may_run: impl Fn(&str) -> bool) -> Command {
 }
 
 fn flag(option: &'static Declaration) -> Arg {
-    let is_list =
-        matches!(option.kind, Kind::Place | Kind::Texts | Kind::Shapes | Kind::Burns | Kind::Pairs | Kind::Doors);
+    let is_list = matches!(
+        option.kind,
+        Kind::Place | Kind::Texts | Kind::Shapes | Kind::Burns | Kind::Pairs | Kind::Doors | Kind::Penalties
+    );
     let mut help = option.help.trim_end_matches('.').to_owned();
     if is_list {
         help += ". Repeat for more";
@@ -101,6 +104,11 @@ impl Flags {
             && self.matches.value_source(option) == Some(clap::parser::ValueSource::CommandLine)
     }
 
+    /// The value of an option that counts, if it was given.
+    pub fn count(&self, option: &str) -> Option<usize> {
+        self.matches.get_raw(option)?.next()?.to_str()?.trim().parse::<f64>().ok().map(|count| count as usize)
+    }
+
     /// Before any work, refuses an output that cannot be written, or that is an input or another output.
     pub fn check_outputs<'a>(
         &'a self,
@@ -133,7 +141,7 @@ fn value(option: &Declaration, arguments: &[&Path]) -> Result<Value> {
     };
     match option.kind {
         Kind::Switch | Kind::Arrows => Ok(true.into()),
-        Kind::Number | Kind::Count => Ok(number(&texts[0])),
+        Kind::Number | Kind::Count | Kind::Heading => Ok(number(&texts[0])),
         Kind::Numbers | Kind::TwoNumbers | Kind::Transform => {
             Ok(Value::List(texts.join(",").split(',').map(number).collect()))
         }
@@ -146,6 +154,7 @@ fn value(option: &Declaration, arguments: &[&Path]) -> Result<Value> {
         Kind::Shapes => each(|file| Ok(file.into())),
         Kind::Burns => each(burn),
         Kind::Pairs => each(pairs),
+        Kind::Penalties => each(penalty),
         Kind::Text | Kind::Choice | Kind::Limit | Kind::Moves | Kind::Wall | Kind::Legend | Kind::Crs | Kind::Slope => {
             Ok(texts[0].as_str().into())
         }
@@ -187,6 +196,12 @@ fn burn(argument: &Path) -> Result<Value> {
     let text = argument.to_string_lossy();
     let (file, cost) = text.rsplit_once(':').context("write FILE:COST or FILE:COLUMN")?;
     Ok((file, number(cost)).into())
+}
+
+fn penalty(argument: &Path) -> Result<Value> {
+    let text = argument.to_string_lossy();
+    let (cells, cost) = text.rsplit_once(':').context("write PLACE:COST")?;
+    Ok((place(cells.as_ref()), number(cost)).into())
 }
 
 fn pairs(argument: &Path) -> Result<Value> {

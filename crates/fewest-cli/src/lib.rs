@@ -7,7 +7,6 @@ mod files;
 mod flags;
 mod json;
 mod judge;
-
 mod output;
 mod progress;
 
@@ -20,7 +19,7 @@ use flags::Flags;
 use output::tell;
 
 const CONVENTIONS: &str = "Cells are ROW,COL, from 0 at the top left.
-Exit status: 0 answered, 1 no path or a mismatch, 2 bad input or usage.";
+Exit status: 0 answered, 1 no path, no plan or a mismatch, 2 bad input or usage.";
 
 /// Exact, very fast shortest paths on grids and jump boards.
 #[derive(Parser)]

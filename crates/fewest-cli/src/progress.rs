@@ -45,7 +45,7 @@ impl Bar {
             {
                 tell(format_args!("progress: {percent}"));
             }
-            if done > bar.position() && bar.elapsed() > DELAY && !bar.is_finished() {
+            if done >= bar.position() && bar.elapsed() > DELAY && !bar.is_finished() {
                 bar.set_position(done);
             }
             ControlFlow::Continue(())

@@ -28,6 +28,7 @@ pub use text::id::Id;
 pub use vector::Shapes;
 pub use vector::scenario::ScenarioQuery;
 pub use write::features::Features;
+pub use write::fleets::FleetFile;
 pub use write::paths::PathFile;
 pub use write::{FieldFile, Layer};
 
@@ -53,7 +54,7 @@ pub mod internal {
     pub use crate::vector::burning::{Burner, width_for};
     pub use crate::vector::places::marks::Marks;
     pub use crate::vector::places::{Location, Piece, PlaceReader, Visit, cell_of};
-    pub use crate::write::draft::clean_up_on_signals;
+    pub use crate::write::draft::{catch_interrupt, clean_up_on_signals};
     pub use crate::write::features::lost_system;
     pub use crate::write::lines::Course;
     pub use crate::write::print_csv;

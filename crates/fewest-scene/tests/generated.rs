@@ -10,7 +10,7 @@ use fewest_scene::internal::{Call, DECLARATIONS, Declaration, Kind};
 const ORIGIN: &str = "Written by crates/fewest-scene/tests/generated.rs from the declarations of the options.";
 
 /// Each kind of call, and its name in the manual.
-const CALLS: [(Call, &str); 9] = [
+const CALLS: [(Call, &str); 11] = [
     (Call::Map, "a map"),
     (Call::Path, "path"),
     (Call::BestPaths, "best paths"),
@@ -19,6 +19,8 @@ const CALLS: [(Call, &str); 9] = [
     (Call::Pairs, "batch"),
     (Call::Matrix, "matrix"),
     (Call::Network, "network"),
+    (Call::Fleet, "fleet"),
+    (Call::Dispatcher, "dispatcher"),
     (Call::ChunkedField, "chunked field"),
 ];
 
@@ -62,6 +64,8 @@ fn types(option: &Declaration) -> [String; 2] {
         Kind::Arrows => ["Mapping[str, Places] | bool", "Arrows | boolean"],
         Kind::Run => ["tuple[int | None, int | None]", "readonly [least: number | null, most: number | null]"],
         Kind::Doors => ["str | Sequence[tuple[Places, Places]] | Mapping[Any, Places]", "Doors"],
+        Kind::Penalties => ["Sequence[tuple[Places, float]] | Mapping[Any, float] | ArrayLike", "Penalties"],
+        Kind::Heading => ["float | str", "Heading"],
     }
     .map(String::from)
 }
@@ -97,11 +101,16 @@ from numpy.typing import ArrayLike\n\nfrom ._types import File, Legend, Pairs, P
 
 fn typescript() -> String {
     let mut text = format!(
-        "// {ORIGIN}\n\nimport type {{ Arrows, Doors, Legend, Moves, Numbers, Pairs, Speeds }} from \"./options.js\";\n\
+        "// {ORIGIN}\n\nimport type {{ Arrows, Doors, Heading, Legend, Moves, Numbers, Pairs, Penalties, Speeds }} from \"./options.js\";\n\
 import type {{ Places }} from \"./places.js\";\n"
     );
     let questions = [Call::Path, Call::Field, Call::Corridor, Call::Pairs, Call::Matrix];
-    for (name, calls) in [("DeclaredMapOptions", &[Call::Map][..]), ("QueryOptions", &questions)] {
+    for (name, calls) in [
+        ("DeclaredMapOptions", &[Call::Map][..]),
+        ("QueryOptions", &questions),
+        ("FleetOptions", &[Call::Fleet]),
+        ("DispatcherOptions", &[Call::Dispatcher]),
+    ] {
         text += &format!("\nexport interface {name} {{\n");
         let member = |option: &Declaration| {
             format!("  /** {} */\n  {}?: {};\n", option.help, Spelling::JavaScript.name(option.name), types(option)[1])
@@ -133,7 +142,7 @@ fn row(option: &Declaration) -> String {
             meaning += &format!(" {words} {}.", others.into_iter().map(flag).collect::<Vec<_>>().join(" or "));
         }
     }
-    let questions = &CALLS[1..CALLS.len() - 1];
+    let questions = &CALLS[1..CALLS.len() - 3];
     let takes_all = questions.iter().all(|&(call, _)| option.is_for(call));
     let mut calls = Vec::from_iter(
         CALLS
@@ -142,7 +151,7 @@ fn row(option: &Declaration) -> String {
             .map(|entry| entry.1),
     );
     if takes_all {
-        calls.insert(usize::from(option.is_for(Call::Map)), "all questions");
+        calls.insert(usize::from(option.is_for(Call::Map)), "all searches");
     }
     let form = format!("--{} {}", option.name.replace('_', "-"), option.form);
     format!("| `{}` | {meaning} | {} | {} |\n", form.trim_end().replace('|', "\\|"), option.default, calls.join(", "))
@@ -152,7 +161,8 @@ fn manual() -> String {
     let mut text = format!(
         "<!-- {ORIGIN} -->\n# Options\n\n\
 Each option has one name, one type and one meaning everywhere. The flag `--snap-within` is `snap_within` in Python, \
-Rust and C, and `snapWithin` in JavaScript. A call refuses an option that it does not take.\n"
+Rust and C, and `snapWithin` in JavaScript. A call refuses an option that it does not take. \"All searches\" are \
+path, best paths, field, corridor, batch, matrix and network.\n"
     );
     for group in DECLARATIONS.chunk_by(|a, b| a.group == b.group) {
         text += &format!(

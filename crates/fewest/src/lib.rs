@@ -23,6 +23,7 @@
 //! # Ok::<(), fewest::Error>(())
 //! ```
 
+mod agents;
 mod api;
 mod base;
 mod index;
@@ -35,7 +36,9 @@ mod views;
 
 pub use api::best_paths::BestPaths;
 pub use api::builder::MapBuilder;
+pub use api::dispatcher::Dispatcher;
 pub use api::field::Field;
+pub use api::fleet::{Agents, Fleet};
 pub use api::lift::Lift;
 pub use api::map::Map;
 pub use api::network::Link;
@@ -63,6 +66,8 @@ pub use states::rules::Rules;
 /// For this project's other crates, its tests and its benchmarks. Nothing here is promised to stay.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::agents::lacam::NoPlan;
+    pub use crate::api::batch::count_pairs;
     pub use crate::api::lending::{Checksums, FieldView};
     pub use crate::base::vectors::LEVEL;
     pub use crate::space::cell_shape::CellShape;

@@ -3,6 +3,7 @@
 mod batch;
 mod corridor;
 mod field;
+mod fleet;
 mod info;
 mod lift;
 mod path;
@@ -44,6 +45,9 @@ pub enum Command {
     /// The cheapest links that join all zones (their minimum spanning tree), and their total cost
     #[command(after_help = examples(&["network examples/friction.asc --from examples/wells.csv --id name --out links.geojson"]))]
     Network(zones::Network),
+    /// Paths for many agents that never collide, and their sum of costs, which need not be the least
+    #[command(after_help = examples(&["fleet examples/depot.txt examples/robots.csv --out plan.gif"]))]
+    Fleet(fleet::FleetCommand),
     /// The length of each query in a Moving AI scenario file
     Scen(scen::Scen),
     /// Build an index that makes path, batch and scen faster on this map
@@ -70,6 +74,7 @@ impl Command {
             Self::Batch(command) => command.run(flags),
             Self::Matrix(command) => command.run(flags),
             Self::Network(command) => command.run(flags),
+            Self::Fleet(command) => command.run(flags),
             Self::Scen(command) => command.run(flags),
             Self::Prepare(command) => command.run(flags),
             Self::Corridor(command) => command.run(flags),

@@ -7,7 +7,7 @@ use std::{fmt, io};
 use fewest::ErrorKind;
 use fewest::internal::memory::NoMemory;
 
-use message::Message;
+use message::{Message, Setting};
 
 /// Why a file could not be read or written. It prints as `file:line:column: cause`.
 ///
@@ -155,7 +155,13 @@ impl From<io::Error> for Error {
 
 impl From<fewest::Error> for Error {
     fn from(error: fewest::Error) -> Self {
-        Self::new(&error).of_kind(error.kind())
+        let cause = Message::new(&error);
+        match error {
+            fewest::Error::HasCosts => {
+                cause.then("; give ").hint("ignore_costs", Setting::On).then(", or a map of one cost").refusal()
+            }
+            _ => Self::from(cause).of_kind(error.kind()),
+        }
     }
 }
 

@@ -40,6 +40,13 @@ impl ScenarioQuery {
         read(&text::decode(bytes)).map_err(|error| error.in_file(path.as_ref().display()))
     }
 
+    /// Whether a file begins as a scenario file does.
+    #[doc(hidden)]
+    pub fn are_in(bytes: &[u8]) -> bool {
+        let head = text::head(bytes).to_lowercase();
+        head.lines().next().is_some_and(|line| matches!(words(line).collect::<Vec<_>>()[..], ["version", _]))
+    }
+
     /// Looks for the map beside the scenario file: by its path, by its name alone, and by the scenario's name.
     pub fn map_beside(&self, scenario: &Path) -> Option<PathBuf> {
         let folder = scenario.parent()?;

@@ -32,7 +32,7 @@ pub(super) struct Pixel {
 }
 
 pub(super) struct Canvas<'a> {
-    picture: RgbImage,
+    pub picture: RgbImage,
     pub sketch: Sketch<'a>,
     /// Pixels along a cell's side.
     pub scale: usize,
@@ -101,15 +101,16 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn dot(&mut self, point: [f64; 2], radius: f64, colour: Rgb<u8>) {
+        self.disc(point, radius).for_each(|[x, y]| self.picture.put_pixel(x, y, colour));
+    }
+
+    /// The `x,y` of the pixels within a radius of a point.
+    pub fn disc(&self, point: [f64; 2], radius: f64) -> impl Iterator<Item = [u32; 2]> + use<> {
         let [y, x] = [0, 1].map(|axis| (point[axis] - self.corner[axis]) * self.scale as f64 - 0.5);
         let span = |centre: f64, len: u32| (centre - radius) as u32..((centre + radius) as u32 + 1).min(len);
-        for down in span(y, self.picture.height()) {
-            for across in span(x, self.picture.width()) {
-                if (f64::from(across) - x).hypot(f64::from(down) - y) <= radius {
-                    self.picture.put_pixel(across, down, colour);
-                }
-            }
-        }
+        let (rows, cols) = (span(y, self.picture.height()), span(x, self.picture.width()));
+        let square = rows.flat_map(move |down| cols.clone().map(move |across| [across, down]));
+        square.filter(move |&[across, down]| (f64::from(across) - x).hypot(f64::from(down) - y) <= radius)
     }
 
     pub fn line(&mut self, points: &[[f64; 2]], radius: f64, colour: Rgb<u8>) {

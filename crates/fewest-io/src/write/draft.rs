@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tempfile::{Builder, NamedTempFile};
 
@@ -20,6 +20,15 @@ static NAMED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 /// That is for a command to allow, since a library must leave signals to its host.
 pub fn clean_up_on_signals() {
     MAY_HANDLE_SIGNALS.store(true, Relaxed);
+}
+
+/// For a command whose work can end early: the next Ctrl-C only sets the flag. Once that is set, Ctrl-C ends the program.
+pub fn catch_interrupt() -> Arc<AtomicBool> {
+    let flag = Arc::new(AtomicBool::new(false));
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, flag.clone())
+        .and_then(|_| signal_hook::flag::register(signal_hook::consts::SIGINT, flag.clone()));
+    flag
 }
 
 pub(super) enum Draft {

@@ -1,11 +1,14 @@
 //! Writing results: rasters, vectors and pictures, each in a file that appears whole or not at all.
 
+#[cfg(feature = "pictures")]
+mod animation;
 mod arrays;
 #[cfg(feature = "pictures")]
 mod canvas;
 pub(crate) mod draft;
 mod esri;
 pub(crate) mod features;
+pub(crate) mod fleets;
 mod geometry;
 #[cfg(feature = "geopackage")]
 mod geopackage;

@@ -33,7 +33,7 @@ impl<'a> Edit<'a> {
 
     pub(super) fn costs(self, info: &MapInfo) -> Result<Cow<'a, [f64]>> {
         Ok(match self {
-            Self::Numbers(numbers) => info.costs_of_bare(numbers)?.into(),
+            Self::Numbers(numbers) => info.costs_of_bare(numbers)?,
             Self::Costs(costs) => costs.into(),
             Self::Values(numbers) => info.costs_of_numbers(numbers)?.into(),
             Self::Letters(letters) => info.costs_of_letters(letters)?.into(),

@@ -1,5 +1,6 @@
 //! The scene, its questions and their answers: one method a question, with its fast path inside.
 
+mod agents;
 pub(crate) mod chunked;
 pub(crate) mod chunked_layers;
 pub(crate) mod edit;

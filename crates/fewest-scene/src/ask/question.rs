@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use fewest::internal::memory;
+use fewest::internal::{count_pairs, memory};
 use fewest::{Cell, Query};
 use fewest_io::internal::{Location, Records, Result, decode, refuse};
 use fewest_io::{Message, Reporter, Setting};
@@ -125,10 +125,12 @@ impl<'a> QuestionBuilder<'a> {
 
     /// Refuses the options about files of ends, if there is no such file.
     fn check_columns(self, from: &Place, to: &Place) -> Result<()> {
-        let Options { id, places_band, avoid, via, collect, .. } = self.options;
+        let Options { id, places_band, avoid, no_exit, via, collect, .. } = self.options;
         let is_file = |place: &Place| matches!(place, Place::File(_));
         let has_columns = |place: &Place| matches!(place, Place::File(_) | Place::Text(_));
-        if places_band.is_some() && ![from, to, avoid, via, collect].into_iter().flat_map(Place::parts).any(is_file) {
+        if places_band.is_some()
+            && ![from, to, avoid, no_exit, via, collect].into_iter().flat_map(Place::parts).any(is_file)
+        {
             return Err(has_no_use("places_band", "ends that come from no raster's file"));
         } else if id.is_some() && ![from, to].into_iter().flat_map(Place::parts).any(has_columns) {
             return Err(has_no_use("id", "ends that have no column of ids"));
@@ -146,7 +148,7 @@ impl<'a> QuestionBuilder<'a> {
         for ends in &mut ends {
             ends.shape_cells = match self.call {
                 Call::Matrix | Call::Network => ShapeCells::Runs(Vec::new()),
-                Call::Pairs => ShapeCells::All,
+                Call::Pairs | Call::Fleet | Call::Dispatcher => ShapeCells::All,
                 // A later shape may start cheaper, and so win a cell.
                 _ if !self.options.start_costs.is_empty() => ShapeCells::All,
                 _ => ShapeCells::unclaimed(self.loaded.info.shape()),
@@ -192,7 +194,7 @@ impl<'a> QuestionBuilder<'a> {
 
     fn question(self, mut starts: Ends, mut goals: Ends, report: Reporter) -> Result<Question> {
         match self.call {
-            Call::Pairs if self.options.skip_walls => skip_whole_pairs(&mut starts.outcomes, &mut goals.outcomes)?,
+            Call::Pairs if self.options.skip_walls => skip_whole_pairs(&mut starts, &mut goals)?,
             Call::Pairs | Call::Matrix | Call::Network => {}
             _ => starts.check_any_left().and(goals.check_any_left()).map_err(|error| self.loaded.name_in(error))?,
         }
@@ -212,7 +214,16 @@ impl<'a> QuestionBuilder<'a> {
             query = query.rules(rules(options, stops, self.locator(), report)?);
         }
         if options.avoid.is_listed() {
-            query = query.avoid(self.locator().cells_to_avoid(&options.avoid, report)?);
+            query = query.avoid(self.locator().cells_of_mask("avoid", &options.avoid, report)?);
+        }
+        if options.no_exit.is_listed() {
+            query = query.no_exit(self.locator().cells_of_mask("no_exit", &options.no_exit, report)?);
+        }
+        for penalty in &options.penalty {
+            query = query.penalty(self.locator().penalties(penalty, report)?);
+        }
+        if let Some(length) = options.within {
+            query = if options.in_sight { query.within(length).in_sight() } else { query.within(length) };
         }
         match options.limit {
             None => {}
@@ -248,11 +259,10 @@ fn listed_once<'a>(argument: &'a Place, of_options: &'a Place, option: &str) -> 
 }
 
 /// A pair is skipped with either of its ends.
-fn skip_whole_pairs(starts: &mut [SnapOutcome], goals: &mut [SnapOutcome]) -> Result<()> {
-    if starts.len() != goals.len() {
-        refuse!("there are {} starts, but {} goals to pair them with", starts.len(), goals.len());
-    }
-    for (start, goal) in starts.iter_mut().zip(goals) {
+fn skip_whole_pairs(starts: &mut Ends, goals: &mut Ends) -> Result<()> {
+    let count = count_pairs(starts.outcomes.len(), goals.outcomes.len())?;
+    starts.repeat(count).and(goals.repeat(count))?;
+    for (start, goal) in starts.outcomes.iter_mut().zip(&mut goals.outcomes) {
         if [*start, *goal].contains(&SnapOutcome::Skipped) {
             [*start, *goal] = [SnapOutcome::Skipped; 2];
         }

@@ -6,7 +6,7 @@ use fewest_io::{Level, Message, Reporter};
 
 use crate::options::Options;
 use crate::options::place::Place;
-use crate::options::types::Run;
+use crate::options::types::{Heading, Run};
 use crate::places::locator::Locator;
 
 /// The stops have been found already, since they are snapped or skipped as ends are.
@@ -16,12 +16,10 @@ pub(super) fn rules(options: &Options, stops: &[Cell], locator: Locator, report:
     if options.any_order && !stops.is_empty() {
         rules = rules.any_order();
     }
-    if let Some(cost) = options.turn {
-        rules = rules.turn(cost);
-    }
-    if let Some(direction) = options.facing {
-        rules = rules.facing(direction);
-    }
+    rules = options.turn.into_iter().fold(rules, Rules::turn);
+    rules = options.facing.into_iter().fold(rules, |rules, Heading(degrees)| rules.facing(degrees));
+    rules = options.arrive.into_iter().fold(rules, |rules, Heading(degrees)| rules.arrive(degrees));
+    rules = options.max_turn.into_iter().fold(rules, Rules::max_turn);
     if options.fewest_turns {
         rules = rules.fewest_turns();
     }

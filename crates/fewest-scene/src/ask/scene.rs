@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use fewest::internal::memory;
-use fewest::{BestPaths, Cell, Map};
+use fewest::internal::{count_pairs, memory};
+use fewest::{BestPaths, Cell, Dispatcher, Fleet, Map};
 use fewest_io::internal::{Result, counted, refuse, write_whole};
 use fewest_io::{Disk, MapInfo, Reporter};
 
@@ -112,6 +112,20 @@ impl Scene {
         fn network(zones; all_pairs: bool) -> Network;
         /// The same, with the mosaic of its links' corridors.
         fn network_with_corridors(zones; all_pairs: bool) -> Network;
+        /// A plan that brings many agents to their goals with no collision; `None` if it is proved that there is none.
+        fn fleet(starts, goals) -> Option<Fleet>;
+        /// Moves many agents one step at a time, while their goals and the map change.
+        fn dispatcher(starts, goals) -> Dispatcher;
+    }
+
+    /// Whether each cell of one place [sees](Map::sees) the cell at the same index in another. One cell goes with all.
+    pub fn sees(&self, a: &Place, b: &Place, report: Reporter) -> Result<Vec<bool>> {
+        let (a, b) = (self.cells(a, report)?, self.cells(b, report)?);
+        let mut answers = memory::filled(count_pairs(a.len(), b.len())?, false)?;
+        for (answer, (&a, &b)) in answers.iter_mut().zip(a.iter().cycle().zip(b.iter().cycle())) {
+            *answer = self.map().sees(a, b)?;
+        }
+        Ok(answers)
     }
 
     /// Writes answers to files.
@@ -161,8 +175,12 @@ impl Scene {
         if costs.len() != 1 && costs.len() != cells.len() {
             refuse!("there are {} costs for {}", costs.len(), counted(cells.len(), "cell"));
         }
-        let edits = cells.iter().zip(costs.iter().copied().cycle());
-        self.map_mut().set_many_with_progress(edits, callback(progress))?;
+        match (cells, &costs[..]) {
+            (&[cell], &[cost]) => self.map_mut().fill_with_progress(cell, cell, cost, callback(progress)),
+            _ => self
+                .map_mut()
+                .set_many_with_progress(cells.iter().zip(costs.iter().copied().cycle()), callback(progress)),
+        }?;
         self.set_modes(cells.iter().copied(), edit)
     }
 

@@ -31,10 +31,10 @@ pub type Progress = Arc<dyn Fn(u64) -> ControlFlow<()> + Send + Sync>;
 /// Each method is the scene's own of the same name.
 #[must_use]
 pub struct Search<'a> {
-    loaded: &'a LoadedMap,
-    options: &'a Options,
-    report: Reporter<'a>,
-    progress: Option<Progress>,
+    pub(super) loaded: &'a LoadedMap,
+    pub(super) options: &'a Options,
+    pub(super) report: Reporter<'a>,
+    pub(super) progress: Option<Progress>,
     needs_ends: bool,
 }
 
@@ -65,7 +65,7 @@ impl<'a> Search<'a> {
 
     /// A best path from any start to any goal.
     #[inline]
-    pub fn path(self, from: impl Into<Place>, to: impl Into<Place>) -> Result<Option<Route>> {
+    pub fn path(mut self, from: impl Into<Place>, to: impl Into<Place>) -> Result<Option<Route>> {
         let (from, to) = (from.into(), to.into());
         match self.two_cells(&from, &to) {
             Some([start, goal]) => {
@@ -75,7 +75,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn path_under_options(mut self, from: &Place, to: &Place) -> Result<Option<Route>> {
+    fn path_under_options(&mut self, from: &Place, to: &Place) -> Result<Option<Route>> {
         let route = match self.plain_query(Call::Path, from, to)? {
             Some(query) => self.find_path(&query)?.map(Route::from),
             None => {
@@ -124,6 +124,10 @@ impl<'a> Search<'a> {
     }
 
     fn distance_under_options(&mut self, from: &Place, to: &Place) -> Result<Option<f64>> {
+        if self.options.closest {
+            // Only a path tells that it fell short.
+            return Ok(self.path_under_options(from, to)?.map(|route| route.cost()));
+        }
         let query = match self.plain_query(Call::Path, from, to)? {
             Some(query) => query,
             None => self.question(Call::Path, from, to)?.query,
@@ -178,7 +182,8 @@ impl<'a> Search<'a> {
         Ok(Corridor { costs, ends: memory::collect(query.starts().iter().chain(query.goals()).copied())? })
     }
 
-    /// The cost from each start to the goal at the same index in its list; infinite where there is no path.
+    /// The cost from each start to the goal at the same index in its list; infinite where there is no path. One start
+    /// goes with every goal, and one goal with every start.
     pub fn distances(mut self, from: impl Into<Place>, to: impl Into<Place>) -> Result<Vec<f64>> {
         let question = self.question(Call::Pairs, &from.into(), &to.into())?;
         self.costs_of_pairs(&question)
@@ -256,7 +261,7 @@ impl<'a> Search<'a> {
 
     /// Refuses sums of integers that a double has rounded. A path alone has room for them.
     fn check_exact(&self, sums: impl IntoIterator<Item = f64>) -> Result<()> {
-        if !(self.loaded.map.may_round_integers() && sums.into_iter().any(is_rounded)) {
+        if !(self.loaded.map.may_round_integers(!self.options.penalty.is_empty()) && sums.into_iter().any(is_rounded)) {
             return Ok(());
         }
         let cause = Message::new(
@@ -266,7 +271,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline]
-    fn builder(&mut self, call: Call) -> (QuestionBuilder<'_>, Reporter<'_>) {
+    pub(super) fn builder(&mut self, call: Call) -> (QuestionBuilder<'_>, Reporter<'_>) {
         (
             QuestionBuilder { loaded: self.loaded, options: self.options, progress: self.progress.as_ref(), call },
             self.report,
@@ -289,7 +294,7 @@ impl<'a> Search<'a> {
         builder.plain_query(from, to, report)
     }
 
-    fn question(&mut self, call: Call, from: &Place, to: &Place) -> Result<Question> {
+    pub(super) fn question(&mut self, call: Call, from: &Place, to: &Place) -> Result<Question> {
         let (builder, report) = self.builder(call);
         let question = builder.between(from, to, report)?;
         let lists_goals = to.is_listed() || self.options.to.is_listed();

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use fewest::Cell;
 use fewest::internal::FieldView;
+use fewest::{Cell, Fleet};
 use fewest_io::internal::{Part, Result, lost_system};
-use fewest_io::{Features, FieldFile, Id, Layer, Level, Message, PathFile, Reporter};
+use fewest_io::{Features, FieldFile, FleetFile, Id, Layer, Level, Message, PathFile, Reporter};
 
 use super::field::{FieldPart, SceneField};
 use super::population::{Catchments, Population, costs_of_table, read_people, shared_cells, tell_of_people};
@@ -78,6 +78,11 @@ impl<'a> Writer<'a> {
                 &self.loaded.info,
             ),
         }
+    }
+
+    /// Writes a plan for many agents.
+    pub fn fleet(&mut self, file: &FleetFile, fleet: &Fleet) -> Result<()> {
+        file.write(fleet, &self.loaded.map, self.loaded.info.georeference().filter(|_| self.loaded.has_world_places))
     }
 
     /// Writes GeoJSON, or a `.gpkg`.

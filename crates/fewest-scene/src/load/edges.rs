@@ -68,6 +68,7 @@ fn find_bad_pair(locator: Locator, options: &Options) -> Result<()> {
         return Ok(());
     }
     let open = Map::builder(Grid::from_bytes(info.shape(), memory::filled(info.shape().cells(), 1)?)?).moves(moves);
+    let open = if options.floors { open.floors() } else { open };
     let Ok(mut open) = with(open, options.wrap, MapBuilder::wrap).build() else { return Ok(()) };
     pairs_by_kind(options).into_iter().try_for_each(|(kind, pairs)| {
         visit_pairs(locator, pairs, kind, &mut drop, &mut |Pair { from, to, cost }| {

@@ -117,11 +117,16 @@ fn check(info: &MapInfo, options: &Options) -> Result<()> {
     } else if options.world != Some(true) && options.radius.is_some_and(|radius| 0.0 < radius && radius < 1.0) {
         let cause = Message::option("radius").then(" is in cells, and below 1 it closes none; give 1 or more, or ");
         Err(cause.hint("world", Setting::On).then(" for a length in the map's units").refusal())
-    } else if options.moves == Some(Moves::Four) && info.shape().layers().is_some() {
+    } else if options.moves == Some(Moves::Four) && info.shape().layers().is_some() && !options.floors {
         let moves = |count: &str| Setting::Numbers(vec![count.into()]);
         let cause =
             Message::default().hint("moves", moves("4")).then(" on a volume could keep to a layer or not; give ");
-        Err(cause.hint("moves", moves("6")).then(" to go between layers, or solve one layer alone").refusal())
+        Err(cause
+            .hint("moves", moves("6"))
+            .then(" to go between layers, or ")
+            .hint("floors", Setting::On)
+            .then(" to keep to them")
+            .refusal())
     } else {
         Ok(())
     }
@@ -137,6 +142,7 @@ fn with<T>(builder: MapBuilder, option: Option<T>, apply: impl FnOnce(MapBuilder
 
 fn with_steps(builder: MapBuilder, options: &Options) -> MapBuilder {
     let builder = with(builder, options.moves.clone(), MapBuilder::moves);
+    let builder = if options.floors { builder.floors() } else { builder };
     let builder = with(builder, options.corners, MapBuilder::corners);
     with(builder, options.model, MapBuilder::model)
 }

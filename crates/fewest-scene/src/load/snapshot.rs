@@ -79,6 +79,7 @@ struct Settings {
     /// The cells of each of the four arrows.
     one_way: [Vec<usize>; 4],
     wrap: Option<String>,
+    has_floors: bool,
     has_world_places: bool,
     metres_a_unit: f64,
     speeds: Option<Speeds>,
@@ -137,6 +138,7 @@ impl LoadedMap {
             portals: memory::collect(map.portals().map(stored))?,
             one_way: ARROWS.map(pointing),
             wrap: map.wrap().map(|wrap| wrap.to_string()),
+            has_floors: map.has_floors(),
             has_world_places,
             metres_a_unit,
             speeds: speeds.clone(),
@@ -186,6 +188,7 @@ impl Settings {
             .size(self.size)
             .radius(self.radius)
             .clearance(self.clearance.0, self.clearance.1);
+        let builder = if self.has_floors { builder.floors() } else { builder };
         Ok(if self.world_units { builder.world_units() } else { builder })
     }
 

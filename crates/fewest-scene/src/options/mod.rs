@@ -28,6 +28,8 @@ pub enum Call {
     Pairs,
     Matrix,
     Network,
+    Fleet,
+    Dispatcher,
     /// A field over a map that is never all in memory. It takes the options of its map too.
     ChunkedField,
 }
@@ -49,6 +51,8 @@ impl Call {
             Self::Pairs => "a batch",
             Self::Matrix => "a matrix",
             Self::Network => "a network",
+            Self::Fleet => "a fleet",
+            Self::Dispatcher => "a dispatcher",
             Self::ChunkedField => "a chunked field, whose chunks are solved apart",
         }
     }
@@ -250,14 +254,15 @@ impl Options {
         self.snap || self.snap_within.is_some()
     }
 
-    /// What is left for the questions once a map has been made with these options.
+    /// What is left for the questions once a map has been made with these options. Its moves stay for many agents,
+    /// though they no longer count as given.
     pub(crate) fn of_questions(&self) -> Result<Self> {
         if self.given & !TAKEN[Call::Map as usize] == 0 && self.threads.is_none() {
-            return Ok(Self::new());
+            return Ok(Self { moves: self.moves.clone(), ..Self::new() });
         }
         let mut left = Self { globe: None, travel_modes: None, ..self.clone() };
         let of_map = self.given & TAKEN[Call::Map as usize] & !Name::threads.bit();
-        for option in declarations_in(of_map) {
+        for option in declarations_in(of_map & !Name::moves.bit()) {
             left.store(option.id, OptionValue { option: option.name, value: &Value::Nothing })?;
         }
         left.given &= !of_map;

@@ -8,14 +8,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use fewest::{Corners, Direction, Globe, Model, Moves, TravelMode, Wrap};
+use fewest::{Corners, Globe, Model, Moves, TravelMode, Wrap};
 use fewest_io::internal::{Result, Unit};
 use fewest_io::{MapFormat, Titles, Wall};
 
 use super::place::Place;
 use super::types::{
-    Arrows, Burn, Crs, Door, Elevation, LegendText, Limit, OptionType, Pairs, Run, Shapes, SlopeModel, SpeedTable,
-    Unknown,
+    Arrows, Burn, Crs, Door, Elevation, Heading, LegendText, Limit, OptionType, Pairs, Penalty, Run, Shapes,
+    SlopeModel, SpeedTable, Unknown,
 };
 use super::value::{OptionValue, Value};
 use super::{Call, Declaration};
@@ -28,6 +28,9 @@ const FIELD: u16 = Call::Field.bit();
 const CORRIDOR: u16 = Call::Corridor.bit();
 const NETWORK: u16 = Call::Network.bit();
 const BATCHES: u16 = Call::Pairs.bit() | Call::Matrix.bit();
+const FLEET: u16 = Call::Fleet.bit();
+const AGENTS: u16 = FLEET | Call::Dispatcher.bit();
+const TO_GOALS: u16 = PATH | BEST_PATHS | CORRIDOR | BATCHES;
 const UNDER_RULES: u16 = PATH | BEST_PATHS | FIELD | BATCHES | NETWORK;
 const QUESTIONS: u16 = UNDER_RULES | CORRIDOR;
 
@@ -109,7 +112,7 @@ options! {
         /// A start or a source: a cell, an object's name, or a CSV, vector file or raster of them.
         from: Place, for QUESTIONS, as "R,C|FILE", default "the map's r and S";
         /// A goal, in any form that a start may have.
-        to: Place, for PATH | BEST_PATHS | CORRIDOR | BATCHES, as "R,C|FILE",
+        to: Place, for TO_GOALS, as "R,C|FILE",
             default "the map's a, E and G; in a matrix, the starts";
         /// The cost of starting at each start or zone, in their order.
         start_costs: Vec<f64>, for PATH | BEST_PATHS | FIELD | CORRIDOR | CHUNKED, as "COST,…";
@@ -118,13 +121,13 @@ options! {
         /// The band of a raster of ends, from 1.
         places_band: Option<usize>, for QUESTIONS, as "N";
         /// Move an end that is on a wall or off the map to the nearest free cell.
-        snap: bool, for QUESTIONS | CHUNKED, as "";
+        snap: bool, for QUESTIONS | AGENTS | CHUNKED, as "";
         /// Snap, but refuse an end that is farther than D from a free cell. D is in cells, or with `world` a length.
-        snap_within: Option<f64>, for QUESTIONS | CHUNKED, as "D";
+        snap_within: Option<f64>, for QUESTIONS | AGENTS | CHUNKED, as "D";
         /// Drop the ends that are on walls or off the map, or too far from a free cell to be snapped.
         skip_walls: bool, for QUESTIONS | CHUNKED, as "";
         /// Places are X,Y, and an agent's radius is a length, in the map's own units.
-        world: Option<bool>, for MAP | QUESTIONS | CHUNKED, as "";
+        world: Option<bool>, for MAP | QUESTIONS | AGENTS | CHUNKED, as "";
     }
     "The search" {
         /// Whatever costs more is out of reach. For a corridor it may be a share of the best path, like 105%.
@@ -135,8 +138,16 @@ options! {
         neighbours: bool, for NETWORK, as "";
         /// Walls for this question alone, such as other units. The starts are exempt.
         avoid: Place, for QUESTIONS, as "R,C|FILE";
+        /// More cost on some cells, for this question alone. A program may give an array of the map's shape.
+        penalty: Vec<Penalty>, for QUESTIONS, as "PLACE:COST", excludes jump;
+        /// Cells that can be entered and not left, for this question alone, such as zones of control. The starts are exempt.
+        no_exit: Place, for QUESTIONS, as "R,C|FILE";
+        /// End at the cheapest cell that is within R of a goal, by the map's own moves over open ground.
+        within: Option<f64>, for TO_GOALS, as "R";
+        /// The cell that the path ends at must also see its goal.
+        in_sight: bool, for TO_GOALS, as "", needs within;
         /// Measure the way from each cell to the sources, and not from them.
-        inward: bool, for FIELD | CHUNKED, as "", excludes turn | fewest_turns | run | jump;
+        inward: bool, for FIELD | CHUNKED, as "", excludes turn | fewest_turns | run | arrive | max_turn | jump;
         /// If no goal can be reached, go to the reachable cell that is nearest to one.
         closest: bool, for PATH | BATCHES, as "";
         /// An index that `prepare` made for this map.
@@ -144,12 +155,14 @@ options! {
         /// Tell which method ran, why, the cells that it touched, and the time.
         explain: bool, for QUESTIONS, as "";
         /// The most threads to use. The answer does not depend on it.
-        threads: Option<usize>, for MAP | QUESTIONS | CHUNKED, as "N", default "all cores";
+        threads: Option<usize>, for MAP | QUESTIONS | AGENTS | CHUNKED, as "N", default "all cores";
     }
     "What a step costs" {
         /// 4, 8, king, 16, knight, hex, hex-even-rows, hex-odd-cols, hex-even-cols, any, smooth (approximate), or
-        /// offsets like '0,1;1,0'; 6, 18 or 26 in a volume.
-        moves: Option<Moves>, for MAP | CHUNKED, as "MOVES", default "by format";
+        /// offsets like '0,1;1,0'; 6, 18 or 26 in a volume. Many agents take 4, king or hexagons.
+        moves: Option<Moves>, for MAP | CHUNKED | AGENTS, as "MOVES", default "by format; for many agents, 4";
+        /// A volume's layers are flat maps with flat moves, and only portals join them.
+        floors: bool, for MAP, as "";
         /// How many of the cells beside a diagonal step may be walls.
         corners: Option<Corners>, for MAP | CHUNKED, as "never|one|both", default "by format";
         /// Whether a step pays for the cell that it enters, or for the mean of those that it crosses.
@@ -235,8 +248,12 @@ options! {
     "Rules" {
         /// The cost of each 90° of turning. 45° is half, and reversing is twice.
         turn: Option<f64>, for UNDER_RULES, as "COST";
-        /// The heading at the start.
-        facing: Option<Direction>, for UNDER_RULES, as "north|east|south|west", needs turn | fewest_turns | run;
+        /// The heading at the start: a compass word like northeast, or degrees clockwise from up.
+        facing: Option<Heading>, for UNDER_RULES, as "HEADING", needs turn | fewest_turns | run | max_turn;
+        /// The heading of the last step.
+        arrive: Option<Heading>, for UNDER_RULES, as "HEADING";
+        /// No turn is sharper, the first included.
+        max_turn: Option<f64>, for UNDER_RULES, as "DEGREES";
         /// Of the cheapest paths, take one with the fewest turns.
         fewest_turns: bool, for UNDER_RULES & !BEST_PATHS, as "";
         /// The least and the most steps of every straight run, as in 1..3 or 4.. on a command line.
@@ -253,5 +270,15 @@ options! {
         break_walls: Option<usize>, for UNDER_RULES, as "N", default "0";
         /// A cell's number is the length of every jump from it, and each jump costs 1.
         jump: bool, for UNDER_RULES, as "";
+    }
+    "Many agents" {
+        /// Let every move take one tick, on a map whose costs differ.
+        ignore_costs: bool, for AGENTS, as "";
+        /// The rounds of improvement after the first plan; 0 for none.
+        effort: Option<usize>, for FLEET, as "N", default "100; with seconds, as many as fit";
+        /// The most time for all of it. The plan then depends on the machine.
+        seconds: Option<f64>, for FLEET, as "S";
+        /// The configurations that the search for a first plan may try.
+        budget: Option<usize>, for FLEET, as "N", default "what takes a few seconds";
     }
 }

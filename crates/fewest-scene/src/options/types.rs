@@ -40,6 +40,8 @@ pub enum Kind {
     Arrows,
     Run,
     Doors,
+    Penalties,
+    Heading,
 }
 
 /// The type of a field of [`Options`](super::Options). Its default stands for an option that was not given.
@@ -95,7 +97,7 @@ option_types! {
         Option<Titles> as Choice: |value| value.parsed().map(Some);
         Option<Model> as Choice: |value| value.parsed().map(Some);
         Option<Wrap> as Choice: |value| value.parsed().map(Some);
-        Option<Direction> as Choice: |value| value.parsed().map(Some);
+        Option<Heading> as Heading: |value| heading(value).map(Some);
         Option<Unknown> as Choice: |value| unknown(value).map(Some);
         Option<PathBuf> as File: |value| value.file().map(Some);
         Option<Limit> as Limit: |value| limit(value).map(Some);
@@ -116,6 +118,7 @@ option_types! {
         Vec<Burn> as Burns: |value| value.entries(|of, cost| Ok(Burn { shapes: shapes(of)?, value: burn_value(cost)? }));
         Vec<Pairs> as Pairs: |value| value.items().map(pairs).collect();
         Vec<Door> as Doors: doors;
+        Vec<Penalty> as Penalties: penalties;
     }
 }
 
@@ -356,4 +359,42 @@ fn doors(value: OptionValue) -> Result<Vec<Door>> {
         _ => Err(value.invalid("letters like 'A=a,B=b'")),
     };
     letters.split(',').map(door).collect()
+}
+
+/// In degrees clockwise from up.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Heading(pub f64);
+
+fn heading(value: OptionValue) -> Result<Heading> {
+    const WORDS: [&str; 8] = ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
+    let Value::Text(word) = value.value else { return value.number().map(Heading) };
+    let eighths = WORDS.iter().position(|known| word.replace(['-', '_', ' '], "").eq_ignore_ascii_case(known));
+    let wanted = "degrees, or one of north, northeast, east, southeast, south, southwest, west and northwest";
+    eighths.map(|eighths| Heading(45.0 * eighths as f64)).ok_or_else(|| value.invalid(wanted))
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Penalty {
+    Place(Place, f64),
+    /// One for each cell, in row-major order; and if they came as nested lists, the length of the outer one.
+    Array(Arc<Vec<f64>>, Option<usize>),
+}
+
+fn penalties(value: OptionValue) -> Result<Vec<Penalty>> {
+    let is_pair = |item: OptionValue| match item.value {
+        Value::List(two) => {
+            matches!(&two[..], [place, Value::Number(_) | Value::Text(_)] if !matches!(place, Value::Number(_)))
+        }
+        _ => false,
+    };
+    let of_pair = |place: OptionValue, cost: OptionValue| Ok(Penalty::Place(place.place()?, cost.cost()?));
+    match value.value {
+        Value::Numbers(costs) => Ok(vec![Penalty::Array(costs.clone(), None)]),
+        Value::List(two) if is_pair(value) => Ok(vec![of_pair(value.part(&two[0]), value.part(&two[1]))?]),
+        Value::List(lines) if !lines.is_empty() && !value.items().any(is_pair) => {
+            let is_nested = !matches!(lines[0], Value::Number(_));
+            Ok(vec![Penalty::Array(value.numbers()?.into(), is_nested.then_some(lines.len()))])
+        }
+        _ => value.entries(of_pair),
+    }
 }

@@ -83,7 +83,7 @@ impl<'a> Ends<'a> {
     pub fn add(&mut self, mut end: Location) -> Result<()> {
         if let Some(Piece { is_first, is_last }) = end.piece {
             self.shape_has_free_cell &= !is_first;
-            let is_free = self.snapper.ground.is_free(end.cell)?;
+            let is_free = self.is_target() || self.snapper.ground.is_free(end.cell)?;
             let is_first = !self.shape_has_free_cell;
             self.shape_has_free_cell |= is_free;
             let is_place =
@@ -97,6 +97,20 @@ impl<'a> Ends<'a> {
         memory::push(&mut self.cells, cell)?;
         memory::push(&mut self.outcomes, outcome)?;
         self.zones.add(&end)
+    }
+
+    /// Whether paths only come near these ends, so that a wall is as good as any cell.
+    fn is_target(&self) -> bool {
+        self.role == Role::Goal && self.snapper.options.within.is_some()
+    }
+
+    /// Makes one end stand for so many, to be paired with as many others.
+    pub fn repeat(&mut self, count: usize) -> Result<()> {
+        if let ([cell], [outcome]) = (&self.cells[..], &self.outcomes[..]) {
+            (self.cells, self.outcomes) = (memory::filled(count, *cell)?, memory::filled(count, *outcome)?);
+            self.zones.repeat(count)?;
+        }
+        Ok(())
     }
 
     pub fn count(&self, outcome: SnapOutcome) -> usize {
@@ -115,7 +129,7 @@ impl<'a> Ends<'a> {
         let Snapper { ground, options, .. } = self.snapper;
         let is_off_map = self.snapper.is_off_map(end);
         let may_be_wall = self.role == Role::Goal && options.closest && !options.snaps() && !options.skip_walls;
-        if !is_off_map && (may_be_wall || ground.is_free(end.cell)?) {
+        if !is_off_map && (may_be_wall || self.is_target() || ground.is_free(end.cell)?) {
             return Ok((end.cell, SnapOutcome::AsGiven));
         }
         let refusal = if options.snaps() {

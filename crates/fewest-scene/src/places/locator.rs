@@ -8,10 +8,11 @@ use fewest::internal::memory;
 use fewest_io::internal::{
     Location, PlaceReader, Result, Visit, listed, need_readers, quoted, refuse, show_number, split_marks,
 };
-use fewest_io::{Error, Level, MapInfo, Message, Reporter, Resolver};
+use fewest_io::{Error, Level, MapInfo, Message, Reporter, Resolver, Setting};
 
 use crate::options::Options;
 use crate::options::place::{Frame, Place};
+use crate::options::types::Penalty;
 
 /// Finds places on one map.
 #[derive(Clone, Copy)]
@@ -63,20 +64,42 @@ impl<'a> Locator<'a> {
         Ok(cells)
     }
 
-    /// The cells of a place that are to be walls. A raster of fractions, such as dangers, is no mask of them.
-    pub fn cells_to_avoid(self, place: &Place, report: Reporter) -> Result<Vec<Cell>> {
+    /// The cells of an option that takes a mask. A raster of fractions, such as dangers, is none.
+    pub fn cells_of_mask(self, option: &'static str, place: &Place, report: Reporter) -> Result<Vec<Cell>> {
         let mut cells = Vec::new();
-        self.visit(
-            place,
-            report,
-            &mut |Location { cell, value, .. }| match value.filter(|value| value.fract() != 0.0) {
-                Some(value) => Err(Message::option("avoid")
-                    .then(format_args!(" makes walls, but cell {cell} holds {value}; give a mask of true and false"))
-                    .refusal()),
-                None => Ok(memory::push(&mut cells, cell)?),
-            },
-        )?;
+        self.visit(place, report, &mut |Location { cell, value, .. }| {
+            let Some(value) = value.filter(|value| value.fract() != 0.0) else {
+                return Ok(memory::push(&mut cells, cell)?);
+            };
+            let cause = Message::option(option)
+                .then(format_args!(" takes a mask of true and false, but cell {cell} holds {value}"));
+            Err(cause.then("; for more cost, give ").hint("penalty", Setting::Any).refusal())
+        })?;
         Ok(cells)
+    }
+
+    /// What a penalty adds to each cell. A cell that its place names twice gets it once.
+    pub fn penalties(self, penalty: &Penalty, report: Reporter) -> Result<Vec<(Cell, f64)>> {
+        let shape = self.reader.info.shape();
+        match penalty {
+            Penalty::Place(place, cost) => {
+                let mut cells = self.cells(place, report)?;
+                cells.sort_unstable();
+                cells.dedup();
+                Ok(memory::collect(cells.into_iter().map(|cell| (cell, *cost)))?)
+            }
+            Penalty::Array(costs, lines) => {
+                if costs.len() != shape.cells()
+                    || lines.is_some_and(|lines| lines != shape.layers().unwrap_or(shape.rows()))
+                {
+                    let wanted =
+                        format_args!(" must be places with their costs, or an array of the map's shape, {shape}");
+                    return Err(Message::option("penalty").then(wanted).refusal());
+                }
+                let raised = costs.iter().enumerate().filter(|&(_, &cost)| cost != 0.0);
+                Ok(memory::collect(raised.map(|(index, &cost)| (shape.cell(index), cost)))?)
+            }
+        }
     }
 
     pub fn one_cell(self, place: &Place, report: Reporter) -> Result<Cell> {

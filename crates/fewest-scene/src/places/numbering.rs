@@ -178,15 +178,16 @@ impl Numberings {
         }
     }
 
-    /// The route of one pair of a batch. It has one start and one goal.
+    /// The route of one pair of a batch. It has one start and one goal. One end may stand for that of every pair.
     pub fn route_of_pair(&self, pair: usize, path: Path) -> Route {
         let ends = [&self.starts, &self.goals];
         let route = self.route(path, false);
         Route {
             start_index: 0,
             goal_index: route.path.reached().then_some(0),
-            ids: ends.map(|ends| ends.zones.id(ends.zones.zone_of(pair)).cloned()),
-            is_snapped: route.is_snapped || ends.iter().any(|ends| ends.outcome(pair) == SnapOutcome::Snapped),
+            ids: ends.map(|ends| ends.zones.id(ends.zones.zone_of(pair % ends.zones.places())).cloned()),
+            is_snapped: route.is_snapped
+                || ends.iter().any(|ends| ends.outcome(pair % ends.zones.places()) == SnapOutcome::Snapped),
             ..route
         }
     }

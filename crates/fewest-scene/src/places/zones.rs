@@ -76,6 +76,15 @@ impl Zones {
         self.zone_of.iter_mut().for_each(|zone| *zone = place_of[*zone as usize] as u32);
     }
 
+    /// Makes its one place so many places of the same zone.
+    pub fn repeat(&mut self, count: usize) -> Result<()> {
+        self.places = count;
+        if !self.is_plain() {
+            self.zone_of = memory::zeros(count)?;
+        }
+        Ok(())
+    }
+
     pub fn is_plain(&self) -> bool {
         self.ids.is_empty()
     }

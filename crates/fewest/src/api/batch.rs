@@ -19,7 +19,8 @@ use crate::space::layout::At;
 const MOST_AT_A_TIME: usize = 16;
 
 impl Map {
-    /// The cost from each of a query's starts to the goal at the same place in its list.
+    /// The cost from each of a query's starts to the goal at the same place in its list. One start goes with every
+    /// goal, and one goal with every start.
     ///
     /// This, [`paths`](Self::paths) and [`matrix`](Self::matrix) run on the current rayon pool, which by
     /// default is all cores. A progress callback is told how many searches are done, or 0 from within one.
@@ -34,7 +35,11 @@ impl Map {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn distances(&self, query: &Query) -> Result<Vec<Option<f64>>> {
-        self.pairs(query, Searcher::distance_between)
+        match (query.starts.len(), query.goals.len()) {
+            // One search may then serve all.
+            (1, 2..) | (2.., 1) => self.matrix(query),
+            _ => self.pairs(query, Searcher::distance_between),
+        }
     }
 
     /// A best path for each of those pairs.
@@ -48,11 +53,21 @@ impl Map {
         answer: impl Fn(&mut Searcher<'a>, &[Cell], &[Cell], &Options) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let Query { starts, goals, .. } = query;
-        require!(starts.len() == goals.len(), "there are {} starts, but {} goals", starts.len(), goals.len());
+        let count = count_pairs(starts.len(), goals.len())?;
+        let end = |ends: &[Cell], pair: usize| [ends[pair % ends.len()]];
         let options = query.options.for_part();
         Batch::new(self, query)?
-            .each(starts.len(), |searcher, pair| answer(searcher, &[starts[pair]], &[goals[pair]], &options))
+            .each(count, |searcher, pair| answer(searcher, &end(starts, pair), &end(goals, pair), &options))
     }
+}
+
+/// How many pairs two lists make. They are equally long, or else one has a single item, which goes with all of the other.
+pub fn count_pairs(starts: usize, goals: usize) -> Result<usize> {
+    require!(
+        starts == goals || starts == 1 || goals == 1,
+        "there are {starts} starts, but {goals} goals to pair them with"
+    );
+    Ok(if starts == 1 { goals } else { starts })
 }
 
 /// A query whose ends have been checked, in order, so that an error does not depend on the threads.

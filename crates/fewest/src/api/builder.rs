@@ -52,6 +52,7 @@ pub struct MapBuilder {
     climbing: Climbing,
     footprint: Footprint,
     wrap: Option<Wrap>,
+    has_floors: bool,
     globe: Option<Globe>,
     distortion: Option<Distortion>,
     edges: EdgeLists,
@@ -70,6 +71,7 @@ impl MapBuilder {
             climbing: Climbing::default(),
             footprint: Footprint::POINT,
             wrap: None,
+            has_floors: false,
             globe: None,
             distortion: None,
             edges: EdgeLists::default(),
@@ -176,13 +178,14 @@ impl MapBuilder {
             climbing,
             footprint,
             wrap,
+            has_floors,
             globe,
             distortion,
             edges,
         } = self;
-        let spacing = along_each_axis(spacing.as_deref().unwrap_or(&[1.0]), grid.shape())?;
+        let spacing = along_each_axis(spacing.as_deref().unwrap_or(&[1.0]), grid.shape(), has_floors)?;
         let wrap = wrap.or_else(|| globe?.wrap(grid.shape().cols()));
-        let movement = Movement { moves, corners, model, spacing, wrap, globe, distortion };
+        let movement = Movement { moves, corners, model, spacing, wrap, has_floors, globe, distortion };
         let surface = movement.surface(grid.shape())?;
         edges.fences.iter().try_for_each(|&ends| check_fence(surface, ends))?;
         require!(
@@ -246,14 +249,26 @@ impl MapBuilder {
         self
     }
 
+    /// Takes a volume's layers for flat maps, with flat moves. Only portals join them.
+    ///
+    /// ```
+    /// use fewest::{Grid, Map};
+    /// let house = Map::builder(Grid::new((2, 1, 4), &[1; 8])?).floors().portal((0, 0, 3), (1, 0, 3), 5.0).build()?;
+    /// assert_eq!(house.distance((0, 0, 0), (1, 0, 0))?, Some(11.0));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn floors(self) -> Self {
+        Self { has_floors: true, ..self }
+    }
+
     /// Makes opposite sides adjoin.
     pub fn wrap(self, wrap: Wrap) -> Self {
         Self { wrap: Some(wrap), ..self }
     }
 }
 
-fn along_each_axis(spacing: &[f64], shape: Shape) -> Result<[f64; 3]> {
-    let each = match (spacing, shape.layers()) {
+fn along_each_axis(spacing: &[f64], shape: Shape, has_floors: bool) -> Result<[f64; 3]> {
+    let mut each = match (spacing, shape.layers().filter(|_| !has_floors)) {
         (&[size], _) => [size; 3],
         (&[rows, cols], None) => [rows, rows, cols],
         (&[layers, rows, cols], Some(_)) => [layers, rows, cols],
@@ -266,5 +281,9 @@ fn along_each_axis(spacing: &[f64], shape: Shape) -> Result<[f64; 3]> {
         each.iter().all(|size| (1e-30..=1e30).contains(size)),
         "the spacing must be from 1e-30 to 1e30, not {spacing:?}"
     );
+    if has_floors {
+        // So that what is nearest to a cell lies on its own floor, if anything does.
+        each[0] = shape.rows() as f64 * each[1] + shape.cols() as f64 * each[2];
+    }
     Ok(each)
 }

@@ -33,7 +33,8 @@ impl Map {
         let limit = options.limit()?;
         let limit_of = |cost: f64| (cost + slack).min(limit);
         let bridges = links.iter().map(|link| Bridge { from: link.from, to: link.to, cost: link.path.cost() });
-        let stars = stars(memory::collect(bridges)?, zones.len(), self.terrain.properties().is_symmetric)?;
+        let can_turn = self.terrain.properties().is_symmetric && options.overlay.is_none();
+        let stars = stars(memory::collect(bridges)?, zones.len(), can_turn)?;
         let mosaic = Mutex::new(memory::filled(self.shape().cells(), f64::INFINITY)?);
         let lower = |first: usize, sums: &[f64], cost: f64| {
             let limit = Limit::new(limit_of(cost), Sums::Rounded);

@@ -4,9 +4,9 @@ use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, Weak};
 
-use super::avoiding::AvoidedMap;
 use super::history::{RecentEdits, Version};
 use super::map::Map;
+use super::overlay::{OverlaidMap, Overlay};
 use super::path::Path;
 use crate::base::cell::Cell;
 use crate::base::error::{Error, Result};
@@ -56,6 +56,8 @@ pub struct Field {
 pub(super) struct Derived {
     pub labels: OnceLock<Vec<i32>>,
     pub flow: OnceLock<Vec<i32>>,
+    /// The distances to the sources, if the field has those from them and they differ.
+    pub inward: OnceLock<Vec<f64>>,
     /// How many cells have been labelled for single paths.
     labelled_locally: Arc<AtomicUsize>,
 }
@@ -70,7 +72,7 @@ pub(super) struct Sources {
     pub limit: Limit,
     pub way: SearchDirection,
     pub rules: Option<Arc<Rules>>,
-    pub avoid: Option<Arc<[Cell]>>,
+    pub overlay: Option<Arc<Overlay>>,
     /// Weak, so that what the callback holds goes when the query does.
     pub progress: Option<Weak<Callback>>,
     pub threads: Option<usize>,
@@ -80,14 +82,14 @@ impl Sources {
     pub fn new(given: Vec<Seed>, limit: Limit, way: SearchDirection) -> Allocated<Self> {
         let mut sorted = (!given.is_sorted_by(|a, b| a.at < b.at)).then(|| memory::copy(&given)).transpose()?;
         sorted.iter_mut().for_each(sort_seeds);
-        Ok(Self { given, sorted, limit, way, rules: None, avoid: None, progress: None, threads: None })
+        Ok(Self { given, sorted, limit, way, rules: None, overlay: None, progress: None, threads: None })
     }
 
     /// Others, with the same rules, callback and threads.
     pub fn with(&self, given: Vec<Seed>, limit: Limit, way: SearchDirection) -> Allocated<Self> {
         Ok(Self {
             rules: self.rules.clone(),
-            avoid: self.avoid.clone(),
+            overlay: self.overlay.clone(),
             progress: self.progress.clone(),
             threads: self.threads,
             ..Self::new(given, limit, way)?
@@ -136,7 +138,7 @@ impl Field {
             ends: sources.ends(),
             sources: &sources.given,
             distances,
-            by_tiles: reading(terrain.properties(), sources.threads),
+            by_tiles: reading(terrain, sources.threads),
         }
     }
 
@@ -158,7 +160,7 @@ impl Field {
         let limit = Seed::limit(&self.sources.given, map.terrain.properties(), self.sources.limit.given());
         let request = RepairRequest {
             has_rules: self.sources.rules.is_some(),
-            avoids: self.sources.avoid.is_some(),
+            has_overlay: self.sources.overlay.is_some(),
             has_same_limit: limit == self.sources.limit,
         };
         if let Some(edits) = map.history.since(then).filter(|_| can_repair_in_place(request))
@@ -168,12 +170,11 @@ impl Field {
             self.derived = Derived::default();
             return Ok(());
         }
-        let sources = self.sources.with(memory::copy(&self.sources.given)?, limit, self.sources.way)?;
+        let Sources { given, overlay, way, .. } = &self.sources;
         let mut kept = None;
-        let avoided_map =
-            sources.avoid.as_deref().map(|avoid| AvoidedMap::of(&mut kept, map, avoid, &sources.given)).transpose()?;
-        let (terrain, world) =
-            avoided_map.map_or((&map.terrain, map.world()), |avoided_map| (&avoided_map.terrain, avoided_map.world()));
+        let (terrain, world) = OverlaidMap::world_of(&mut kept, map, overlay.as_ref(), given)?;
+        let limit = Seed::limit(given, terrain.properties(), limit.given());
+        let sources = self.sources.with(memory::copy(given)?, limit, *way)?;
         let anew = |runner: &mut Runner| Self::new(terrain.clone(), Some(now), sources, runner);
         *self = self.sources.search(terrain, world.views, anew)?;
         Ok(())
@@ -272,7 +273,7 @@ impl Field {
 
     /// A cell that may be asked about. One that was avoided is, though it was not reached.
     pub(super) fn locate(&self, cell: Cell) -> Result<At> {
-        match &self.sources.avoid {
+        match &self.sources.overlay {
             Some(_) => self.terrain.layout().locate(cell),
             None => self.terrain.end(cell),
         }

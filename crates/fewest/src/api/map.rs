@@ -135,7 +135,7 @@ impl Map {
     /// Whether the straight line between two cells' centres enters no wall and crosses no fence.
     ///
     /// It may graze a corner, but does not slip between walls that touch at one. An agent's size does not bear on it.
-    /// On a map that wraps, it goes the shorter way round.
+    /// On a map that wraps, it goes the shorter way round. No floor sees another.
     ///
     /// ```
     /// use fewest::{Grid, Map};
@@ -147,7 +147,12 @@ impl Map {
         let (a, b) = (a.into(), b.into());
         self.shape().locate(a)?;
         self.shape().locate(b)?;
-        Ok(sees(&self.terrain, a, b, |cell| self.cost(cell).is_some() || self.is_too_tight(cell)))
+        Ok(sees(&self.terrain, a, b, |cell| self.is_clear(cell)))
+    }
+
+    /// Whether a line of sight may pass a cell.
+    pub(super) fn is_clear(&self, cell: Cell) -> bool {
+        self.cost(cell).is_some() || self.is_too_tight(cell)
     }
 
     /// Where the map lies on the globe, if its steps are measured there.
@@ -160,13 +165,13 @@ impl Map {
         self.terrain.movement().distortion.as_ref()
     }
 
-    /// Whether its steps cost integers, and so much that a sum of them may be past 2^53, where a double rounds.
+    /// Whether its steps cost integers, and so much that a sum of them may be past 2^53, where a double rounds. With
+    /// penalties, any sum may be.
     #[doc(hidden)]
-    pub fn may_round_integers(&self) -> bool {
+    pub fn may_round_integers(&self, has_penalties: bool) -> bool {
         let properties = self.terrain.properties();
-        properties.integer.is_some()
-            && self.terrain.range().greatest * self.terrain.longest_step() * properties.cells as f64
-                >= crate::base::tolerance::EXACT_BELOW
+        let greatest_sum = self.terrain.range().greatest * self.terrain.longest_step() * properties.cells as f64;
+        properties.integer.is_some() && (has_penalties || greatest_sum >= crate::base::tolerance::EXACT_BELOW)
     }
 
     /// The height and the width of the cells on the ground, at a row.
@@ -216,7 +221,7 @@ impl Map {
     /// The size of a cell along each of the map's axes.
     pub fn spacing(&self) -> &[f64] {
         let spacing = &self.terrain.movement().spacing;
-        if self.shape().layers().is_some() { spacing } else { &spacing[1..] }
+        if self.terrain.stacked().shape.layers().is_some() { spacing } else { &spacing[1..] }
     }
 
     /// A copy of the heights in row-major order, if there are any. A cell that has none is NaN.
@@ -257,6 +262,11 @@ impl Map {
     /// The most that a step may slope, in percent.
     pub fn max_slope(&self) -> Option<f64> {
         self.climbing()?.max_slope
+    }
+
+    /// Whether its layers are flat maps that only portals join.
+    pub fn has_floors(&self) -> bool {
+        self.terrain.movement().has_floors
     }
 
     /// Which sides adjoin.

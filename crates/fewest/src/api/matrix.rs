@@ -62,9 +62,9 @@ impl Map {
         let (origins, _) = matrix.sides(way);
         let sweeps = batch.each(origins.len(), |searcher, index| match &first_sweep {
             Some(costs) if index == 0 => Ok(memory::copy(costs)?),
-            _ => {
-                searcher.ask(&cell(origins[index]), &options, |question| matrix.sweep(&mut question.runner, way, index))
-            }
+            _ => searcher.ask(&cell(origins[index]), &options, |question| {
+                Matrix { limit: question.limit, ..matrix }.sweep(&mut question.runner, way, index)
+            }),
         })?;
         let mut costs = memory::with_capacity(rows * cols)?;
         for &start in &starts.places {

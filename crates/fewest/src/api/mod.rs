@@ -1,14 +1,15 @@
 //! What a program calls: maps, queries, and their answers.
 
-mod avoiding;
-mod batch;
+pub(crate) mod batch;
 pub(crate) mod best_paths;
 pub(crate) mod builder;
 mod closest;
 mod corridors;
+pub(crate) mod dispatcher;
 mod edges;
 mod edits;
 pub(crate) mod field;
+pub(crate) mod fleet;
 mod history;
 mod indexing;
 pub(crate) mod lending;
@@ -16,6 +17,7 @@ pub(crate) mod lift;
 pub(crate) mod map;
 mod matrix;
 pub(crate) mod network;
+mod overlay;
 pub(crate) mod path;
 mod profile;
 pub(crate) mod puzzle;

@@ -118,7 +118,7 @@ impl Map {
         let mut bridges = catchments_of(zones, &field)?.bridges()?;
         drop(field);
         bridges.sort_unstable_by_key(|bridge| [bridge.from, bridge.to]);
-        if self.terrain.properties().is_symmetric && options.avoid.is_none() {
+        if self.terrain.properties().is_symmetric && options.overlay.is_none() {
             return self.links(zones, &bridges, query);
         }
         let both_ways = bridges.iter().flat_map(|&forth| [forth, Bridge { from: forth.to, to: forth.from, ..forth }]);

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::map::Map;
+use super::overlay::Overlay;
 use crate::base::cell::Cell;
 use crate::base::error::{Result, require};
 use crate::base::progress::Callback;
@@ -50,8 +51,9 @@ pub(super) struct Options {
     pub slack: Option<f64>,
     pub inward: bool,
     pub rules: Option<Arc<Rules>>,
-    pub avoid: Option<Arc<[Cell]>>,
-
+    pub overlay: Option<Arc<Overlay>>,
+    pub within: Option<f64>,
+    pub in_sight: bool,
     pub closest: bool,
     pub progress: Option<Arc<Callback>>,
     pub listener: Option<Arc<Listener>>,
@@ -61,9 +63,13 @@ pub(super) struct Options {
 }
 
 impl Options {
-    /// Checks a goal, which may be a wall if the closest cell will do.
+    /// Checks a goal, which may be a wall if a cell near it will do.
     pub fn goal(&self, map: &Map, cell: Cell) -> Result<At> {
-        if self.closest { map.terrain.layout().locate(cell) } else { map.terrain.end(cell) }
+        if self.ends_near_goals() { map.terrain.layout().locate(cell) } else { map.terrain.end(cell) }
+    }
+
+    fn ends_near_goals(&self) -> bool {
+        self.closest || self.within.is_some()
     }
 
     /// Which way a field is measured.
@@ -92,8 +98,8 @@ impl Options {
     pub fn batch_request(&self) -> BatchRequest {
         BatchRequest {
             has_rules: self.rules.is_some(),
-            avoids: self.avoid.is_some(),
-            closest: self.closest,
+            has_overlay: self.overlay.is_some(),
+            ends_near_goals: self.ends_near_goals(),
             forced: self.form,
         }
     }
@@ -179,9 +185,55 @@ impl Query {
     /// assert_eq!(map.searcher().distance(&query)?, Some(4.0));
     /// # Ok::<(), fewest::Error>(())
     /// ```
-    pub fn avoid(mut self, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
-        let cells: Vec<Cell> = cells.into_iter().map(Into::into).collect();
-        self.options.avoid = (!cells.is_empty()).then(|| cells.into());
+    pub fn avoid(self, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        self.overlaid(|overlay| overlay.avoid = cells.into_iter().map(Into::into).collect())
+    }
+
+    /// Adds a cost to each of some cells, in this question alone. A cell that comes twice gets both.
+    ///
+    /// ```
+    /// use fewest::{Grid, Map, Query};
+    /// let map = Map::builder(Grid::new((2, 3), &[1; 6])?).build()?;
+    /// let query = Query::from_any([(0, 0)]).to_any([(0, 2)]);
+    /// assert_eq!(map.searcher().distance(&query.clone().penalty([((0, 1), 0.5)]))?, Some(2.5));
+    /// assert_eq!(map.searcher().distance(&query.no_exit([(0, 0), (0, 1)]))?, Some(4.0));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn penalty(self, costs: impl IntoIterator<Item = (impl Into<Cell>, f64)>) -> Self {
+        self.overlaid(|overlay| overlay.penalties.extend(costs.into_iter().map(|(cell, cost)| (cell.into(), cost))))
+    }
+
+    /// Lets these cells be entered and not left, in this question alone, as in a zone of control. The starts are exempt.
+    pub fn no_exit(self, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        self.overlaid(|overlay| overlay.no_exit = cells.into_iter().map(Into::into).collect())
+    }
+
+    fn overlaid(mut self, change: impl FnOnce(&mut Overlay)) -> Self {
+        let mut overlay = self.options.overlay.map(Arc::unwrap_or_clone).unwrap_or_default();
+        change(&mut overlay);
+        self.options.overlay = (overlay != Overlay::default()).then(|| Arc::new(overlay));
+        self
+    }
+
+    /// Ends at the cheapest cell that is within this length of a goal, by the map's own moves over open ground. A goal
+    /// may then be a wall, or avoided.
+    ///
+    /// ```
+    /// use fewest::{Grid, Map, Query};
+    /// let map = Map::builder(Grid::with_wall((2, 4), &[1, 1, 0, 1, 1, 1, 1, 1], 0)?).build()?;
+    /// let query = Query::from_any([(0, 0)]).to_any([(0, 3)]).within(2.0);
+    /// assert_eq!(map.searcher().distance(&query)?, Some(1.0));
+    /// assert_eq!(map.searcher().distance(&query.in_sight())?, Some(3.0));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn within(mut self, length: f64) -> Self {
+        self.options.within = Some(length);
+        self
+    }
+
+    /// The cell [`within`](Self::within) range must also [see](Map::sees) its goal, whose own cell blocks nothing.
+    pub fn in_sight(mut self) -> Self {
+        self.options.in_sight = true;
         self
     }
 

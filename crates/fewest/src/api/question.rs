@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::avoiding::AvoidedMap;
 use super::best_paths::BestPaths;
 use super::field::{Field, Sources};
 use super::map::Map;
+use super::overlay::OverlaidMap;
 use super::path::Path;
 use super::query::Options;
 use super::workspace::{Lists, Scratch};
@@ -17,19 +17,23 @@ use crate::base::tolerance::Limit;
 use crate::kernels::{Ends, Seed, sort_seeds};
 use crate::plan::run::{Cost, Runner};
 use crate::space::layout::At;
+use crate::space::line_of_sight::sees;
 use crate::space::terrain::properties::Sweepable;
 use crate::space::terrain::{SearchDirection, Terrain};
+use crate::space::vicinity::free_cells_within;
 use crate::states::rules::Rules;
 
 pub(super) struct Question<'a> {
     pub map: &'a Map,
-    /// The map's own, or that with the walls of this question.
+    /// The map's own, or that with the overlay of this question.
     terrain: &'a Arc<Terrain>,
     pub options: &'a Options,
     starts: &'a [Cell],
     pub limit: Limit,
     pub lists: &'a mut Lists,
     pub runner: Runner<'a>,
+    /// With `within`: the cells that a path may end on, sorted, each with the index of its goal.
+    in_reach_of_goals: Vec<(At, u32)>,
 }
 
 /// What a point query came to. Its path, if one was wanted, is in the lists' `trail`.
@@ -42,7 +46,7 @@ impl<'a> Question<'a> {
     /// Checks the starts, and lists them in the order given.
     #[inline]
     pub fn new(map: &'a Map, starts: &'a [Cell], options: &'a Options, scratch: &'a mut Scratch) -> Result<Self> {
-        let Scratch { kernels, lists, avoided_map, .. } = scratch;
+        let Scratch { kernels, lists, overlaid_map, .. } = scratch;
         let costs = &options.start_costs;
         require!(
             costs.is_empty() || costs.len() == starts.len(),
@@ -61,12 +65,9 @@ impl<'a> Question<'a> {
             );
             lists.starts.push(Seed { at: map.terrain.end(cell)?, cost: cost.abs() });
         }
-        let limit = Seed::limit(&lists.starts, map.terrain.properties(), limit);
+        let (terrain, world) = OverlaidMap::world_of(overlaid_map, map, options.overlay.as_ref(), &lists.starts)?;
+        let limit = Seed::limit(&lists.starts, terrain.properties(), limit);
         options.rules.iter().try_for_each(|rules| rules.check(&map.terrain))?;
-        let avoided_map =
-            options.avoid.as_deref().map(|avoid| AvoidedMap::of(avoided_map, map, avoid, &lists.starts)).transpose()?;
-        let (terrain, world) =
-            avoided_map.map_or((&map.terrain, map.world()), |avoided_map| (&avoided_map.terrain, avoided_map.world()));
         Ok(Self {
             map,
             terrain,
@@ -75,6 +76,7 @@ impl<'a> Question<'a> {
             limit,
             lists,
             runner: Runner::new(world, kernels, options.settings()),
+            in_reach_of_goals: Vec::new(),
         })
     }
 
@@ -96,18 +98,19 @@ impl<'a> Question<'a> {
         let has_won =
             |index: &usize| start_cost(*index) == first_cost && map.terrain.end(self.starts[*index]) == Ok(first);
         path.start_index = (0..self.starts.len()).find(has_won).unwrap_or(0);
-        path.goal_index = goals.iter().position(|&goal| is_at_goal && options.goal(map, goal) == Ok(last));
+        path.goal_index = match self.in_reach_of_goals.binary_search_by_key(&last, |&(at, _)| at) {
+            _ if !is_at_goal => None,
+            Ok(place) => Some(self.in_reach_of_goals[place].1 as usize),
+            Err(_) => goals.iter().position(|&goal| options.goal(map, goal) == Ok(last)),
+        };
         path.reached = is_at_goal;
         Ok(Some(path))
     }
 
     /// The starts of a search back from some goals.
-    pub fn seeds_at(&self, goals: &[Cell]) -> Result<Vec<Seed>> {
-        let mut seeds = memory::with_capacity(goals.len())?;
-        for &goal in goals {
-            seeds.push(Seed { at: self.map.terrain.end(goal)?, cost: 0.0 });
-        }
-        seeds.retain(|seed| self.terrain.is_free(seed.at));
+    pub fn seeds_at(&mut self, goals: &[Cell]) -> Result<Vec<Seed>> {
+        self.list_goals(goals)?;
+        let mut seeds = memory::collect(self.lists.goals.iter().map(|&at| Seed { at, cost: 0.0 }))?;
         sort_seeds(&mut seeds);
         Ok(seeds)
     }
@@ -121,7 +124,6 @@ impl<'a> Question<'a> {
     /// For every cell, the cost of the best path by way of it.
     pub fn corridor(&mut self, goals: &[Cell]) -> Result<Vec<f64>> {
         let seeds = self.seeds_at(goals)?;
-        sort_seeds(&mut self.lists.starts);
         let limit = Seed::limit(&seeds, self.terrain.properties(), self.limit.reach());
         let rest =
             self.runner.field(Ends { starts: &seeds, goals: &[], limit, way: SearchDirection::Inward }, &[])?.values;
@@ -146,7 +148,7 @@ impl<'a> Question<'a> {
     pub fn field(&mut self) -> Result<Field> {
         let mut sources = Sources::new(std::mem::take(&mut self.lists.starts), self.limit, self.options.way())?;
         sources.rules.clone_from(&self.options.rules);
-        sources.avoid.clone_from(&self.options.avoid);
+        sources.overlay.clone_from(&self.options.overlay);
         sources.threads = self.options.threads;
         sources.progress = self.options.progress.as_ref().map(Arc::downgrade);
         Field::new(self.terrain.clone(), Some(self.map.history.stamp()), sources, &mut self.runner)
@@ -178,6 +180,9 @@ impl<'a> Question<'a> {
         let terrain = self.terrain;
         sort_seeds(&mut self.lists.starts);
         self.lists.goals.clear();
+        if self.options.within.is_some() || self.options.in_sight {
+            return self.list_cells_in_reach(goals);
+        }
         memory::reserve(&mut self.lists.goals, goals.len())?;
         for &goal in goals {
             let at = self.options.goal(self.map, goal)?;
@@ -185,6 +190,19 @@ impl<'a> Question<'a> {
                 self.lists.goals.push(at);
             }
         }
+        Ok(())
+    }
+
+    fn list_cells_in_reach(&mut self, goals: &[Cell]) -> Result<()> {
+        let Self { map, terrain, options, .. } = *self;
+        require!(options.within.is_some(), "a goal in sight needs a length to be within");
+        let length = options.within.unwrap_or_default();
+        require!(length >= 0.0, "the length to be within must be 0 or more, not {length}");
+        goals.iter().try_for_each(|&goal| map.shape().locate(goal).map(drop))?;
+        let sees = |cell: Cell, goal: Cell| sees(&map.terrain, cell, goal, |each| each == goal || map.is_clear(each));
+        let sees = options.in_sight.then_some(&sees as &dyn Fn(Cell, Cell) -> bool);
+        self.in_reach_of_goals = free_cells_within(terrain, goals, length, sees, &mut self.runner.meter.progress)?;
+        self.lists.goals = memory::collect(self.in_reach_of_goals.iter().map(|&(at, _)| at))?;
         Ok(())
     }
 

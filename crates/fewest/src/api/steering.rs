@@ -2,9 +2,11 @@
 
 use super::field::Field;
 use super::lending::FieldView;
+use super::workspace::with_spare;
+use crate::agents::crowd::Crowd;
 use crate::base::cell::Cell;
 use crate::base::costs::{MAX_COST, with_costs};
-use crate::base::error::{Result, require};
+use crate::base::error::{Error, Result, require};
 use crate::base::memory;
 use crate::base::tolerance::Limit;
 use crate::kernels::Seed;
@@ -59,6 +61,44 @@ impl Field {
             };
         });
         Ok(cells)
+    }
+
+    /// One step for a crowd in which no two units share a cell, swap cells, or cross on diagonals. Units make room for
+    /// each other, and come to rest around the sources. Two units on one cell are an error.
+    ///
+    /// ```
+    /// use fewest::{Cell, Grid, Map, Query};
+    /// let map = Map::builder(Grid::new((1, 4), &[1; 4])?).build()?;
+    /// let field = map.searcher().field(&Query::from_any([(0, 0)]).inward())?;
+    /// assert_eq!(field.next_steps_apart([(0, 0), (0, 1), (0, 3)])?, [0, 1, 2].map(|col| Cell::new(0, col)));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn next_steps_apart(&self, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Result<Vec<Cell>> {
+        let (cells, layout) = (memory::collect(cells.into_iter().map(Into::into))?, self.terrain.layout());
+        let mut next = self.next_steps(&cells)?;
+        let nodes = |cells: &[Cell]| memory::collect(cells.iter().map(|&cell| layout.at(cell)));
+        let crowd = Crowd { terrain: &self.terrain, distances: self.distances_inward()?, wanted: &nodes(&next)? };
+        with_spare(|scratch| match crowd.step(&nodes(&cells)?, &mut scratch.pibt)? {
+            Ok(nodes) => {
+                next.iter_mut().zip(nodes).for_each(|(cell, &at)| *cell = layout.cell(at));
+                Ok(next)
+            }
+            Err(pair) => Err(Error::SharedCell {
+                agents: pair.map(|unit| unit as usize),
+                role: "cell",
+                cell: cells[pair[0] as usize],
+            }),
+        })
+    }
+
+    fn distances_inward(&self) -> Result<&[f64]> {
+        if self.leads_inward() {
+            return Ok(&self.distances);
+        } else if let Some(distances) = self.derived.inward.get() {
+            return Ok(distances);
+        }
+        let inward = self.inward_from(memory::copy(&self.sources.given)?, self.sources.limit)?;
+        Ok(self.derived.inward.get_or_init(|| inward.distances))
     }
 
     #[inline]

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
-use super::avoiding::AvoidedMap;
+use super::overlay::OverlaidMap;
+use crate::agents::pibt::Pibt;
 use crate::base::error::{Error, Result};
 use crate::base::shape::Shape;
 use crate::kernels::Seed;
@@ -52,7 +53,8 @@ impl fmt::Debug for Workspace {
 pub(super) struct Scratch {
     pub kernels: Kernels,
     pub lists: Lists,
-    pub avoided_map: Option<AvoidedMap>,
+    pub overlaid_map: Option<OverlaidMap>,
+    pub pibt: Pibt,
     /// Still set after a panic in a callback, which may have left a kernel's memory half cleared.
     is_lent: bool,
 }

@@ -58,7 +58,21 @@ pub enum Error {
     /// An argument makes no sense, alone or with the others. The text says which and why.
     #[error("{0}")]
     Invalid(String),
-    /// A [`Puzzle`](crate::Puzzle) needed more states than this. There may still be a path.
+    /// Two of many agents have one cell.
+    #[error("agents {} and {} have the same {role}, {cell}", agents[0], agents[1])]
+    #[non_exhaustive]
+    SharedCell {
+        /// Their numbers, from 0.
+        agents: [usize; 2],
+        /// What the cell is to them, such as `"start"`.
+        role: &'static str,
+        /// The cell.
+        cell: Cell,
+    },
+    /// Many agents were asked for on a map whose costs differ, without [`ignore_costs`](crate::Agents::ignore_costs).
+    #[error("each step of many agents takes one tick, but this map's costs differ")]
+    HasCosts,
+    /// A [`Puzzle`](crate::Puzzle) or a [`Fleet`](crate::Fleet) needed more states than this. There may still be an answer.
     #[error("the search ran out of its budget of {0} states")]
     OverBudget(usize),
     /// A saved index is cut off, damaged, too new, or of another map. The text says which.
@@ -131,7 +145,9 @@ impl Error {
     /// What kind of failure this is.
     pub fn kind(&self) -> ErrorKind {
         match self {
-            Self::Empty(_) | Self::BadCost { .. } | Self::Invalid(_) => ErrorKind::Invalid,
+            Self::Empty(_) | Self::BadCost { .. } | Self::Invalid(_) | Self::SharedCell { .. } | Self::HasCosts => {
+                ErrorKind::Invalid
+            }
             Self::OffMap { .. } | Self::NoSuchFloor { .. } => ErrorKind::OffMap,
             Self::OnWall(_) => ErrorKind::OnWall,
             Self::TooLarge(_) | Self::OverBudget(_) | Self::TooManyStates(_) => ErrorKind::TooLarge,

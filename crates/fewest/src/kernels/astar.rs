@@ -48,7 +48,7 @@ impl AStar {
         for at in self.touched.drain(..) {
             self.marks[at as usize] = 0;
         }
-        memory::ensure_zeros(&mut self.marks, terrain.layout().len)?;
+        memory::ensure_zeros(&mut self.marks, terrain.stacked().len)?;
         self.queue.reset(Spread { low: heuristic.step_costs.low / NARROWING, ..heuristic.step_costs })?;
         let greatest_key = ends.limit.for_estimates();
         with_costs!(terrain.costs(), costs => {
@@ -79,7 +79,7 @@ struct Search<'a, C, R> {
 impl<C: Stored, R: Fn(At, Axes) -> f64> Search<'_, C, R> {
     fn run(mut self, aim: &mut impl StopCondition<At>, progress: &mut Progress) -> Result<()> {
         for seed in self.ends.starts {
-            self.offer(seed.at, self.terrain.layout().cell(seed.at).axes(), seed.cost)?;
+            self.offer(seed.at, self.terrain.stacked().cell(seed.at).axes(), seed.cost)?;
         }
         while !self.kept.queue.is_past(aim.horizon()) && self.kept.queue.next_batch(&mut self.kept.batch)? {
             progress.tick(self.kept.batch.len())?;
@@ -108,7 +108,7 @@ impl<C: Stored, R: Fn(At, Axes) -> f64> Search<'_, C, R> {
         let terrain = self.terrain;
         let costs = self.costs;
         let cost = |at: At| costs[at as usize].cost();
-        let axes = terrain.layout().cell(at).axes();
+        let axes = terrain.stacked().cell(at).axes();
         for step in terrain.steps() {
             let next = shifted(at, way.sign() * step.offset);
             let leaves = match way {
@@ -125,7 +125,7 @@ impl<C: Stored, R: Fn(At, Axes) -> f64> Search<'_, C, R> {
         }
         for hop in terrain.links(at, way) {
             if distance + hop.cost < self.kept.distance(hop.at) {
-                self.offer(hop.at, terrain.layout().cell(hop.at).axes(), distance + hop.cost)?;
+                self.offer(hop.at, terrain.stacked().cell(hop.at).axes(), distance + hop.cost)?;
             }
         }
         Ok(())

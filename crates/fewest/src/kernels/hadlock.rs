@@ -71,7 +71,7 @@ impl Hadlock {
         ends: Ends,
         progress: &mut Progress,
     ) -> Result<Option<f64>> {
-        let layout = terrain.layout();
+        let layout = terrain.stacked();
         self.touched.drain(..).for_each(|at| self.marks[at as usize] = Mark::UNTOUCHED);
         self.stack.clear();
         memory::ensure_zeros(&mut self.marks, layout.len)?;

@@ -49,7 +49,7 @@ pub(crate) struct Floor<'a> {
 impl<'a> Floor<'a> {
     pub fn new(terrain: &'a Terrain, views: &'a Views, uniform: Uniform) -> Allocated<Self> {
         let compass = Compass::new(uniform);
-        Ok(Self { layout: terrain.layout(), tables: views.jump_tables(terrain, &compass)?, compass })
+        Ok(Self { layout: terrain.stacked(), tables: views.jump_tables(terrain, &compass)?, compass })
     }
 
     pub fn is_clear(&self, from: At, to: At) -> bool {

@@ -78,7 +78,7 @@ struct Piece<'a, C> {
 
 impl Stencil {
     pub fn new(terrain: &Terrain, _: Neighbourly) -> Self {
-        let is_flat = terrain.shape().layers().is_none();
+        let is_flat = terrain.stacked().shape.layers().is_none();
         let middle_row = if is_flat { 1 } else { 4 };
         let lane = |[layers, rows, cols]: Delta| (4 * (middle_row + 3 * layers + rows) + 1 + cols) as usize;
         let mut this = Self {
@@ -124,7 +124,7 @@ impl Stencil {
                 })
             };
         }
-        match (terrain.shape().layers(), terrain.movement().model) {
+        match (terrain.stacked().shape.layers(), terrain.movement().model) {
             (None, Model::Enter) => relax!(rows: 3, mean: false),
             (None, Model::Mean) => relax!(rows: 3, mean: true),
             (Some(_), Model::Enter) => relax!(rows: 9, mean: false),

@@ -14,14 +14,14 @@ const SLOWNESS_OF_LOCAL_LABELS: usize = 16;
 /// What a field depends on besides the map, as far as that bears on its repair.
 pub(crate) struct RepairRequest {
     pub has_rules: bool,
-    pub avoids: bool,
+    pub has_overlay: bool,
     /// Edits may turn sums of integers into sums of fractions, or back, and the limit's comparison with them.
     pub has_same_limit: bool,
 }
 
 /// Whether a repair in place is tried, before a new field is computed.
 pub(crate) fn can_repair_in_place(request: RepairRequest) -> bool {
-    !request.has_rules && !request.avoids && request.has_same_limit
+    !request.has_rules && !request.has_overlay && request.has_same_limit
 }
 
 /// How many cells may be labelled for single paths before labelling all of them is the faster way.
@@ -30,7 +30,8 @@ pub(crate) fn local_labels_budget(properties: &Properties) -> usize {
 }
 
 /// Whether the labels and the flow of a whole field are read by tiles.
-pub(crate) fn reading(properties: &Properties, threads: Option<usize>) -> Option<Reading> {
+pub(crate) fn reading(terrain: &Terrain, threads: Option<usize>) -> Option<Reading> {
+    let properties = Some(terrain.properties()).filter(|_| !terrain.movement().has_floors)?;
     let form = properties.sweepable.filter(|form| !form.is_smooth() && properties.narrowest >= NARROWEST_TILED)?;
     Some(Reading { form, threads: threads::worth_starting(threads, properties.cells) })
 }

@@ -50,7 +50,7 @@ struct Race {
 
 impl Trials<'_> {
     fn head_starts(&mut self) -> Result<HeadStarts> {
-        let shape = self.world.terrain.shape();
+        let shape = self.world.terrain.stacked().shape;
         let mut head_starts = HeadStarts::default();
         while head_starts.next_steps() < shape.rows().max(shape.cols()) as u64 {
             let race = self.race(&pairs_apart(self.world.terrain, head_starts.next_steps()))?;
@@ -88,7 +88,7 @@ impl Trials<'_> {
 
 /// Pairs of free cells from all over the map, in all directions.
 fn pairs_apart(terrain: &Terrain, steps: u64) -> Vec<[At; 2]> {
-    let layout = terrain.layout();
+    let layout = terrain.stacked();
     let steps = steps as i64;
     let pair = |(turn, start): (usize, At)| {
         // An irrational rate, and another than that of the sample.

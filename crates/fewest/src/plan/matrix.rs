@@ -38,8 +38,8 @@ named!(Form, "a form", FORMS);
 #[derive(Clone, Copy)]
 pub(crate) struct BatchRequest {
     pub has_rules: bool,
-    pub avoids: bool,
-    pub closest: bool,
+    pub has_overlay: bool,
+    pub ends_near_goals: bool,
     pub forced: Option<Form>,
 }
 
@@ -82,12 +82,12 @@ impl<'a> Matrix<'a> {
     }
 
     pub fn choose_form(self, runner: &mut Runner, request: BatchRequest) -> Result<FormChoice> {
-        // Each start is exempt from the avoided cells of its own row alone, so sweeps cannot go inward.
+        // Each start is exempt from the overlay in its own row alone, so sweeps cannot go inward.
         let sweeps_help = !runner.world.terrain.properties().has_lines() && self.goals.len() > 1;
         match request {
-            BatchRequest { closest: true, .. } => Ok(Form::Pairs.into()),
-            BatchRequest { avoids: true, .. } if sweeps_help => Ok(Form::Sweeps(SearchDirection::Outward).into()),
-            BatchRequest { avoids: true, .. } => Ok(Form::Pairs.into()),
+            BatchRequest { ends_near_goals: true, .. } => Ok(Form::Pairs.into()),
+            BatchRequest { has_overlay: true, .. } if sweeps_help => Ok(Form::Sweeps(SearchDirection::Outward).into()),
+            BatchRequest { has_overlay: true, .. } => Ok(Form::Pairs.into()),
             BatchRequest { forced: Some(form), .. } => Ok(form.into()),
             _ => self.try_forms(runner),
         }

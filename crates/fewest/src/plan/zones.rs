@@ -37,7 +37,7 @@ pub(crate) fn matrix_form(
     if are_cells {
         ZoneMatrixForm::Cells
     } else if fields_give_path_costs(properties, request) {
-        let can_go_inward = !request.has_rules && !request.avoids;
+        let can_go_inward = !request.has_rules && !request.has_overlay;
         if can_go_inward && goals < starts { ZoneMatrixForm::InwardFields } else { ZoneMatrixForm::Fields }
     } else {
         ZoneMatrixForm::Pairs
@@ -50,8 +50,8 @@ pub(crate) fn tree_form(properties: &Properties, request: BatchRequest, cells: u
     if overlap_widely
         || !is_symmetric(properties, request)
         || properties.is_any_angle
-        || request.closest
-        || request.avoids
+        || request.ends_near_goals
+        || request.has_overlay
     {
         TreeForm::Matrix
     } else if properties.is_smooth {
@@ -71,5 +71,5 @@ fn is_symmetric(properties: &Properties, request: BatchRequest) -> bool {
 }
 
 fn fields_give_path_costs(properties: &Properties, request: BatchRequest) -> bool {
-    !properties.has_lines() && !request.closest
+    !properties.has_lines() && !request.ends_near_goals
 }

@@ -21,6 +21,9 @@ const CELLS_STAMPED_FOR_ONE_INFLATED: usize = 40;
 /// A larger window is split even if that takes more work, so that the edit can be stopped in good time.
 const MOST_CELLS_AT_ONCE: usize = 1 << 22;
 
+/// So far that no wall bears on another floor.
+const FAR_BETWEEN_FLOORS: f64 = 1e100;
+
 /// A cell, by its row-major index, and its new cost.
 #[derive(Clone, Copy)]
 pub(crate) struct Edit {
@@ -66,11 +69,14 @@ impl BaseCosts {
             "an agent of size {} would overlap itself on this map, which wraps",
             footprint.size
         );
-        let spacing = if footprint.in_world_units { spacing } else { [1.0; 3] };
-        let reach = std::array::from_fn(|axis| {
+        let mut spacing = if footprint.in_world_units { spacing } else { [1.0; 3] };
+        let mut reach = std::array::from_fn(|axis| {
             let cells = ((footprint.radius + footprint.clearance.distance) / spacing[axis]).min(sides[axis] as f64);
             cells as i64 + footprint.size as i64
         });
+        if surface.has_floors {
+            (spacing[0], reach[0]) = (FAR_BETWEEN_FLOORS, 0);
+        }
         let mut ground =
             Self { footprint, spacing, surface, reach, costs: grid.costs.to_doubles()?, fences: Vec::new() };
         fences.iter().try_for_each(|&ends| ground.set_fence(ends, true))?;
@@ -237,7 +243,7 @@ impl BaseCosts {
     fn inflated(&self, window: Block, edits: &[Edit]) -> Allocated<Vec<f64>> {
         let mut patch = Patch {
             sides: window.sides(),
-            is_volume: self.shape().layers().is_some(),
+            is_volume: self.shape().layers().is_some() && !self.surface.has_floors,
             spacing: self.spacing,
             costs: self.copy_of(window, &self.costs)?,
             fences: if self.fences.is_empty() { Vec::new() } else { self.copy_of(window, &self.fences)? },

@@ -26,6 +26,13 @@ const DIRECTIONS: &[(&str, Direction)] =
     &[("north", Direction::North), ("east", Direction::East), ("south", Direction::South), ("west", Direction::West)];
 named!(Direction, "a direction", DIRECTIONS);
 
+/// Degrees clockwise from north.
+impl From<Direction> for f64 {
+    fn from(direction: Direction) -> Self {
+        90.0 * f64::from(direction as u8)
+    }
+}
+
 impl Direction {
     pub(crate) const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
 

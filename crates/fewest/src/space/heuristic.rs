@@ -1,5 +1,6 @@
 //! A lower bound on the cost between a cell and the nearest of some others: the way over open ground, at the
-//! least cost, perhaps by way of portals and tolls, or round a side that wraps.
+//! least cost, perhaps by way of portals and tolls, or round a side that wraps. Places are those of the
+//! [stacked](Terrain::stacked) layout.
 
 use super::edges::Shortcut;
 use super::layout::{At, Layout};
@@ -61,7 +62,21 @@ pub(crate) enum Metric {
 impl Metric {
     /// For an agent that pays at least `cheapest_cell` for any cell.
     pub fn new(terrain: &Terrain, cheapest_cell: f64) -> Self {
-        let least = cheapest_cell * terrain.properties().least_pace;
+        Self::at_pace(terrain, cheapest_cell * terrain.properties().least_pace)
+    }
+
+    /// The length of the shortest way over open ground, for the moves that have a closed form of it.
+    pub fn exact(terrain: &Terrain) -> Option<Self> {
+        let metric = Self::at_pace(terrain, 1.0);
+        match terrain.geodesics() {
+            Some(_) => None,
+            None if terrain.properties().has_lines() => Some(Self::Euclid(terrain.least_spacing())),
+            None => metric.counts_steps().then_some(metric),
+        }
+    }
+
+    /// For steps that cost `least` times their length.
+    fn at_pace(terrain: &Terrain, least: f64) -> Self {
         let spacing = terrain.least_spacing();
         let step = |index: usize| terrain.steps()[index].length * least;
         let octile = || Self::Octile { vertical: step(0), horizontal: step(1), diagonal: step(4) };
@@ -146,10 +161,14 @@ impl DistanceHeuristic {
             // All ground is then taken to be as cheap as the best shortcut.
             cheapest_cell = cheapest_cell.min(edges.least_pace / terrain.properties().least_pace);
         }
+        if terrain.surface().has_floors && terrain.surface().wraps[1] {
+            // Among stacked floors, the two ends of a step round a floor lie far apart.
+            cheapest_cell = 0.0;
+        }
         let metric = Metric::new(terrain, cheapest_cell);
         let counts_steps = metric.counts_steps() && (are_few || cheapest_cell.fract() == 0.0);
         let mut this =
-            Self { boxes: Boxes::around(terrain.layout(), cells), targets: Vec::new(), metric, counts_steps };
+            Self { boxes: Boxes::around(terrain.stacked(), cells), targets: Vec::new(), metric, counts_steps };
         if let Some(edges) = edges {
             let images = this.boxes.boxes[..this.boxes.len].iter().flat_map(|&block| terrain.surface().images(block));
             this.targets = images.map(|block| Target { block, onward: 0.0 }).collect();
@@ -170,7 +189,7 @@ impl DistanceHeuristic {
         }
         let waiting = |Shortcut { from, to, cost }| {
             let ends = if way == SearchDirection::Outward { [from, to] } else { [to, from] };
-            let [entrance, exit] = ends.map(|at| terrain.layout().cell(at).axes());
+            let [entrance, exit] = ends.map(|at| terrain.stacked().cell(at).axes());
             Waiting { entrance, exit, cost, from_exit: self.from(exit) }
         };
         let mut left: Vec<Waiting> = shortcuts.map(waiting).collect();

@@ -51,6 +51,12 @@ impl Layout {
         Self { shape, stride: shape.cols(), plane: shape.cells(), first: 0, len: shape.cells() }
     }
 
+    /// A volume's layers as one flat map, in which the border between two layers is rows of walls.
+    pub fn stacked(self) -> Self {
+        let rows_before_last = (self.shape.sides()[0] - 1) * (self.plane / self.stride);
+        Self { shape: (rows_before_last + self.shape.rows(), self.shape.cols()).into(), ..self }
+    }
+
     /// The index of a place on a flat map; `None` off it.
     #[inline]
     pub fn at_place(&self, [row, col]: Place) -> Option<At> {

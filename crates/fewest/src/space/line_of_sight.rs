@@ -32,7 +32,7 @@ struct Line<'a, F> {
 
 /// `is_clear` tells which cells are no walls.
 pub(crate) fn sees(terrain: &Terrain, from: Cell, to: Cell, is_clear: impl Fn(Cell) -> bool) -> bool {
-    if !is_clear(from) || !is_clear(to) {
+    if !is_clear(from) || !is_clear(to) || (terrain.surface().has_floors && from.layer() != to.layer()) {
         return false;
     }
     let gap = terrain.surface().gap(from, to);

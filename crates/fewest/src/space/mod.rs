@@ -22,4 +22,5 @@ pub(crate) mod steps;
 pub(crate) mod terrain;
 pub(crate) mod travel_mode;
 pub(crate) mod turns;
+pub(crate) mod vicinity;
 pub(crate) mod wrap;

@@ -46,7 +46,7 @@ fn over_floor(terrain: &Terrain, ground: &BaseCosts, start: Cell, nearest: Cell)
         if first_free.is_some() && steps > direct {
             break;
         }
-        for neighbour in terrain.shape().neighbourhood(cell).filter(|&other| steps_between(cell, other) == 1) {
+        for neighbour in terrain.surface().around(cell).filter(|&other| steps_between(cell, other) == 1) {
             let delta = std::array::from_fn(|axis| (neighbour.axes()[axis] - cell.axes()[axis]) as i32);
             if ground.is_floor(neighbour) && !terrain.is_fenced(cell, delta) && !steps_to.contains_key(&neighbour) {
                 memory::reserve_entry(&mut steps_to)?;

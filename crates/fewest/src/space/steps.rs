@@ -49,7 +49,7 @@ pub(crate) struct Step {
 }
 
 /// The steps' directions. Straight ones come first, so that ties go to them.
-pub(crate) fn deltas(moves: &Moves, shape: Shape) -> Result<Vec<Delta>> {
+pub(crate) fn deltas(&Movement { ref moves, has_floors, .. }: &Movement, shape: Shape) -> Result<Vec<Delta>> {
     let flat =
         |groups: &[&[(i32, i32)]]| groups.iter().copied().flatten().map(|&(rows, cols)| [0, rows, cols]).collect();
     let solid = |most_axes: usize| {
@@ -57,7 +57,19 @@ pub(crate) fn deltas(moves: &Moves, shape: Shape) -> Result<Vec<Delta>> {
         (1..=most_axes).flat_map(|axes| cube().filter(move |&delta| axes_moved(delta) == axes)).collect()
     };
     let for_volumes = matches!(moves, Moves::Six | Moves::Eighteen | Moves::TwentySix);
-    require!(for_volumes || shape.layers().is_none(), "a volume takes moves 6, 18 or 26, not {moves}");
+    if has_floors {
+        require!(shape.layers().is_some(), "floors are the layers of a volume, and this map is flat");
+        require!(!for_volumes, "moves {moves} go between layers, but only portals join floors; give flat moves");
+        require!(
+            !matches!(moves, Moves::Any | Moves::Smooth),
+            "moves {moves} takes no portals to join floors; moves 16 does"
+        );
+    } else {
+        require!(
+            for_volumes || shape.layers().is_none(),
+            "a volume takes moves 6, 18 or 26; moves {moves} needs floors"
+        );
+    }
     require!(!for_volumes || shape.layers().is_some(), "moves {moves} are for volumes, and this map is flat");
     Ok(match moves {
         // Lines at any angle connect just what these do.

@@ -36,6 +36,8 @@ pub(crate) struct Surface {
     pub cell_shape: CellShape,
     /// For each axis.
     pub wraps: [bool; 3],
+    /// No cell lies beside one of another layer.
+    pub has_floors: bool,
 }
 
 impl Surface {
@@ -50,7 +52,7 @@ impl Surface {
                 "every other one of the {lines} is shifted, so they wrap only if their number is even, not {count}"
             );
         }
-        Ok(Self { shape, cell_shape, wraps })
+        Ok(Self { shape, cell_shape, wraps, has_floors: false })
     }
 
     pub fn is_wrapped(&self) -> bool {
@@ -77,7 +79,7 @@ impl Surface {
     /// A cell and those that touch it.
     pub fn around(self, cell: Cell) -> impl Iterator<Item = Cell> + Clone {
         // The 3×3×3 cells in row-major order, or their middle layer.
-        let cube = if self.shape.layers().is_some() { 0..27 } else { 9..18 };
+        let cube = if self.shape.layers().is_some() && !self.has_floors { 0..27 } else { 9..18 };
         cube.filter_map(move |index| self.beyond(cell, [index / 9 - 1, index / 3 % 3 - 1, index % 3 - 1]))
     }
 
@@ -91,7 +93,7 @@ impl Surface {
     pub fn sides_between(self, a: Cell, b: Cell) -> impl Iterator<Item = (Cell, usize)> {
         let steps = self.cell_shape.neighbours(self.cell_shape.shifts(a.axes()));
         steps
-            .filter(move |&delta| a != b && self.beyond(a, delta) == Some(b))
+            .filter(move |&delta| a != b && !(self.has_floors && delta[0] != 0) && self.beyond(a, delta) == Some(b))
             .filter_map(move |delta| self.side(a, delta))
     }
 

@@ -1,6 +1,7 @@
 //! The part of a state that remembers the heading and the length of the run.
 
 use super::rules::{Rules, Run};
+use crate::base::error::{Error, Result};
 use crate::base::memory::{self, Allocated};
 use crate::space::cell_shape::{CellShape, Vector};
 use crate::space::terrain::Terrain;
@@ -9,6 +10,9 @@ use crate::space::terrain::Terrain;
 pub(super) const FIRST_POSE: u32 = 0;
 /// In quarter turns.
 const REVERSAL: f64 = 2.0;
+
+/// A heading that is given this near to that of a move, in quarter turns, is that move's.
+const ROUNDING: f64 = 1.0 / 90.0;
 
 /// What one step does to a pose.
 #[derive(Clone, Copy)]
@@ -32,6 +36,9 @@ pub(super) struct Poses {
     headings: [Vec<usize>; 2],
     vectors: Vec<Vector>,
     facing: Option<Vector>,
+    arrive: Option<Vector>,
+    /// In quarter turns.
+    sharpest: f64,
     turn_cost: f64,
     may_reverse: bool,
     run: Run,
@@ -50,8 +57,35 @@ fn quarter_turns(a: Vector, b: Vector) -> f64 {
     (if is_integer { degrees.round() } else { degrees }) / 90.0
 }
 
+/// The way that each step goes, as if cells were square.
+fn step_vectors(terrain: &Terrain) -> impl Iterator<Item = Vector> {
+    let cell_shape = terrain.surface().cell_shape;
+    terrain
+        .steps()
+        .iter()
+        .flat_map(move |step| [false, true].map(|is_shifted| cell_shape.vector(step.delta, is_shifted)))
+}
+
+/// The way of the move that has a heading, on the ground or else on square cells. The error is the heading's own way.
+fn move_with_heading(terrain: &Terrain, degrees: f64) -> std::result::Result<Vector, Vector> {
+    let (sine, cosine) = degrees.to_radians().sin_cos();
+    let [_, tall, wide] = terrain.spacing_at(terrain.shape().rows() as f64 / 2.0);
+    let [on_ground, on_squares] = [[0.0, -cosine / tall, sine / wide], [0.0, -cosine, sine]];
+    let near = |wanted: Vector| step_vectors(terrain).find(|&vector| quarter_turns(vector, wanted) <= ROUNDING);
+    near(on_ground).or_else(|| near(on_squares)).ok_or(on_ground)
+}
+
+/// The way that a path's last step must go, if the rules say.
+pub(super) fn last_heading(terrain: &Terrain, rules: &Rules) -> Result<Option<Vector>> {
+    let refusal = |degrees: f64| {
+        let moves = &terrain.movement().moves;
+        Error::Invalid(format!("no step of moves {moves} has the heading {degrees}, so no path arrives that way"))
+    };
+    rules.arrive.map(|degrees| move_with_heading(terrain, degrees).map_err(|_| refusal(degrees))).transpose()
+}
+
 impl Poses {
-    pub fn new(terrain: &Terrain, rules: &Rules) -> Self {
+    pub fn new(terrain: &Terrain, rules: &Rules) -> Result<Self> {
         let mut vectors: Vec<Vector> = Vec::new();
         let mut heading_of = |vector: Vector| {
             vectors.iter().position(|&known| quarter_turns(known, vector) == 0.0).unwrap_or_else(|| {
@@ -64,6 +98,12 @@ impl Poses {
             terrain.steps().iter().map(|step| heading_of(cell_shape.vector(step.delta, is_shifted))).collect()
         });
 
+        // As it stands among the headings, so that they can be compared exactly.
+        let known =
+            |own: Vector| vectors.iter().copied().find(|&known| quarter_turns(known, own) == 0.0).unwrap_or(own);
+        let facing = rules.facing.map(|degrees| move_with_heading(terrain, degrees).map_or_else(|own| own, known));
+        let arrive = last_heading(terrain, rules)?.map(known);
+
         let mut run = rules.run.unwrap_or(Run { least: 1, most: usize::MAX });
         let (sides, has_links) = (terrain.shape().sides(), terrain.edges().is_some_and(|edges| edges.has_any_links()));
         let fits_side = |vector: &Vector| (0..3).any(|axis| vector[axis] != 0.0 && run.most >= sides[axis]);
@@ -72,22 +112,24 @@ impl Poses {
         if !has_links && sides.iter().all(|&side| run.most >= side) {
             run.most = usize::MAX;
         }
-        let heading_matters = rules.turn.is_some_and(|cost| cost > 0.0) || rules.fewest_turns || rules.run.is_some();
+        let heading_matters = rules.turn.is_some_and(|cost| cost > 0.0) || rules.fewest_turns || rules.limits_turns();
         let lengths = match run.most {
             _ if !heading_matters => 0,
             usize::MAX => run.least,
             most => most,
         };
-        Self {
+        Ok(Self {
             headings,
             vectors,
-            facing: rules.facing.map(|facing| facing.delta().map(f64::from)),
+            facing,
+            arrive,
+            sharpest: rules.max_turn.map_or(REVERSAL, |degrees| degrees / 90.0 + 1e-9),
             turn_cost: rules.turn.unwrap_or(0.0),
             may_reverse: rules.run.is_none() || rules.turn.is_some(),
             run,
             lengths,
             always_fits,
-        }
+        })
     }
 
     pub fn count(&self) -> usize {
@@ -101,15 +143,18 @@ impl Poses {
 
     #[inline(always)]
     pub fn may_stop(&self, pose: u32) -> bool {
-        self.run.least == 1 || self.split(pose).is_none_or(|pose| pose.steps >= self.run.least)
+        let ends_run = || self.run.least == 1 || self.split(pose).is_none_or(|pose| pose.steps >= self.run.least);
+        let heading = || self.split(pose).map(|pose| self.vectors[pose.heading]).or(self.facing);
+        self.arrive.is_none_or(|arrive| heading().is_none_or(|own| own == arrive)) && ends_run()
     }
 
-    /// For each pose, the cost of turning to it from each pose; infinite for the first. Empty if runs count, or if there
-    /// are too many headings to look at.
+    /// For each pose, the cost of turning to it from each pose; infinite for the first. Empty if more than the heading
+    /// decides what may follow, or if there are too many headings to look at.
     pub fn turns_between(&self) -> Allocated<Vec<f64>> {
         const MOST_HEADINGS: usize = 26;
         let has_runs = self.run.least > 1 || self.run.most < usize::MAX || !self.may_reverse;
-        if has_runs || self.turn_cost == 0.0 || self.vectors.len() > MOST_HEADINGS {
+        let is_restricted = has_runs || self.arrive.is_some() || self.sharpest < REVERSAL;
+        if is_restricted || self.turn_cost == 0.0 || self.vectors.len() > MOST_HEADINGS {
             return Ok(Vec::new());
         }
         let headings = || [None].into_iter().chain(self.vectors.iter().map(Some));
@@ -145,7 +190,7 @@ impl Poses {
         Turn {
             pose: (next * self.lengths + steps.min(if self.always_fits[next] { self.run.least } else { self.lengths }))
                 as u32,
-            cost: if is_allowed { angle * self.turn_cost } else { f64::INFINITY },
+            cost: if is_allowed && angle <= self.sharpest { angle * self.turn_cost } else { f64::INFINITY },
             is_turn: angle > 0.0,
         }
     }

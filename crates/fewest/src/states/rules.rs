@@ -2,12 +2,12 @@
 
 use std::ops::{Bound, RangeBounds};
 
+use super::poses::last_heading;
 use crate::base::cell::Cell;
 use crate::base::costs::MAX_COST;
 use crate::base::error::{Error, Result, require};
 use crate::kernels::graph::dial::MOST_REACHED;
 use crate::space::cell_shape::CellShape;
-use crate::space::direction::Direction;
 use crate::space::terrain::Terrain;
 
 /// Turn costs, doors, stops and more, for [`Query::rules`](crate::Query::rules). They all combine.
@@ -19,6 +19,7 @@ use crate::space::terrain::Terrain;
 /// let map = Map::builder(Grid::new((1, 5), &[1; 5])?).build()?;
 /// let cost = |rules| map.searcher().distance(&Query::from_any([(0, 1)]).to_any([(0, 4)]).rules(rules));
 /// assert_eq!(cost(Rules::new().turn(10.0).facing(Direction::North))?, Some(13.0));
+/// assert_eq!(cost(Rules::new().facing(270).max_turn(90.0))?, None);
 /// assert_eq!(cost(Rules::new().door([(0, 3)], [(0, 0)]))?, Some(5.0));
 /// assert_eq!(cost(Rules::new().collect([(0, 0)]))?, Some(5.0));
 /// assert_eq!(cost(Rules::new().run(1..=2).fewest_turns())?, None);
@@ -31,7 +32,10 @@ use crate::space::terrain::Terrain;
 #[must_use]
 pub struct Rules {
     pub(super) turn: Option<f64>,
-    pub(super) facing: Option<Direction>,
+    /// These three are in degrees.
+    pub(super) facing: Option<f64>,
+    pub(super) arrive: Option<f64>,
+    pub(super) max_turn: Option<f64>,
     pub(crate) fewest_turns: bool,
     pub(super) run: Option<Run>,
     pub(super) doors: Vec<Door>,
@@ -39,7 +43,6 @@ pub struct Rules {
     via: Vec<Cell>,
     any_order: bool,
     pub(super) breaks: usize,
-
     pub(super) jump: bool,
 }
 
@@ -79,9 +82,20 @@ impl Rules {
         Self { turn: Some(cost), ..self }
     }
 
-    /// The heading at the start. Without one, the first step is no turn.
-    pub fn facing(self, direction: Direction) -> Self {
-        Self { facing: Some(direction), ..self }
+    /// The heading at the start: a [`Direction`](crate::Direction), or degrees clockwise from up. Without one, the first
+    /// step is no turn.
+    pub fn facing(self, heading: impl Into<f64>) -> Self {
+        Self { facing: Some(heading.into()), ..self }
+    }
+
+    /// The heading of the last step, which must be that of one of the map's moves to within a degree.
+    pub fn arrive(self, heading: impl Into<f64>) -> Self {
+        Self { arrive: Some(heading.into()), ..self }
+    }
+
+    /// No turn is sharper than so many degrees, the first included.
+    pub fn max_turn(self, degrees: f64) -> Self {
+        Self { max_turn: Some(degrees), ..self }
     }
 
     /// Of the cheapest paths, take one that changes its heading the fewest times.
@@ -142,6 +156,11 @@ impl Rules {
         Self { jump: true, ..self }
     }
 
+    /// Whether a heading may forbid a step, or the end of a path.
+    pub(super) fn limits_turns(&self) -> bool {
+        self.run.is_some() || self.arrive.is_some() || self.max_turn.is_some()
+    }
+
     /// The cells to visit in any order.
     pub(super) fn wanted(&self) -> impl Iterator<Item = Cell> {
         self.collect.iter().chain(self.via.iter().filter(|_| self.any_order)).copied()
@@ -174,6 +193,16 @@ impl Rules {
         );
         if let Some(cost) = self.turn {
             require!((0.0..=MAX_COST).contains(&cost), "the cost of a turn must be from 0 to 1e290, not {cost}");
+        }
+        for heading in self.facing.iter().chain(&self.arrive) {
+            require!(heading.is_finite(), "a heading must be a finite number of degrees, not {heading}");
+        }
+        last_heading(terrain, self)?;
+        if let Some(degrees) = self.max_turn {
+            require!(
+                (0.0..=180.0).contains(&degrees),
+                "the sharpest turn must be from 0 to 180 degrees, not {degrees}"
+            );
         }
         require!(
             self.run.is_none_or(|run| run.least <= run.most),

@@ -69,10 +69,10 @@ impl<C: Stored> Graph for StateGraph<'_, C> {
 
     #[inline(always)]
     fn remaining(&self, state: State) -> f64 {
-        let (layout, at) = (self.state_space.terrain.layout(), self.state_space.parts(state).at);
+        let (terrain, at) = (self.state_space.terrain, self.state_space.parts(state).at);
         match self.inward_field {
-            Some(field) => field[layout.unpadded(at)],
-            None => self.heuristic.map_or(0.0, |heuristic| heuristic.from(layout.cell(at).axes())),
+            Some(field) => field[terrain.layout().unpadded(at)],
+            None => self.heuristic.map_or(0.0, |heuristic| heuristic.from(terrain.stacked().cell(at).axes())),
         }
     }
 

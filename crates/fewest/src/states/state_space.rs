@@ -85,7 +85,7 @@ impl<'a> StateSpace<'a> {
     /// The rules have been checked.
     pub fn new(terrain: &'a Terrain, rules: &'a Rules, features: &'a mut Features) -> Result<Self> {
         let pickups = Pickups::new(terrain, rules)?;
-        let poses = Poses::new(terrain, rules);
+        let poses = Poses::new(terrain, rules)?;
         let breaks = (rules.breaks as u64).min(MOST_BREAKS);
         let stops = memory::collect(rules.stops_in_order().iter().map(|&stop| terrain.layout().at(stop)))?;
         let size = Size {
@@ -100,7 +100,7 @@ impl<'a> StateSpace<'a> {
 
         let turns = memory::collect(poses.turns())?;
         let properties = terrain.properties();
-        let are_flat_neighbours = properties.neighbourly.is_some() && terrain.shape().layers().is_none();
+        let are_flat_neighbours = properties.neighbourly.is_some() && terrain.stacked().shape.layers().is_none();
         let steps_are_plain = breaks == 0 && !rules.jump && (properties.unchecked.is_some() || are_flat_neighbours);
         let strides = steps_are_plain.then(|| strides(terrain.steps(), &turns, size.poses)).transpose()?;
         let all_collected = pickups.all_collected();
@@ -206,7 +206,7 @@ impl<'a> StateSpace<'a> {
     pub(super) fn turn_alone(&self) -> Option<f64> {
         let is_alone = self.features.is_empty()
             && self.terrain.edges().is_none()
-            && self.rules.run.is_none()
+            && !self.rules.limits_turns()
             && self.strides.is_some();
         self.rules.turn.filter(|&cost| is_alone && cost > 0.0)
     }

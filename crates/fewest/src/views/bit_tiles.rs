@@ -33,7 +33,7 @@ pub(crate) struct Spot {
 
 impl BitTiles {
     pub(super) fn new(terrain: &Terrain, costs: OneOrTwo) -> Allocated<Self> {
-        let layout = terrain.layout();
+        let layout = terrain.stacked();
         let stride = layout.shape.cols().div_ceil(8) + 1;
         let tiles = memory::filled((layout.shape.rows().div_ceil(8) + 2) * stride, Tile::default())?;
         let mut this = Self { tiles, stride, expensive_cost: 2.0 * costs.cheap_cell() };

@@ -30,7 +30,7 @@ pub(crate) enum Along {
 
 impl JumpTables {
     pub(super) fn new(terrain: &Terrain, turns: &'static Turns) -> Allocated<Self> {
-        let layout = terrain.layout();
+        let layout = terrain.stacked();
         let offsets = Heading::ALL.map(Heading::delta).map(|[rows, cols]| layout.offset([0, rows as i32, cols as i32]));
         let mut around = memory::filled(layout.len, 0)?;
         with_costs!(terrain.costs(), costs => vectorized!(_ => find_free_neighbours(layout, costs, offsets, &mut around)));
@@ -46,7 +46,7 @@ impl JumpTables {
 
     /// Takes in that a cell has become a wall, or free.
     pub(super) fn update(&mut self, terrain: &Terrain, cell: Cell) {
-        let layout = terrain.layout();
+        let layout = terrain.stacked();
         for at in layout.shape.neighbourhood(cell).map(|near| layout.at(near)) {
             let free =
                 Headings::of(Heading::ALL.into_iter().filter(|&heading| terrain.is_free(self.ahead(at, heading, 1))));
@@ -129,7 +129,7 @@ fn find_free_neighbours<C: Stored>(layout: &Layout, costs: &[C], offsets: [isize
 }
 
 fn marked_rays(terrain: &Terrain, around: &[u8], marks: impl Fn(Headings) -> Headings) -> Allocated<Rays> {
-    let layout = terrain.layout();
+    let layout = terrain.stacked();
     let mut rays = Rays::new(layout.shape)?;
     for (row, start) in layout.row_starts().enumerate() {
         for (col, free) in around[start..start + layout.shape.cols()].iter().copied().map(Headings).enumerate() {

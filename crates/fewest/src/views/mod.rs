@@ -74,15 +74,15 @@ impl Views {
     #[inline]
     pub fn note_change(&mut self, terrain: &Terrain, at: At, before: f64) {
         if let Some(rows) = self.bit_rows.get_mut() {
-            rows.set(terrain.layout().cell(at), terrain.cost(at));
+            rows.set(terrain.stacked().cell(at), terrain.cost(at));
         }
         if let Some(tiles) = self.bit_tiles.get_mut() {
-            tiles.set(terrain.layout().cell(at), terrain.cost(at));
+            tiles.set(terrain.stacked().cell(at), terrain.cost(at));
         }
         if before.is_finite() == terrain.is_free(at) {
             return;
         }
-        let cell = terrain.layout().cell(at);
+        let cell = terrain.stacked().cell(at);
         if self.sight.get_mut().is_some_and(|sight| sight.note_change(cell.row()).is_err()) {
             self.sight.take();
         }
@@ -91,7 +91,7 @@ impl Views {
         }
         // A new wall may split a region. Leaving it whole is safe, and searches that fail soon have it relabelled.
         if terrain.is_free(at) {
-            self.regions.note_opening(terrain, cell);
+            self.regions.note_opening(terrain, terrain.layout().cell(at));
         }
     }
 

@@ -120,7 +120,7 @@ impl<'a> Survey<'a> {
 
     /// The most that two cells differ by along any axis.
     pub fn steps_between(self, pair: [At; 2]) -> u64 {
-        let [from, to] = pair.map(|at| self.terrain.layout().cell(at).axes());
+        let [from, to] = pair.map(|at| self.terrain.stacked().cell(at).axes());
         from.into_iter().zip(to).map(|(from, to)| from.abs_diff(to)).fold(0, u64::max)
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// Each of the engine's folders, and those that it may import.
-const LAYERS: [(&str, &[&str]); 9] = [
+const LAYERS: [(&str, &[&str]); 10] = [
     ("base", &[]),
     ("queues", &["base"]),
     ("space", &["base"]),
@@ -12,8 +12,9 @@ const LAYERS: [(&str, &[&str]); 9] = [
     ("kernels", &["base", "queues", "space", "views"]),
     ("index", &["base", "queues", "space", "views", "kernels"]),
     ("states", &["base", "queues", "space", "views", "kernels"]),
+    ("agents", &["base", "space"]),
     ("plan", &["base", "queues", "space", "views", "kernels", "index", "states"]),
-    ("api", &["base", "queues", "space", "views", "kernels", "index", "states", "plan"]),
+    ("api", &["base", "queues", "space", "views", "kernels", "index", "states", "agents", "plan"]),
 ];
 
 struct Source {

@@ -1,5 +1,7 @@
 //! What the numbers and letters of an edit mean, in the terms that the map was read in.
 
+use std::borrow::Cow;
+
 use fewest::internal::memory;
 use serde::{Deserialize, Serialize};
 
@@ -55,7 +57,11 @@ impl MapInfo {
 
     /// The costs that bare numbers stand for: themselves, but for the map's wall. Any other that is a wall in the map's
     /// data could mean either, and is refused.
-    pub fn costs_of_bare(&self, numbers: &[f64]) -> Result<Vec<f64>> {
+    pub fn costs_of_bare<'a>(&self, numbers: &'a [f64]) -> Result<Cow<'a, [f64]>> {
+        let is_special = |&number: &f64| [self.vocabulary.wall, self.no_data].contains(&Some(number));
+        if self.vocabulary.legend.is_empty() && !numbers.iter().any(is_special) {
+            return Ok(numbers.into());
+        }
         let legend = self.vocabulary.legend()?;
         let spans: Vec<_> = legend
             .entries
@@ -81,7 +87,7 @@ impl MapInfo {
                 return Err(cause.hint("value", given()).then(" or ").hint("cost", given()).refusal());
             }
         }
-        Ok(costs)
+        Ok(costs.into())
     }
 
     /// The costs that numbers have in the map's own data.

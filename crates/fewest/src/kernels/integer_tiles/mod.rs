@@ -68,7 +68,7 @@ impl IntegerTiles {
         if let Err(overflow) = self.search(terrain, costs, ends, progress)? {
             return Ok(Err(overflow));
         }
-        let shape = terrain.shape();
+        let shape = terrain.stacked().shape;
         let most = ends.limit.in_units(costs.unit());
         let mut distances = memory::zeros(shape.cells())?;
         vectorized!(simd => for (row, distances) in distances.chunks_mut(shape.cols()).enumerate() {
@@ -90,7 +90,7 @@ impl IntegerTiles {
         ends: Ends,
         progress: &mut Progress,
     ) -> Result<Fitted<Option<Found>>> {
-        let (layout, bytes) = (terrain.layout(), terrain.costs().bytes().expect("small costs are bytes"));
+        let (layout, bytes) = (terrain.stacked(), terrain.costs().bytes().expect("small costs are bytes"));
         self.begin(layout, ends)?;
         let mut goals = memory::collect(ends.goal_cells().map(|at| (self.place(layout, at).0 as u32, at)))?;
         goals.sort_unstable();

@@ -70,7 +70,7 @@ impl Tiles {
         threads: usize,
         progress: &mut Progress,
     ) -> Result<Vec<f64>> {
-        let mut distances = memory::zeros(terrain.shape().cells())?;
+        let mut distances = memory::zeros(terrain.stacked().shape.cells())?;
         self.solve(&Visits::new(terrain, form, ends, &distances), &mut distances, threads, progress)?;
         Ok(distances)
     }
@@ -125,7 +125,7 @@ impl Tiles {
         progress: &mut Progress,
     ) -> Result<Vec<f64>> {
         let visits = Visits::new(terrain, form, ends, &distances);
-        let (tiling, shape) = (&visits.context.tiling, terrain.shape());
+        let (tiling, shape) = (&visits.context.tiling, terrain.stacked().shape);
         let is_news = |seed: &Seed| seed.cost < distances[tiling.layout.unpadded(seed.at)];
         let news = memory::collect(ends.starts.iter().copied().filter(is_news))?;
         self.begin(tiling, Ends { starts: &news, ..ends }, &NoHeuristic)?;
@@ -153,7 +153,7 @@ impl Tiles {
         heuristic: &impl TileHeuristic,
         progress: &mut Progress,
     ) -> Result<Option<Found>> {
-        self.make_room(terrain.shape().cells())?;
+        self.make_room(terrain.stacked().shape.cells())?;
         self.seek(&Visits::new(terrain, form, ends, &self.distances), heuristic, 0.0, progress)
     }
 
@@ -174,7 +174,7 @@ impl Tiles {
         for tile in self.tile_queue.listed().filter(|&tile| self.is_written[tile] && other.is_written[tile]) {
             let Tile { band, across } = tiling.numbered(tile);
             let cols = tiling.cols(across);
-            for first in tiling.rows(band).map(|row| row * terrain.shape().cols() + cols.start) {
+            for first in tiling.rows(band).map(|row| row * terrain.stacked().shape.cols() + cols.start) {
                 let mut sums = [0.0; SIDE];
                 let both = self.distances[first..][..cols.len()].iter().zip(&other.distances[first..]);
                 sums.iter_mut().zip(both).for_each(|(sum, (ours, theirs))| *sum = ours + theirs);
@@ -337,7 +337,7 @@ impl<'a> Visits<'a> {
         let cols = tiling.cols(tile.across);
         let is_inner =
             |places: Range<usize>, side: usize| places.start >= tiling.rim && places.end + tiling.rim <= side;
-        let shape = terrain.shape();
+        let shape = terrain.stacked().shape;
         // Without portals and tolls, links lie at the map's sides alone.
         if edges.shortcut_count() == 0
             && is_inner(cols.clone(), shape.cols())

@@ -37,7 +37,7 @@ pub(super) struct Tiling {
 impl Tiling {
     /// The tiles of the cells, or those of their corners if travel is smooth.
     pub fn new(terrain: &Terrain, form: Sweepable) -> Self {
-        let layout = if form.is_smooth() { Layout::of_corners(terrain.shape()) } else { *terrain.layout() };
+        let layout = if form.is_smooth() { Layout::of_corners(terrain.stacked().shape) } else { *terrain.stacked() };
         let rim = form.reach();
         let core = SIDE - 2 * rim;
         Self {

@@ -102,7 +102,7 @@ impl<'a> Search<'a> {
         let to_goals = DistanceHeuristic::new(terrain, ends.goal_cells(), SearchDirection::Outward);
         let passage = |shortcut: Shortcut| Passage {
             shortcut,
-            onward: to_goals.from(terrain.layout().cell(shortcut.to).axes()),
+            onward: to_goals.from(terrain.stacked().cell(shortcut.to).axes()),
             is_taken: false,
         };
         Self {
@@ -124,7 +124,7 @@ impl<'a> Search<'a> {
 
     /// Queues them by what they would cost over open ground.
     fn add_legs_after(&mut self, after: Option<usize>) {
-        let layout = self.terrain.layout();
+        let layout = self.terrain.stacked();
         let exit = self.end_of(after).map(|seed| [seed]);
         let starts = exit.as_ref().map_or(self.ends.starts, |exit| exit);
         let on_foot = |to: Boxes| {

@@ -19,7 +19,7 @@ impl Runner<'_> {
     pub fn sweep_near(&mut self, ends: Ends) -> Result<Option<Sweepable>> {
         let terrain = self.world.terrain;
         let form = match self.plan(Output::Field, ends)?.first.kernel {
-            _ if self.has_rules() => None,
+            _ if self.has_rules() || terrain.movement().has_floors => None,
             Kernel::Tiles(_) | Kernel::IntegerTiles(_) => terrain.properties().sweepable,
             _ => None,
         };

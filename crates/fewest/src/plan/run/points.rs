@@ -142,7 +142,7 @@ impl Runner<'_> {
 
 impl<'a> World<'a> {
     pub(super) fn board(self, costs: OneOrTwo) -> Allocated<Board<'a>> {
-        Ok(Board { layout: self.terrain.layout(), tiles: self.views.bit_tiles(self.terrain, costs)?, costs })
+        Ok(Board { layout: self.terrain.stacked(), tiles: self.views.bit_tiles(self.terrain, costs)?, costs })
     }
 
     pub(super) fn floor(self, uniform: Uniform) -> Allocated<Floor<'a>> {
@@ -205,7 +205,7 @@ impl Search<'_, '_> {
             (Kernel::IntegerTiles(_) | Kernel::Bricks(_), _) if !IS_SPECIALIZED => unreachable!("not in this build"),
             (Kernel::IntegerTiles(costs), _) => match kept.integer_tiles.search(terrain, costs, ends, self.progress)? {
                 Ok(found) => self.traced(found, EdgeHandling::CellsAlone, |at, _| {
-                    kept.integer_tiles.distance(terrain.layout(), costs, at)
+                    kept.integer_tiles.distance(terrain.stacked(), costs, at)
                 }),
                 Err(Overflow) => self.run(Kernel::Dial(costs), kept),
             },

@@ -119,7 +119,7 @@ impl Runner<'_> {
     fn run_field(&mut self, choice: Choice, ends: Ends) -> Result<Vec<f64>> {
         let world @ World { terrain, views, .. } = self.world;
         let ends = Ends { goals: &[], ..ends };
-        self.meter.watch(choice, |progress| match choice.kernel {
+        let mut distances = self.meter.watch(choice, |progress| match choice.kernel {
             Kernel::Bfs(costs) => self.kernels.bfs.field(world.board(costs)?, ends, progress),
             Kernel::Dial(costs) => self.kernels.dial.field(terrain, costs, ends, progress),
             Kernel::IntegerTiles(_) | Kernel::Bricks(_) if !IS_SPECIALIZED => unreachable!("not in this build"),
@@ -139,6 +139,11 @@ impl Runner<'_> {
             },
             Kernel::Eikonal(form) => self.kernels.smooth_field(terrain, form, ends, progress),
             kernel => unreachable!("{kernel:?} is not eligible"),
-        })
+        })?;
+        // The flat kernels give a value for each cell of the stacked layout.
+        if distances.len() != terrain.shape().cells() {
+            terrain.unstack(&mut distances);
+        }
+        Ok(distances)
     }
 }

@@ -28,6 +28,8 @@ const HAS_LINKS: [u16; 2] = [1 << 6, 1 << 7];
 const HAS_TOLLS: u16 = 1 << 8;
 /// Edges may bear on the moves out of it.
 const IS_WATCHED: u16 = 1 << 9;
+/// No move leaves it.
+const HAS_NO_EXIT: u16 = 1 << 10;
 
 /// So many steps have a bit of their own among those that are closed. Any more share them.
 pub(crate) const STEPS_WITH_BITS: usize = u16::BITS as usize;
@@ -75,6 +77,7 @@ pub(crate) struct Edges {
     pub arrows: Arrows,
     fence_count: usize,
     arrow_count: usize,
+    no_exit_count: usize,
     fractions: usize,
     /// No shortcut has a lower [pace](Shortcut::pace).
     pub least_pace: f64,
@@ -93,6 +96,7 @@ impl Edges {
             arrows: Arrows::new(CellShape::of(&movement.moves), steps),
             fence_count: 0,
             arrow_count: 0,
+            no_exit_count: 0,
             fractions: 0,
             least_pace: f64::INFINITY,
         })
@@ -116,9 +120,9 @@ impl Edges {
         })
     }
 
-    /// How many fences, arrows and steps with costs of their own there are.
+    /// How many fences, arrows, cells with no exit, and steps with costs of their own there are.
     pub fn restrictions(&self) -> usize {
-        self.fence_count + self.arrow_count + self.tolls.len() + self.closures.len()
+        self.fence_count + self.arrow_count + self.no_exit_count + self.tolls.len() + self.closures.len()
     }
 
     pub fn has_fences(&self) -> bool {
@@ -185,6 +189,17 @@ impl Edges {
         self.arrow_count += usize::from(self.arrow(at).is_none());
         let marks = &mut self.marks[at as usize];
         *marks = *marks & !ARROW | (direction as u16 + 1) << ARROW_SHIFT | IS_WATCHED;
+    }
+
+    #[inline(always)]
+    pub fn has_no_exit(&self, at: At) -> bool {
+        self.marks[at as usize] & HAS_NO_EXIT != 0
+    }
+
+    pub fn set_no_exit(&mut self, at: At, has_no_exit: bool) {
+        self.no_exit_count = self.no_exit_count + usize::from(has_no_exit) - usize::from(self.has_no_exit(at));
+        let marks = &mut self.marks[at as usize];
+        *marks = if has_no_exit { *marks | HAS_NO_EXIT | IS_WATCHED } else { *marks & !HAS_NO_EXIT };
     }
 
     /// What the step between two cells was given as its cost.
@@ -274,7 +289,8 @@ impl Edges {
 
     #[inline(always)]
     pub fn links(&self, at: At, way: SearchDirection) -> &[ExtraMove] {
-        if self.has_links(at, way) { &self.links[way as usize][&at] } else { &[] }
+        let is_shut = || way == SearchDirection::Outward && self.has_no_exit(at);
+        if self.has_links(at, way) && !is_shut() { &self.links[way as usize][&at] } else { &[] }
     }
 
     /// The cells that links leave, in no order.

@@ -9,6 +9,7 @@ use crate::base::shape::Block;
 use crate::base::sorting::{joined, sort_by_numbers};
 use crate::space::direction::Direction;
 use crate::space::edges::{Edges, ExtraMove, Shortcut};
+use crate::space::layout::At;
 use crate::space::steps::reach;
 use crate::space::wrap::Surface;
 
@@ -157,6 +158,14 @@ impl Terrain {
         Ok(())
     }
 
+    /// Closes every move out of a cell, or opens them again. No edge may be edited while any cell is closed so.
+    pub fn set_no_exit(&mut self, at: At, has_no_exit: bool) -> Allocated<()> {
+        self.edges_mut()?.set_no_exit(at, has_no_exit);
+        (0..self.steps.len()).for_each(|number| self.review(self.layout.cell(at), number));
+        self.has_new_edges = true;
+        Ok(())
+    }
+
     /// A fence then needs no more memory.
     pub fn make_room_for_edges(&mut self) -> Allocated<()> {
         self.edges_mut().map(drop)
@@ -170,7 +179,7 @@ impl Terrain {
     }
 
     fn note_pace(&mut self, shortcut: Shortcut) -> Allocated<()> {
-        let pace = shortcut.pace(&self.layout, self.least_spacing());
+        let pace = shortcut.pace(&self.stacked, self.least_spacing());
         let edges = self.edges_mut()?;
         edges.least_pace = edges.least_pace.min(pace);
         Ok(())

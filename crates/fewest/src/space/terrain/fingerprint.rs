@@ -19,6 +19,7 @@ impl Terrain {
         // Taken apart, so that a new field does not compile until it is hashed, or known to follow from the rest.
         let Self {
             layout,
+            stacked: _,
             costs,
             movement,
             slopes,
@@ -31,7 +32,8 @@ impl Terrain {
             properties: _,
             bare_properties: _,
         } = self;
-        let Movement { moves, corners, model, spacing, wrap, globe, distortion } = movement;
+        // Floors show as flat moves on a map with layers.
+        let Movement { moves, corners, model, spacing, wrap, globe, distortion, has_floors: _ } = movement;
         let shape = layout.shape;
 
         let mut hasher = Xxh3::new();

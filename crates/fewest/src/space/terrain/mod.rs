@@ -17,7 +17,7 @@ use super::layout::{At, Layout, Place, shifted};
 use super::moves::{Corners, Model, Moves};
 use super::slopes::{Heights, Slopes, UNPAID};
 use super::stagger::Stagger;
-use super::steps::{self, Needs, Step};
+use super::steps::{self, Delta, Needs, Step};
 use super::travel_mode::TravelMode;
 use super::wrap::{Surface, Wrap};
 use crate::base::cell::Cell;
@@ -40,6 +40,8 @@ pub(crate) struct Movement {
     /// The size of a cell across layers, rows and columns.
     pub spacing: [f64; 3],
     pub wrap: Option<Wrap>,
+    /// The layers are flat maps, which no step joins.
+    pub has_floors: bool,
     /// With one, the spacing concerns an agent's size alone.
     pub globe: Option<Globe>,
     pub distortion: Option<Distortion>,
@@ -67,12 +69,13 @@ impl Movement {
     }
 
     pub fn surface(&self, shape: Shape) -> Result<Surface> {
-        Surface::new(shape, CellShape::of(&self.moves), self.wrap)
+        Ok(Surface { has_floors: self.has_floors, ..Surface::new(shape, CellShape::of(&self.moves), self.wrap)? })
     }
 }
 
 pub(crate) struct Terrain {
     layout: Layout,
+    stacked: Layout,
     costs: Costs,
     range: LiveRange,
     movement: Movement,
@@ -143,35 +146,25 @@ impl Terrain {
                 );
                 movement.model = Model::Mean;
             }
-            Moves::Four if shape.layers().is_some() => movement.moves = Moves::Six,
+            Moves::Four if shape.layers().is_some() && !movement.has_floors => movement.moves = Moves::Six,
             Moves::Hexagons(Stagger::OddRows) => movement.moves = Moves::Hex,
             _ => {}
         }
-        let deltas = steps::deltas(&movement.moves, shape)?;
+        let deltas = steps::deltas(&movement, shape)?;
         let layout = Layout::new(shape, deltas.iter().copied().map(steps::reach).max().unwrap_or(1))?;
-        let mut steps: Vec<Step> = deltas
-            .into_iter()
-            .enumerate()
-            .map(|(number, delta)| Step::new(number, delta, &movement, &layout))
-            .collect();
-        let geodesics = match (movement.globe, &movement.distortion) {
-            (Some(globe), _) => Some(Geodesics::on_globe(globe, &layout, &movement.moves, &mut steps)?),
-            (None, Some(distortion)) => {
-                Some(Geodesics::in_projection(distortion, &layout, &movement.moves, &mut steps)?)
-            }
-            (None, None) => None,
-        };
+        let (steps, geodesics) = steps_of(deltas, &movement, &layout)?;
         with_costs!(&mut costs, cells => layout.pad(cells, Stored::WALL))?;
         let slopes = heights.map(|heights| heights.pad(&layout)).transpose()?;
 
         let mut terrain = Self {
             layout,
+            stacked: if movement.has_floors { layout.stacked() } else { layout },
             costs,
             range: LiveRange::new(range),
             surface: movement.surface(shape)?,
             movement,
             steps,
-            geodesics: geodesics.map(Arc::new),
+            geodesics,
             slopes,
             edges: None,
             has_new_edges: false,
@@ -184,6 +177,22 @@ impl Terrain {
         );
         terrain.classify();
         Ok(terrain)
+    }
+
+    /// A copy with other moves, which go no farther than the next cell. It keeps the edges that those moves have.
+    pub fn with_moves(&self, moves: Moves) -> Result<Self> {
+        // Both join the same cells, and only these have lengths on the ground.
+        let moves = if moves == Moves::King && self.geodesics.is_some() { Moves::Eight } else { moves };
+        let movement = Movement { moves, ..self.movement.clone() };
+        let (steps, geodesics) = steps_of(steps::deltas(&movement, self.shape())?, &movement, &self.layout)?;
+        let surface = movement.surface(self.shape())?;
+        let mut other = Self { movement, steps, geodesics, surface, edges: None, ..self.try_clone()? };
+        other.classify();
+        let mut edges = self.edge_lists()?;
+        edges.fences.iter().try_for_each(|&ends| edging::check_fence(surface, ends))?;
+        edges.costs.retain(|&([from, to], _)| other.steps.iter().any(|step| other.end_of(from, step) == Some(to)));
+        other.lay_edges(&edges)?;
+        Ok(other)
     }
 
     fn classify(&mut self) {
@@ -223,6 +232,22 @@ impl Terrain {
     #[inline(always)]
     pub fn layout(&self) -> &Layout {
         &self.layout
+    }
+
+    /// The layout that the flat kernels and the heuristics work in. It is the usual one, except that floors lie one below
+    /// another on a plane, with rows of walls between them. A cell has the same index in both.
+    #[inline(always)]
+    pub fn stacked(&self) -> &Layout {
+        &self.stacked
+    }
+
+    /// Turns row-major values of the [stacked](Self::stacked) layout into those of the map, in place.
+    pub fn unstack(&self, values: &mut Vec<f64>) {
+        let Some(layers) = self.shape().layers().filter(|_| self.movement.has_floors) else { return };
+        let floor = self.shape().cells() / layers;
+        let pitch = self.layout.plane / self.layout.stride * self.shape().cols();
+        (1..layers).for_each(|layer| values.copy_within(layer * pitch..layer * pitch + floor, layer * floor));
+        values.truncate(self.shape().cells());
     }
 
     #[inline(always)]
@@ -516,4 +541,16 @@ impl Terrain {
         }
         changed
     }
+}
+
+fn steps_of(deltas: Vec<Delta>, movement: &Movement, layout: &Layout) -> Result<(Vec<Step>, Option<Arc<Geodesics>>)> {
+    let mut steps = Vec::from_iter(
+        deltas.into_iter().enumerate().map(|(number, delta)| Step::new(number, delta, movement, layout)),
+    );
+    let geodesics = match (movement.globe, &movement.distortion) {
+        (Some(globe), _) => Some(Geodesics::on_globe(globe, layout, &movement.moves, &mut steps)?),
+        (None, Some(distortion)) => Some(Geodesics::in_projection(distortion, layout, &movement.moves, &mut steps)?),
+        (None, None) => None,
+    };
+    Ok((steps, geodesics.map(Arc::new)))
 }

@@ -51,7 +51,7 @@ impl Terrain {
             Corners::Both => lanes.any(has_no_fences),
         };
         match own_cost {
-            _ if !gets_through => Passage::Closed,
+            _ if !gets_through || edges.has_no_exit(at) => Passage::Closed,
             Some(cost) => Passage::Toll(cost),
             None if edges.arrow(at).is_none_or(|arrow| edges.arrows.allow(arrow, step, is_shifted)) => Passage::Open,
             None => Passage::Closed,
@@ -87,7 +87,7 @@ impl Terrain {
         let to = self
             .surface
             .cell(std::array::from_fn(|axis| cell.axes()[axis] + distance(axis)))
-            .filter(|&to| to != cell)?;
+            .filter(|&to| to != cell && !self.has_no_exit(from))?;
         let at = self.layout.at(to);
         let edges = self.edges.as_ref();
         let follows_arrow =
@@ -169,6 +169,11 @@ impl Terrain {
         self.edges.as_ref().is_some_and(|edges| edges.is_watched(at))
     }
 
+    #[inline(always)]
+    pub fn has_no_exit(&self, at: At) -> bool {
+        self.edges.as_ref().is_some_and(|edges| edges.has_no_exit(at))
+    }
+
     /// The extra moves of a cell, whether or not they can be taken.
     #[inline(always)]
     pub fn all_links(&self, at: At, way: SearchDirection) -> &[ExtraMove] {
@@ -178,7 +183,9 @@ impl Terrain {
     /// Follows every link of a free cell that can be taken.
     #[inline]
     pub fn links(&self, at: At, way: SearchDirection) -> impl Iterator<Item = Hop> {
-        let open = self.all_links(at, way).iter().filter(|link| link.cost.is_finite() && self.is_free(link.at));
+        let can_be_left = move |at: At| way == SearchDirection::Outward || !self.has_no_exit(at);
+        let is_open = move |link: &&ExtraMove| link.cost.is_finite() && self.is_free(link.at) && can_be_left(link.at);
+        let open = self.all_links(at, way).iter().filter(is_open);
         open.map(|link| Hop { at: link.at, cost: link.cost })
     }
 

@@ -228,6 +228,7 @@ impl Properties {
         // Taken apart, so that a new field does not compile until it is classified here.
         let Terrain {
             layout,
+            stacked,
             costs,
             range,
             movement,
@@ -240,7 +241,7 @@ impl Properties {
             properties: _,
             bare_properties: _,
         } = terrain;
-        let Movement { moves, corners, model, spacing, wrap: _, globe: _, distortion: _ } = movement;
+        let Movement { moves, corners, model, spacing, wrap: _, has_floors: _, globe: _, distortion: _ } = movement;
         let range = range.now();
         let has_one_cost = range.least == range.greatest;
 
@@ -288,7 +289,7 @@ impl Properties {
 
         Self {
             cells: layout.shape.cells(),
-            narrowest: layout.shape.rows().min(layout.shape.cols()).min(layout.shape.layers().unwrap_or(usize::MAX)),
+            narrowest: layout.shape.rows().min(layout.shape.cols()).min(stacked.shape.layers().unwrap_or(usize::MAX)),
             is_small: fits_bit_rows(layout.shape),
             is_symmetric: is_reversible && (*model == Model::Mean || has_one_cost),
             is_any_angle: *moves == Moves::Any,
@@ -316,7 +317,7 @@ impl Properties {
             sweepable: (matches!(pricing, Pricing::Entry | Pricing::Mean | Pricing::ByPlace | Pricing::Sloped)
                 && matches!(moves, Moves::Four | Moves::Eight | Moves::King | Moves::Sixteen | Moves::Smooth))
             .then_some(Sweepable { moves: steps.len(), is_smooth: *moves == Moves::Smooth }),
-            solid: (matches!(pricing, Pricing::Entry | Pricing::Mean) && layout.shape.layers().is_some())
+            solid: (matches!(pricing, Pricing::Entry | Pricing::Mean) && stacked.shape.layers().is_some())
                 .then_some(Solid(())),
             unchecked: (pays_on_entry && steps.iter().all(|step| matches!(step.needs, Needs::Nothing)))
                 .then_some(UncheckedSteps(())),
