@@ -82,9 +82,9 @@ def fields() -> Iterator[list[str]]:
 
 def downloads() -> Iterator[list[str]]:
     parts = {
-        "the engine, on import": ["wasm/engine_bg.wasm"],
+        "the engine, on import": ["wasm/engine-packed.js"],
         "its JavaScript, before any minifier": ["wasm/engine.js", "dist/*.js"],
-        "the readers, at the first `read`": ["wasm/readers_bg.wasm", "wasm/readers.js"],
+        "the readers, at the first `read`": ["wasm/readers-packed.js", "wasm/readers.js"],
     }
     for name, patterns in parts.items():
         content = b"".join(file.read_bytes() for pattern in patterns for file in sorted(PACKAGE.glob(pattern)))

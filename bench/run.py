@@ -9,6 +9,7 @@ import page
 from common import DATA, ROOT, TEXTBOOK, WORK, output
 
 IN_PYTHON = ["judge", "weighted", "sweeps", "gis", "jobs", "peers", "chunked", "edges", "ground", "javascript"]
+IN_PYTHON += ["fleets"]
 IN_RUST = ["fields", "awkward", "points", "crates", "scaling", "states", "edits", "methods", "forms", "c"]
 
 

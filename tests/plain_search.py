@@ -28,6 +28,9 @@ class Plain:
     eastward: list = field(default_factory=list)
     wrap: bool = False
     avoid: list = field(default_factory=list)
+    no_exit: list = field(default_factory=list)
+    max_turn: float = 180
+    last_heading: float | None = None
     via: list = field(default_factory=list)
     collect: list = field(default_factory=list)
     turn: float | None = None
@@ -51,7 +54,7 @@ class Plain:
 
     def cost_for_round_agent(self, cell):
         gaps = [self.gap(cell, wall) for wall, cost in self.costs.items() if cost == INF or wall in self.avoid]
-        gap = min(gaps + [max(self.gap(cell, end) for end in fence) for fence in self.fences])
+        gap = min(gaps + [max(self.gap(cell, end) for end in fence) for fence in self.fences], default=INF)
         extra, fade = self.clearance
         return INF if gap <= self.radius else self.costs.get(cell, INF) + extra * max(0, 1 - (gap - self.radius) / fade)
 
@@ -110,6 +113,7 @@ class Plain:
             end = self.wrapped((a[0] + (b[0] - a[0]) * times, a[1] + (b[1] - a[1]) * times))
             if end in self.costs:
                 moves.append((end, heading, self.tolls.get((a, end), 1) if self.jump else self.step(a, b, shut)))
+        moves = [] if a in self.no_exit else moves
         return [move for move in moves if move[2] < INF and move[0] not in shut]
 
     def successors(self, state):
@@ -117,10 +121,12 @@ class Plain:
         shut = frozenset(door for door, key in self.doors.items() if key not in held)
         for end, onward, cost in self.moves_from(cell, shut):
             new_heading, new_run = heading, run
-            if onward is not None and (self.turn or self.longest_run):
+            if onward is not None and (self.turn or self.longest_run or self.max_turn < 180 or self.last_heading):
                 angle = 0 if heading is None else 180 - abs(abs(onward - heading) - 180)
                 new_heading, new_run = onward, (run + 1 if angle < 1e-6 else 1) if self.longest_run else 0
                 if self.longest_run and (new_run > self.longest_run or (angle > 179 and not self.turn)):
+                    continue
+                if angle > self.max_turn + 1e-6:
                     continue
                 cost += (self.turn or 0) * angle / 90
             new_broken = broken + (self.cost(end) == INF)
@@ -148,6 +154,8 @@ class Plain:
                     distances[after], counts[after] = distance + cost, counts[state]
                     heapq.heappush(queue, (distance + cost, next(order), after))
         may_end = [state for state in done if set(self.collect) <= state[3] and state[4] == len(self.via)]
+        if self.last_heading:
+            may_end = [state for state in may_end if state[1] is None or math.isclose(state[1], self.last_heading)]
         return [(state[0], distances[state], counts[state]) for state in may_end]
 
     def distances(self, start):
@@ -156,8 +164,8 @@ class Plain:
             least[cell] = min(least[cell], distance)
         return least
 
-    def count(self, start, goal):
-        best = self.distances(start)[goal]
+    def count(self, start, goals):
+        best = min(self.distances(start)[goal] for goal in goals)
         return sum(
-            n for cell, cost, n in self.search(start) if cell == goal and math.isclose(cost, best, rel_tol=1e-12)
+            n for cell, cost, n in self.search(start) if cell in goals and math.isclose(cost, best, rel_tol=1e-12)
         )

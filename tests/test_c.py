@@ -1,6 +1,7 @@
 """The C library as it is installed, used from outside the checkout."""
 
 import ctypes
+import math
 import os
 import re
 import shutil
@@ -43,7 +44,7 @@ def outside(prefix, tmp_path, monkeypatch):
     return os.environ | {"LD_LIBRARY_PATH": str(prefix / "lib")}
 
 
-@pytest.mark.parametrize("source, language", [*EXAMPLES, ("handles.cpp", "c++17"), ("contract.c", "c99")])
+@pytest.mark.parametrize("source, language", [*EXAMPLES, ("classes.cpp", "c++17"), ("contract.c", "c99")])
 def test_by_pkg_config_under_valgrind(source, language, outside):
     need("pkg-config", "valgrind", COMPILERS[language][0])
     flags = run("pkg-config", "--cflags", "--libs", "fewest").split()
@@ -55,6 +56,15 @@ def test_by_cmake(prefix, outside):
     run("cmake", "-S", ".", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}")
     run("cmake", "--build", "build")
     assert run("build/first") == run("build/first_static") == "7, over 4 cells\n"
+    assert run("build/turn") == "5, over 6 cells\n"
+    poses = [[float(number) for number in line.split()] for line in run("build/nav2").splitlines()]
+    assert (poses[0][:2], poses[-1]) == ([-0.975, 0.025], [1.025, 0.025, 1.57])
+    assert min(math.hypot(x - 0.025, y - 0.025) for x, y, _ in poses) > 0.15
+
+
+def test_the_classes_compile_without_exceptions(outside):
+    flags = run("pkg-config", "--cflags", "fewest").split()
+    run(*COMPILERS["c++17"], *STRICT, "-fno-exceptions", "-fsyntax-only", "nav2.cpp", *flags)
 
 
 def test_from_csharp(outside):

@@ -27,6 +27,7 @@ LETTERS = {(row, col): letter for row, line in enumerate(MAP.split()) for col, l
 SIDE = 10
 START, GOAL, OTHER = (0, 0), (7, 7), (6, 0)
 HEIGHTS = {(row, col): (row > 3) * (col // 3) * 0.4 for row, col in LETTERS}
+KNIGHTS_HEADING = math.degrees(math.atan2(2, 1))
 LIMIT, FEAR = 13.5, 1.2
 DOORS = {cell: (0, 5) for cell, letter in LETTERS.items() if letter == "K"}
 
@@ -51,6 +52,11 @@ SAMPLES = {
     "--wrap": ("--wrap both", {"wrap": True}),
     "--limit": (f"--limit {LIMIT}", {}),
     "--avoid": ("--avoid 3,0", {"avoid": [(3, 0)]}),
+    "--penalty": ("--penalty 5,0:2.5 --penalty 0,1:4", {}),
+    "--no-exit": ("--no-exit 2,0", {"no_exit": [(2, 0)]}),
+    "--within": ("--within 3", {}),
+    "--max-turn": ("--max-turn 90", {"max_turn": 90}),
+    "--arrive": ("--arrive south", {"last_heading": 90}),
     "--via": ("--via 0,7", {"via": [(0, 7)]}),
     "--any-order": ("--via 7,3 --via 0,3 --any-order", {"collect": [(7, 3), (0, 3)]}),
     "--turn": ("--turn 1", {"turn": 1}),
@@ -104,6 +110,8 @@ class Pair:
     def __init__(self, names, folder):
         self.names, self.folder = names, folder
         words = " ".join(SAMPLES[name][0] for name in names).split()
+        if "--moves knight" in names:
+            words = [str(90 + KNIGHTS_HEADING) if word == "south" else word for word in words]
         self.command = next((word for word in words if word in COMMANDS), "path")
         self.limit = LIMIT if "--limit" in names else INF
         mud = 1 if "--moves any" in names else 3
@@ -116,13 +124,24 @@ class Pair:
         first, second = (SAMPLES[name][1] for name in names)
         meaning = {**first, **second, "tolls": {toll: 0.25} if "--edge" in names else {}}
         meaning["collect"] = first.get("collect", []) + second.get("collect", [])
+        if {"--arrive", "--moves knight"} == set(names):
+            meaning["last_heading"] = KNIGHTS_HEADING
         if "--any-order" in names:
             meaning["collect"] += meaning.pop("via", [])
         costs = {cell: {"#": INF, "x": mud}.get(letter, 1) for cell, letter in LETTERS.items()}
+        if "--penalty" in names:
+            costs[5, 0] += 2.5
+            costs[0, 1] += 4
         self.plain = Plain(costs, SIDE, **meaning)
+        lengths = {name: meaning[name] for name in ("moves", "spacing", "wrap") if name in meaning}
+        self.open_ground = Plain(dict.fromkeys(costs, 1), SIDE, **lengths)
+
+    def ends_for(self, goal):
+        lengths = self.open_ground.distances(goal) if "--within" in self.names else {goal: 0}
+        return [cell for cell, length in lengths.items() if length <= 3 + 1e-9]
 
     def between(self, start, goal):
-        return self.plain.distances(start)[goal]
+        return min(self.plain.distances(start)[end] for end in self.ends_for(goal))
 
     def table(self, name):
         return dict(zip(LETTERS, np.loadtxt(self.folder / name, delimiter=",").flat, strict=True))
@@ -144,7 +163,7 @@ class Pair:
             return self.check(answer["cost"], reached[end])
         self.check(INF if answer["cost"] is None else answer["cost"], self.between(START, GOAL))
         if "--count" in self.names and answer["cost"] is not None:
-            assert answer["count"] == self.plain.count(START, GOAL)
+            assert answer["count"] == self.plain.count(START, self.ends_for(GOAL))
 
     def check_batch(self):
         costs = [float(row.split(",")[-1]) for row in self.done.stdout.split()[1:]]
@@ -159,7 +178,7 @@ class Pair:
 
     def check_corridor(self):
         for cell, cost in self.table("out.csv").items():
-            self.check(cost, self.between(START, cell) + self.between(cell, GOAL))
+            self.check(cost, self.plain.distances(START)[cell] + self.between(cell, GOAL))
 
     def check_field(self):
         def by_source(cell):

@@ -40,7 +40,9 @@ def test_page(page, tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(bool(RELEASED), reason="the help is today's")
-@pytest.mark.parametrize("command", ["", *"lift rescue path field corridor batch matrix network prepare info".split()])
+@pytest.mark.parametrize(
+    "command", ["", *"lift rescue path field corridor batch matrix network fleet prepare info".split()]
+)
 def test_examples_in_help(command, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)

@@ -77,6 +77,20 @@ CASES = [
     ("path", "maze.txt", {"wrap": "cols"}, 1, ""),
     ("path", "maze.txt", {"wrap": "cols", "moves": "any"}, "invalid", ""),
     ("path", "maze.txt", {"avoid": (1, 1)}, None, ""),
+    ("path", "maze.txt", {"no_exit": (1, 1)}, None, ""),
+    ("path", "maze.txt", {"no_exit": (0, 0)}, 6, ""),
+    ("path", "maze.txt", {"penalty": [((1, 2), 2.5), ((1, 2), 1)]}, 9.5, ""),
+    ("path", "maze.txt", {"penalty": [((1, 2), -1)]}, "invalid", ""),
+    ("path", "maze.txt", {"within": 2}, 1, ""),
+    ("path", "maze.txt", {"within": 2, "in_sight": True}, 4, ""),
+    ("path", "maze.txt", {"within": 1, "to": (0, 2)}, 1, ""),
+    ("path", "maze.txt", {"in_sight": True}, "invalid", ""),
+    ("path", "maze.txt", {"max_turn": 45}, None, ""),
+    ("path", "maze.txt", {"max_turn": 45, "moves": "king", "corners": "both", "facing": 135}, 4, ""),
+    ("path", "maze.txt", {"arrive": "north", "to": (0, 1)}, 4, ""),
+    ("path", "maze.txt", {"arrive": 45}, "invalid", ""),
+    ("path", "maze.txt", {"floors": True}, "invalid", ""),
+    ("path", "volume.npy", {"legend": "2=start,3=goal", "floors": True}, None, ""),
     ("path", "maze.txt", {"via": (0, 2)}, "on_wall", ""),
     ("path", "maze.txt", {"via": (0, 2), "snap": True}, 6, "the stop 0,2 was snapped"),
     ("path", "maze.txt", {"any_order": True}, "invalid", ""),
@@ -140,6 +154,7 @@ CASES = [
     ("path", "maze.txt", {"corners": "some"}, "invalid", ""),
     ("path", "maze.txt", {"size": 1.5}, "invalid", ""),
     ("field", "maze.txt", {"limit": 3}, [[0, 1, INF, INF], [1, 3, INF, INF]], ""),
+    ("field", "maze.txt", {"no_exit": (1, 1), "penalty": [((0, 1), 5)]}, [[0, 6, INF, INF], [1, 3, INF, INF]], ""),
     ("field", "maze.txt", {"inward": True}, [[0, 1, INF, 6], [1, 2, 4, 5]], ""),
     ("field", "maze.txt", {"inward": True, "turn": 1}, "invalid", ""),
     ("field", "long.csv", {"from": (0, 9), "snap": True, "start_costs": [2]}, [[3, 2, INF]], "snapped"),
@@ -151,6 +166,9 @@ CASES = [
 
 def flags(options):
     for name, value in options.items():
+        if name == "penalty":
+            yield from (f"--penalty={row},{col}:{cost}" for (row, col), cost in value)
+            continue
         yield f"--{name.replace('_', '-')}"
         if isinstance(value, dict):
             yield ",".join(f"{door}={key}" for door, key in value.items())
@@ -270,7 +288,7 @@ def test_c(case):
     notices = []
     answer = partial(through_c.answer, case.call, case.file, *split(case.options), notices)
     if case.file == "volume.npy" and case.expected != "invalid":
-        with pytest.raises(through_c.Refusal, match="C has flat maps alone"):
+        with pytest.raises(through_c.Refusal, match="a cell of C is a row and a column"):
             answer()
         return
     if case.call == "path" and isinstance(case.expected, int):

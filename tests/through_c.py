@@ -58,8 +58,11 @@ def make(handles, kind, name, *arguments):
 
 
 def set_option(options, name, value, is_world):
-    is_place = name in ("from", "to", "avoid", "via")
-    if is_place and isinstance(value, Path):
+    is_place = name in ("from", "to", "avoid", "no_exit", "via")
+    if name == "penalty":
+        for cell, cost in value:
+            call("options_add_penalty", options, ctypes.byref(Cell(*cell)), 1, cost)
+    elif is_place and isinstance(value, Path):
         call("options_add_places", options, name, value)
     elif is_place and is_world:
         call("options_add_points", options, name, ctypes.byref(Point(*value)), 1)

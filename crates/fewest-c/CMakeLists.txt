@@ -42,7 +42,7 @@ configure_file(cmake/fewest.pc.in fewest.pc @ONLY)
 
 install(PROGRAMS "${built}/${shared}" DESTINATION "${shared_folder}")
 install(FILES "${built}/${static}" TYPE LIB)
-install(FILES include/fewest.h include/fewest.hpp TYPE INCLUDE)
+install(DIRECTORY include/ TYPE INCLUDE)
 install(FILES "${PROJECT_BINARY_DIR}/fewest.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 install(
     FILES "${PROJECT_BINARY_DIR}/fewestConfig.cmake" "${PROJECT_BINARY_DIR}/fewestConfigVersion.cmake"

@@ -2,7 +2,7 @@
 
 import type { Map as RawMap, Numbers, Tape } from "../wasm/engine.js";
 import { FewestError, describe, invalid } from "./errors.js";
-import { ENGINE } from "./modules.js";
+import { startedEngine } from "./modules.js";
 import { isNumberArray, type NumberArray } from "./places.js";
 
 type Row = readonly number[] | readonly boolean[] | NumberArray;
@@ -78,9 +78,9 @@ class Gatherer {
 
   get kind(): Numbers {
     if (this.hasBooleans) {
-      return ENGINE.Numbers.Booleans;
+      return startedEngine().Numbers.Booleans;
     }
-    return this.areIntegers ? ENGINE.Numbers.Integers : ENGINE.Numbers.Doubles;
+    return this.areIntegers ? startedEngine().Numbers.Integers : startedEngine().Numbers.Doubles;
   }
 }
 
@@ -90,7 +90,7 @@ function product(sides: number[]): number {
 
 function checked(sides: number[]): Uint32Array {
   const packed = Uint32Array.from(sides, (side) => Math.min(side, 2 ** 32 - 1));
-  ENGINE.checkSides(packed);
+  startedEngine().checkSides(packed);
   return packed;
 }
 
@@ -101,13 +101,13 @@ function ofFlat({ layers, rows, cols, costs }: FlatCosts, options: Tape): RawMap
   }
   const packed = checked(sides);
   if (costs instanceof Uint8Array) {
-    return ENGINE.Map.ofBytes(packed, costs, options);
+    return startedEngine().Map.ofBytes(packed, costs, options);
   } else if (costs instanceof Float64Array) {
-    return ENGINE.Map.ofNumbers(packed, costs, ENGINE.Numbers.Doubles, options);
+    return startedEngine().Map.ofNumbers(packed, costs, startedEngine().Numbers.Doubles, options);
   }
   const gatherer = new Gatherer(sides, costs.length);
   gatherer.addRow(costs);
-  return ENGINE.Map.ofNumbers(packed, gatherer.costs, gatherer.kind, options);
+  return startedEngine().Map.ofNumbers(packed, gatherer.costs, gatherer.kind, options);
 }
 
 function ofNested(rows: readonly unknown[], options: Tape): RawMap {
@@ -118,7 +118,7 @@ function ofNested(rows: readonly unknown[], options: Tape): RawMap {
   const packed = checked(sides);
   const gatherer = new Gatherer(sides, product(sides));
   gatherer.addNested(rows, []);
-  return ENGINE.Map.ofNumbers(packed, gatherer.costs, gatherer.kind, options);
+  return startedEngine().Map.ofNumbers(packed, gatherer.costs, gatherer.kind, options);
 }
 
 export function mapOf(costs: Costs, options: Tape): RawMap {
@@ -127,7 +127,7 @@ export function mapOf(costs: Costs, options: Tape): RawMap {
   } else if (!Array.isArray(costs)) {
     return ofFlat(costs as FlatCosts, options);
   } else if (costs.length > 0 && costs.every((row) => typeof row === "string")) {
-    return ENGINE.Map.ofLetters(costs.join("\n"), options);
+    return startedEngine().Map.ofLetters(costs.join("\n"), options);
   }
   return ofNested(costs, options);
 }

@@ -1,6 +1,6 @@
 // Written by crates/fewest-scene/tests/generated.rs from the declarations of the options.
 
-import type { Arrows, Doors, Legend, Moves, Numbers, Pairs, Speeds } from "./options.js";
+import type { Arrows, Doors, Heading, Legend, Moves, Numbers, Pairs, Penalties, Speeds } from "./options.js";
 import type { Places } from "./places.js";
 
 export interface DeclaredMapOptions {
@@ -10,8 +10,10 @@ export interface DeclaredMapOptions {
   index?: string;
   /** The most threads to use. The answer does not depend on it. */
   threads?: number;
-  /** 4, 8, king, 16, knight, hex, hex-even-rows, hex-odd-cols, hex-even-cols, any, smooth (approximate), or offsets like '0,1;1,0'; 6, 18 or 26 in a volume. */
+  /** 4, 8, king, 16, knight, hex, hex-even-rows, hex-odd-cols, hex-even-cols, any, smooth (approximate), or offsets like '0,1;1,0'; 6, 18 or 26 in a volume. Many agents take 4, king or hexagons. */
   moves?: Moves;
+  /** A volume's layers are flat maps with flat moves, and only portals join them. */
+  floors?: boolean;
   /** How many of the cells beside a diagonal step may be walls. */
   corners?: "never" | "one" | "both";
   /** Whether a step pays for the cell that it enters, or for the mean of those that it crosses. */
@@ -105,6 +107,14 @@ export interface QueryOptions {
   slack?: number;
   /** Walls for this question alone, such as other units. The starts are exempt. */
   avoid?: Places;
+  /** More cost on some cells, for this question alone. A program may give an array of the map's shape. */
+  penalty?: Penalties;
+  /** Cells that can be entered and not left, for this question alone, such as zones of control. The starts are exempt. */
+  noExit?: Places;
+  /** End at the cheapest cell that is within R of a goal, by the map's own moves over open ground. */
+  within?: number;
+  /** The cell that the path ends at must also see its goal. */
+  inSight?: boolean;
   /** Measure the way from each cell to the sources, and not from them. */
   inward?: boolean;
   /** If no goal can be reached, go to the reachable cell that is nearest to one. */
@@ -115,8 +125,12 @@ export interface QueryOptions {
   threads?: number;
   /** The cost of each 90° of turning. 45° is half, and reversing is twice. */
   turn?: number;
-  /** The heading at the start. */
-  facing?: "north" | "east" | "south" | "west";
+  /** The heading at the start: a compass word like northeast, or degrees clockwise from up. */
+  facing?: Heading;
+  /** The heading of the last step. */
+  arrive?: Heading;
+  /** No turn is sharper, the first included. */
+  maxTurn?: number;
   /** Of the cheapest paths, take one with the fewest turns. */
   fewestTurns?: boolean;
   /** The least and the most steps of every straight run, as in 1..3 or 4.. on a command line. */
@@ -133,4 +147,40 @@ export interface QueryOptions {
   breakWalls?: number;
   /** A cell's number is the length of every jump from it, and each jump costs 1. */
   jump?: boolean;
+}
+
+export interface FleetOptions {
+  /** Move an end that is on a wall or off the map to the nearest free cell. */
+  snap?: boolean;
+  /** Snap, but refuse an end that is farther than D from a free cell. D is in cells, or with `world` a length. */
+  snapWithin?: number;
+  /** Places are X,Y, and an agent's radius is a length, in the map's own units. */
+  world?: boolean;
+  /** The most threads to use. The answer does not depend on it. */
+  threads?: number;
+  /** 4, 8, king, 16, knight, hex, hex-even-rows, hex-odd-cols, hex-even-cols, any, smooth (approximate), or offsets like '0,1;1,0'; 6, 18 or 26 in a volume. Many agents take 4, king or hexagons. */
+  moves?: Moves;
+  /** Let every move take one tick, on a map whose costs differ. */
+  ignoreCosts?: boolean;
+  /** The rounds of improvement after the first plan; 0 for none. */
+  effort?: number;
+  /** The most time for all of it. The plan then depends on the machine. */
+  seconds?: number;
+  /** The configurations that the search for a first plan may try. */
+  budget?: number;
+}
+
+export interface DispatcherOptions {
+  /** Move an end that is on a wall or off the map to the nearest free cell. */
+  snap?: boolean;
+  /** Snap, but refuse an end that is farther than D from a free cell. D is in cells, or with `world` a length. */
+  snapWithin?: number;
+  /** Places are X,Y, and an agent's radius is a length, in the map's own units. */
+  world?: boolean;
+  /** The most threads to use. The answer does not depend on it. */
+  threads?: number;
+  /** 4, 8, king, 16, knight, hex, hex-even-rows, hex-odd-cols, hex-even-cols, any, smooth (approximate), or offsets like '0,1;1,0'; 6, 18 or 26 in a volume. Many agents take 4, king or hexagons. */
+  moves?: Moves;
+  /** Let every move take one tick, on a map whose costs differ. */
+  ignoreCosts?: boolean;
 }

@@ -3,7 +3,12 @@ import { checkNumber, invalid } from "./errors.js";
 import type { Handle } from "./handle.js";
 import { asReturned, isNumberArray, isReturnedCell, type Cell, type NumberArray, type Places } from "./places.js";
 import { Distances } from "./resident-fields.js";
+import { checkOptions } from "./tape.js";
 import { chunks, type Path } from "./unpacking.js";
+
+export interface CrowdOptions {
+  apart?: boolean;
+}
 
 /** The distance of every cell from its nearest source. Its arrays go row by row, and are yours to keep. */
 export class Field implements Disposable {
@@ -43,19 +48,23 @@ export class Field implements Disposable {
   /** The next cell on a best way to the nearest source; `null` at a source, or if there is no way. */
   nextStep(place: Places): Cell | null {
     const cell = this.#locate(place);
-    const [next] = this.#cellsOf(this.#call((field) => field.nextSteps(cell, cell.length)));
+    const [next] = this.#cellsOf(this.#call((field) => field.nextSteps(cell, cell.length, false)));
     return next.every((number, axis) => number === cell[axis]) ? null : next;
   }
 
   /**
    * The next cell for each of a crowd, as a list of cells or as one typed array. A cell with no next step stays where
-   * it is.
+   * it is. With `apart`, no two units share a cell or swap, and the crowd comes to rest around the sources.
    */
-  nextSteps(cells: NumberArray): Int32Array;
-  nextSteps(cells: readonly (readonly number[])[]): Cell[];
-  nextSteps(cells: NumberArray | readonly (readonly number[])[]): Int32Array | Cell[] {
+  nextSteps(cells: NumberArray, options?: CrowdOptions): Int32Array;
+  nextSteps(cells: readonly (readonly number[])[], options?: CrowdOptions): Cell[];
+  nextSteps(cells: NumberArray | readonly (readonly number[])[], options: CrowdOptions = {}): Int32Array | Cell[] {
+    const { apart = false, ...others } = checkOptions(options);
+    if (typeof apart !== "boolean" || Object.keys(others).length > 0) {
+      throw invalid("the one option of a crowd is `apart`, which is true or false");
+    }
     const axes = this.#map.layout.sides.length;
-    const step = (numbers: Float64Array): Int32Array => this.#call((field) => field.nextSteps(numbers, axes));
+    const step = (numbers: Float64Array): Int32Array => this.#call((field) => field.nextSteps(numbers, axes, apart));
     if (isNumberArray(cells)) {
       return step(new Float64Array(cells));
     } else if (!Array.isArray(cells) || !cells.every((cell) => Array.isArray(cell) && cell.length === axes)) {

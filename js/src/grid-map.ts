@@ -1,12 +1,13 @@
+import { Dispatcher, fleetOf, type Fleet } from "./agents.js";
 import { type Edit, partsOfEdit } from "./edits.js";
 import type { Map as RawMap, Tape } from "../wasm/engine.js";
 import { mapOf, type Costs } from "./costs.js";
 import { checkNumber, invalid } from "./errors.js";
 import { Field } from "./field.js";
 import { Handle } from "./handle.js";
-import { ENGINE } from "./modules.js";
-import type { MapOptions, QueryOptions } from "./options.js";
-import { plainCell, type Cell, type Places } from "./places.js";
+import { startedEngine } from "./modules.js";
+import type { DispatcherOptions, FleetOptions, MapOptions, QueryOptions } from "./options.js";
+import { isList, plainCell, type Cell, type Places } from "./places.js";
 import { checkOptions } from "./tape.js";
 import { chunks, type Path } from "./unpacking.js";
 
@@ -28,7 +29,7 @@ export class GridMap implements Disposable {
   /** @internal */
   constructor(handle: Handle);
   constructor(costs: Costs | Handle, options: MapOptions = {}) {
-    this.#handle = costs instanceof Handle ? costs : new Handle(ENGINE, options, (tape) => mapOf(costs, tape));
+    this.#handle = costs instanceof Handle ? costs : new Handle(startedEngine(), options, (tape) => mapOf(costs, tape));
   }
 
   get rows(): number {
@@ -61,6 +62,37 @@ export class GridMap implements Disposable {
   /** The size of a cell along each axis. */
   get spacing(): number[] {
     return [...this.#handle.map.spacing()];
+  }
+
+  /** The unit of its lengths, such as `"metre"`, if its file names one. */
+  get unit(): string | null {
+    return this.#handle.map.unit() ?? null;
+  }
+
+  /** Where its file places it in the world, as GDAL's six numbers. */
+  get transform(): number[] | null {
+    const numbers = this.#handle.map.transform();
+    return numbers ? [...numbers] : null;
+  }
+
+  /** Its reference system, as an EPSG code or as WKT. */
+  get crs(): string | null {
+    return this.#handle.map.crs() ?? null;
+  }
+
+  /** The kind of file that it came from, as `fewest info` names it. */
+  get format(): string {
+    return this.#handle.map.format();
+  }
+
+  /** One cell's cost, as an agent of the map's size sees it; `Infinity` for a wall. */
+  cost(cell: Places): number {
+    return this.#call((map) => map.cost(this.#handle.tape(cell)));
+  }
+
+  /** Counts the groups of free cells that moves connect. */
+  regions(): number {
+    return this.#call((map) => map.regions());
   }
 
   /** A copy of the costs as they are now, row by row, with `Infinity` for walls. */
@@ -130,7 +162,10 @@ export class GridMap implements Disposable {
     return this.#call((map) => map.corridor(this.#question(starts, goals, options)));
   }
 
-  /** The cost from each start to the goal at the same place in its list; `Infinity` for no path. */
+  /**
+   * The cost from each start to the goal at the same place in its list; `Infinity` for no path. One start goes with
+   * every goal, and one goal with every start.
+   */
   distances(starts: Places, goals: Places, options: QueryOptions = {}): Float64Array {
     return this.#call((map) => map.distances(this.#question(starts, goals, options)));
   }
@@ -153,9 +188,32 @@ export class GridMap implements Disposable {
     return Array.from({ length: rows }, (_, row) => costs.subarray(row * cols, (row + 1) * cols));
   }
 
-  /** Whether the straight line between two cells' centres enters no wall and crosses no fence. */
-  sees(a: Places, b: Places): boolean {
-    return this.#call((map) => map.sees(this.#handle.tape(a, b)));
+  /** A plan that brings each agent to its goal with no collision; `null` if it is proved that there is none. */
+  fleet(starts?: Ends, goals?: Ends, options: FleetOptions = {}): Fleet | null {
+    const tape = this.#handle.tape(starts, goals, checkOptions(options));
+    return fleetOf(this.#handle.unpack(() => this.#handle.map.fleet(tape)));
+  }
+
+  /** Moves many agents one step at a time, for work that never ends. */
+  dispatcher(starts: Places, goals: Places, options: DispatcherOptions = {}): Dispatcher {
+    const raw = this.#call((map) => map.dispatcher(this.#handle.tape(starts, goals, checkOptions(options))));
+    return new Dispatcher(raw, this.#handle);
+  }
+
+  /**
+   * Whether the straight line between two cells' centres enters no wall and crosses no fence. With a list of cells on
+   * either side, or on both, it gives a list.
+   */
+  sees(a: readonly number[] | string, b: readonly number[] | string): boolean;
+  sees(a: readonly (readonly number[])[], b: Places): boolean[];
+  sees(a: Places, b: readonly (readonly number[])[]): boolean[];
+  sees(a: Places, b: Places): boolean | boolean[];
+  sees(a: Places, b: Places): boolean | boolean[] {
+    const answers = Array.from(
+      this.#call((map) => map.sees(this.#handle.tape(a, b))),
+      Boolean,
+    );
+    return answers.length === 1 && !isList(a) && !isList(b) ? answers[0] : answers;
   }
 
   /**

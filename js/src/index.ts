@@ -1,13 +1,8 @@
-/// <reference lib="esnext.disposable" preserve="true" />
+// The usual entry. The engine comes with it, and starts when it is first used.
 
-export type { Costs, FlatCosts } from "./costs.js";
-export type { Edit } from "./edits.js";
-export { FewestError, type ErrorKind, type Notice } from "./errors.js";
-export { Field } from "./field.js";
-export { GridMap } from "./grid-map.js";
-export { lift, liftCases, liftPath, rescue, rescueCases } from "./judge.js";
-export type { JudgeOptions, LiftCase, LiftOptions, RescueCase } from "./judge.js";
-export type { MapOptions, Moves, QueryOptions, ReadOptions } from "./options.js";
-export { cells, xy, type Cell, type Places } from "./places.js";
-export { read, type Content } from "./read.js";
-export type { Path } from "./unpacking.js";
+import unpack from "../wasm/engine-packed.js";
+import { offer } from "./modules.js";
+
+export * from "./api.js";
+
+offer(unpack);

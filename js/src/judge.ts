@@ -2,7 +2,7 @@
 
 import type { Judge } from "../wasm/engine.js";
 import { FewestError, checkNumber, describe, guarded, invalid, toConsole, type Listener } from "./errors.js";
-import { ENGINE } from "./modules.js";
+import { startedEngine } from "./modules.js";
 import type { Legend } from "./options.js";
 import { isNumberArray, type Cell, type NumberArray } from "./places.js";
 import { checkOptions, tapeOf } from "./tape.js";
@@ -72,12 +72,17 @@ function rideOf(jumps: Jumps, start: number, goal: number, options: LiftOptions)
 
 /** The fewest presses from one floor to another, or `null`. A press goes up or down by its floor's jump. */
 export function lift(jumps: Jumps, start: number, goal: number, options: LiftOptions = {}): number | null {
-  return guarded(ENGINE, toConsole, () => ENGINE.liftDistance(...rideOf(jumps, start, goal, options))) ?? null;
+  return (
+    guarded(startedEngine(), toConsole, () => startedEngine().liftDistance(...rideOf(jumps, start, goal, options))) ??
+    null
+  );
 }
 
 /** The floors of that ride, from the start to the goal. They count from 1. */
 export function liftPath(jumps: Jumps, start: number, goal: number, options: LiftOptions = {}): number[] | null {
-  const floors = guarded(ENGINE, toConsole, () => ENGINE.liftPath(...rideOf(jumps, start, goal, options)));
+  const floors = guarded(startedEngine(), toConsole, () =>
+    startedEngine().liftPath(...rideOf(jumps, start, goal, options)),
+  );
   return floors === undefined ? null : [...floors];
 }
 
@@ -87,8 +92,10 @@ function* casesOf<T>(text: string, options: JudgeOptions, next: (judge: Judge) =
   if (typeof text !== "string") {
     throw invalid(`a judge's input is text, not ${describe(text)}`);
   }
-  const guard = <R>(call: () => R): R => guarded(ENGINE, onNotice, call);
-  const judge = guard(() => new ENGINE.Judge(text.replace(/^\uFEFF/, ""), tapeOf(ENGINE, { legend })));
+  const guard = <R>(call: () => R): R => guarded(startedEngine(), onNotice, call);
+  const judge = guard(() =>
+    new startedEngine().Judge(text.replace(/^\uFEFF/, ""), tapeOf(startedEngine(), { legend })),
+  );
   try {
     for (let found; (found = guard(() => next(judge))) !== undefined;) {
       yield found;

@@ -38,7 +38,14 @@ export type Speeds = string | Record<string, number | readonly [number, "walking
 /** Doors, each with its keys, as in `"A=a,B=b"`. */
 export type Doors = string | Record<string, Places> | readonly (readonly [doors: Places, keys: Places])[];
 
-export type { QueryOptions } from "./declared-options.js";
+/** Places that each cost more, as in `[[cells, 5]]`; or a number for each cell of the map. */
+export type Penalties =
+  readonly (readonly [places: Places, cost: number])[] | Record<string, number> | Numbers | readonly Numbers[];
+
+/** A compass word, or degrees clockwise from up. */
+export type Heading = number | Direction | `${"north" | "south"}${"east" | "west"}`;
+
+export type { DispatcherOptions, FleetOptions, QueryOptions } from "./declared-options.js";
 
 export interface MapOptions extends DeclaredMapOptions {
   /** Takes the map's warnings and notes, and those of its questions, in place of the console. */

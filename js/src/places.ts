@@ -42,8 +42,16 @@ export function plainCell(value: unknown): Cell | undefined {
   return isIndex(row) && isIndex(col) ? [row, col] : undefined;
 }
 
-function isIndex(value: unknown): value is number {
+export function isIndex(value: unknown): value is number {
   return typeof value === "number" && value >>> 0 === value;
+}
+
+/** Whether places are given as a list of cells, however short. */
+export function isList(places: Places): boolean {
+  if (typeof places === "object" && places !== null && ("cells" in places || "xy" in places)) {
+    return isList("cells" in places ? places.cells : places.xy);
+  }
+  return Array.isArray(places) && typeof places[0] !== "number";
 }
 
 /** The cells that we returned from a map whose places are points. They stay cells when they are passed back. */

@@ -1,12 +1,29 @@
 import { describe, invalid } from "./errors.js";
 import { GridMap } from "./grid-map.js";
 import { Handle } from "./handle.js";
-import { withReaders } from "./modules.js";
+import type { Module } from "./modules.js";
 import type { ReadOptions } from "./options.js";
 import { checkOptions } from "./tape.js";
 
 /** What a file holds. A string is the text itself, and no path. */
 export type Content = string | ArrayBuffer | ArrayBufferView | Blob | Response;
+
+let readers: Promise<Module> | undefined;
+
+/** They are imported here alone, so that a program which never calls `read` ships none of them. */
+function withReaders(): Promise<Module> {
+  readers ??= Promise.all([import("../wasm/readers.js"), import("../wasm/readers-packed.js")])
+    .then(async ([module, { default: unpack }]) => {
+      await module.default({ module_or_path: unpack() });
+      return module;
+    })
+    .catch((failure: unknown) => {
+      // The network may be back by the next call.
+      readers = undefined;
+      throw failure;
+    });
+  return readers;
+}
 
 async function bytesOf(content: Content): Promise<Uint8Array> {
   if (typeof content === "string") {

@@ -1,21 +1,25 @@
-// The system's Chromium, and a folder served to it on loopback.
+// The system's Chromium, or with FEWEST_BROWSER=firefox its Firefox; and a folder served to it on loopback.
 
 import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { delimiter, extname, join } from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+export const isFirefox = process.env.FEWEST_BROWSER === "firefox";
+const NAMES = isFirefox ? ["firefox", "firefox-esr"] : ["chromium", "chromium-browser", "google-chrome"];
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
 const onPath = process.env.PATH.split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
-const executablePath = process.env.FEWEST_CHROMIUM ?? onPath.find(existsSync);
+const executablePath = (isFirefox ? undefined : process.env.FEWEST_CHROMIUM) ?? onPath.find(existsSync);
 
 /** Why a browser's tests are skipped, if they are. */
-export const skip =
-  executablePath === undefined && !process.env.FEWEST_SKIP_NOTHING && "no Chromium is on PATH, or in FEWEST_CHROMIUM";
+export const skip = executablePath === undefined && !process.env.FEWEST_SKIP_NOTHING && `${NAMES[0]} is not on PATH`;
 
 export function launch() {
+  if (isFirefox) {
+    // This channel drives a stock Firefox, by WebDriver BiDi.
+    return firefox.launch({ channel: "moz-firefox", executablePath: executablePath ?? NAMES[0] });
+  }
   return chromium.launch({ executablePath: executablePath ?? NAMES[0], args: ["--disable-quic"] });
 }
 

@@ -13,7 +13,9 @@ export interface Palette {
   fence: string;
   portal: string;
   floor: Rgb;
-  dear: Rgb;
+  /** From the floor to the cheapest cost, and to the most expensive. */
+  cheap: readonly Rgb[];
+  dear: readonly Rgb[];
   wall: Rgb;
   /** From near to far. */
   ramp: readonly Rgb[];
@@ -30,7 +32,11 @@ const LIGHT: Palette = {
   fence: "#8a4a12",
   portal: "#7c3aed",
   floor: [255, 255, 255],
-  dear: [150, 112, 58],
+  cheap: [[110, 178, 235]],
+  dear: [
+    [196, 156, 88],
+    [140, 44, 36],
+  ],
   wall: [38, 48, 74],
   ramp: [
     [255, 240, 150],
@@ -52,7 +58,11 @@ const DARK: Palette = {
   fence: "#f3c577",
   portal: "#c4a1ff",
   floor: [26, 32, 47],
-  dear: [170, 126, 66],
+  cheap: [[36, 104, 170]],
+  dear: [
+    [140, 106, 54],
+    [226, 84, 60],
+  ],
   wall: [176, 186, 206],
   ramp: [
     [132, 160, 60],
@@ -99,21 +109,30 @@ function shades(colour: (share: number) => number): Uint32Array {
   return Uint32Array.from({ length: SHADES }, (_, shade) => colour(shade / (SHADES - 1)));
 }
 
-/** Costs darken from the cheapest to the most expensive, which is at least 9 times as much. */
-export function groundColours(palette: Palette, costs: Float64Array): (cost: number) => number {
-  let least = 1;
-  let most = 0;
-  for (const cost of costs) {
-    if (cost > 0 && cost < Infinity) {
-      least = Math.min(least, cost);
-      most = Math.max(most, cost);
-    }
-  }
-  const span = Math.max(most, 9 * least) - least;
-  const table = shades((share) => pixel(mix(palette.floor, palette.dear, share ** 0.7)));
+/**
+ * Costs go by their logarithms, from the floor's colour to blue below 1 and to red above it. Where all are on one side
+ * of 1, the floor is the one nearest to it. The scale reaches at least 9 times the floor's cost, and a third of it.
+ */
+export function groundColours(palette: Palette, least: number, most: number): (cost: number) => number {
+  const floor = Math.max(least, Math.min(1, most));
+  const side = (ramp: readonly Rgb[], ratio: number): ((cost: number) => number) => {
+    const table = shades((share) => pixel(along([palette.floor, ...ramp], share)));
+    const scale = (SHADES - 1) / Math.log(ratio);
+    return (cost) => table[Math.min(SHADES - 1, Math.log(cost / floor) * scale) | 0];
+  };
+  const cheap = side(palette.cheap, Math.min(least / floor, 1 / 3));
+  const dear = side(palette.dear, Math.max(most / floor, 9));
   const wall = pixel(palette.wall);
-  return (cost) =>
-    cost === Infinity ? wall : table[(Math.max(0, Math.min(1, (cost - least) / span)) * (SHADES - 1)) | 0];
+  return (cost) => (cost === Infinity ? wall : cost < floor ? cheap(cost) : dear(cost));
+}
+
+export function cssOf(pixel: number): string {
+  return `rgb(${pixel & 255} ${(pixel >> 8) & 255} ${(pixel >> 16) & 255})`;
+}
+
+export function agentColour(agent: number): string {
+  // The golden angle keeps any number of hues apart.
+  return `hsl(${(agent * 137.5) % 360} 70% 48%)`;
 }
 
 export function distancePixels(palette: Palette, distances: Float64Array): Uint32Array {

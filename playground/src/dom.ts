@@ -37,11 +37,6 @@ export function clamp(number: number, least: number, most: number): number {
   return Math.max(least, Math.min(most, number));
 }
 
-export function say(message: string): void {
-  byId("message-text").textContent = message;
-  byId("message").hidden = message === "";
-}
-
 export function messageOf(failure: unknown): string {
   return failure instanceof Error ? failure.message : String(failure);
 }

@@ -1,27 +1,32 @@
 // The page: its tabs, and the files and links that come to it.
 
-import { byId, messageOf, onClick, say } from "./dom";
+import { byId, messageOf, onClick } from "./dom";
 import { GridTab } from "./grid/grid-tab";
 import { JudgeTab } from "./judges/judge-tab";
 import { LIFT_EXAMPLE, LiftWatcher } from "./judges/lift";
 import { RESCUE_EXAMPLE, RescueWatcher } from "./judges/rescue";
+import { keeper, kept } from "./keeping";
 import { unpack } from "./link";
+import { complain, say } from "./message";
 import { offerSharing } from "./sharing";
 import type { Tab } from "./tab";
 import { switchTheme } from "./theme";
 
 const MOST_BYTES = 64 << 20;
 
+const [grid, rescue, lift, lastTab] = await Promise.all(["grid", "rescue", "lift", "tab"].map(kept));
 const tabs = new Map<string, Tab>([
-  ["grid", new GridTab()],
-  ["rescue", new JudgeTab("rescue", RESCUE_EXAMPLE, new RescueWatcher())],
-  ["lift", new JudgeTab("lift", LIFT_EXAMPLE, new LiftWatcher())],
+  ["grid", new GridTab(grid)],
+  ["rescue", new JudgeTab("rescue", rescue ?? [RESCUE_EXAMPLE, 1], new RescueWatcher())],
+  ["lift", new JudgeTab("lift", lift ?? [LIFT_EXAMPLE, 1], new LiftWatcher())],
 ]);
 const names = [...tabs.keys()];
-let current = names[0];
+let current = names.find((name) => name === lastTab) ?? names[0];
+const tabKeeper = keeper("tab", () => current);
 
 function choose(chosen: string): void {
   current = chosen;
+  tabKeeper.renew();
   for (const name of names) {
     byId(name).hidden = name !== chosen;
     Object.assign(byId(`${name}-tab`), { ariaSelected: String(name === chosen), tabIndex: name === chosen ? 0 : -1 });
@@ -37,15 +42,15 @@ function chooseByArrow({ key }: KeyboardEvent): void {
 }
 
 async function openFiles(files: File[]): Promise<void> {
-  say("");
   try {
     if (files.reduce((bytes, file) => bytes + file.size, 0) > MOST_BYTES) {
       throw new Error(`the playground takes files of up to ${MOST_BYTES >> 20} MB`);
-    } else if (files.length > 0) {
-      await tabs.get(current)!.open(files);
+    } else if (files.length > 0 && !(await tabs.get(current)!.open(files))) {
+      choose("grid");
+      await tabs.get("grid")!.open(files);
     }
   } catch (failure) {
-    say(`That was not opened: ${messageOf(failure)}`);
+    complain(`That was not opened: ${messageOf(failure)}`);
   }
 }
 
@@ -58,12 +63,14 @@ async function followLink(): Promise<void> {
     } else if (tab !== undefined) {
       if (packed !== undefined) {
         tab.restore(await unpack(packed));
+        say("Opened the scene of a link.", () => tab.undo());
+        // A reload would open it again, over any work done since.
+        history.replaceState(null, "", location.pathname + location.search);
       }
       choose(name);
-      say("");
     }
   } catch (failure) {
-    say(`That link was not opened: ${messageOf(failure)}.`);
+    complain(`That link was not opened: ${messageOf(failure)}.`);
   }
 }
 

@@ -5,7 +5,7 @@ import type { Cell } from "fewest";
 export const MOVES = ["4", "8", "king", "16", "knight", "any", "smooth"] as const;
 export const CORNERS = ["never", "one", "both"] as const;
 export const MODELS = ["enter", "mean"] as const;
-export const VIEWS = ["path", "distances", "nearest", "flow", "crowd"] as const;
+export const VIEWS = ["path", "distances", "nearest", "flow", "crowd", "fleet"] as const;
 export const LONGEST_SIDE = 4096;
 export const MOST_CELLS = 2048 * 2048;
 /** What a cell with a guard costs in a prison. */
@@ -20,6 +20,20 @@ export interface Settings {
   view: (typeof VIEWS)[number];
 }
 
+/** How lengths are measured, on a map whose file gives its cells a size. */
+export interface Measure {
+  spacing?: number[];
+  /** These two stand for the spacing where the file has a reference system, since its cells may differ in size. */
+  transform?: number[];
+  crs?: string;
+}
+
+/** The files that a scene was read from, and the options that they were read with. */
+export interface Source {
+  files: File[];
+  options: Record<string, string>;
+}
+
 export interface Scene {
   rows: number;
   cols: number;
@@ -31,6 +45,10 @@ export interface Scene {
   starts: number[];
   goals: number[];
   settings: Settings;
+  measure: Measure;
+  /** The unit of its lengths, or nothing for cells. */
+  unit: string;
+  source?: Source;
 }
 
 /** In rows and columns from the map's top left corner, so that a cell's centre has halves. */
@@ -52,6 +70,8 @@ export function emptyScene(rows: number, cols: number): Scene {
     starts: [],
     goals: [],
     settings: { moves: "8", corners: "never", model: "enter", size: 1, turn: 0, view: "distances" },
+    measure: {},
+    unit: "",
   };
 }
 
@@ -83,7 +103,7 @@ export function cellsBeside(scene: Scene, fence: number): [Cell, Cell] {
 
 /** The options of the package that a scene comes to. The search and the snippets both take them from here. */
 export interface Question {
-  map: {
+  map: Measure & {
     moves: number | string;
     corners: string;
     model?: string;
@@ -96,17 +116,33 @@ export interface Question {
   options: { turn?: number; snap?: true };
 }
 
+/** Those with room for the agent at both ends. */
+export function usablePortals(scene: Scene): Scene["portals"] {
+  const { size } = scene.settings;
+  const hasRoom = (corner: number): boolean => {
+    const [row, col] = cellOf(scene, corner);
+    const under = (step: number): number | null =>
+      indexAt(scene, { row: row + Math.floor(step / size), col: col + (step % size) });
+    return Array.from({ length: size * size }, (_, step) => under(step)).every(
+      (index) => index !== null && scene.costs[index] < Infinity,
+    );
+  };
+  return scene.portals.filter((ends) => ends.every(hasRoom));
+}
+
 export function questionOf(scene: Scene): Question {
   const { moves, corners, model, size, turn } = scene.settings;
   const cell = (index: number): Cell => cellOf(scene, index);
+  const portals = usablePortals(scene);
   return {
     map: {
+      ...scene.measure,
       moves: Number(moves) || moves,
       corners,
       ...(model !== "enter" && { model }),
       ...(size > 1 && { size }),
       ...(scene.fences.size > 0 && { fence: [...scene.fences].map((fence) => cellsBeside(scene, fence)) }),
-      ...(scene.portals.length > 0 && { portal: scene.portals.map(([from, to]) => [cell(from), cell(to)]) }),
+      ...(portals.length > 0 && { portal: portals.map(([from, to]) => [cell(from), cell(to)]) }),
     },
     starts: scene.starts.map(cell),
     goals: scene.goals.map(cell),

@@ -24,13 +24,30 @@ async function linkTo(name: string, tab: Tab): Promise<string> {
   }
 }
 
+async function copy(field: HTMLInputElement): Promise<void> {
+  field.select();
+  try {
+    await navigator.clipboard.writeText(field.value);
+    byId("copied").textContent = "Copied.";
+  } catch {
+    byId("copied").textContent = "This browser keeps its clipboard closed. The text is selected, so press Ctrl+C.";
+  }
+}
+
 export function offerSharing(current: () => { name: string; tab: Tab }): void {
+  const offerAnswer = (): void => {
+    const { tab } = current();
+    byId<HTMLButtonElement>("save-picture").disabled = tab.isBusy;
+    byId<HTMLButtonElement>("save-path").disabled = tab.isBusy || tab.path() === null;
+  };
+  addEventListener("busychange", () => byId<HTMLDialogElement>("sharing").open && offerAnswer());
   onClick("share", async () => {
     const { name, tab } = current();
     const snippets = snippetsOf(tab);
     LANGUAGES.forEach((language) => (byId<HTMLTextAreaElement>(language).value = snippets[language]));
     byId<HTMLInputElement>("link").value = await linkTo(name, tab);
-    byId<HTMLButtonElement>("save-path").disabled = tab.path() === null;
+    offerAnswer();
+    byId("copied").textContent = "";
     byId("save-input").textContent = name === "grid" ? "Save the map" : "Save the input";
     byId<HTMLDialogElement>("sharing").showModal();
   });
@@ -42,5 +59,6 @@ export function offerSharing(current: () => { name: string; tab: Tab }): void {
   });
   for (const id of ["link", ...LANGUAGES]) {
     byId(id).addEventListener("focus", () => byId<HTMLInputElement>(id).select());
+    onClick(`copy-${id}`, () => copy(byId(id)));
   }
 }

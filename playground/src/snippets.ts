@@ -1,5 +1,6 @@
 // The command, the Python and the JavaScript that repeat a scene.
 
+import { MAP_FILE, byRows } from "./map-file";
 import { GUARD, questionOf, type Question, type Scene } from "./scene";
 
 export interface Snippets {
@@ -11,22 +12,10 @@ export interface Snippets {
 /** A larger map, or one whose costs are no digits, is left to its file. */
 const MOST_CELLS_INLINE = 10_000;
 const MOST_PLACES = 5_000;
-export const MAP_FILE = "map.csv";
-
-function byRows(scene: Scene, cell: (cost: number) => string, between: string): string[] {
-  const { rows, cols, costs } = scene;
-  const row = (number: number): string =>
-    Array.from(costs.subarray(number * cols, (number + 1) * cols), cell).join(between);
-  return Array.from({ length: rows }, (_, number) => row(number));
-}
-
-export function mapFile(scene: Scene): string {
-  return byRows(scene, (cost) => (cost === Infinity ? "inf" : String(cost)), ",").join("\n") + "\n";
-}
 
 function lettersOf(scene: Scene): string[] | null {
   const isLetter = (cost: number): boolean => cost === Infinity || (Number.isInteger(cost) && cost >= 1 && cost <= 9);
-  if (scene.costs.length > MOST_CELLS_INLINE || !scene.costs.every(isLetter)) {
+  if (scene.costs.length > MOST_CELLS_INLINE || scene.measure.crs !== undefined || !scene.costs.every(isLetter)) {
     return null;
   }
   return byRows(scene, (cost) => (cost === Infinity ? "#" : cost === 1 ? "." : String(cost)), "");
@@ -34,7 +23,7 @@ function lettersOf(scene: Scene): string[] | null {
 
 /** Cells and pairs of them read the same in both languages. */
 function literal(value: unknown): string {
-  return JSON.stringify(value).replaceAll(",", ", ");
+  return typeof value === "string" ? JSON.stringify(value) : JSON.stringify(value).replaceAll(",", ", ");
 }
 
 function listed(rows: string[], indent: string): string {
@@ -43,19 +32,24 @@ function listed(rows: string[], indent: string): string {
 
 function command({ map, starts, goals, options }: Question, letters: string[] | null): string {
   const flags = Object.entries({ from: starts, to: goals, ...map, ...options }).flatMap(([name, value]) => {
-    if (Array.isArray(value)) {
-      return value.map((place) => `--${name} ${place.join(Array.isArray(place[0]) ? ":" : ",")}`);
+    if (name === "spacing" || name === "transform") {
+      return `--${name}=${String(value)}`;
+    } else if (name === "crs") {
+      return `--crs='${String(value).replaceAll("'", "'\\''")}'`;
+    } else if (Array.isArray(value)) {
+      return (value as unknown[][]).map((place) => `--${name} ${place.join(Array.isArray(place[0]) ? ":" : ",")}`);
     }
-    return value === true ? `--${name}` : `--${name} ${value}`;
+    return value === true ? `--${name}` : `--${name} ${String(value)}`;
   });
   if (letters === null) {
-    return `fewest path ${MAP_FILE} --wall none ${flags.join(" ")}`;
+    return `fewest path ${MAP_FILE} --format csv --wall none ${flags.join(" ")}`;
   }
   return `fewest path - --format text ${flags.join(" ")} <<'END'\n${letters.join("\n")}\nEND`;
 }
 
 function python({ map, starts, goals, options }: Question, letters: string[] | null): string {
-  const tuples = (value: unknown): string => literal(value).replace(/\[(\d+, \d+)\]/g, "($1)");
+  const tuples = (value: unknown): string =>
+    typeof value === "string" ? literal(value) : literal(value).replace(/\[(\d+, \d+)\]/g, "($1)");
   const keywords = (given: object): string =>
     Object.entries(given)
       .map(([name, value]) => `, ${name}=${value === true ? "True" : tuples(value)}`)

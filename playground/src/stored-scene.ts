@@ -1,13 +1,18 @@
-// A scene as JSON for a link, and back. What comes back may be anything, so all of it is checked.
+// A scene as JSON, for a link or a file, and back. What comes back may be anything, so all of it is checked.
 
-import { CORNERS, MODELS, MOVES, VIEWS, cellOf, emptyScene, fenceOf, type Scene } from "./scene";
+import { CORNERS, MODELS, MOVES, VIEWS, cellOf, emptyScene, fenceOf, type Measure, type Scene } from "./scene";
 
 const VERSION = 1;
 const WALL = -1;
 
-export function storeScene({ costs, fences, ...rest }: Scene): unknown {
+/** All but the costs. */
+export function storeLayout({ rows, cols, fences, portals, starts, goals, settings, measure, unit }: Scene): object {
+  return { version: VERSION, rows, cols, fences: [...fences], portals, starts, goals, settings, measure, unit };
+}
+
+export function storeScene(scene: Scene): unknown {
   const runs: number[] = [];
-  for (const cost of costs) {
+  for (const cost of scene.costs) {
     const stored = cost === Infinity ? WALL : cost;
     if (runs.at(-2) === stored) {
       runs[runs.length - 1]++;
@@ -15,7 +20,7 @@ export function storeScene({ costs, fences, ...rest }: Scene): unknown {
       runs.push(stored, 1);
     }
   }
-  return { version: VERSION, runs, fences: [...fences], ...rest };
+  return { ...storeLayout(scene), runs };
 }
 
 function check(holds: boolean, what: string): asserts holds {
@@ -60,12 +65,32 @@ function fillCosts({ costs }: Scene, runs: unknown[]): void {
   check(filled === costs.length, "number of cells");
 }
 
+function text(value: unknown, what: string): string {
+  check(typeof value === "string" && !value.includes("\0"), what);
+  return value;
+}
+
+function restoreMeasure({ spacing, transform, crs }: Record<string, unknown>): Measure {
+  const numbers = (value: unknown): number[] =>
+    list(value, "size of cell").map((each) => number(each, -Number.MAX_VALUE, Number.MAX_VALUE, "size of cell"));
+  if (crs !== undefined) {
+    return { transform: numbers(transform), crs: text(crs, "reference system") };
+  }
+  return spacing === undefined ? {} : { spacing: numbers(spacing) };
+}
+
 export function restoreScene(stored: unknown): Scene {
-  const { version, rows, cols, runs, fences, portals, starts, goals, settings } = fields(stored);
+  return restoreLayout(stored, (scene) => fillCosts(scene, list(fields(stored).runs, "cost")));
+}
+
+export function restoreLayout(stored: unknown, giveCosts: (scene: Scene) => void): Scene {
+  const { version, rows, cols, fences, portals, starts, goals, settings, measure = {}, unit = "" } = fields(stored);
   check(version === VERSION, "version");
   const scene = emptyScene(whole(rows, 1, Infinity, "size"), whole(cols, 1, Infinity, "size"));
   const cell = (value: unknown): number => whole(value, 0, scene.costs.length - 1, "cell");
-  fillCosts(scene, list(runs, "cost"));
+  giveCosts(scene);
+  scene.measure = restoreMeasure(fields(measure));
+  scene.unit = text(unit, "unit");
   for (const value of list(fences, "fence")) {
     const fence = whole(value, 0, 2 * scene.costs.length, "fence");
     check(fenceOf(scene, ...cellOf(scene, fence >> 1), fence % 2 === 1 ? "south" : "east") === fence, "fence");

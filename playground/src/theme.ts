@@ -2,6 +2,20 @@ import { paletteOf, type Palette } from "./colours";
 
 const system = matchMedia("(prefers-color-scheme: dark)");
 const changes = new EventTarget();
+
+/** A browser may refuse all storage. The theme then lasts for one visit. */
+function withStorage(use: (storage: Storage) => void): void {
+  try {
+    use(localStorage);
+  } catch {
+    return;
+  }
+}
+
+withStorage((storage) => {
+  const theme = storage.getItem("theme");
+  Object.assign(document.documentElement.dataset, theme && { theme });
+});
 system.addEventListener("change", () => changes.dispatchEvent(new Event("change")));
 
 export function isDark(): boolean {
@@ -14,7 +28,9 @@ export function palette(): Palette {
 }
 
 export function switchTheme(): void {
-  document.documentElement.dataset.theme = isDark() ? "light" : "dark";
+  const theme = isDark() ? "light" : "dark";
+  document.documentElement.dataset.theme = theme;
+  withStorage((storage) => storage.setItem("theme", theme));
   changes.dispatchEvent(new Event("change"));
 }
 

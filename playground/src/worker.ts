@@ -12,9 +12,10 @@ export interface Order {
   name: keyof Jobs;
   job: never;
 }
-export type Reply = { result: unknown } | { failure: string };
+export type Reply = { result: unknown } | { failure: string } | { hasBegun: true };
 
 async function reply({ name, job }: Order): Promise<void> {
+  postMessage({ hasBegun: true } satisfies Reply);
   try {
     const result = await JOBS[name](job);
     const arrays = Object.values(result).filter((part) => ArrayBuffer.isView(part));
@@ -25,5 +26,3 @@ async function reply({ name, job }: Order): Promise<void> {
 }
 
 addEventListener("message", ({ data }: MessageEvent<Order>) => void reply(data));
-// An order that came while the engine was loading would have been lost.
-postMessage({ result: "ready" } satisfies Reply);

@@ -36,3 +36,10 @@ visiting("an error points at its line, and the cases before it keep their answer
   const selected = (area) => area.value.slice(area.selectionStart, area.selectionEnd);
   assert.equal(await page.locator("#lift-input").evaluate(selected), "1 <b> 1");
 });
+
+visiting("only a case that exists can be watched", async (visit, page) => {
+  await outputFor(visit, "lift", "2 1 2\n1 1\n2 2 1\n1 1\n0\n");
+  await page.locator("#lift-case").fill("9");
+  assert.equal(await visit.text("ride"), "1 press: 2 → 1");
+  assert.equal(await page.locator("#lift-case").inputValue(), "2");
+});

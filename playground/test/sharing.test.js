@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
-import { ROOT, visiting } from "./visit.js";
+import { ROOT, example, visiting } from "./visit.js";
 
-const example = (name) => [name, readFileSync(`${ROOT}examples/${name}`)];
 const packed = (text) => deflateSync(text).toString("base64url");
 
 /** Runs all three, with the command and the Python that scripts/test has installed. */
@@ -52,8 +51,11 @@ visiting("a link restores the scene", async (visit, page) => {
   await visit.choose("Flow");
   const picture = await visit.picture();
   const { link } = await visit.share();
+  await visit.press("Close");
+  await visit.emptyField();
   await page.goto("about:blank");
   await page.goto(link);
+  await visit.message();
   await page.getByRole("radio", { name: "Flow", checked: true }).waitFor();
   assert.equal(await visit.picture(), picture);
 });
@@ -69,8 +71,63 @@ visiting("a picture and the path are saved", async (visit) => {
 visiting("dropped files are opened", async (visit, page) => {
   await visit.drop(example("maze.txt"));
   await page.locator("#cost").getByText("29", { exact: true }).waitFor();
-  await visit.drop(example("office.pgm"), example("office.yaml"));
-  assert.match(await visit.message(), /Its cells measure/);
+  assert.match(await visit.open(example("office.pgm"), example("office.yaml")), /^Opened office.yaml/);
+  assert.equal(await visit.text("unit"), "metres");
+  await checkSnippets(visit, await visit.cost());
+});
+
+visiting("a raster gets the command's answer, with its unit", async (visit) => {
+  await visit.open(example("island.tif"));
+  const { cols, starts, goals } = await visit.scene();
+  const [from, to] = [starts, goals].map(([cell]) => `${Math.floor(cell / cols)},${cell % cols}`);
+  const printed = execFileSync(`${ROOT}.venv/bin/fewest`, [
+    "path",
+    `${ROOT}examples/island.tif`,
+    "--from",
+    from,
+    "--to",
+    to,
+  ]);
+  assert.equal(await visit.cost(), Number(parseFloat(printed).toFixed(2)));
+  assert.equal(await visit.text("unit"), "cost × metres");
+  await checkSnippets(visit, await visit.cost());
+});
+
+visiting("a link's reference system stays text in the code", async (visit, page) => {
+  const crs = "'; echo ran; '\"$(echo ran)";
+  const scene = { ...(await visit.scene()), measure: { crs, transform: [0, 1, 0, 0, 0, -1] } };
+  await page.goto(`${visit.address}#grid=${packed(JSON.stringify(scene))}`);
+  await visit.message();
+  const { command } = await visit.share();
+  const printed = execFileSync("sh", ["-c", `fewest() { printf '%s\\n' "$@"; }\n${command}`], { encoding: "utf8" });
+  assert.ok(printed.split("\n").includes(`--crs=${crs}`), printed);
+});
+
+visiting("a saved map opens as the same scene", async (visit) => {
+  await visit.type("Turn cost", "0.5");
+  await visit.choose("Fence");
+  await visit.drag([-0.3, 4.5], [8.5, 4.5]);
+  const [scene, cost] = [await visit.scene(), await visit.cost()];
+  assert.ok(scene.fences.length > 0 && scene.portals.length > 0);
+  await visit.share();
+  const saved = await visit.download("Save the map");
+  await visit.press("Close");
+  await visit.emptyField();
+  await visit.open(["map.csv", saved]);
+  assert.deepEqual([await visit.scene(), await visit.cost()], [scene, cost]);
+  assert.match(await visit.open(["map.csv", saved.subarray(0, -9)]), /map.csv:27/);
+});
+
+visiting("the link and the code are copied", async (visit, page) => {
+  await page.evaluate(() => (navigator.clipboard.writeText = async (text) => (globalThis.copied = text)));
+  const shown = await visit.share();
+  for (const [id, name] of [
+    ["link", "link"],
+    ["python", "Python"],
+  ]) {
+    await visit.press(`Copy the ${name}`);
+    assert.equal(await page.evaluate("copied"), shown[id]);
+  }
 });
 
 visiting("a bad file or link gets a message, as text, and loses no work", async (visit, page) => {

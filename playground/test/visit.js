@@ -4,9 +4,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { launch, serve, skip } from "../../js/test/browser.js";
+import { inflateSync } from "node:zlib";
+import { isFirefox, launch, serve, skip } from "../../js/test/browser.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const example = (name) => [name, readFileSync(`${ROOT}examples/${name}`)];
 /** The margin that a map is fitted within, in pixels. */
 const MARGIN = 4;
 
@@ -46,7 +48,7 @@ class Visit {
   }
 
   async message() {
-    await this.page.locator("#message").waitFor();
+    await this.page.locator("#message:not(:has-text('Opening '))").waitFor();
     const text = await this.text("message-text");
     await this.press("Dismiss");
     return text;
@@ -105,6 +107,25 @@ class Visit {
     await this.page.dispatchEvent("body", "drop", { dataTransfer });
   }
 
+  /** Drops files, and gives the message that they get. */
+  async open(...files) {
+    await this.drop(...files);
+    return this.message();
+  }
+
+  /** The scene, as a link holds it. */
+  async scene() {
+    const { link } = await this.share();
+    await this.press("Close");
+    return JSON.parse(inflateSync(Buffer.from(link.split("=")[1], "base64url")));
+  }
+
+  async reload() {
+    await this.settled();
+    await this.page.reload();
+    await this.settled();
+  }
+
   /** What the dialog shows. It is left open. */
   async share() {
     await this.settled();
@@ -122,7 +143,8 @@ class Visit {
 
 /** A test that also fails if the page throws, logs an error, or asks any other site for anything. */
 export function visiting(name, steps, device = {}) {
-  test(name, { skip }, async () => {
+  const needsChromium = isFirefox && device.hasTouch && "only Chromium can be driven by touch";
+  test(name, { skip: skip || needsChromium }, async () => {
     const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...device });
     const page = await context.newPage();
     const faults = [];

@@ -9,6 +9,7 @@ array([[0., 9., 4.],
        [1., 2., 3.]])
 """
 
+from ._agents import Dispatcher, Fleet
 from ._calls import field, path, read
 from ._core import VERSION as __version__  # noqa: F401
 from ._errors import (
@@ -33,8 +34,10 @@ __all__ = [
     "BadFileError",
     "BadIndexError",
     "BestPaths",
+    "Dispatcher",
     "Error",
     "Field",
+    "Fleet",
     "InvalidError",
     "Map",
     "Network",

@@ -13,6 +13,7 @@ class MapOptions(TypedDict, total=False):
     index: File | None
     threads: int | None
     moves: int | str | Sequence[Sequence[int]] | None
+    floors: bool | None
     corners: Literal["never", "one", "both"] | None
     model: Literal["enter", "mean"] | None
     spacing: ArrayLike | None
@@ -60,11 +61,17 @@ class PathOptions(TypedDict, total=False):
     world: bool | None
     limit: float | str | None
     avoid: Places | None
+    penalty: Sequence[tuple[Places, float]] | Mapping[Any, float] | ArrayLike | None
+    no_exit: Places | None
+    within: float | None
+    in_sight: bool | None
     closest: bool | None
     explain: bool | None
     threads: int | None
     turn: float | None
-    facing: Literal["north", "east", "south", "west"] | None
+    facing: float | str | None
+    arrive: float | str | None
+    max_turn: float | None
     fewest_turns: bool | None
     run: tuple[int | None, int | None] | None
     door: str | Sequence[tuple[Places, Places]] | Mapping[Any, Places] | None
@@ -85,10 +92,16 @@ class BestPathsOptions(TypedDict, total=False):
     world: bool | None
     limit: float | str | None
     avoid: Places | None
+    penalty: Sequence[tuple[Places, float]] | Mapping[Any, float] | ArrayLike | None
+    no_exit: Places | None
+    within: float | None
+    in_sight: bool | None
     explain: bool | None
     threads: int | None
     turn: float | None
-    facing: Literal["north", "east", "south", "west"] | None
+    facing: float | str | None
+    arrive: float | str | None
+    max_turn: float | None
     run: tuple[int | None, int | None] | None
     door: str | Sequence[tuple[Places, Places]] | Mapping[Any, Places] | None
     collect: Places | None
@@ -108,11 +121,15 @@ class FieldOptions(TypedDict, total=False):
     world: bool | None
     limit: float | str | None
     avoid: Places | None
+    penalty: Sequence[tuple[Places, float]] | Mapping[Any, float] | ArrayLike | None
+    no_exit: Places | None
     inward: bool | None
     explain: bool | None
     threads: int | None
     turn: float | None
-    facing: Literal["north", "east", "south", "west"] | None
+    facing: float | str | None
+    arrive: float | str | None
+    max_turn: float | None
     fewest_turns: bool | None
     run: tuple[int | None, int | None] | None
     door: str | Sequence[tuple[Places, Places]] | Mapping[Any, Places] | None
@@ -134,6 +151,10 @@ class CorridorOptions(TypedDict, total=False):
     limit: float | str | None
     slack: float | None
     avoid: Places | None
+    penalty: Sequence[tuple[Places, float]] | Mapping[Any, float] | ArrayLike | None
+    no_exit: Places | None
+    within: float | None
+    in_sight: bool | None
     explain: bool | None
     threads: int | None
 
@@ -147,11 +168,17 @@ class PairsOptions(TypedDict, total=False):
     world: bool | None
     limit: float | str | None
     avoid: Places | None
+    penalty: Sequence[tuple[Places, float]] | Mapping[Any, float] | ArrayLike | None
+    no_exit: Places | None
+    within: float | None
+    in_sight: bool | None
     closest: bool | None
     explain: bool | None
     threads: int | None
     turn: float | None
-    facing: Literal["north", "east", "south", "west"] | None
+    facing: float | str | None
+    arrive: float | str | None
+    max_turn: float | None
     fewest_turns: bool | None
     run: tuple[int | None, int | None] | None
     door: str | Sequence[tuple[Places, Places]] | Mapping[Any, Places] | None
@@ -171,11 +198,17 @@ class MatrixOptions(TypedDict, total=False):
     world: bool | None
     limit: float | str | None
     avoid: Places | None
+    penalty: Sequence[tuple[Places, float]] | Mapping[Any, float] | ArrayLike | None
+    no_exit: Places | None
+    within: float | None
+    in_sight: bool | None
     closest: bool | None
     explain: bool | None
     threads: int | None
     turn: float | None
-    facing: Literal["north", "east", "south", "west"] | None
+    facing: float | str | None
+    arrive: float | str | None
+    max_turn: float | None
     fewest_turns: bool | None
     run: tuple[int | None, int | None] | None
     door: str | Sequence[tuple[Places, Places]] | Mapping[Any, Places] | None
@@ -197,10 +230,14 @@ class NetworkOptions(TypedDict, total=False):
     slack: float | None
     neighbours: bool | None
     avoid: Places | None
+    penalty: Sequence[tuple[Places, float]] | Mapping[Any, float] | ArrayLike | None
+    no_exit: Places | None
     explain: bool | None
     threads: int | None
     turn: float | None
-    facing: Literal["north", "east", "south", "west"] | None
+    facing: float | str | None
+    arrive: float | str | None
+    max_turn: float | None
     fewest_turns: bool | None
     run: tuple[int | None, int | None] | None
     door: str | Sequence[tuple[Places, Places]] | Mapping[Any, Places] | None
@@ -209,6 +246,27 @@ class NetworkOptions(TypedDict, total=False):
     any_order: bool | None
     break_walls: int | None
     jump: bool | None
+
+
+class FleetOptions(TypedDict, total=False):
+    snap: bool | None
+    snap_within: float | None
+    world: bool | None
+    threads: int | None
+    moves: int | str | Sequence[Sequence[int]] | None
+    ignore_costs: bool | None
+    effort: int | None
+    seconds: float | None
+    budget: int | None
+
+
+class DispatcherOptions(TypedDict, total=False):
+    snap: bool | None
+    snap_within: float | None
+    world: bool | None
+    threads: int | None
+    moves: int | str | Sequence[Sequence[int]] | None
+    ignore_costs: bool | None
 
 
 class MapAndPathOptions(MapOptions, PathOptions, total=False):
@@ -233,12 +291,17 @@ KINDS = {
     "slack": "number",
     "neighbours": "switch",
     "avoid": "place",
+    "penalty": "penalties",
+    "no_exit": "place",
+    "within": "number",
+    "in_sight": "switch",
     "inward": "switch",
     "closest": "switch",
     "index": "file",
     "explain": "switch",
     "threads": "count",
     "moves": "moves",
+    "floors": "switch",
     "corners": "choice",
     "model": "choice",
     "spacing": "numbers",
@@ -275,7 +338,9 @@ KINDS = {
     "one_way": "arrows",
     "wrap": "choice",
     "turn": "number",
-    "facing": "choice",
+    "facing": "heading",
+    "arrive": "heading",
+    "max_turn": "number",
     "fewest_turns": "switch",
     "run": "run",
     "door": "doors",
@@ -284,15 +349,21 @@ KINDS = {
     "any_order": "switch",
     "break_walls": "count",
     "jump": "switch",
+    "ignore_costs": "switch",
+    "effort": "count",
+    "seconds": "number",
+    "budget": "count",
 }
 
 DEFAULTS = {
     "snap": False,
     "skip_walls": False,
     "neighbours": False,
+    "in_sight": False,
     "inward": False,
     "closest": False,
     "explain": False,
+    "floors": False,
     "planar": False,
     "size": 1,
     "radius": 0,
@@ -300,4 +371,5 @@ DEFAULTS = {
     "any_order": False,
     "break_walls": 0,
     "jump": False,
+    "ignore_costs": False,
 }

@@ -10,11 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _arrays, _core, _loading, _options, _places, _plot
+from ._agents import Dispatcher, Fleet
 from ._declared import (
     KINDS,
     BestPathsOptions,
     CorridorOptions,
+    DispatcherOptions,
     FieldOptions,
+    FleetOptions,
     MapOptions,
     MatrixOptions,
     NetworkOptions,
@@ -184,6 +187,11 @@ class Map:
         return wrap
 
     @property
+    def floors(self) -> bool:
+        """Whether its layers are flat maps that only portals join."""
+        return bool(self._settings["floors"])
+
+    @property
     def is_prepared(self) -> bool:
         """Whether the map has an index."""
         return self._core.is_prepared()
@@ -228,7 +236,10 @@ class Map:
 
     @takes(PairsOptions)
     def distances(self, starts: Places, goals: Places, **options: Unpack[PairsOptions]) -> Floats:
-        """The cost from each start to the goal at the same place in its list, `inf` for no path; on all cores."""
+        """The cost from each start to the goal at the same place in its list, `inf` for no path; on all cores.
+
+        One start goes with every goal, and one goal with every start.
+        """
         return self._core.distances(self._places(starts), self._places(goals), self._tidy(options))
 
     @takes(PairsOptions)
@@ -312,14 +323,34 @@ class Map:
         """
         return self._core.in_range(self._places(sources), self._tidy(options))
 
-    def sees(self, a: Places, b: Places) -> bool:
+    @takes(FleetOptions)
+    def fleet(
+        self, starts: Places | None = None, goals: Places | None = None, **options: Unpack[FleetOptions]
+    ) -> Fleet | None:
+        """A plan that brings each agent to its goal with no collision; `None` if it is proved that there is none.
+
+        Its `moves` are its own: 4, unless the map has hexagons. Ctrl-C gives the best plan so far.
+        """
+        found = self._core.fleet(self._places(starts), self._places(goals), self._tidy(options))
+        return None if found is None else Fleet(found, self)
+
+    @takes(DispatcherOptions)
+    def dispatcher(self, starts: Places, goals: Places, **options: Unpack[DispatcherOptions]) -> Dispatcher:
+        """Moves many agents one step at a time, for work that never ends."""
+        return Dispatcher(self._core.dispatcher(self._places(starts), self._places(goals), self._tidy(options)), self)
+
+    def sees(self, a: Places, b: Places) -> Any:
         """Whether the straight line between two cells' centres enters no wall and crosses no fence.
 
+        With a list of cells on either side, or on both, it gives an array of `bool`.
+
         >>> room = Map(np.ones((2, 3)), fence=[((0, 1), (0, 2))])
-        >>> room.sees((0, 0), (0, 2)), room.sees((0, 0), (1, 2))
-        (False, True)
+        >>> room.sees((0, 0), (0, 2)), room.sees((0, 0), [(0, 2), (1, 2)]).tolist()
+        (False, [False, True])
         """
-        return self._core.sees(self._places(a), self._places(b))
+        answers = self._core.sees(self._places(a), self._places(b))
+        is_one = len(answers) == 1 and not (_places.is_list(a) or _places.is_list(b))
+        return answers[0] if is_one else np.array(answers, bool)
 
     def set(
         self,
@@ -340,6 +371,9 @@ class Map:
         >>> hall.costs
         array([[inf,  7., inf,  1.]])
         """
+        if type(costs) in (int, float) and value is cost is None:
+            # The usual edit's time is mostly Python's calls.
+            return self._core.set(self._places(cells), "", costs, "")
         self._core.set(self._places(cells), *_edit(costs, value, cost))
 
     def set_edge(self, a: Places, b: Places, cost: float | None) -> None:
@@ -386,8 +420,12 @@ class Map:
             return places
         return self._typed(places)
 
-    def _tidy(self, options: Any) -> dict[str, Any]:
-        return _options.tidy(options, self._typed) if options else options
+    def _tidy(self, options: Any) -> Any:
+        if not options:
+            return options
+        if options.get("penalty") is not None:
+            options["penalty"] = _places.penalties(options["penalty"], self._shape, self._template)
+        return _options.tidy(options, self._typed)
 
     def _typed(self, places: Any) -> Any:
         return _places.typed(places, self._shape, self._template)
@@ -409,7 +447,7 @@ class Map:
 
 def _edit(bare: Any, value: Any, cost: Any) -> tuple[str, Any, str]:
     """The name that an edit was given under, its numbers, and any letters in their place."""
-    if type(bare) in (int, float) and value is None and cost is None:
+    if type(bare) in (int, float) and value is cost is None:
         return "", bare, ""
     if (bare is None) + (value is None) + (cost is None) != 2:
         raise TypeError("an edit takes one of costs, value= and cost=")

@@ -1,6 +1,7 @@
 """Places as users give them, turned into what `_core` takes."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -77,6 +78,35 @@ def typed(places: Any, shape: tuple[int, ...], template: Template | None = None)
     elif _covers(places, shape) and (places.dtype != bool or _arrays.is_chunked(places)):
         return _marks(places, _layers.Metadata())
     return rows(places, shape)
+
+
+def is_list(places: Any) -> bool:
+    """Whether places are given as a list of cells, however short."""
+    given = places.numbers if isinstance(places, Rows) else places
+    if isinstance(given, list | tuple):
+        return len(given) == 0 or not np.isscalar(given[0])
+    return getattr(given, "ndim", 0) > 1
+
+
+def penalties(given: Any, shape: tuple[int, ...], template: Template | None) -> Any:
+    """A list of places with their costs, or an array of the map's shape."""
+    if isinstance(given, Mapping):
+        given = list(given.items())
+    elif _is_penalty(given):
+        given = [given]
+    if isinstance(given, list | tuple) and all(map(_is_penalty, given)):
+        return [(typed(places, shape, template), cost) for places, cost in given]
+    if _arrays.is_labelled(given) and template is not None:
+        given = template.arrange(given)
+    array = np.ma.asanyarray(given if hasattr(given, "shape") else np.array(given, object))
+    if array.shape != shape or array.dtype == bool:
+        raise InvalidError(f"penalty= is a list of (places, cost), or numbers in the map's shape {shape}")
+    return np.ma.filled(array.astype(np.float64), 0)
+
+
+def _is_penalty(item: Any) -> bool:
+    is_pair = isinstance(item, list | tuple) and len(item) == 2
+    return is_pair and np.isscalar(item[1]) and (isinstance(item[0], str) or not np.isscalar(item[0]))
 
 
 def _is_titled(places: Any) -> bool:

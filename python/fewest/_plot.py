@@ -150,6 +150,19 @@ def paths(ax: Any, scenery: Scenery, costs: Floats, zones: Cells | None = None) 
     return ax
 
 
+def fleet(ax: Any, scenery: Scenery, costs: Floats, cells: Cells) -> Any:
+    ax = paths(ax, scenery, costs)
+    points = np.asarray(cells, np.float64)
+    if scenery.sketch.get("centres"):
+        points = np.reshape(scenery.sketch["centres"], (*costs.shape, 2))[cells[..., 0], cells[..., 1]]
+    for way in points.swapaxes(0, 1):
+        # The pen is lifted at a portal, and at a side that wraps.
+        leaps = np.flatnonzero(np.abs(np.diff(way, axis=0)).max(axis=1) > 1.5) + 1
+        [drawn] = ax.plot(*scenery.placed(np.insert(way, leaps, np.nan, axis=0)).T, marker="o", markevery=[0])
+        ax.plot(*scenery.placed(way[-1]), marker="s", color=drawn.get_color())
+    return ax
+
+
 def line(ax: Any, scenery: Scenery, points: Floats) -> Any:
     ax = _axes(ax, points.shape[1])
     ax.plot(*scenery.placed(points).T, color="tab:red", marker="o", markevery=[0, -1])

@@ -250,14 +250,15 @@ class Field:
         found = self._core.next_step(self._map._core, self._map._places(cell))
         return None if found is None else Cell(found)
 
-    def next_steps(self, cells: Places) -> Cells:
+    def next_steps(self, cells: Places, *, apart: bool = False) -> Cells:
         """The next cell for each of a whole crowd: n×2 cells in, n×2 out. A cell with no next step stays where it is.
 
+        With `apart=True`, no two units share a cell or swap, and the crowd comes to rest around the sources.
         Numbers are rows and columns here, even where places are `x,y`.
         """
-        if type(cells) is np.ndarray and (found := self._core.next_of_plain(cells)) is not None:
+        if type(cells) is np.ndarray and (found := self._core.next_of_plain(cells, apart)) is not None:
             return found
-        return self._core.next_steps(self._map._core, self._map._places(cells))
+        return self._core.next_steps(self._map._core, self._map._places(cells), apart)
 
     def flee(self, fear: float = 1.2) -> Field:
         """A field whose flow leads away from these sources. More fear takes longer ways to farther places."""

@@ -26,7 +26,8 @@ LABELS = {
 }
 """Any other option is called by its name."""
 LEFT_OUT = {"world", "format", "transform", "crs", "titles", "level", "layer", "unknown", "one_way", "door", "collect"}
-"""QGIS knows a layer's format and place, and rasters have no letters or levels."""
+LEFT_OUT |= {"floors"}
+"""QGIS knows a layer's format and place, and rasters have no letters, levels or floors."""
 LAYER_KINDS = {"Place": SOURCES.TypeVectorAnyGeometry, "Shapes": SOURCES.TypeVectorAnyGeometry}
 LAYER_KINDS |= {"Burns": SOURCES.TypeVectorAnyGeometry, "Speeds": SOURCES.TypeVector, "Legend": SOURCES.TypeVector}
 

@@ -116,6 +116,9 @@ namespace Fewest
 
         public void Set(Cell cell, double cost) => Check(fewest_map_set(this, cell, cost));
 
+        /// <summary>Adds a portal, which leads one way, or changes its cost.</summary>
+        public void SetPortal(Cell from, Cell to, double cost = 0) => Check(fewest_map_set_portal(this, from, to, ref cost));
+
         Map() { }
 
         protected override void Free() => fewest_map_free(handle);
@@ -126,6 +129,7 @@ namespace Fewest
         [DllImport(Library)] static extern Status fewest_map_distance(Map map, Cell start, Cell goal, Options options, out double distance);
         [DllImport(Library)] static extern Status fewest_map_field(Map map, Cell[] sources, UIntPtr count, Options options, out Field field);
         [DllImport(Library)] static extern Status fewest_map_set(Map map, Cell cell, double cost);
+        [DllImport(Library)] static extern Status fewest_map_set_portal(Map map, Cell from, Cell to, ref double cost);
         [DllImport(Library)] static extern void fewest_map_free(IntPtr map);
         [DllImport(Library)] static extern Status fewest_path_cells(IntPtr path, [Out] Cell[] cells, UIntPtr capacity, out UIntPtr count);
         [DllImport(Library)] static extern void fewest_path_free(IntPtr path);

@@ -6,7 +6,7 @@ find_package(fewest 0.1 REQUIRED)
 set(CMAKE_C_STANDARD 99)
 set(CMAKE_CXX_STANDARD 17)
 
-foreach(source first.c crowd.c costmap.c handles.cpp)
+foreach(source first.c crowd.c turn.cpp nav2.cpp)
     get_filename_component(name "${source}" NAME_WE)
     add_executable("${name}" "${source}")
     target_link_libraries("${name}" PRIVATE fewest::fewest $<$<BOOL:${UNIX}>:m>)

@@ -81,8 +81,14 @@ typedef int32_t fewest_level;
 // Cancels the calls whose options have it. They return FEWEST_STOPPED within a few milliseconds, and change nothing.
 typedef struct fewest_canceller fewest_canceller;
 
+// Moves many agents one step at a time, while their goals and the map change.
+typedef struct fewest_dispatcher fewest_dispatcher;
+
 // The distance of every cell from its nearest source. Its buffers have rows * cols items, row by row.
 typedef struct fewest_field fewest_field;
+
+// A plan in which no two agents share a cell or swap cells. It never changes.
+typedef struct fewest_fleet fewest_fleet;
 
 // Costs, and the rules for moving over them. It is checked and packed once, and asked often.
 typedef struct fewest_map fewest_map;
@@ -115,6 +121,19 @@ typedef struct {
     double row;
     double col;
 } fewest_position;
+
+// The figures of a plan, in steps.
+typedef struct {
+    size_t agents;
+    // The time of the last arrival.
+    size_t makespan;
+    // The sum of the agents' times of arrival.
+    uint64_t cost;
+    // No plan costs less.
+    uint64_t lower_bound;
+    // Whether it is proved that this one costs least.
+    bool optimal;
+} fewest_summary;
 
 #ifdef __cplusplus
 extern "C" {
@@ -201,6 +220,12 @@ fewest_status fewest_map_load_index(fewest_map *map, const uint8_t *bytes, size_
 // With none set.
 fewest_status fewest_options_new(fewest_options **options);
 
+// With all that another has.
+fewest_status fewest_options_copy(const fewest_options *options, fewest_options **copy);
+
+// Whether an option has been given, and is not a switch that is off.
+fewest_status fewest_options_has(const fewest_options *options, const char *name, bool *has);
+
 void fewest_options_free(fewest_options *options);
 
 // Sets an option that is on or off, such as "snap". Each `set` replaces what the option had.
@@ -226,7 +251,7 @@ fewest_status fewest_options_unset(fewest_options *options, const char *name);
 // To an option that takes several, such as "layer" or "barrier". Each `add` keeps what the option had.
 fewest_status fewest_options_add_text(fewest_options *options, const char *name, const char *text);
 
-// To "avoid", "via", "collect", "from" or "to".
+// To "avoid", "no_exit", "via", "collect", "from" or "to".
 fewest_status fewest_options_add_cells(fewest_options *options,
                                        const char *name,
                                        const fewest_cell *cells,
@@ -255,6 +280,9 @@ fewest_status fewest_options_add_one_way(fewest_options *options,
                                          const char *direction,
                                          const fewest_cell *cells,
                                          size_t count);
+
+// To "penalty": each of these cells costs so much more, for one question.
+fewest_status fewest_options_add_penalty(fewest_options *options, const fewest_cell *cells, size_t count, double cost);
 
 // To "door": cells that are closed until any of their keys has been visited.
 fewest_status fewest_options_add_door(fewest_options *options,
@@ -355,6 +383,13 @@ fewest_status fewest_map_matrix(const fewest_map *map,
 // Whether the straight line between two cells' centres enters no wall and crosses no fence.
 fewest_status fewest_map_sees(const fewest_map *map, fewest_cell a, fewest_cell b, bool *sees);
 
+// Whether one cell sees each of many.
+fewest_status fewest_map_sees_many(const fewest_map *map,
+                                   fewest_cell from,
+                                   const fewest_cell *cells,
+                                   size_t count,
+                                   bool *sees);
+
 void fewest_path_free(fewest_path *path);
 
 // What it costs. A sum of integers is exact up to 2^53.
@@ -416,6 +451,9 @@ fewest_status fewest_field_flow(const fewest_field *field, int32_t *flow, size_t
 // Moves each cell of a crowd one step toward its nearest source, in place. One with no next step stays where it is.
 fewest_status fewest_field_next_steps(const fewest_field *field, fewest_cell *cells, size_t count);
 
+// The same, but no two share a cell or swap cells: some wait, or step aside. No two may start on one cell.
+fewest_status fewest_field_next_steps_apart(const fewest_field *field, fewest_cell *cells, size_t count);
+
 // A best path between a cell and its nearest source; NULL if there is none.
 fewest_status fewest_field_path_to(const fewest_field *field, fewest_cell cell, fewest_path **path);
 
@@ -424,6 +462,44 @@ fewest_status fewest_field_flee(const fewest_field *field, double fear, fewest_f
 
 // Brings a field up to date with its map's edits, in time for what they change.
 fewest_status fewest_field_repair(fewest_field *field, const fewest_map *map);
+
+// A plan that brings each start to the goal at the same place in its list; NULL if it is proved that there is none.
+// A call that is cancelled gives its best plan so far, or FEWEST_STOPPED if it has none yet.
+fewest_status fewest_map_fleet(const fewest_map *map,
+                               const fewest_cell *starts,
+                               const fewest_cell *goals,
+                               size_t count,
+                               const fewest_options *options,
+                               fewest_fleet **fleet);
+
+void fewest_fleet_free(fewest_fleet *fleet);
+
+fewest_status fewest_fleet_summary(const fewest_fleet *fleet, fewest_summary *summary);
+
+// Where each agent is at a time, from 0. After the makespan, all stay on their goals.
+fewest_status fewest_fleet_cells_at(const fewest_fleet *fleet, size_t time, fewest_cell *cells, size_t count);
+
+// A dispatcher for agents at these starts, each with the goal at the same place in its list.
+fewest_status fewest_map_dispatcher(const fewest_map *map,
+                                    const fewest_cell *starts,
+                                    const fewest_cell *goals,
+                                    size_t count,
+                                    const fewest_options *options,
+                                    fewest_dispatcher **dispatcher);
+
+void fewest_dispatcher_free(fewest_dispatcher *dispatcher);
+
+// Moves each agent one step, or lets it wait, on its map as it is now. `cells` gets where they all are then.
+fewest_status fewest_dispatcher_step(fewest_dispatcher *dispatcher,
+                                     const fewest_map *map,
+                                     fewest_cell *cells,
+                                     size_t count);
+
+// Gives an agent, by its place in the list of starts, a new goal.
+fewest_status fewest_dispatcher_set_goal(fewest_dispatcher *dispatcher,
+                                         const fewest_map *map,
+                                         size_t agent,
+                                         fewest_cell goal);
 
 // Gives a cell a cost. INFINITY, or the map's own "wall" number, makes it a wall. A number that the map's legend makes
 // a wall is refused, since it could be meant as a value or as a cost.

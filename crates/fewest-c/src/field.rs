@@ -83,15 +83,33 @@ pub unsafe extern "C" fn fewest_field_flow(field: Option<&Field>, flow: *mut i32
 /// Moves each cell of a crowd one step toward its nearest source, in place. One with no next step stays where it is.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_field_next_steps(field: Option<&Field>, cells: *mut Cell, count: usize) -> Status {
+    // SAFETY: the rule for pointers.
+    unsafe { steer(field, cells, count, false) }
+}
+
+/// The same, but no two share a cell or swap cells: some wait, or step aside. No two may start on one cell.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_field_next_steps_apart(
+    field: Option<&Field>,
+    cells: *mut Cell,
+    count: usize,
+) -> Status {
+    // SAFETY: the rule for pointers.
+    unsafe { steer(field, cells, count, true) }
+}
+
+/// # Safety
+/// As for [`Buffer::new`], and the cells are initialised.
+unsafe fn steer(field: Option<&Field>, cells: *mut Cell, count: usize, apart: bool) -> Status {
     guard(|| {
         let field = need(field, "field")?;
-        // SAFETY: the rule for pointers.
+        // SAFETY: the caller's promise.
         let given = unsafe { array(cells, count, "cells") }?;
         if let Some(negative) = given.iter().find(|cell| cell.plain().is_none()) {
             negative.checked()?;
         }
         let crowd = given.iter().map(|cell| (cell.row as usize, cell.col as usize));
-        let steps = read(&field.found)?.field.next_steps(crowd)?;
+        let steps = read(&field.found)?.next_steps(crowd, apart)?;
         // SAFETY: the same, and `given` is no longer used.
         unsafe { Buffer::new(cells, count, "cells") }?.fill(steps.into_iter().map(Cell::from));
         Ok(())

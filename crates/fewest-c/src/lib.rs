@@ -19,6 +19,8 @@ mod path;
 
 mod field;
 
+mod agents;
+
 mod edits;
 
 mod cancelling;

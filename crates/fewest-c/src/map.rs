@@ -34,9 +34,9 @@ impl Map {
         let scene = sink.collect(|report| Scene::load(source, checked.clone(), Arc::new(Disk), report))?;
         let shape = scene.map().shape();
         if shape.layers().is_some() {
-            return Err(fewest_scene::Error::invalid("this is a volume, but C has flat maps alone")
-                .in_file(scene.info().name())
-                .into());
+            let cause = "this has layers, but a cell of C is a row and a column; \
+                lay floors out in one flat map, with a row of walls between them, and join them by portals";
+            return Err(fewest_scene::Error::invalid(cause).in_file(scene.info().name()).into());
         }
         Ok(Box::new(Self { scene: scene.into(), shape, sink }))
     }

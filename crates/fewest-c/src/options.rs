@@ -17,7 +17,7 @@ use crate::status::{Outcome, Status, guard, invalid};
 /// The options of a map, or those of a question. Their names are those of docs/options.md, such as "moves" and
 /// "snap_within". A name is checked when it is given, and its value when the options are used. They can be used any
 /// number of times.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Options {
     values: Vec<(&'static str, Value)>,
     sink: Option<NoticeSink>,
@@ -103,6 +103,35 @@ fn value_of(cells: &[Cell]) -> Outcome<Value> {
 pub extern "C" fn fewest_options_new(options: Option<&mut MaybeUninit<Option<Box<Options>>>>) -> Status {
     guard(|| {
         *emptied(options, "options")? = Some(Box::default());
+        Ok(())
+    })
+}
+
+/// With all that another has.
+#[unsafe(no_mangle)]
+pub extern "C" fn fewest_options_copy(
+    options: Option<&Options>,
+    copy: Option<&mut MaybeUninit<Option<Box<Options>>>>,
+) -> Status {
+    guard(|| {
+        let copy = emptied(copy, "copy")?;
+        *copy = Some(Box::new(need(options, "options")?.clone()));
+        Ok(())
+    })
+}
+
+/// Whether an option has been given, and is not a switch that is off.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_options_has(
+    options: Option<&Options>,
+    name: *const c_char,
+    has: Option<&mut MaybeUninit<bool>>,
+) -> Status {
+    guard(|| {
+        // SAFETY: the rule for pointers.
+        let name = Declaration::named(unsafe { utf8(name, "name") }?)?.name;
+        let mut values = need(options, "options")?.values.iter();
+        need(has, "has")?.write(values.any(|(own, value)| *own == name && !matches!(value, Value::Switch(false))));
         Ok(())
     })
 }
@@ -195,7 +224,7 @@ pub unsafe extern "C" fn fewest_options_add_text(
     })
 }
 
-/// To "avoid", "via", "collect", "from" or "to".
+/// To "avoid", "no_exit", "via", "collect", "from" or "to".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_options_add_cells(
     options: Option<&mut Options>,
@@ -280,6 +309,21 @@ pub unsafe extern "C" fn fewest_options_add_one_way(
         // SAFETY: the rule for pointers.
         let (direction, cells) = unsafe { (utf8(direction, "direction")?, array(cells, count, "cells")?) };
         need(options, "options")?.add("one_way", Value::List(vec![Value::Text(direction.into()), value_of(cells)?]))
+    })
+}
+
+/// To "penalty": each of these cells costs so much more, for one question.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_options_add_penalty(
+    options: Option<&mut Options>,
+    cells: *const Cell,
+    count: usize,
+    cost: f64,
+) -> Status {
+    guard(|| {
+        // SAFETY: the rule for pointers.
+        let cells = unsafe { array(cells, count, "cells") }?;
+        need(options, "options")?.add("penalty", Value::List(vec![value_of(cells)?, Value::Number(cost)]))
     })
 }
 

@@ -26,7 +26,7 @@ unsafe fn ends(cells: *const Cell, count: usize, name: &str) -> Outcome<Place> {
 }
 
 #[inline]
-fn ask<T>(
+pub(crate) fn ask<T>(
     map: Option<&Map>,
     options: Option<&Options>,
     question: impl FnOnce(Search) -> Result<T, fewest_scene::Error>,
@@ -247,6 +247,24 @@ pub extern "C" fn fewest_map_sees(map: Option<&Map>, a: Cell, b: Cell, sees: Opt
     guard(|| {
         let map = need(map, "map")?;
         need(sees, "sees")?.write(read(&map.scene)?.map().sees(a.checked()?, b.checked()?)?);
+        Ok(())
+    })
+}
+
+/// Whether one cell sees each of many.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_map_sees_many(
+    map: Option<&Map>,
+    from: Cell,
+    cells: *const Cell,
+    count: usize,
+    sees: *mut bool,
+) -> Status {
+    guard(|| {
+        let scene = read(&need(map, "map")?.scene)?;
+        // SAFETY: the rule for pointers.
+        let (cells, sees) = unsafe { (array(cells, count, "cells")?, Buffer::new(sees, count, "sees")?) };
+        sees.fill(scene.sees(&from.into(), &place_of(cells)?, &mut drop)?);
         Ok(())
     })
 }

@@ -179,7 +179,7 @@ impl Field {
     }
 
     /// The next cell for each of a crowd. `None` unless it is an n×2 array of int64, in C order, and all on a flat map.
-    fn next_of_plain<'py>(&self, given: &Bound<'py, PyAny>) -> PyResult<Option<Array<'py, i64>>> {
+    fn next_of_plain<'py>(&self, given: &Bound<'py, PyAny>, apart: bool) -> PyResult<Option<Array<'py, i64>>> {
         let py = given.py();
         let array = given
             .extract::<PyReadonlyArray2<i64>>()
@@ -187,20 +187,19 @@ impl Field {
             .filter(|array| array.shape()[1] == 2 && array.is_c_contiguous());
         let Some(numbers) = array.as_ref().and_then(|array| array.as_slice().ok()) else { return Ok(None) };
         let cells = numbers.as_chunks().0.iter().map(|&[row, col]| Cell::new(row as usize, col as usize));
-        let found = |field: &SceneField| match field.field.next_steps(cells) {
+        let found = |field: &SceneField| match field.next_steps(cells, apart) {
             Err(error) if error.kind() == ErrorKind::OffMap => Ok(None),
-            steps => Ok(Some(steps?)),
+            steps => steps.map(Some),
         };
         let steps = self.read(py, |field| detached(py, |_| found(field)))?;
         steps.map(|steps| cell_array(py, steps.into_iter(), 2)).transpose()
     }
 
-    fn next_steps<'py>(&self, map: &Map, given: &Bound<'py, PyAny>) -> PyResult<Array<'py, i64>> {
+    fn next_steps<'py>(&self, map: &Map, given: &Bound<'py, PyAny>, apart: bool) -> PyResult<Array<'py, i64>> {
         let py = given.py();
         let given = place(given)?;
-        let steps = self.with_map(py, map, |field, scene, report| {
-            Ok(field.field.next_steps(scene.cells_of_crowd(&given, report)?)?)
-        })?;
+        let steps = self
+            .with_map(py, map, |field, scene, report| field.next_steps(scene.cells_of_crowd(&given, report)?, apart))?;
         cell_array(py, steps.into_iter(), map.axes())
     }
 

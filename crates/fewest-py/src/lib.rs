@@ -1,5 +1,6 @@
 //! `fewest._core`: the engine for Python. `python/fewest` tidies the arguments, and is what users call.
 
+mod agents;
 mod arrays;
 mod chunked;
 mod errors;
@@ -24,6 +25,7 @@ mod core {
 
     #[pymodule_export]
     use crate::{
+        agents::{Dispatcher, Fleet},
         chunked::{ChunkedMap, price_chunk},
         field::Field,
         grid::{numbers, refuse_zero},

@@ -9,10 +9,12 @@ use fewest_scene::{Disk, Edit, Error, Features, FieldFile, Options, PathFile, Re
 use numpy::{
     PyArrayDescrMethods, PyReadonlyArray1, PyReadonlyArray2, PyReadonlyArrayDyn, PyUntypedArray, PyUntypedArrayMethods,
 };
+use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pyo3::types::{PyFloat, PyInt};
 
+use crate::agents::{Dispatcher, Fleet};
 use crate::arrays::{Array, cell_array, cells_of, shaped, sides};
 use crate::errors::OrRaise;
 use crate::field::Field;
@@ -22,7 +24,7 @@ use crate::path::{AnyId, Path};
 use crate::pickling::State;
 use crate::places::place;
 use crate::sketch::Sketch;
-use crate::waiting::{detached, on_another_thread, signals};
+use crate::waiting::{detached, on_another_thread, signals, take_interrupt};
 
 const ALL_CORES: usize = 0;
 
@@ -51,6 +53,7 @@ struct Settings {
     clearance: (f64, f64),
     world: bool,
     wrap: Option<String>,
+    floors: bool,
     is_on_globe: bool,
     unit: Option<String>,
     transform: Option<[f64; 6]>,
@@ -222,10 +225,9 @@ impl Map {
                 is_on_globe: map.globe().is_some() || map.distortion().is_some(),
                 unit: scene.info().georeference().and_then(|world| world.unit()).map(String::from),
                 wrap: map.wrap().map(|wrap| wrap.to_string()),
+                floors: map.has_floors(),
                 transform: scene.info().georeference().map(|world| world.transform()),
-                crs: scene.info().georeference().and_then(|world| {
-                    world.epsg().map(|code| format!("EPSG:{code}")).or(world.wkt().map(String::from))
-                }),
+                crs: scene.info().georeference().and_then(|world| world.crs()),
                 format: scene.info().format(),
             })
         })
@@ -336,9 +338,24 @@ impl Map {
         Ok((network.links.into_iter().map(Path).collect(), cells, corridors))
     }
 
-    fn sees(&self, py: Python, a: &Any, b: &Any) -> PyResult<bool> {
+    /// Ctrl-C gives the best plan so far, if there is one.
+    fn fleet(&self, starts: &Any, goals: &Any, keywords: &Keywords) -> PyResult<Option<Fleet>> {
+        let (starts, goals) = (place(starts)?, place(goals)?);
+        let plan = self.ask(keywords, |search| search.fleet(starts, goals));
+        match take_interrupt() {
+            Some(raised) if !raised.is_instance_of::<PyKeyboardInterrupt>(keywords.py()) => Err(raised),
+            _ => Ok(plan?.map(Fleet)),
+        }
+    }
+
+    fn dispatcher(&self, starts: &Any, goals: &Any, keywords: &Keywords) -> PyResult<Dispatcher> {
+        let (starts, goals) = (place(starts)?, place(goals)?);
+        Ok(Dispatcher(self.ask(keywords, |search| search.dispatcher(starts, goals))?.into()))
+    }
+
+    fn sees(&self, py: Python, a: &Any, b: &Any) -> PyResult<Vec<bool>> {
         let (a, b) = (place(a)?, place(b)?);
-        self.read(py, |scene, report| Ok(scene.map().sees(scene.cell(&a, report)?, scene.cell(&b, report)?)?))
+        self.read(py, |scene, report| scene.sees(&a, &b, report))
     }
 
     /// `kind` is `"cost"`, `"value"` or empty. Any `letters` stand in place of the numbers.

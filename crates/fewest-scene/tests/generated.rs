@@ -1,4 +1,4 @@
-//! Writes Python's and TypeScript's types, QGIS's parameters, and the manual's table, from the declarations of the options.
+//! Writes Python's and TypeScript's types, C++'s methods, QGIS's parameters, and the manual's table, from the declarations of the options.
 //!
 //! The test fails if a file is out of date. With `FEWEST_WRITE=1` it writes the files anew.
 
@@ -121,6 +121,12 @@ import type {{ Places }} from \"./places.js\";\n"
     text
 }
 
+/// A method of `fewest::Options` for each option.
+fn cpp() -> String {
+    let lines = DECLARATIONS.iter().map(|option| format!("FEWEST_OPTION({})\n", option.name));
+    format!("// {ORIGIN}\n\n{}", String::from_iter(lines))
+}
+
 /// A line for each option.
 fn qgis() -> String {
     let line = |option: &Declaration| {
@@ -180,6 +186,7 @@ fn the_generated_files_are_up_to_date() {
     for (file, text) in [
         ("python/fewest/_declared.py", python()),
         ("js/src/declared-options.ts", typescript()),
+        ("crates/fewest-c/include/fewest_options.inc", cpp()),
         ("docs/options.md", manual()),
         ("qgis/fewest_processing/declared.json", qgis()),
     ] {

@@ -77,8 +77,8 @@ impl Field {
 
     /// So many numbers for each cell, in and out.
     #[wasm_bindgen(js_name = nextSteps)]
-    pub fn next_steps(&self, cells: &[f64], each: usize) -> Outcome<Vec<i32>> {
-        let steps = self.field.field.next_steps(Self::cells(cells, each)?)?;
+    pub fn next_steps(&self, cells: &[f64], each: usize, apart: bool) -> Outcome<Vec<i32>> {
+        let steps = self.field.next_steps(Self::cells(cells, each)?, apart)?;
         let mut numbers = memory::with_capacity(cells.len())?;
         for step in steps {
             numbers.extend(step.layer().map(|layer| layer as i32));

@@ -1,7 +1,6 @@
 //! A map, its questions and its edits.
 
 use std::io;
-
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -100,7 +99,7 @@ impl Map {
     }
 
     /// The ends are among the options, as `from` and `to`.
-    fn ask<T>(&self, mut options: Tape, question: impl FnOnce(Search) -> Result<T, Error>) -> Outcome<T> {
+    pub(crate) fn ask<T>(&self, mut options: Tape, question: impl FnOnce(Search) -> Result<T, Error>) -> Outcome<T> {
         Ok(question(self.scene.with(&options.options()?).reporting(&mut report))?)
     }
 
@@ -110,11 +109,11 @@ impl Map {
         Ok(packer.numbers)
     }
 
-    fn packer(&self) -> Packer {
+    pub(crate) fn packer(&self) -> Packer {
         Packer::new(self.scene.map().shape())
     }
 
-    fn packed(&self, cells: impl IntoIterator<Item = Cell>) -> Outcome<Vec<f64>> {
+    pub(crate) fn packed(&self, cells: impl IntoIterator<Item = Cell>) -> Outcome<Vec<f64>> {
         let mut packer = self.packer();
         packer.cells(&memory::collect(cells)?)?;
         Ok(packer.numbers)
@@ -260,9 +259,39 @@ impl Map {
         Ok(cell.layer().into_iter().chain([cell.row(), cell.col()]).map(|number| number as f64).collect())
     }
 
-    pub fn sees(&self, ends: Tape) -> Outcome<bool> {
-        let [a, b] = self.pair(ends)?;
-        Ok(self.scene.map().sees(a, b)?)
+    /// A 1 or a 0 for each pair.
+    pub fn sees(&self, mut ends: Tape) -> Outcome<Vec<u8>> {
+        Ok(self.scene.sees(&ends.place()?, &ends.place()?, &mut report)?.into_iter().map(u8::from).collect())
+    }
+
+    /// As an agent of the map's size sees it.
+    pub fn cost(&self, mut place: Tape) -> Outcome<f64> {
+        let (map, cell) = (self.scene.map(), self.cell(&mut place)?);
+        map.shape().locate(cell)?;
+        Ok(map.cost(cell).unwrap_or(f64::INFINITY))
+    }
+
+    pub fn regions(&self) -> Outcome<usize> {
+        Ok(self.scene.map().regions()?)
+    }
+
+    /// The unit of the lengths that it is measured in, if its file names one.
+    pub fn unit(&self) -> Option<String> {
+        let map = self.scene.map();
+        let own = self.scene.info().georeference()?.unit()?;
+        Some(if map.globe().is_some() || map.distortion().is_some() { "metre" } else { own }.into())
+    }
+
+    pub fn transform(&self) -> Option<Vec<f64>> {
+        Some(self.scene.info().georeference()?.transform().into())
+    }
+
+    pub fn crs(&self) -> Option<String> {
+        self.scene.info().georeference()?.crs()
+    }
+
+    pub fn format(&self) -> String {
+        self.scene.info().format().into()
     }
 
     /// `kind` is `"cost"`, `"value"` or empty. Any `letters` stand in place of the numbers.

@@ -1,36 +1,17 @@
 // Draws the parts of a scene for one frame, and only those that are in sight.
 
 import type { Path } from "fewest";
-import { groundColours } from "../colours";
 import { clamp, rounded } from "../dom";
 import { centreOf, type Point, type Scene } from "../scene";
 import { palette } from "../theme";
 import type { Camera, Spot } from "./camera";
-import { Layer } from "./layer";
+import type { Layer } from "./layer";
 import type { Surface } from "./surface";
 
 /** The least pixels a cell at which each can be made out. */
 const SCALE_FOR = { fences: 2.5, grid: 9, arrows: 12, numbers: 28 };
 /** Beyond this many, it is quicker to ask each cell in sight for its own. */
 const MOST_FENCES_LISTED = 20_000;
-
-/** The costs of a scene as pixels. */
-export class Ground {
-  readonly layer: Layer;
-  private readonly colour: (cost: number) => number;
-
-  constructor(private readonly scene: Scene) {
-    this.layer = new Layer(scene.rows, scene.cols);
-    this.colour = groundColours(palette(), scene.costs);
-    for (let index = 0; index < scene.costs.length; index++) {
-      this.layer.pixels[index] = this.colour(scene.costs[index]);
-    }
-  }
-
-  renew(index: number): void {
-    this.layer.set(index, this.colour(this.scene.costs[index]));
-  }
-}
 
 export class Painter {
   readonly colours = palette();

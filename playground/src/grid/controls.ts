@@ -66,6 +66,8 @@ export class Controls {
 
   private press(event: PointerEvent): void {
     const spot = spotOf(event);
+    // A number that was being typed is then an act of its own, before the stroke.
+    this.board.surface.canvas.focus({ preventScroll: true });
     this.board.surface.canvas.setPointerCapture(event.pointerId);
     this.pointers.set(event.pointerId, spot);
     if (this.pointers.size === 1) {

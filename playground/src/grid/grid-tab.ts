@@ -1,27 +1,35 @@
 // The map that is painted, and searched after every change.
 
-import { Choice, byId, counted, messageOf, numberIn, onClick, rounded, say } from "../dom";
+import { Choice, byId, counted, messageOf, numberIn, onClick, rounded } from "../dom";
 import { Camera } from "../drawing/camera";
-import { Ground, Painter } from "../drawing/painter";
+import { Ground } from "../drawing/ground";
+import { Painter } from "../drawing/painter";
 import { Surface, pictureOf } from "../drawing/surface";
-import { Errand, order } from "../errand";
+import { Errand } from "../errand";
 import { EXAMPLES } from "../examples";
+import { searcher } from "../helper";
+import type { Opened } from "../jobs/open";
+import type { Solving } from "../jobs/solve";
+import { keeper } from "../keeping";
+import { MAP_FILE, writeMapFile } from "../map-file";
+import { complain, say, withdrawUndo } from "../message";
 import { Player } from "../player";
 import { cellOf, centreOf, type Point, type Scene, type Settings } from "../scene";
-import { MAP_FILE, gridSnippets, mapFile, type Snippets } from "../snippets";
+import { gridSnippets, type Snippets } from "../snippets";
 import { restoreScene, storeScene } from "../stored-scene";
-import { cellsAsCsv, type Tab, type TextFile } from "../tab";
+import { cellsAsCsv, showBusy, type Tab, type TextFile } from "../tab";
 import { isDark, onThemeChange } from "../theme";
 import { Controls, ZOOM_STEP, type Controlled } from "./controls";
 import { Crowd } from "./crowd";
+import { offerExamples } from "./example-menu";
 import { History } from "./history";
+import { Reading } from "./reading";
 import { Showing } from "./showing";
 import { Sidebar } from "./sidebar";
 import { beginStroke, type Stroke, type Tool, type Workbench } from "./tools";
+import { inPageWords } from "./words";
 
 const SECONDS_OF_FRONT = 8;
-/** How near to a marker, in pixels, a press takes hold of it. */
-const GRIP = 12;
 
 export class GridTab implements Tab, Workbench, Controlled {
   scene = EXAMPLES.marsh();
@@ -39,10 +47,15 @@ export class GridTab implements Tab, Workbench, Controlled {
   private readonly tools = new Choice<Tool>("tool", () => this.dropEntrance());
   private readonly sidebar = new Sidebar((change) => this.changeSettings(change));
   private readonly errand = new Errand(
-    byId("grid"),
-    () => this.solve(),
-    (failure) => say(messageOf(failure)),
+    (signal) => this.solve(signal),
+    (failure) => complain(messageOf(failure)),
+    () => showBusy("grid", this.isBusy),
   );
+  private readonly reading = new Reading(
+    (opened, isRereading) => this.take(opened, isRereading),
+    () => showBusy("grid", this.isBusy),
+  );
+  private readonly keeper = keeper("grid", () => this.store());
   private readonly player = new Player(
     byId("front"),
     (cells) => Math.max(4, cells / SECONDS_OF_FRONT),
@@ -53,32 +66,34 @@ export class GridTab implements Tab, Workbench, Controlled {
   private crowd = new Crowd(this.scene.costs.length);
   private showing: Showing | null = null;
   private pointed: number | null = null;
+  private isAnswerCurrent = false;
   private wantsFront = false;
   private isStrokeRemembered = false;
 
-  constructor() {
+  /** It begins with the scene that was kept, if there is one. */
+  constructor(kept: unknown) {
     this.tools.value = "wall";
-    onClick("undo", () => this.show(this.history.undo(this.scene)));
+    onClick("undo", () => this.undo());
     onClick("redo", () => this.show(this.history.redo(this.scene)));
     onClick("zoom-in", () => this.controls.zoom(ZOOM_STEP));
     onClick("zoom-out", () => this.controls.zoom(1 / ZOOM_STEP));
     onClick("fit", () => this.fit());
     onThemeChange(() => this.show(this.scene));
     addEventListener("keydown", (event) => this.pressKey(event));
-    const examples = byId<HTMLSelectElement>("example");
-    examples.addEventListener("change", () => {
-      this.replace(EXAMPLES[examples.value]());
-      examples.value = "";
-    });
-    this.show(this.scene);
+    offerExamples((scene) => this.replace(scene));
+    this.show(kept === undefined ? this.scene : restoreScene(kept));
+  }
+
+  get isBusy(): boolean {
+    return this.errand.isBusy || this.reading.isBusy;
   }
 
   get tool(): Tool {
     return this.tools.value;
   }
 
-  get reach(): number {
-    return GRIP / this.camera.scale;
+  get scale(): number {
+    return this.camera.scale;
   }
 
   beginStroke(at: Point): Stroke | null {
@@ -89,7 +104,7 @@ export class GridTab implements Tab, Workbench, Controlled {
 
   abandonStroke(): void {
     if (this.isStrokeRemembered) {
-      this.show(this.history.undo(this.scene));
+      this.show(this.history.retract(this.scene));
     }
   }
 
@@ -100,11 +115,10 @@ export class GridTab implements Tab, Workbench, Controlled {
       this.showHistory();
     }
     change();
-    if (cell !== undefined) {
-      this.ground.renew(cell);
+    if (cell !== undefined && this.ground.renew(cell)) {
+      this.sidebar.showKey(this.ground.key);
     }
-    this.errand.renew();
-    this.surface.redraw();
+    this.renew();
   }
 
   pointAt(cell: number | null): void {
@@ -118,10 +132,13 @@ export class GridTab implements Tab, Workbench, Controlled {
     this.surface.redraw();
   }
 
-  async open(files: File[]): Promise<void> {
-    const { scene, remarks } = await order("open", () => ({ files, options: this.sidebar.readOptions }));
-    this.replace(scene);
-    say(remarks.join(" "));
+  open(files: File[]): Promise<boolean> {
+    this.reading.open(files);
+    return Promise.resolve(true);
+  }
+
+  undo(): void {
+    this.show(this.history.undo(this.scene));
   }
 
   store(): unknown {
@@ -149,7 +166,27 @@ export class GridTab implements Tab, Workbench, Controlled {
   }
 
   input(): TextFile {
-    return { name: MAP_FILE, text: mapFile(this.scene) };
+    return { name: MAP_FILE, text: writeMapFile(this.scene) };
+  }
+
+  private take({ scene, name, remarks }: Opened, isRereading: boolean): void {
+    if (isRereading && scene.rows === this.scene.rows && scene.cols === this.scene.cols) {
+      const { starts, goals, settings } = structuredClone(this.scene);
+      const areEndsFree = [...starts, ...goals].every((cell) => scene.costs[cell] < Infinity);
+      Object.assign(scene, { settings }, areEndsFree && { starts, goals });
+    }
+    this.replace(scene);
+    const opened = `Opened ${name} as a map of ${counted(scene.rows, "row")} and ${counted(scene.cols, "column")}.`;
+    say([opened, ...remarks.map(inPageWords)].join(" "), () => this.undo());
+  }
+
+  /** After any change to the scene. */
+  private renew(): void {
+    withdrawUndo();
+    this.isAnswerCurrent = false;
+    this.keeper.renew();
+    this.errand.renew();
+    this.pointAt(this.pointed);
   }
 
   private replace(scene: Scene): void {
@@ -162,6 +199,8 @@ export class GridTab implements Tab, Workbench, Controlled {
     const isResized = scene.rows !== this.scene.rows || scene.cols !== this.scene.cols;
     this.scene = scene;
     this.ground = new Ground(scene);
+    this.sidebar.showKey(this.ground.key);
+    this.reading.follow(scene.source);
     this.controls.dropStroke();
     this.dropEntrance();
     if (isResized) {
@@ -191,16 +230,19 @@ export class GridTab implements Tab, Workbench, Controlled {
     this.surface.redraw();
   }
 
-  private async solve(): Promise<void> {
+  private async solve(signal: AbortSignal): Promise<void> {
     let asked = { scene: this.scene, view: this.scene.settings.view };
-    const answer = await order("solve", () => {
+    const job = (): Solving => {
       asked = { scene: this.scene, view: this.scene.settings.view };
       return { scene: this.scene, isDark: isDark(), wantsFront: this.wantsFront };
-    });
+    };
+    const answer = await searcher.order("solve", job, signal);
     // Another scene may have another size, and its own search is due.
     if (asked.scene === this.scene) {
       this.showing = new Showing(this.scene, asked.view, answer);
-      this.sidebar.showAnswer(answer);
+      this.isAnswerCurrent = !signal.aborted;
+      this.sidebar.showAnswer(answer, this.scene);
+      this.pointAt(this.pointed);
       this.player.setTotal(answer.order?.length ?? this.scene.costs.length, this.player.position);
       this.showFront();
     }
@@ -215,7 +257,7 @@ export class GridTab implements Tab, Workbench, Controlled {
     this.player.say("Watch it spread, cheapest cell first");
     this.sidebar.showSettings(this.scene.settings);
     this.showHistory();
-    this.errand.renew();
+    this.renew();
   }
 
   private watchFront(): void {
@@ -242,7 +284,7 @@ export class GridTab implements Tab, Workbench, Controlled {
 
   private describe(cell: number): string {
     const cost = this.scene.costs[cell];
-    const distance = this.showing?.answer.distances?.[cell] ?? Infinity;
+    const distance = this.isAnswerCurrent ? (this.showing?.answer.distances?.[cell] ?? Infinity) : Infinity;
     const parts = [cellOf(this.scene, cell).join(","), cost === Infinity ? "wall" : `cost ${rounded(cost)}`];
     return [...parts, ...(distance < Infinity ? [`distance ${rounded(distance)}`] : [])].join(" · ");
   }
@@ -250,14 +292,13 @@ export class GridTab implements Tab, Workbench, Controlled {
   private pressKey(event: KeyboardEvent): void {
     const { key, ctrlKey, metaKey, shiftKey, target } = event;
     const isTyping =
-      target instanceof HTMLElement &&
-      target.matches("textarea, select, input:not([type=radio], [type=range]), dialog *");
+      target instanceof HTMLElement && target.matches("textarea, input:not([type=radio], [type=range]), dialog *");
     if (isTyping || byId("grid").hidden) {
       return;
     } else if ((ctrlKey || metaKey) && ["z", "y"].includes(key.toLowerCase())) {
       event.preventDefault();
       byId(shiftKey || key === "y" ? "redo" : "undo").click();
-    } else if (!ctrlKey && !metaKey && /^[1-8]$/.test(key)) {
+    } else if (!ctrlKey && !metaKey && !(target instanceof HTMLSelectElement) && /^[1-8]$/.test(key)) {
       this.tools.buttons[Number(key) - 1].click();
     } else if (key === "Escape") {
       this.dropEntrance();
@@ -279,7 +320,7 @@ export class GridTab implements Tab, Workbench, Controlled {
     if (this.pointed !== null) {
       painter.outline(this.pointed, painter.colours.ink);
     }
-    if (this.showing?.hasCrowd) {
+    if (this.showing?.isInMotion) {
       this.surface.redraw();
     }
   }

@@ -9,6 +9,8 @@ const MOST_CELLS = 2 ** 25;
 export class History {
   private past: Scene[] = [];
   private future: Scene[] = [];
+  /** The future that the last `remember` cut off. */
+  private cutOff: Scene[] = [];
 
   get canUndo(): boolean {
     return this.past.length > 0;
@@ -21,13 +23,19 @@ export class History {
   /** Before a scene is changed. */
   remember(scene: Scene): void {
     this.past.push(structuredClone(scene));
-    this.future = [];
+    [this.cutOff, this.future] = [this.future, []];
     while (
       this.past.length > MOST_STEPS ||
       this.past.reduce((cells, { costs }) => cells + costs.length, 0) > MOST_CELLS
     ) {
       this.past.shift();
     }
+  }
+
+  /** As if the last `remember`, and the change after it, had never been. */
+  retract(now: Scene): Scene {
+    this.future = this.cutOff;
+    return this.past.pop() ?? now;
   }
 
   undo(now: Scene): Scene {

@@ -14,13 +14,16 @@ export interface Workbench {
   readonly scene: Scene;
   readonly tool: Tool;
   readonly brush: { width: number; cost: number };
-  /** How far from a marker, in cells, a press still takes hold of it. */
-  readonly reach: number;
+  /** Pixels a cell. */
+  readonly scale: number;
   /** The first end of a portal that has no second yet. */
   entrance: number | null;
   /** Makes a change that can be undone with the rest of its stroke. */
   edit(change: () => void, cell?: number): void;
 }
+
+/** How near to a marker, in pixels, the tool Move takes hold of it. Other tools must press on the marker itself. */
+const GRIP = { move: 12, other: 5 };
 
 /** `null` if the press does nothing to the scene, and so may pan. */
 export function beginStroke(bench: Workbench, at: Point): Stroke | null {
@@ -36,7 +39,7 @@ export function beginStroke(bench: Workbench, at: Point): Stroke | null {
     case "wall":
       return brush(bench, at, (index) => paint(bench, index, Infinity));
     case "cost":
-      return brush(bench, at, (index) => paint(bench, index, bench.brush.cost));
+      return brush(bench, at, (index) => bench.scene.costs[index] < Infinity && paint(bench, index, bench.brush.cost));
     case "erase":
       return brush(bench, at, (index) => erase(bench, index));
     case "fence":
@@ -55,13 +58,19 @@ function freeCellAt(scene: Scene, point: Point): number | null {
   return index !== null && scene.costs[index] < Infinity ? index : null;
 }
 
-function markerNear({ scene, reach }: Workbench, at: Point): { markers: number[]; place: number } | null {
-  const isNear = (index: number): boolean => {
-    const { row, col } = centreOf(scene, index);
-    return Math.max(Math.abs(row - at.row), Math.abs(col - at.col)) <= Math.max(0.5, reach);
-  };
-  const markers = [scene.starts, scene.goals].find((markers) => markers.some(isNear));
-  return markers === undefined ? null : { markers, place: markers.findIndex(isNear) };
+function markerNear({ scene, scale, tool }: Workbench, at: Point): { markers: number[]; place: number } | null {
+  let nearest = null;
+  let reach = (tool === "move" ? GRIP.move : GRIP.other) / scale;
+  for (const markers of [scene.starts, scene.goals]) {
+    for (const [place, index] of markers.entries()) {
+      const { row, col } = centreOf(scene, index);
+      const away = index === indexAt(scene, at) ? 0 : Math.hypot(row - at.row, col - at.col);
+      if (away < reach) {
+        [nearest, reach] = [{ markers, place }, away];
+      }
+    }
+  }
+  return nearest;
 }
 
 function dragMarker(bench: Workbench, markers: number[], place: number): Stroke {
@@ -84,7 +93,7 @@ function addMarker(bench: Workbench, markers: number[], at: Point): Stroke | nul
   return dragMarker(bench, markers, markers.length - 1);
 }
 
-function brush(bench: Workbench, at: Point, apply: (index: number) => void): Stroke {
+function brush(bench: Workbench, at: Point, apply: (index: number) => unknown): Stroke {
   const { width } = bench.brush;
   const dab = ({ row, col }: Point): void => {
     for (let down = 0; down < width; down++) {
@@ -175,16 +184,21 @@ function nearestFence(scene: Scene, { row, col }: Point): number | null {
 
 /** By a drag from one end to the other, or a tap on each. */
 function linkPortal(bench: Workbench, at: Point): Stroke {
+  const { scene } = bench;
   let last = at;
-  bench.entrance ??= freeCellAt(bench.scene, at);
+  const isDrag = (): boolean => indexAt(scene, last) !== indexAt(scene, at);
+  bench.entrance ??= freeCellAt(scene, at);
   return {
-    extend: (to) => (last = to),
+    extend(to) {
+      last = to;
+      bench.entrance = isDrag() ? freeCellAt(scene, at) : bench.entrance;
+    },
     finish() {
-      const from = bench.entrance;
-      const to = freeCellAt(bench.scene, last);
+      const [from, to] = [bench.entrance, freeCellAt(scene, last)];
+      // After a first tap, the entrance waits for the second.
+      bench.entrance = from === to ? from : null;
       if (from !== null && to !== null && from !== to) {
-        bench.entrance = null;
-        bench.edit(() => bench.scene.portals.push([from, to]));
+        bench.edit(() => scene.portals.push([from, to]));
       }
     },
   };

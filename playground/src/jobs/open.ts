@@ -1,18 +1,30 @@
-import { read, type Cell, type GridMap, type ReadOptions } from "fewest";
-import { MOVES, emptyScene, fenceOf, type Scene } from "../scene";
-
-export interface Opening {
-  files: File[];
-  options: ReadOptions;
-}
+import { read, type Cell, type GridMap } from "fewest";
+import { readMapFile } from "../map-file";
+import { MOVES, emptyScene, fenceOf, type Measure, type Scene, type Source } from "../scene";
+import { placeEnds, placeEndsOfMaze } from "./ends";
 
 export interface Opened {
   scene: Scene;
+  /** That of the file which is the map. */
+  name: string;
   remarks: string[];
 }
 
-/** Files that refer to others, and so are the map among several files. */
-const MAIN_FILE = /\.(tmx|tmj|ldtk|ya?ml|asc|tiff?)$/i;
+/** Among several files, the map is the one that refers to the others, or that they lie beside. */
+async function rankOf(file: File): Promise<number> {
+  const isLevel = /\.json$/i.test(file.name) && /"(layers|levels)"\s*:/.test(await file.text());
+  if (isLevel || /\.(tmx|tmj|ldtk|ya?ml)$/i.test(file.name)) {
+    return 3;
+  }
+  return /\.(asc|tiff?)$/i.test(file.name) ? 2 : /\.(prj|xml|tsx|tsj|json|\w\ww)$/i.test(file.name) ? 0 : 1;
+}
+
+function measureOf({ spacing, transform, crs }: GridMap): Measure {
+  if (transform !== null && crs !== null) {
+    return { transform, crs };
+  }
+  return spacing.some((size) => size !== 1) ? { spacing } : {};
+}
 
 function sceneOf(map: GridMap, remarks: string[]): Scene {
   if (map.layers !== null) {
@@ -20,39 +32,41 @@ function sceneOf(map: GridMap, remarks: string[]): Scene {
   }
   const scene = emptyScene(map.rows, map.cols);
   const index = ([row, col]: Cell): number => row * scene.cols + col;
-  scene.costs = map.costs;
+  Object.assign(scene, { costs: map.costs, starts: map.starts.map(index), goals: map.goals.map(index) });
   for (const [a, b] of map.fences) {
     const [row, col] = index(a) < index(b) ? a : b;
     scene.fences.add(fenceOf(scene, row, col, a[0] === b[0] ? "east" : "south")!);
   }
-  const firstFree = scene.costs.findIndex(Number.isFinite);
-  const lastFree = scene.costs.findLastIndex(Number.isFinite);
-  const orElse = (marked: Cell[], free: number): number[] =>
-    marked.length > 0 || free < 0 ? marked.map(index) : [free];
-  scene.starts = orElse(map.starts, firstFree);
-  scene.goals = orElse(map.goals, lastFree);
+  if (/picture|png/i.test(map.format) && scene.starts.length + scene.goals.length === 0 && placeEndsOfMaze(scene)) {
+    remarks.push("The margin round the maze is now wall.");
+  }
+  placeEnds(scene);
 
   const moves = MOVES.find((name) => name === String(map.moves));
   if (moves === undefined) {
     remarks.push(`Its moves are ${map.moves}, but the playground has square cells, and takes 4.`);
   }
-  if (map.spacing.some((size) => size !== 1)) {
-    remarks.push(`Its cells measure ${map.spacing.join(" × ")}, but here costs are in cells of 1.`);
-  }
+  scene.measure = measureOf(map);
+  scene.unit = Object.keys(scene.measure).length > 0 ? (map.unit ?? "") : "";
   Object.assign(scene.settings, { moves: moves ?? "4", corners: map.corners, model: map.model });
   return scene;
 }
 
-export async function open({ files, options }: Opening): Promise<Opened> {
+export async function open({ files, options }: Source): Promise<Opened> {
   const remarks: string[] = [];
-  const main = files.find((file) => MAIN_FILE.test(file.name)) ?? files[0];
+  const ranks = await Promise.all(files.map(rankOf));
+  const main = files[ranks.indexOf(Math.max(...ranks))];
+  const saved = await readMapFile(main);
+  if (saved !== null) {
+    return { scene: saved, name: main.name, remarks };
+  }
   const map = await read(main, {
     ...options,
     files: Object.fromEntries(files.map((file) => [file.name, file])),
     onNotice: ({ message }) => remarks.push(message),
   });
   try {
-    return { scene: sceneOf(map, remarks), remarks };
+    return { scene: { ...sceneOf(map, remarks), source: { files, options } }, name: main.name, remarks };
   } finally {
     map.free();
   }

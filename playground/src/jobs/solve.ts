@@ -1,7 +1,9 @@
-import { GridMap, type MapOptions, type Notice, type Path } from "fewest";
+import type { Fleet, GridMap, Notice, Path } from "fewest";
 import { distancePixels, flowPixels, labelPixels, paletteOf } from "../colours";
 import { messageOf } from "../dom";
-import { questionOf, type Question, type Scene } from "../scene";
+import { questionOf, usablePortals, type Question, type Scene } from "../scene";
+import { engineMap } from "./engine-map";
+import { planFleet } from "./fleet";
 
 export interface Solving {
   scene: Scene;
@@ -19,6 +21,8 @@ export interface Answer {
   pixels?: Uint32Array;
   distances?: Float64Array;
   flow?: Int32Array;
+  /** `null` if there is no plan. */
+  fleet?: Fleet | null;
   /** The cells that were reached, the cheapest first. */
   order?: Uint32Array;
 }
@@ -33,6 +37,12 @@ function cheapestFirst(distances: Float64Array): Uint32Array {
 function findField(map: GridMap, { starts, goals, options }: Question, job: Solving, answer: Answer): void {
   const view = job.wantsFront ? "distances" : job.scene.settings.view;
   if (view === "path") {
+    return;
+  } else if (view === "fleet") {
+    if (job.scene.settings.size > 1) {
+      throw new Error("Each agent of a fleet takes one cell, so set “Agent size” to 1.");
+    }
+    answer.fleet = planFleet(job.scene);
     return;
   }
   const isInward = view === "flow" || view === "crowd";
@@ -57,8 +67,11 @@ function findField(map: GridMap, { starts, goals, options }: Question, job: Solv
 
 let isWarm = false;
 
-export function solve(job: Solving): Answer {
+export async function solve(job: Solving): Promise<Answer> {
   const answer: Answer = { remarks: [] };
+  if (usablePortals(job.scene).length < job.scene.portals.length) {
+    answer.remarks.push("A portal is left out where the agent has no room at one of its ends.");
+  }
   const question = questionOf(job.scene);
   const explanation: string[] = [];
   const onNotice = ({ level, message }: Notice): void => {
@@ -73,7 +86,7 @@ export function solve(job: Solving): Answer {
     if (question.starts.length === 0 || question.goals.length === 0) {
       throw new Error("Place a start and a goal.");
     }
-    map = new GridMap(job.scene, { ...(question.map as MapOptions), onNotice });
+    map = await engineMap(job.scene, onNotice);
     if (!isWarm) {
       // The first search also compiles the engine, which is no part of its time.
       isWarm = true;

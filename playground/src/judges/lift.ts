@@ -2,7 +2,7 @@
 
 import { byId, clamp, counted } from "../dom";
 import { Surface, pictureOf } from "../drawing/surface";
-import { order } from "../errand";
+import { searcher } from "../helper";
 import type { Judging, Ride, Verdict } from "../jobs/judge";
 import { Player } from "../player";
 import { liftSnippets, type Snippets } from "../snippets";
@@ -26,6 +26,7 @@ const MOST_LISTED = 30;
 const MOST_DOTTED = 200;
 
 export class LiftWatcher implements Watcher<Ride> {
+  readonly headerLength = 3;
   private ride: Ride | undefined;
   private readonly surface: Surface = new Surface(byId("shaft"), (context) => {
     if (this.ride !== undefined) {
@@ -38,8 +39,8 @@ export class LiftWatcher implements Watcher<Ride> {
     () => this.showPress(),
   );
 
-  judge(job: () => Judging): Promise<Verdict<Ride>> {
-    return order("lifts", job);
+  judge(job: () => Judging, signal: AbortSignal): Promise<Verdict<Ride>> {
+    return searcher.order("lifts", job, signal);
   }
 
   watch(ride: Ride | undefined): void {

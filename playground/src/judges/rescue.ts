@@ -2,9 +2,10 @@
 
 import { byId, counted } from "../dom";
 import { Camera } from "../drawing/camera";
-import { Ground, Painter, between } from "../drawing/painter";
+import { Ground } from "../drawing/ground";
+import { Painter, between } from "../drawing/painter";
 import { Surface, pictureOf } from "../drawing/surface";
-import { order } from "../errand";
+import { searcher } from "../helper";
 import type { Judging, Rescue, Verdict, Walk } from "../jobs/judge";
 import { Player } from "../player";
 import { GUARD, centreOf } from "../scene";
@@ -34,6 +35,7 @@ const SCALE_FOR_GUARDS = 14;
 type Route = "quickest" | "shortest";
 
 export class RescueWatcher implements Watcher<Rescue> {
+  readonly headerLength = 2;
   private rescue: Rescue | undefined;
   private ground: Ground | undefined;
   private readonly surfaces = (["quickest", "shortest"] as const).map((route) => {
@@ -50,8 +52,8 @@ export class RescueWatcher implements Watcher<Rescue> {
     onThemeChange(() => (this.ground = undefined));
   }
 
-  judge(job: () => Judging): Promise<Verdict<Rescue>> {
-    return order("rescues", job);
+  judge(job: () => Judging, signal: AbortSignal): Promise<Verdict<Rescue>> {
+    return searcher.order("rescues", job, signal);
   }
 
   watch(rescue: Rescue | undefined): void {

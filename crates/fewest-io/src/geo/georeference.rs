@@ -76,6 +76,11 @@ impl Georeference {
         self.system.plain_wkt().or(self.system.other_text.as_deref())
     }
 
+    /// The reference system as the option `crs` takes it: its EPSG code, or else its WKT.
+    pub fn crs(&self) -> Option<String> {
+        self.epsg().map(|code| format!("EPSG:{code}")).or(self.wkt().map(String::from))
+    }
+
     /// The reference system's code, as in `EPSG:32633`, or else its title.
     pub fn system_name(&self) -> Option<String> {
         self.system.name()

@@ -93,15 +93,15 @@ impl Conversion {
         let best = area.into_iter().fold(SelectionOptions::new(), |options, area| {
             options.with_area_of_interest(area).require_exact_area_match()
         });
-        let candidates = {
-            let options = best.clone();
-            move |_| {
-                let (from, to) = proj_wkt::parse_crs(geographic).ok().zip(proj_core::lookup_epsg(4326))?;
-                proj_core::operation_candidates_between_with_selection_options(&from, &to, &options).ok()
-            }
+        let candidates = |_| {
+            let (from, to) = proj_wkt::parse_crs(geographic).ok().zip(proj_core::lookup_epsg(4326))?;
+            proj_core::operation_candidates_between_with_selection_options(&from, &to, &best).ok()
         };
-        let others = near.into_iter().filter_map(candidates).flatten().filter_map(|operation| operation.id);
-        let choices = [best].into_iter().chain(others.map(|id| SelectionOptions::new().with_operation(id)));
+        let candidates = near.and_then(candidates).unwrap_or_default();
+        // The library may rank first a shift that EPSG has withdrawn as wrong.
+        let best = candidates.first().is_none_or(|first| !first.deprecated).then_some(best);
+        let others = candidates.into_iter().filter_map(|operation| operation.id.filter(|_| !operation.deprecated));
+        let choices = best.into_iter().chain(others.map(|id| SelectionOptions::new().with_operation(id)));
         choices.filter_map(move |choice| {
             Self::of(proj_wkt::transform_from_crs_strings_with_selection_options(geographic, "EPSG:4326", choice).ok()?)
         })

@@ -124,6 +124,12 @@ impl SceneField {
         })
     }
 
+    /// The next cell for each of a crowd. If they keep `apart`, no two share a cell or swap.
+    #[inline]
+    pub fn next_steps(&self, cells: impl IntoIterator<Item = impl Into<Cell>>, apart: bool) -> Result<Vec<Cell>> {
+        Ok(if apart { self.field.next_steps_apart(cells) } else { self.field.next_steps(cells) }?)
+    }
+
     /// A best path from the nearest source to a cell; in an inward field, from the cell to the source.
     pub fn route_to(&self, cell: impl Into<Cell>) -> Result<Option<Route>> {
         Ok(self.field.path_to(cell)?.map(|path| self.numberings.route(path, self.is_inward)))

@@ -36,7 +36,7 @@ impl Log {
         let tallies = std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
         let line = |((method, reason), Tally { runs, cells })| {
             let times = if runs > 1 { format!(" {runs} times") } else { String::new() };
-            format!("{method}{times}, since {reason}; {cells} cells touched")
+            format!("{method}{times}, since {reason}; {} touched", fewest_io::internal::counted(cells, "cell"))
         };
         let lines =
             tallies.into_iter().map(line).chain([format!("the search took {:.3} ms", time.as_secs_f64() * 1e3)]);

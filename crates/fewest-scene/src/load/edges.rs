@@ -4,8 +4,9 @@ use fewest::internal::memory;
 use fewest::{Direction, Grid, Map, MapBuilder, Moves};
 use fewest_io::Reporter;
 use fewest_io::internal::Result;
+use fewest_io::refuse;
 
-use super::with;
+use super::{chosen_moves, with};
 use crate::options::Options;
 use crate::options::types::{Arrows, Pairs};
 use crate::places::locator::Locator;
@@ -63,7 +64,7 @@ fn with_arrows(mut builder: MapBuilder, locator: Locator, options: &Options, rep
 /// Tries each pair on a map with no walls, so that the first one that is refused gets its file and line.
 fn find_bad_pair(locator: Locator, options: &Options) -> Result<()> {
     let info = locator.reader.info;
-    let moves = options.moves.clone().unwrap_or(info.defaults().0);
+    let moves = chosen_moves(options).unwrap_or(info.defaults().0);
     if matches!(moves, Moves::Any | Moves::Smooth) {
         return Ok(());
     }
@@ -87,5 +88,11 @@ fn check_portals(map: &Map, locator: Locator, options: &Options) -> Result<()> {
     if map.portals().all(|(from, to, _)| check(from, to).is_ok()) {
         return Ok(());
     }
-    visit_pairs(locator, &options.portal, EdgeKind::Portal, &mut drop, &mut |pair| Ok(check(pair.from, pair.to)?))
+    visit_pairs(locator, &options.portal, EdgeKind::Portal, &mut drop, &mut |Pair { from, to, .. }| match [from, to]
+        .into_iter()
+        .find(|&end| map.is_too_tight(end))
+    {
+        Some(end) => refuse!("cell {end} is free, but the agent has no room there"),
+        None => Ok(check(from, to)?),
+    })
 }

@@ -140,8 +140,13 @@ fn with<T>(builder: MapBuilder, option: Option<T>, apply: impl FnOnce(MapBuilder
     }
 }
 
+/// The moves that take the place of the format's own. A volume's 6 would go through the ceilings of floors.
+fn chosen_moves(options: &Options) -> Option<Moves> {
+    options.moves.clone().or(options.floors.then_some(Moves::Four))
+}
+
 fn with_steps(builder: MapBuilder, options: &Options) -> MapBuilder {
-    let builder = with(builder, options.moves.clone(), MapBuilder::moves);
+    let builder = with(builder, chosen_moves(options), MapBuilder::moves);
     let builder = if options.floors { builder.floors() } else { builder };
     let builder = with(builder, options.corners, MapBuilder::corners);
     with(builder, options.model, MapBuilder::model)

@@ -32,6 +32,7 @@ impl Explanation {
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, since {}; {} cells touched", self.method, self.reason, self.cells)
+        let noun = if self.cells == 1 { "cell" } else { "cells" };
+        write!(f, "{}, since {}; {} {noun} touched", self.method, self.reason, self.cells)
     }
 }

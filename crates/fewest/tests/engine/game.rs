@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use fastrand::Rng;
-use fewest::{Cell, Direction, Moves, Path, Rules};
+use fewest::{Cell, Moves, Path, Rules};
 
 use crate::oracle::*;
 use crate::worlds::*;
@@ -32,7 +32,10 @@ struct Move<To = State> {
 pub struct Game {
     pub world: World,
     turn: Option<f64>,
-    facing: Option<(Direction, i64)>,
+    /// These three are in degrees. Headings are from east, as in a `State`.
+    facing: Option<i64>,
+    last_heading: Option<i64>,
+    max_turn: Option<i64>,
     pub fewest_turns: bool,
     run: Option<(usize, usize)>,
     doors: Vec<(Cell, [Cell; 2])>,
@@ -46,6 +49,11 @@ pub struct Game {
 
 fn some<T>(rng: &mut Rng, mut make: impl FnMut(&mut Rng) -> T) -> Vec<T> {
     (0..pick(rng, &[0, 0, 0, 1, 2])).map(|_| make(rng)).collect()
+}
+
+fn heading(world: &World, from: Point, to: Point) -> i64 {
+    let [here, there] = [from, to].map(|at| world.centre(at));
+    (there[0] - here[0]).atan2(there[1] - here[1]).to_degrees().round() as i64
 }
 
 impl Game {
@@ -72,7 +80,11 @@ impl Game {
             via: some(rng, |rng| pick(rng, &free)),
             any_order: rng.bool(),
             turn: pick(rng, &[None, None, Some(0.0), Some(0.3), Some(3.0), Some(1000.0)]),
-            facing: pick(rng, &[None, Some((Direction::East, 0)), Some((Direction::South, 90))]),
+            facing: pick(rng, &[None, None, Some(0), Some(90), Some(-45), Some(17)]),
+            last_heading: any_step(rng, &world)
+                .filter(|&[from, to]| world.is_move(from, to) && rng.u8(..3) == 0)
+                .map(|[from, to]| heading(&world, from, to)),
+            max_turn: pick(rng, &[None, None, None, None, Some(0), Some(45), Some(90), Some(135)]),
             fewest_turns: rng.u8(..4) == 0,
             run: pick(rng, &[None, None, None, None, Some((1, 2)), Some((2, 3)), Some((2, usize::MAX))]),
             doors: some(rng, |rng| (pick(rng, &free), [pick(rng, &free), pick(rng, &free)])),
@@ -88,6 +100,7 @@ impl Game {
         let count = |rng: &mut Rng| 0..pick(rng, &[0, 1, 2, 4]);
         let doors = count(rng).map(|_| (pick(rng, &free), [pick(rng, &free); 2])).collect();
         let collect = count(rng).map(|_| pick(rng, &free)).collect();
+        let game = Self { last_heading: None, max_turn: None, ..game };
         Self { turn: None, fewest_turns: false, run: None, breaks: 0, jump: false, doors, collect, ..game }
     }
 
@@ -95,7 +108,10 @@ impl Game {
         let mut rules = Rules::new().collect(&self.collect).break_walls(self.breaks);
         rules = if self.any_order { rules.via(&self.via).any_order() } else { rules.via(&self.via) };
         rules = self.turn.into_iter().fold(rules, Rules::turn);
-        rules = self.facing.iter().fold(rules, |rules, facing| rules.facing(facing.0));
+        let from_up = |heading: &i64| (heading + 90) as f64;
+        rules = self.facing.iter().map(from_up).fold(rules, Rules::facing);
+        rules = self.last_heading.iter().map(from_up).fold(rules, Rules::arrive);
+        rules = self.max_turn.iter().fold(rules, |rules, &degrees| rules.max_turn(degrees as f64));
         rules = self.run.iter().fold(rules, |rules, run| rules.run(run.0..=run.1));
         rules = self.doors.iter().fold(rules, |rules, (door, keys)| rules.door([door], keys));
         rules = if self.jump { rules.jump() } else { rules };
@@ -121,7 +137,7 @@ impl Game {
     }
 
     fn start(&self, cell: Cell) -> State {
-        self.arrive(State { heading: self.facing.map(|facing| facing.1), ..State::default() }, point(cell))
+        self.arrive(State { heading: self.facing, ..State::default() }, point(cell))
     }
 
     fn may_end(&self, state: &State) -> bool {
@@ -131,6 +147,7 @@ impl Game {
             } else {
                 state.stops_made == self.via.len()
             }
+            && self.last_heading.zip(state.heading).is_none_or(|(wanted, heading)| heading == wanted)
             && (state.run == 0 || state.run >= self.run.map_or(1, |run| run.0))
     }
 
@@ -163,8 +180,7 @@ impl Game {
                 seen.costs[self.world.index(end).unwrap()] = or_broken(self.world.cost(end));
             }
             let cost = if self.jump { self.jump_cost(state.at, next, to) } else { seen.step(state.at, next) };
-            let [here, there] = [state.at, next].map(|at| self.world.centre(at));
-            let heading = (there[0] - here[0]).atan2(there[1] - here[1]).to_degrees().round() as i64;
+            let heading = heading(&self.world, state.at, next);
             let angle = state.heading.map_or(0, |before| 180 - ((heading - before).abs() - 180).abs());
             let (run, broken) =
                 (if angle == 0 { state.run + 1 } else { 1 }, state.broken + usize::from(self.world.cost(to) == WALL));
@@ -173,7 +189,7 @@ impl Game {
                     && (state.run == 0 || angle == 0 || state.run >= least)
                     && (angle < 180 || self.turn.is_some())
             });
-            if cost < WALL && broken <= self.breaks && fits_run {
+            if cost < WALL && broken <= self.breaks && fits_run && angle <= self.max_turn.unwrap_or(180) {
                 let next = State { heading: Some(heading), run: run.min(4), broken, ..state.clone() };
                 let cost = cost + self.turn.unwrap_or(0.0) * angle as f64 / 90.0;
                 moves.push(Move { to: self.arrive(next, to), cost, turns: (angle > 0).into() });

@@ -1,11 +1,13 @@
 //! The engine's tests, in one program so that they share the oracle.
 
+mod agents;
 mod any_angle;
 mod avoiding;
 mod bricks;
 mod contract;
 mod edges;
 mod edits;
+mod floors;
 mod game;
 mod integer_tiles;
 mod kernels;
@@ -23,6 +25,7 @@ mod smooth;
 mod steering;
 mod stops;
 mod tiles;
+mod traffic;
 mod travel_modes;
 mod worlds;
 mod zones;

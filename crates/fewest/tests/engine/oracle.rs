@@ -44,6 +44,8 @@ pub struct Edges {
     pub portals: Vec<(Point, Point, f64)>,
     pub arrows: BTreeMap<Point, Direction>,
     pub wrap: Option<Wrap>,
+    /// Cells that cannot be left. They belong to a question, so `builder` leaves them out.
+    pub no_exit: BTreeSet<Point>,
 }
 
 pub fn in_order(a: Point, b: Point) -> [Point; 2] {
@@ -91,7 +93,8 @@ impl World {
             .moves(self.moves.clone())
             .corners(self.corners)
             .model(self.model)
-            .spacing(&self.spacing[usize::from(self.shape.layers().is_none())..]);
+            .spacing(&self.spacing[usize::from(!self.is_volume())..]);
+        let builder = if self.shape.layers().is_some() && !self.is_volume() { builder.floors() } else { builder };
         let builder = self
             .globe
             .map(|[first, row, col]| fewest::Globe::new(first, row, col))
@@ -99,7 +102,7 @@ impl World {
             .fold(builder, MapBuilder::globe);
         let mesh = fewest::Distortion::new(self.corner_metrics.len() / 2, self.corner_metrics.clone());
         let builder = mesh.into_iter().fold(builder, MapBuilder::distortion);
-        let Edges { fences, costs, portals, arrows, wrap } = &self.edges;
+        let Edges { fences, costs, portals, arrows, wrap, .. } = &self.edges;
         let cell = |at: Point| self.cell(at);
         let mut builder = wrap.iter().copied().fold(builder, MapBuilder::wrap);
         builder = fences.iter().fold(builder, |builder, &[a, b]| builder.fence(cell(a), cell(b)));
@@ -115,6 +118,11 @@ impl World {
             [] => builder.elevation(heights).slope(self.climbing.slope.clone()),
             modes => builder.elevation(heights).travel_modes(modes),
         }
+    }
+
+    /// Layers with flat moves are floors.
+    pub fn is_volume(&self) -> bool {
+        matches!(self.moves, Moves::Six | Moves::Eighteen | Moves::TwentySix)
     }
 
     pub fn cell(&self, at: Point) -> Cell {
@@ -187,7 +195,7 @@ impl World {
         match &self.moves {
             Moves::Offsets(offsets) => offsets.iter().map(|&(r, c)| [0, r.into(), c.into()]).collect(),
             Moves::Sixteen | Moves::Knight => within(0, 2),
-            _ => within(self.shape.layers().is_some().into(), 1),
+            _ => within(self.is_volume().into(), 1),
         }
     }
 
@@ -288,7 +296,7 @@ impl World {
             }
             _ => false,
         };
-        if is_blocked {
+        if is_blocked || self.edges.no_exit.contains(&from) {
             return WALL;
         } else if let Some(cost) = own_cost {
             return cost;
@@ -339,7 +347,8 @@ impl World {
     }
 
     fn open_portals(&self) -> impl Iterator<Item = (Point, Point, f64)> {
-        self.edges.portals.iter().copied().filter(|&(from, to, _)| self.cost(from) < WALL && self.cost(to) < WALL)
+        let can_leave = |at: Point| self.cost(at) < WALL && !self.edges.no_exit.contains(&at);
+        self.edges.portals.iter().copied().filter(move |&(from, to, _)| can_leave(from) && self.cost(to) < WALL)
     }
 
     /// Dijkstra's algorithm, as in a textbook.

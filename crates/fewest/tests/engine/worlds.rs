@@ -111,7 +111,7 @@ pub fn any_side(rng: &mut Rng, world: &World) -> Option<[Point; 2]> {
     }
     let from = any_point(rng, world);
     let to = world.wrapped(minus(from, pick(rng, &[[1, 0, 0], [0, 1, 0], [0, 0, 1]])));
-    (world.index(to).is_some() && to != from).then(|| in_order(from, to))
+    (world.index(to).is_some() && to != from && (to[0] == from[0] || world.is_volume())).then(|| in_order(from, to))
 }
 
 /// Any mix of the kinds of edge: a few of each, or many.
@@ -186,6 +186,21 @@ pub fn any_world_without_edges(rng: &mut Rng) -> World {
         climbing: any_climbing(rng),
         ..scatter(rng, shape, kind)
     }
+}
+
+/// Some floors under any flat moves, with stairs between them.
+pub fn any_floors(rng: &mut Rng) -> World {
+    let flat = std::iter::repeat_with(|| any_world_without_edges(rng)).find(|world| !world.is_volume()).unwrap();
+    let shape = (rng.usize(1..4), flat.shape.rows().min(17), flat.shape.cols()).into();
+    let kind = cost_kind(rng);
+    let costs = scatter(rng, shape, kind).costs;
+    let world = World { shape, costs, heights: None, ..flat };
+    let mut world = if rng.bool() { with_edges(rng, world) } else { world };
+    for _ in 0..pick(rng, &[0, 2, 8]) {
+        let [from, to] = [(); 2].map(|()| any_point(rng, &world));
+        world.edges.portals.extend((from != to).then(|| (from, to, pick(rng, &[0.0, 1.0, 5.0]))));
+    }
+    world
 }
 
 pub fn some_cells(rng: &mut Rng, free: &[Cell]) -> Vec<Cell> {

@@ -1,0 +1,166 @@
+//! A plan for many agents, and a dispatcher.
+
+use std::mem::MaybeUninit;
+use std::sync::RwLock;
+
+use fewest_scene::{Place, Search};
+
+use crate::boundary::{Buffer, array, emptied, need, read, to_edit, write};
+use crate::cell::{Cell, place_of};
+use crate::map::Map;
+use crate::options::Options;
+use crate::questions::ask;
+use crate::status::{Outcome, Status, guard};
+
+/// A plan in which no two agents share a cell or swap cells. It never changes.
+pub struct Fleet(fewest::Fleet);
+
+/// Moves many agents one step at a time, while their goals and the map change.
+pub struct Dispatcher(RwLock<fewest::Dispatcher>);
+
+/// The figures of a plan, in steps.
+#[repr(C)]
+pub struct Summary {
+    pub agents: usize,
+    /// The time of the last arrival.
+    pub makespan: usize,
+    /// The sum of the agents' times of arrival.
+    pub cost: u64,
+    /// No plan costs less.
+    pub lower_bound: u64,
+    /// Whether it is proved that this one costs least.
+    pub optimal: bool,
+}
+
+/// # Safety
+/// As for [`array`].
+unsafe fn ask_of_agents<T>(
+    map: Option<&Map>,
+    [starts, goals]: [*const Cell; 2],
+    count: usize,
+    options: Option<&Options>,
+    question: impl FnOnce(Search, Place, Place) -> Result<T, fewest_scene::Error>,
+) -> Outcome<T> {
+    // SAFETY: the caller's promise.
+    let (starts, goals) = unsafe { (array(starts, count, "starts")?, array(goals, count, "goals")?) };
+    let (starts, goals) = (place_of(starts)?, place_of(goals)?);
+    ask(map, options, |search| question(search, starts, goals))
+}
+
+/// A plan that brings each start to the goal at the same place in its list; NULL if it is proved that there is none.
+/// A call that is cancelled gives its best plan so far, or FEWEST_STOPPED if it has none yet.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_map_fleet(
+    map: Option<&Map>,
+    starts: *const Cell,
+    goals: *const Cell,
+    count: usize,
+    options: Option<&Options>,
+    fleet: Option<&mut MaybeUninit<Option<Box<Fleet>>>>,
+) -> Status {
+    guard(|| {
+        let fleet = emptied(fleet, "fleet")?;
+        // SAFETY: the rule for pointers.
+        let plan = unsafe { ask_of_agents(map, [starts, goals], count, options, |search, a, b| search.fleet(a, b)) }?;
+        *fleet = plan.map(|plan| Box::new(Fleet(plan)));
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn fewest_fleet_free(fleet: Option<Box<Fleet>>) {
+    drop(fleet);
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn fewest_fleet_summary(fleet: Option<&Fleet>, summary: Option<&mut MaybeUninit<Summary>>) -> Status {
+    guard(|| {
+        let Fleet(plan) = need(fleet, "fleet")?;
+        need(summary, "summary")?.write(Summary {
+            agents: plan.paths().len(),
+            makespan: plan.makespan(),
+            cost: plan.cost(),
+            lower_bound: plan.lower_bound(),
+            optimal: plan.is_optimal(),
+        });
+        Ok(())
+    })
+}
+
+/// Where each agent is at a time, from 0. After the makespan, all stay on their goals.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_fleet_cells_at(
+    fleet: Option<&Fleet>,
+    time: usize,
+    cells: *mut Cell,
+    count: usize,
+) -> Status {
+    guard(|| {
+        let Fleet(plan) = need(fleet, "fleet")?;
+        // SAFETY: the rule for pointers.
+        let buffer = unsafe { Buffer::new(cells, count, "cells") }?.of_exactly(plan.paths().len())?;
+        buffer.fill(plan.cells_at(time).map(Cell::from));
+        Ok(())
+    })
+}
+
+/// A dispatcher for agents at these starts, each with the goal at the same place in its list.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_map_dispatcher(
+    map: Option<&Map>,
+    starts: *const Cell,
+    goals: *const Cell,
+    count: usize,
+    options: Option<&Options>,
+    dispatcher: Option<&mut MaybeUninit<Option<Box<Dispatcher>>>>,
+) -> Status {
+    guard(|| {
+        let dispatcher = emptied(dispatcher, "dispatcher")?;
+        // SAFETY: the rule for pointers.
+        let made =
+            unsafe { ask_of_agents(map, [starts, goals], count, options, |search, a, b| search.dispatcher(a, b)) }?;
+        *dispatcher = Some(Box::new(Dispatcher(made.into())));
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn fewest_dispatcher_free(dispatcher: Option<Box<Dispatcher>>) {
+    drop(dispatcher);
+}
+
+/// Moves each agent one step, or lets it wait, on its map as it is now. `cells` gets where they all are then.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_dispatcher_step(
+    dispatcher: *mut Dispatcher,
+    map: Option<&Map>,
+    cells: *mut Cell,
+    count: usize,
+) -> Status {
+    // SAFETY: the rule for pointers.
+    let dispatcher = unsafe { to_edit(dispatcher) };
+    guard(|| {
+        let scene = read(&need(map, "map")?.scene)?;
+        let mut dispatcher = write(&need(dispatcher, "dispatcher")?.0)?;
+        // SAFETY: the rule for pointers.
+        let buffer = unsafe { Buffer::new(cells, count, "cells") }?.of_exactly(dispatcher.cells().len())?;
+        buffer.fill(dispatcher.step(scene.map())?.iter().map(|&cell| cell.into()));
+        Ok(())
+    })
+}
+
+/// Gives an agent, by its place in the list of starts, a new goal.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fewest_dispatcher_set_goal(
+    dispatcher: *mut Dispatcher,
+    map: Option<&Map>,
+    agent: usize,
+    goal: Cell,
+) -> Status {
+    // SAFETY: the rule for pointers.
+    let dispatcher = unsafe { to_edit(dispatcher) };
+    guard(|| {
+        let scene = read(&need(map, "map")?.scene)?;
+        Ok(write(&need(dispatcher, "dispatcher")?.0)?.set_goal(scene.map(), agent, goal.checked()?)?)
+    })
+}
