@@ -17,6 +17,8 @@ from common import DATA, FEWEST, WORK, duration, measure, race, table, versus
 FOLDER = DATA / "fleets"
 LACAM3 = os.environ.get("FEWEST_LACAM3", "lacam3")
 SOONEST = ["-t", "10", "--no-star", "--no-scatter", "--pibt-num", "1", "--no-multi-thread"]
+ALL_CORES = os.sched_getaffinity(0)
+ONE_CORE = {min(ALL_CORES)}
 SECONDS = 3
 FEW = [10, 20, 30, 40]
 MAPS = {
@@ -40,36 +42,37 @@ def instance(name: str, count: int) -> tuple[Any, Any, Any]:
     return fewest.read(level, moves=4), ends[:, :2], ends[:, 2:]
 
 
-def lacam3(name: str, count: int, flags: list[str]) -> tuple[float, int | None]:
+def lacam3(name: str, count: int, flags: list[str], cores: set[int] = ONE_CORE) -> tuple[float, int | None]:
     """Its own time in seconds, without reading the files, and its sum of costs if it has a plan."""
     level, scenario = files_of(name)
     result = WORK / "lacam3.txt"
-    subprocess.run(
-        [LACAM3, "-m", level, "-i", scenario, "-N", str(count), "-l", "-o", result, *flags], capture_output=True
-    )
+    line = ["taskset", "-c", ",".join(map(str, cores)), LACAM3, "-m", str(level), "-i", str(scenario), "-N", str(count)]
+    subprocess.run([*line, "-l", "-o", str(result), *flags], capture_output=True)
     figures = dict(re.findall(r"^(\w+)=([\d.]+)$", result.read_text(), re.MULTILINE))
     return float(figures["comp_time"]) / 1000, int(figures["soc"]) if figures["solved"] == "1" else None
 
 
-def against_lacam3() -> Iterator[list[str]]:
-    gains, shares = [], []
+def first_plans() -> Iterator[list[str]]:
+    gains = []
+    for name, (count, _) in MAPS.items():
+        first_plan = partial(fewest.Map.fleet, *instance(name, count), effort=0, threads=1)
+        ours, theirs = np.min([[*race([first_plan], 1), lacam3(name, count, SOONEST)[0]] for _ in range(3)], axis=0)
+        gains.append(theirs / ours)
+        yield [f"{name}, {count:,} agents", duration(ours), versus(theirs, ours)]
+    yield ["geometric mean", "", f"{statistics.geometric_mean(gains):.1f}×"]
+
+
+def costs_in_time() -> Iterator[list[str]]:
+    shares = []
     for name, (count, _) in MAPS.items():
         level, starts, goals = instance(name, count)
-        ours, theirs = np.inf, np.inf
-        for _ in range(3):
-            ours = min(ours, *race([partial(level.fleet, starts, goals, effort=0, threads=1)], 1))
-            seconds, first_cost = lacam3(name, count, SOONEST)
-            theirs = min(theirs, seconds)
         plan = level.fleet(starts, goals, seconds=SECONDS, threads=1)
-        their_cost = lacam3(name, count, ["-t", str(SECONDS)])[1]
-        their_best = their_cost or first_cost or np.inf
-        gains.append(theirs / ours)
-        shares.append(plan.cost / their_best)
-        shown = f"{their_best:,}" + ("" if their_cost else " (its soonest plan)")
-        costs = [f"{plan.lower_bound:,}", f"{plan.cost:,}", shown, f"{shares[-1]:.2f}"]
-        yield [f"{name}, {count:,} agents", duration(ours), versus(theirs, ours), *costs]
-    gain, share = map(statistics.geometric_mean, (gains, shares))
-    yield ["geometric mean", "", f"{gain:.1f}×", "", "", "", f"{share:.2f}"]
+        theirs = [lacam3(name, count, ["-t", str(SECONDS)], cores)[1] for cores in (ONE_CORE, ALL_CORES)]
+        theirs.append(lacam3(name, count, SOONEST)[1])
+        shares.append(plan.cost / min(filter(None, theirs)))
+        costs = [f"{cost:,}" if cost else "no plan" for cost in [plan.lower_bound, plan.cost, *theirs]]
+        yield [name, *costs, f"{shares[-1]:.2f}"]
+    yield ["geometric mean", *[""] * 5, f"{statistics.geometric_mean(shares):.2f}"]
 
 
 def few_agents() -> Iterator[list[str]]:
@@ -95,51 +98,47 @@ def ten_thousand() -> list[str]:
     return ["10,000 agents on Berlin_1_256", duration(seconds), f"{peak / 1e6:.0f} MB"]
 
 
-def steps(name: str, ticks: int = 500) -> list[str]:
-    """The medians of a run in which each agent gets a new goal when it arrives. The crowd makes for one cell."""
+def steps(name: str) -> list[str]:
+    """Medians, while the agents are on their way and their distances are known. The crowd makes for one cell."""
     level, starts, goals = instance(name, 1000)
-    rng, cells = np.random.default_rng(0), largest_region(level)
     dispatcher, field, crowd = level.dispatcher(starts, goals), level.field(goals[0], inward=True), starts
-    times, arrivals = [], 0
+    times = []
+    for _ in range(100):
+        apart = partial(field.next_steps, crowd, apart=True)
+        times.append(race([dispatcher.step, apart, partial(field.next_steps, crowd)], 1))
+        crowd = apart()
+    *ours, plain = np.median(times, axis=0)
+    return [name, duration(plain), *(f"{duration(each)} ({each / plain:.1f})" for each in ours)]
+
+
+def endless_work(name: str, ticks: int = 1000) -> list[str]:
+    level, starts, goals = instance(name, 1000)
+    rng, cells, dispatcher = np.random.default_rng(0), largest_region(level), level.dispatcher(starts, goals)
+    arrivals, began = 0, time.perf_counter()
     for _ in range(ticks):
-        began = time.perf_counter()
-        places = dispatcher.step()
-        stepped = time.perf_counter()
-        crowd = field.next_steps(crowd, apart=True)
-        times.append([stepped - began, time.perf_counter() - stepped, *race([partial(field.next_steps, crowd)], 1)])
-        for agent in np.flatnonzero((places == dispatcher.goals).all(axis=1)):
+        for agent in np.flatnonzero((dispatcher.step() == dispatcher.goals).all(axis=1)):
             dispatcher.set_goal(int(agent), rng.choice(cells))
             arrivals += 1
-    *ours, plain = np.median(times, axis=0)
-    return [
-        name,
-        duration(plain),
-        *(f"{duration(each)} ({each / plain:.1f})" for each in ours),
-        f"{arrivals / ticks:.1f}",
-    ]
+    return [name, duration((time.perf_counter() - began) / ticks), f"{arrivals / ticks:.1f}"]
 
 
 def run() -> str:
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {min(cores)})
+    os.sched_setaffinity(0, ONE_CORE)
     try:
-        titles = [
-            "first plan",
-            "lacam3's soonest",
-            "lower bound",
-            f"cost after {SECONDS} s",
-            "lacam3's",
-            "ours ÷ theirs",
-        ]
-        stepping = ["`next_steps`", "`dispatcher`", "`apart`", "goals that the dispatcher reaches a step"]
+        peers = ["lacam3's defaults", "the same on all cores", "its soonest plan", "ours ÷ its best"]
+        busy = ["warehouse-10-20-10-2-1", "den520d"]
         return (
-            table(["map", *titles], against_lacam3())
+            table(["the first plan", "fewest", "lacam3's soonest"], first_plans())
+            + table([f"the sum of costs after {SECONDS} s", "lower bound", "fewest", *peers], costs_in_time())
             + table(["above the optimum, at the default effort", *(f"{count} agents" for count in FEW)], few_agents())
             + table(["a first plan, by the command", "time", "peak memory"], [ten_thousand()])
             + table(
-                ["a step of 1,000 agents; times as long as `next_steps`", *stepping],
-                map(steps, ["warehouse-10-20-10-2-1", "den520d"]),
+                ["a step of 1,000 agents; times as long", "`next_steps`", "`dispatcher`", "`apart`"], map(steps, busy)
+            )
+            + table(
+                ["1,000 agents, each with a new goal on arriving", "a step, in all", "goals reached a step"],
+                map(endless_work, busy),
             )
         )
     finally:
-        os.sched_setaffinity(0, cores)
+        os.sched_setaffinity(0, ALL_CORES)

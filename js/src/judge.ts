@@ -92,10 +92,9 @@ function* casesOf<T>(text: string, options: JudgeOptions, next: (judge: Judge) =
   if (typeof text !== "string") {
     throw invalid(`a judge's input is text, not ${describe(text)}`);
   }
-  const guard = <R>(call: () => R): R => guarded(startedEngine(), onNotice, call);
-  const judge = guard(() =>
-    new startedEngine().Judge(text.replace(/^\uFEFF/, ""), tapeOf(startedEngine(), { legend })),
-  );
+  const engine = startedEngine();
+  const guard = <R>(call: () => R): R => guarded(engine, onNotice, call);
+  const judge = guard(() => new engine.Judge(text.replace(/^\uFEFF/, ""), tapeOf(engine, { legend })));
   try {
     for (let found; (found = guard(() => next(judge))) !== undefined;) {
       yield found;

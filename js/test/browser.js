@@ -17,7 +17,7 @@ export const skip = executablePath === undefined && !process.env.FEWEST_SKIP_NOT
 
 export function launch() {
   if (isFirefox) {
-    // This channel drives a stock Firefox, by WebDriver BiDi.
+    // This channel drives a stock Firefox, by WebDriver BiDi. From 1.65, Playwright sends a command that its ESR lacks.
     return firefox.launch({ channel: "moz-firefox", executablePath: executablePath ?? NAMES[0] });
   }
   return chromium.launch({ executablePath: executablePath ?? NAMES[0], args: ["--disable-quic"] });

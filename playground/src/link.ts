@@ -25,13 +25,14 @@ function checkLength(text: string): string {
 export async function unpack(text: string): Promise<unknown> {
   checkLength(text);
   let size = 0;
-  const meter = new TransformStream<Uint8Array, Uint8Array>({
-    transform: (chunk, out) => ((size += chunk.length) > MOST_BYTES ? out.error() : out.enqueue(chunk)),
-  });
   try {
     const bytes = Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (byte) => byte.charCodeAt(0));
-    const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(meter);
-    return (await new Response(inflated).json()) as unknown;
+    const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
+    const chunks: BlobPart[] = [];
+    for (let next; size <= MOST_BYTES && !(next = await inflated.read()).done; size += next.value.length) {
+      chunks.push(next.value);
+    }
+    return JSON.parse(size > MOST_BYTES ? "" : await new Blob(chunks).text()) as unknown;
   } catch (cause) {
     throw new Error(size > MOST_BYTES ? "it is too large" : "it is damaged or cut short", { cause });
   }

@@ -204,7 +204,7 @@ visiting("the readout is true, costs look distinct, and mud leaves a wall", asyn
 
 visiting("Undo takes back one act at a time", async (visit, page) => {
   await visit.emptyField();
-  await page.getByLabel("Turn cost").fill("10");
+  await visit.beginTyping("Turn cost", "10");
   await visit.drag([0, 20], [23, 20]);
   for (const cost of [60, 50]) {
     await visit.press("Undo");

@@ -67,9 +67,16 @@ class Visit {
     return this.page.getByRole("radio", { name, exact: true }).check();
   }
 
+  /** It leaves the field with the focus. */
+  async beginTyping(label, text) {
+    await this.page.getByLabel(label).click({ position: { x: 8, y: 8 } });
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.page.keyboard.type(text);
+  }
+
   async type(label, text) {
-    await this.page.getByLabel(label).fill(text);
-    await this.page.getByLabel(label).blur();
+    await this.beginTyping(label, text);
+    await this.page.keyboard.press("Tab");
   }
 
   /** With 4 moves, a start at 21,4 and a goal at 4,37, which are 50 apart. */
@@ -136,6 +143,15 @@ class Visit {
   }
 
   async download(button) {
+    if (isFirefox) {
+      // Its driver reports no downloads, so the file is taken on its way out.
+      await this.page.evaluate(() => {
+        globalThis.saved = new Promise((resolve) => (URL.createObjectURL = (blob) => resolve(blob.bytes())));
+        HTMLAnchorElement.prototype.click = () => {};
+      });
+      await this.press(button);
+      return Buffer.from(await this.page.evaluate(async () => [...(await globalThis.saved)]));
+    }
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
     return readFileSync(await download.path());
   }
@@ -143,7 +159,7 @@ class Visit {
 
 /** A test that also fails if the page throws, logs an error, or asks any other site for anything. */
 export function visiting(name, steps, device = {}) {
-  const needsChromium = isFirefox && device.hasTouch && "only Chromium can be driven by touch";
+  const needsChromium = isFirefox && (device.hasTouch || device.colorScheme) && "only Chromium can pose as a phone, or as dark";
   test(name, { skip: skip || needsChromium }, async () => {
     const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...device });
     const page = await context.newPage();

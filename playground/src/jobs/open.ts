@@ -47,7 +47,7 @@ function sceneOf(map: GridMap, remarks: string[]): Scene {
     remarks.push(`Its moves are ${map.moves}, but the playground has square cells, and takes 4.`);
   }
   scene.measure = measureOf(map);
-  scene.unit = Object.keys(scene.measure).length > 0 ? (map.unit ?? "") : "";
+  scene.unit = Object.keys(scene.measure).length > 0 ? (map.unit ?? (map.format.includes("ROS") ? "metre" : "")) : "";
   Object.assign(scene.settings, { moves: moves ?? "4", corners: map.corners, model: map.model });
   return scene;
 }
