@@ -272,8 +272,8 @@ test("fields that are never freed do not fill the module", () => {
 });
 
 test("the collector frees maps", async () => {
-  const { ENGINE } = await import("../dist/modules.js");
-  const { memory } = await ENGINE.default();
+  const { startedEngine } = await import("../dist/modules.js");
+  const { memory } = await startedEngine().default();
   const before = memory.buffer.byteLength;
   for (let round = 0; round < 150; round++) {
     open(2000, 2000);

@@ -202,7 +202,7 @@ visiting("the readout is true, costs look distinct, and mud leaves a wall", asyn
   }
 });
 
-visiting("Undo takes back one act at a time", async (visit, page) => {
+visiting("Undo takes back one act at a time", async (visit) => {
   await visit.emptyField();
   await visit.beginTyping("Turn cost", "10");
   await visit.drag([0, 20], [23, 20]);

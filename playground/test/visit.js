@@ -159,7 +159,8 @@ class Visit {
 
 /** A test that also fails if the page throws, logs an error, or asks any other site for anything. */
 export function visiting(name, steps, device = {}) {
-  const needsChromium = isFirefox && (device.hasTouch || device.colorScheme) && "only Chromium can pose as a phone, or as dark";
+  const needsChromium =
+    isFirefox && (device.hasTouch || device.colorScheme) && "only Chromium can pose as a phone, or as dark";
   test(name, { skip: skip || needsChromium }, async () => {
     const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...device });
     const page = await context.newPage();

@@ -177,7 +177,7 @@ def rows(places: Any, shape: tuple[int, ...]) -> _core.Place:
     if array.dtype.kind == "b":
         if array.shape != shape:
             raise InvalidError(f"a mask must have the map's shape {shape}, not {array.shape}")
-        return _core.Place.of_rows(np.argwhere(array).astype(np.float64, order="C"), False)
+        return _core.Place.of_mask(shape, np.not_equal(array, False).ravel())
     if array.dtype.kind not in "iuf":
         raise TypeError(f"a place is a cell, a list of cells, a mask or zones, not {places!r:.80}")
     if array.size and (array.ndim not in (1, 2) or array.shape[-1] != len(shape)):

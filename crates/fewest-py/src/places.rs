@@ -31,6 +31,15 @@ impl Place {
         }))
     }
 
+    /// The true cells of a mask of the map's shape, row by row.
+    #[staticmethod]
+    fn of_mask(shape: Vec<usize>, mask: PyReadonlyArray1<bool>) -> PyResult<Self> {
+        let (shape, mask) = (shape_of(&shape)?, mask.as_slice()?);
+        let mut cells = memory::with_capacity(mask.iter().filter(|&&is_marked| is_marked).count()).or_raise()?;
+        cells.extend((0..mask.len()).filter(|&index| mask[index]).map(|index| shape.cell(index)));
+        Ok(Self(fewest_scene::Place::Cells(cells.into())))
+    }
+
     /// The cells that an array marks, and their values; and that array's shape and place in the world.
     #[staticmethod]
     fn of_marks(

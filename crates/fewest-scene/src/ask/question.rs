@@ -75,7 +75,8 @@ impl<'a> QuestionBuilder<'a> {
         {
             return Ok(None);
         }
-        match (self.free_cells(from), self.free_cells(to)) {
+        let goals = if self.call == Call::Field { Some(Vec::new()) } else { self.free_cells(to) };
+        match (self.free_cells(from), goals) {
             (Some(starts), Some(goals)) => self.with_options(Query::between(starts, goals), &[], report).map(Some),
             _ => Ok(None),
         }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use fewest::{Corners, Globe, Model, Moves, TravelMode, Wrap};
-use fewest_io::internal::{Result, Unit};
+use fewest_io::internal::{HAS_READERS, Result, Unit};
 use fewest_io::{MapFormat, Titles, Wall};
 
 use super::place::Place;
@@ -70,7 +70,8 @@ macro_rules! options {
         pub const DECLARATIONS: &[Declaration] = &[$($(Declaration {
             name: stringify!($name),
             group: $group,
-            help: concat!($($help),+).trim_ascii(),
+            // A build without readers is a download, and shows no help.
+            help: if HAS_READERS { concat!($($help),+).trim_ascii() } else { "" },
             kind: <$type>::KIND,
             form: $form,
             default: concat!($($default)?),

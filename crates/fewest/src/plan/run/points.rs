@@ -299,7 +299,13 @@ impl Search<'_, '_> {
         distance: impl Fn(At, f64) -> f64,
     ) -> Result<Outcome> {
         if let (Some(goal), Some(trail)) = (found, &mut self.trail) {
-            trace(self.world.terrain, edge_handling, self.ends, goal, distance, trail)?;
+            let (terrain, ends) = (self.world.terrain, self.ends);
+            if IS_SPECIALIZED {
+                trace(terrain, edge_handling, ends, goal, distance, trail)?;
+            } else {
+                // One copy of the tracing serves every kernel.
+                trace(terrain, edge_handling, ends, goal, &distance as &dyn Fn(At, f64) -> f64, trail)?;
+            }
         }
         Ok(found.map(|goal| goal.cost).into())
     }

@@ -120,7 +120,7 @@ struct Reader {
 
 impl Centres<'_> {
     /// Reads some tiles, in order. Returns those in which a step from a neighbour may lower a cell.
-    pub fn read(&self, tiles: impl Iterator<Item = usize>, buffer: &mut DistanceBuffer) -> Allocated<Vec<usize>> {
+    pub fn read(&self, tiles: &mut dyn Iterator<Item = usize>, buffer: &mut DistanceBuffer) -> Allocated<Vec<usize>> {
         const EMPTY: Reader =
             Reader { window_terrain: WindowTerrain::EMPTY, corners: Plane::INFINITE, centres: Plane::INFINITE };
         let mut reader = memory::with_capacity(1)?;

@@ -94,8 +94,8 @@ impl Tiles {
         let mut is_written = memory::filled(tiling.len(), tiles.is_some())?;
         let mut buffer = DistanceBuffer::Own(Band { distances, is_written: &mut is_written });
         let unsettled = match tiles {
-            Some(tiles) => centres.read(tiles.iter().copied(), &mut buffer).and_then(|_| memory::copy(tiles))?,
-            None => centres.read(0..tiling.len(), &mut buffer)?,
+            Some(tiles) => centres.read(&mut tiles.iter().copied(), &mut buffer).and_then(|_| memory::copy(tiles))?,
+            None => centres.read(&mut (0..tiling.len()), &mut buffer)?,
         };
         self.resume(&steps, &unsettled, distances, progress)
     }
