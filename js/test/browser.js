@@ -7,6 +7,8 @@ import { chromium, firefox } from "playwright-core";
 
 export const isFirefox = process.env.FEWEST_BROWSER === "firefox";
 const NAMES = isFirefox ? ["firefox", "firefox-esr"] : ["chromium", "chromium-browser", "google-chrome"];
+/** Firefox would optimize all of each module in the background, which takes longer than most tests. */
+const FIREFOX_PREFERENCES = { "javascript.options.wasm_optimizingjit": false };
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
 const onPath = process.env.PATH.split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
@@ -18,7 +20,11 @@ export const skip = executablePath === undefined && !process.env.FEWEST_SKIP_NOT
 export function launch() {
   if (isFirefox) {
     // This channel drives a stock Firefox, by WebDriver BiDi. From 1.65, Playwright sends a command that its ESR lacks.
-    return firefox.launch({ channel: "moz-firefox", executablePath: executablePath ?? NAMES[0] });
+    return firefox.launch({
+      channel: "moz-firefox",
+      firefoxUserPrefs: FIREFOX_PREFERENCES,
+      executablePath: executablePath ?? NAMES[0],
+    });
   }
   return chromium.launch({ executablePath: executablePath ?? NAMES[0], args: ["--disable-quic"] });
 }

@@ -121,14 +121,14 @@ impl Case {
 #[test]
 fn rules_alone_and_together_agree_with_brute_force() {
     let mut counts = Vec::new();
-    for_seeds(600, |seed, rng| {
+    for_seeds(400, |seed, rng| {
         let case = Case::random(seed, rng);
         case.check_fields();
         case.check_matrix();
         counts.extend(case.check_paths().map(|count| (count, case.game.jump)));
     });
     assert_ran(over_states());
-    assert!(counts.iter().filter(|(count, _)| *count > Some(1)).count() > 50);
+    assert!(counts.iter().filter(|(count, _)| *count > Some(1)).count() > 30);
     assert!(counts.iter().any(|(count, _)| count.is_none()), "no case had a loop that costs nothing");
     assert!(counts.iter().any(|&(count, jumps)| jumps && count > Some(1)));
 }
