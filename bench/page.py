@@ -36,7 +36,7 @@ HEADLINES = [
     Headline("a GIS cost surface, file to file", "GRASS r.cost", "gis", "4,096²"),
     Headline("a field over Dask chunks", "xarray-spatial", "chunked", "4,000².*xarray-spatial"),
     Headline("a first plan for up to 1,000 agents", "lacam3", "fleets", "geometric mean"),
-    Headline("the worst case: a path along a weighted spiral", "a binary heap", "awkward", "spiral, costs", 2),
+    Headline("the worst case: a path along a weighted spiral", "a binary heap", "awkward", "spiral, float costs", 2),
 ]
 
 

@@ -212,10 +212,20 @@ def in_camel_case(options):
     return {re.sub("_(.)", lambda found: found[1].upper(), name): plain(name, options[name]) for name in options}
 
 
-def in_javascript(call, file, options):
+@pytest.fixture(scope="module")
+def node():
+    """One process answers all cases, since loading the readers takes far longer than a case."""
+    need_javascript()
+    line = ["node", ROOT / "js" / "test" / "case.js"]
+    with subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as process:
+        yield process
+
+
+def in_javascript(node, call, file, options):
     map_options, question = map(in_camel_case, split(options))
-    case = json.dumps({"call": call, "file": file, "map": map_options, "question": question})
-    return json.loads(subprocess.check_output(["node", ROOT / "js" / "test" / "case.js", case]))
+    case = {"folder": str(Path.cwd()), "call": call, "file": file, "map": map_options, "question": question}
+    print(json.dumps(case), file=node.stdin, flush=True)
+    return json.loads(node.stdout.readline())
 
 
 def without_hints(text):
@@ -268,15 +278,14 @@ def test_python(case):
     case.check_notices([str(each.message) for each in raised])
 
 
-def test_javascript(case):
-    need_javascript()
+def test_javascript(case, node):
     if not Path(case.file).exists():
         # It is given a file's content, and opens none.
         return
     if case.file == "degrees.asc" and isinstance(case.printed, float):
         # WebAssembly has sines of its own, which may differ in the last bit.
         case.slack = 1e-15
-    reply = in_javascript(case.call, case.file, case.options)
+    reply = in_javascript(node, case.call, case.file, case.options)
     if "kind" in reply:
         case.check_refusal(reply["kind"], reply["message"])
     else:
@@ -287,10 +296,6 @@ def test_javascript(case):
 def test_c(case):
     notices = []
     answer = partial(through_c.answer, case.call, case.file, *split(case.options), notices)
-    if case.file == "volume.npy" and case.expected != "invalid":
-        with pytest.raises(through_c.Refusal, match="a cell of C is a row and a column"):
-            answer()
-        return
     if case.call == "path" and isinstance(case.expected, int):
         # Its costs are doubles.
         case.expected, case.printed = float(case.expected), float(case.printed)
@@ -302,13 +307,12 @@ def test_c(case):
 
 
 @pytest.mark.parametrize("options", [{"snap": "no"}, {"turn": "1"}, {"limit": True}, {"moves": True}, {"planar": 1}])
-def test_a_value_of_the_wrong_type_is_refused_alike(options, tmp_path, monkeypatch):
+def test_a_value_of_the_wrong_type_is_refused_alike(options, tmp_path, monkeypatch, node):
     monkeypatch.chdir(tmp_path)
     Path("maze.txt").write_text(FILES["maze.txt"])
     with pytest.raises(TypeError) as in_a_call:
         in_python("path", "maze.txt", options)
     with pytest.raises(through_c.Refusal) as in_c:
         through_c.answer("path", "maze.txt", *split(options), [])
-    need_javascript()
-    messages = [str(in_a_call.value), in_c.value.args[1], in_javascript("path", "maze.txt", options)["message"]]
+    messages = [str(in_a_call.value), in_c.value.args[1], in_javascript(node, "path", "maze.txt", options)["message"]]
     assert len({message.split(" must be ")[1].split(", not ")[0] for message in messages}) == 1

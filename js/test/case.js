@@ -1,14 +1,12 @@
-// Answers one case of tests/test_front_ends.py, which comes as JSON. The files are those of the current folder.
+// Answers the cases of tests/test_front_ends.py, which come as lines of JSON. Each names the folder of its files.
 
 import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { FewestError, read } from "fewest";
 
-const { call, file, map: mapOptions, question } = JSON.parse(process.argv[2]);
-const files = Object.fromEntries(readdirSync(".").map((name) => [name, readFileSync(name)]));
-const notices = [];
-
-async function answer() {
-  const onNotice = ({ message }) => notices.push(message);
+async function answer({ folder, call, file, map: mapOptions, question }, onNotice) {
+  const files = Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))]));
   const map = await read(files[file], { ...mapOptions, name: file, files, onNotice });
   const { from, to, ...options } = question;
   switch (call) {
@@ -25,12 +23,15 @@ async function answer() {
   }
 }
 
-try {
-  const numbers = await answer();
-  console.log(JSON.stringify({ numbers: numbers && Array.from(numbers, String), notices }));
-} catch (error) {
-  if (!(error instanceof FewestError)) {
-    throw error;
+for await (const line of createInterface({ input: process.stdin })) {
+  const notices = [];
+  try {
+    const numbers = await answer(JSON.parse(line), ({ message }) => notices.push(message));
+    console.log(JSON.stringify({ numbers: numbers && Array.from(numbers, String), notices }));
+  } catch (error) {
+    if (!(error instanceof FewestError)) {
+      throw error;
+    }
+    console.log(JSON.stringify({ kind: error.kind, message: error.message, notices }));
   }
-  console.log(JSON.stringify({ kind: error.kind, message: error.message, notices }));
 }

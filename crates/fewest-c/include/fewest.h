@@ -101,7 +101,8 @@ typedef struct fewest_options fewest_options;
 // A best path. It never changes.
 typedef struct fewest_path fewest_path;
 
-// A row and a column, from 0.
+// A row and a column, from 0. On a map with floors or layers the rows count on through them, so that row r of floor f
+// is f * (the rows of a floor) + r.
 typedef struct {
     int32_t row;
     int32_t col;
@@ -145,7 +146,8 @@ const char *fewest_message(void);
 // The library's version, such as "0.1.0".
 const char *fewest_version(void);
 
-// From rows * cols costs, row by row. Walls are INFINITY, NAN and the option "wall".
+// From rows * cols costs, row by row. Walls are INFINITY, NAN and the option "wall". With the option "floors", there
+// are that many costs for each floor, one floor after another.
 fewest_status fewest_map_from_doubles(size_t rows,
                                       size_t cols,
                                       const double *costs,
@@ -188,6 +190,7 @@ fewest_status fewest_map_parse(const char *name,
 
 void fewest_map_free(fewest_map *map);
 
+// The rows are those of all its floors or layers together.
 fewest_status fewest_map_shape(const fewest_map *map, size_t *rows, size_t *cols);
 
 // Each cell's cost as it is now, row by row, with INFINITY for walls.
@@ -311,7 +314,7 @@ fewest_status fewest_map_path(const fewest_map *map,
                               const fewest_options *options,
                               fewest_path **path);
 
-// The cost of that path alone, which is quicker; INFINITY if there is none.
+// The cost of a best path, which is quicker to find than the path; INFINITY if there is none.
 fewest_status fewest_map_distance(const fewest_map *map,
                                   fewest_cell start,
                                   fewest_cell goal,
@@ -362,7 +365,8 @@ fewest_status fewest_map_distances(const fewest_map *map,
                                    const fewest_options *options,
                                    double *distances);
 
-// A best path for each of those pairs, or NULL. Each is yours to free. If the call fails, none is written.
+// A best path from each start to the goal at the same place in its list, or NULL.
+// Each is yours to free. If the call fails, none is written.
 fewest_status fewest_map_paths(const fewest_map *map,
                                const fewest_cell *starts,
                                const fewest_cell *goals,
@@ -398,7 +402,7 @@ fewest_status fewest_path_cost(const fewest_path *path, double *cost);
 // From the start to the goal, both included.
 fewest_status fewest_path_cells(const fewest_path *path, fewest_cell *cells, size_t capacity, size_t *count);
 
-// The cost so far at each of those.
+// The cost so far at each of the path's cells.
 fewest_status fewest_path_costs(const fewest_path *path, double *costs, size_t capacity, size_t *count);
 
 // The ends, and the cells where it turns.
@@ -451,7 +455,8 @@ fewest_status fewest_field_flow(const fewest_field *field, int32_t *flow, size_t
 // Moves each cell of a crowd one step toward its nearest source, in place. One with no next step stays where it is.
 fewest_status fewest_field_next_steps(const fewest_field *field, fewest_cell *cells, size_t count);
 
-// The same, but no two share a cell or swap cells: some wait, or step aside. No two may start on one cell.
+// Moves a crowd one step, in place, so that no two share a cell or swap cells: some wait, or step aside.
+// No two may start on one cell.
 fewest_status fewest_field_next_steps_apart(const fewest_field *field, fewest_cell *cells, size_t count);
 
 // A best path between a cell and its nearest source; NULL if there is none.

@@ -6,14 +6,14 @@ use std::sync::RwLock;
 use fewest_scene::{Place, Search};
 
 use crate::boundary::{Buffer, array, emptied, need, read, to_edit, write};
-use crate::cell::{Cell, place_of};
+use crate::cell::{Cell, Stacking};
 use crate::map::Map;
 use crate::options::Options;
 use crate::questions::ask;
 use crate::status::{Outcome, Status, guard};
 
 /// A plan in which no two agents share a cell or swap cells. It never changes.
-pub struct Fleet(fewest::Fleet);
+pub struct Fleet(fewest::Fleet, Stacking);
 
 /// Moves many agents one step at a time, while their goals and the map change.
 pub struct Dispatcher(RwLock<fewest::Dispatcher>);
@@ -35,7 +35,7 @@ pub struct Summary {
 /// # Safety
 /// As for [`array`].
 unsafe fn ask_of_agents<T>(
-    map: Option<&Map>,
+    map: &Map,
     [starts, goals]: [*const Cell; 2],
     count: usize,
     options: Option<&Options>,
@@ -43,7 +43,7 @@ unsafe fn ask_of_agents<T>(
 ) -> Outcome<T> {
     // SAFETY: the caller's promise.
     let (starts, goals) = unsafe { (array(starts, count, "starts")?, array(goals, count, "goals")?) };
-    let (starts, goals) = (place_of(starts)?, place_of(goals)?);
+    let (starts, goals) = (map.stacking().places(starts)?, map.stacking().places(goals)?);
     ask(map, options, |search| question(search, starts, goals))
 }
 
@@ -60,9 +60,10 @@ pub unsafe extern "C" fn fewest_map_fleet(
 ) -> Status {
     guard(|| {
         let fleet = emptied(fleet, "fleet")?;
+        let map = need(map, "map")?;
         // SAFETY: the rule for pointers.
         let plan = unsafe { ask_of_agents(map, [starts, goals], count, options, |search, a, b| search.fleet(a, b)) }?;
-        *fleet = plan.map(|plan| Box::new(Fleet(plan)));
+        *fleet = plan.map(|plan| Box::new(Fleet(plan, map.stacking())));
         Ok(())
     })
 }
@@ -75,7 +76,7 @@ pub extern "C" fn fewest_fleet_free(fleet: Option<Box<Fleet>>) {
 #[unsafe(no_mangle)]
 pub extern "C" fn fewest_fleet_summary(fleet: Option<&Fleet>, summary: Option<&mut MaybeUninit<Summary>>) -> Status {
     guard(|| {
-        let Fleet(plan) = need(fleet, "fleet")?;
+        let Fleet(plan, _) = need(fleet, "fleet")?;
         need(summary, "summary")?.write(Summary {
             agents: plan.paths().len(),
             makespan: plan.makespan(),
@@ -96,10 +97,10 @@ pub unsafe extern "C" fn fewest_fleet_cells_at(
     count: usize,
 ) -> Status {
     guard(|| {
-        let Fleet(plan) = need(fleet, "fleet")?;
+        let Fleet(plan, stacking) = need(fleet, "fleet")?;
         // SAFETY: the rule for pointers.
         let buffer = unsafe { Buffer::new(cells, count, "cells") }?.of_exactly(plan.paths().len())?;
-        buffer.fill(plan.cells_at(time).map(Cell::from));
+        buffer.fill(plan.cells_at(time).map(|cell| stacking.to_c(cell)));
         Ok(())
     })
 }
@@ -116,6 +117,7 @@ pub unsafe extern "C" fn fewest_map_dispatcher(
 ) -> Status {
     guard(|| {
         let dispatcher = emptied(dispatcher, "dispatcher")?;
+        let map = need(map, "map")?;
         // SAFETY: the rule for pointers.
         let made =
             unsafe { ask_of_agents(map, [starts, goals], count, options, |search, a, b| search.dispatcher(a, b)) }?;
@@ -140,11 +142,12 @@ pub unsafe extern "C" fn fewest_dispatcher_step(
     // SAFETY: the rule for pointers.
     let dispatcher = unsafe { to_edit(dispatcher) };
     guard(|| {
-        let scene = read(&need(map, "map")?.scene)?;
+        let map = need(map, "map")?;
+        let scene = read(&map.scene)?;
         let mut dispatcher = write(&need(dispatcher, "dispatcher")?.0)?;
         // SAFETY: the rule for pointers.
         let buffer = unsafe { Buffer::new(cells, count, "cells") }?.of_exactly(dispatcher.cells().len())?;
-        buffer.fill(dispatcher.step(scene.map())?.iter().map(|&cell| cell.into()));
+        buffer.fill(dispatcher.step(scene.map())?.iter().map(|&cell| map.stacking().to_c(cell)));
         Ok(())
     })
 }
@@ -160,7 +163,8 @@ pub unsafe extern "C" fn fewest_dispatcher_set_goal(
     // SAFETY: the rule for pointers.
     let dispatcher = unsafe { to_edit(dispatcher) };
     guard(|| {
-        let scene = read(&need(map, "map")?.scene)?;
-        Ok(write(&need(dispatcher, "dispatcher")?.0)?.set_goal(scene.map(), agent, goal.checked()?)?)
+        let map = need(map, "map")?;
+        let scene = read(&map.scene)?;
+        Ok(write(&need(dispatcher, "dispatcher")?.0)?.set_goal(scene.map(), agent, map.stacking().cell(goal)?)?)
     })
 }

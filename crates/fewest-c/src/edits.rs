@@ -1,9 +1,9 @@
 //! Changing a map. An edit drops its index, unless the map is weighted and no cell costs less than when it was prepared.
 
-use fewest_scene::Edit;
+use fewest_scene::{Edit, Scene};
 
 use crate::boundary::{array, need, to_edit, write};
-use crate::cell::{Cell, place_of};
+use crate::cell::Cell;
 use crate::map::Map;
 use crate::options::Options;
 use crate::status::{Outcome, Status, guard};
@@ -11,14 +11,15 @@ use crate::status::{Outcome, Status, guard};
 fn edit_pair(
     map: Option<&Map>,
     [a, b]: [Cell; 2],
-    edit: impl FnOnce(&mut fewest::Map, fewest::Cell, fewest::Cell) -> Result<(), fewest::Error>,
+    edit: impl FnOnce(&mut Scene, fewest::Cell, fewest::Cell) -> Outcome,
 ) -> Outcome {
     let map = need(map, "map")?;
-    Ok(edit(write(&map.scene)?.map_mut(), a.checked()?, b.checked()?)?)
+    edit(&mut *write(&map.scene)?, map.stacking().cell(a)?, map.stacking().cell(b)?)
 }
 
 fn set_one(map: Option<&Map>, cell: Cell, edit: Edit) -> Outcome {
-    Ok(write(&need(map, "map")?.scene)?.set(&[cell.checked()?], edit, None)?)
+    let map = need(map, "map")?;
+    Ok(write(&map.scene)?.set(&[map.stacking().cell(cell)?], edit, None)?)
 }
 
 /// Gives a cell a cost. INFINITY, or the map's own "wall" number, makes it a wall. A number that the map's legend makes
@@ -64,7 +65,7 @@ pub unsafe extern "C" fn fewest_map_set_many(
         let (cells, costs) = unsafe { (array(cells, cell_count, "cells")?, array(costs, cost_count, "costs")?) };
         let options = Options::or_none(options).unnamed("an edit")?;
         let mut scene = write(&map.scene)?;
-        let cells = scene.cells(&place_of(cells)?, &mut drop)?;
+        let cells = scene.cells(&map.stacking().places(cells)?, &mut drop)?;
         Ok(scene.set(&cells, Edit::Numbers(costs), options.progress()?)?)
     })
 }
@@ -74,14 +75,7 @@ pub unsafe extern "C" fn fewest_map_set_many(
 pub unsafe extern "C" fn fewest_map_fill(map: *mut Map, corner: Cell, opposite: Cell, cost: f64) -> Status {
     // SAFETY: the rule for pointers.
     let map = unsafe { to_edit(map) };
-    guard(|| {
-        Ok(write(&need(map, "map")?.scene)?.fill(
-            corner.checked()?,
-            opposite.checked()?,
-            Edit::Numbers(&[cost]),
-            None,
-        )?)
-    })
+    guard(|| edit_pair(map, [corner, opposite], |scene, a, b| Ok(scene.fill(a, b, Edit::Numbers(&[cost]), None)?)))
 }
 
 /// Gives one step, one way, a cost in all. INFINITY closes it, and NULL restores it.
@@ -89,7 +83,7 @@ pub unsafe extern "C" fn fewest_map_fill(map: *mut Map, corner: Cell, opposite: 
 pub unsafe extern "C" fn fewest_map_set_edge(map: *mut Map, from: Cell, to: Cell, cost: Option<&f64>) -> Status {
     // SAFETY: the rule for pointers.
     let map = unsafe { to_edit(map) };
-    guard(|| edit_pair(map, [from, to], |map, from, to| map.set_edge(from, to, cost.copied())))
+    guard(|| edit_pair(map, [from, to], |scene, from, to| Ok(scene.map_mut().set_edge(from, to, cost.copied())?)))
 }
 
 /// Puts up a thin wall between two cells that share a side, or takes it down.
@@ -97,7 +91,7 @@ pub unsafe extern "C" fn fewest_map_set_edge(map: *mut Map, from: Cell, to: Cell
 pub unsafe extern "C" fn fewest_map_set_fence(map: *mut Map, a: Cell, b: Cell, stands: bool) -> Status {
     // SAFETY: the rule for pointers.
     let map = unsafe { to_edit(map) };
-    guard(|| edit_pair(map, [a, b], |map, a, b| map.set_fence(a, b, stands)))
+    guard(|| edit_pair(map, [a, b], |scene, a, b| Ok(scene.map_mut().set_fence(a, b, stands)?)))
 }
 
 /// Adds a portal, which leads one way, or changes its cost. NULL removes it.
@@ -105,5 +99,5 @@ pub unsafe extern "C" fn fewest_map_set_fence(map: *mut Map, a: Cell, b: Cell, s
 pub unsafe extern "C" fn fewest_map_set_portal(map: *mut Map, from: Cell, to: Cell, cost: Option<&f64>) -> Status {
     // SAFETY: the rule for pointers.
     let map = unsafe { to_edit(map) };
-    guard(|| Ok(write(&need(map, "map")?.scene)?.set_portal(from.checked()?, to.checked()?, cost.copied())?))
+    guard(|| edit_pair(map, [from, to], |scene, from, to| Ok(scene.set_portal(from, to, cost.copied())?)))
 }

@@ -4,10 +4,11 @@ use std::mem::MaybeUninit;
 use std::sync::RwLock;
 
 use fewest::Shape;
+use fewest::internal::memory;
 use fewest_scene::SceneField;
 
 use crate::boundary::{Buffer, array, emptied, need, read, to_edit, write};
-use crate::cell::Cell;
+use crate::cell::{Cell, Stacking};
 use crate::map::Map;
 use crate::path::Path;
 use crate::status::{Status, guard};
@@ -50,7 +51,7 @@ pub extern "C" fn fewest_field_distance(
 ) -> Status {
     guard(|| {
         let Field { found, shape, .. } = need(field, "field")?;
-        let index = shape.locate(cell.checked()?)?;
+        let index = shape.locate(Stacking::of(*shape).cell(cell)?)?;
         need(distance, "distance")?.write(read(found)?.field.distances()[index]);
         Ok(())
     })
@@ -87,7 +88,8 @@ pub unsafe extern "C" fn fewest_field_next_steps(field: Option<&Field>, cells: *
     unsafe { steer(field, cells, count, false) }
 }
 
-/// The same, but no two share a cell or swap cells: some wait, or step aside. No two may start on one cell.
+/// Moves a crowd one step, in place, so that no two share a cell or swap cells: some wait, or step aside.
+/// No two may start on one cell.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_field_next_steps_apart(
     field: Option<&Field>,
@@ -105,13 +107,14 @@ unsafe fn steer(field: Option<&Field>, cells: *mut Cell, count: usize, apart: bo
         let field = need(field, "field")?;
         // SAFETY: the caller's promise.
         let given = unsafe { array(cells, count, "cells") }?;
-        if let Some(negative) = given.iter().find(|cell| cell.plain().is_none()) {
-            negative.checked()?;
+        let stacking = Stacking::of(field.shape);
+        let mut crowd = memory::with_capacity(count)?;
+        for &cell in given {
+            crowd.push(stacking.cell(cell)?);
         }
-        let crowd = given.iter().map(|cell| (cell.row as usize, cell.col as usize));
         let steps = read(&field.found)?.next_steps(crowd, apart)?;
         // SAFETY: the same, and `given` is no longer used.
-        unsafe { Buffer::new(cells, count, "cells") }?.fill(steps.into_iter().map(Cell::from));
+        unsafe { Buffer::new(cells, count, "cells") }?.fill(steps.into_iter().map(|cell| stacking.to_c(cell)));
         Ok(())
     })
 }
@@ -126,7 +129,8 @@ pub extern "C" fn fewest_field_path_to(
     guard(|| {
         let path = emptied(path, "path")?;
         let field = need(field, "field")?;
-        *path = read(&field.found)?.route_to(cell.checked()?)?.map(Path::boxed);
+        let stacking = Stacking::of(field.shape);
+        *path = read(&field.found)?.route_to(stacking.cell(cell)?)?.map(|route| Path::boxed(route, stacking));
         Ok(())
     })
 }

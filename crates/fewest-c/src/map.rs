@@ -11,7 +11,7 @@ use fewest_scene::internal::Call;
 use fewest_scene::{Disk, Place, Reporter, Scene, Source};
 
 use crate::boundary::{Buffer, array, emptied, need, read, to_edit, utf8, write};
-use crate::cell::{Cell, Point};
+use crate::cell::{Cell, Point, Stacking};
 use crate::notices::NoticeSink;
 use crate::options::Options;
 use crate::status::{Outcome, Status, guard};
@@ -24,28 +24,40 @@ pub struct Map {
 }
 
 impl Map {
-    fn load(source: Source, options: Option<&Options>) -> Outcome<Box<Self>> {
-        let options = Options::or_none(options);
+    #[inline]
+    pub(crate) fn stacking(&self) -> Stacking {
+        Stacking::of(self.shape)
+    }
+
+    fn load(source: Source, options: &Options, stacking: Stacking) -> Outcome<Box<Self>> {
         // One that is cancelled already does not begin. Once begun, it runs to its end.
         options.progress()?;
         let sink = options.sink(NoticeSink::default());
-        let checked = options.checked()?;
-        checked.check(&[Call::Map])?;
-        let scene = sink.collect(|report| Scene::load(source, checked.clone(), Arc::new(Disk), report))?;
-        let shape = scene.map().shape();
-        if shape.layers().is_some() {
-            let cause = "this has layers, but a cell of C is a row and a column; \
-                lay floors out in one flat map, with a row of walls between them, and join them by portals";
-            return Err(fewest_scene::Error::invalid(cause).in_file(scene.info().name()).into());
-        }
-        Ok(Box::new(Self { scene: scene.into(), shape, sink }))
+        let scene = sink.collect(|report| load_scene(source, options, stacking, report))?;
+        Ok(Box::new(Self { shape: scene.map().shape(), scene: scene.into(), sink }))
     }
+
+    /// The cells in the options of a file with floors depend on the rows of a floor, so that file is read twice.
+    fn open(source: impl Fn() -> Outcome<Source>, options: Option<&Options>) -> Outcome<Box<Self>> {
+        let options = Options::or_none(options);
+        let stacking = match options.without_cells().filter(|_| options.has("floors")) {
+            Some(others) => Stacking::of(load_scene(source()?, &others, Stacking::FLAT, &mut drop)?.map().shape()),
+            None => Stacking::FLAT,
+        };
+        Self::load(source()?, options, stacking)
+    }
+}
+
+fn load_scene(source: Source, options: &Options, stacking: Stacking, report: Reporter) -> Outcome<Scene> {
+    let checked = options.checked(stacking)?;
+    checked.check(&[Call::Map])?;
+    Ok(Scene::load(source, checked.into_owned(), Arc::new(Disk), report)?)
 }
 
 /// # Safety
 /// As for [`array`].
 unsafe fn of_array<T: Element>(
-    sides: [usize; 2],
+    [rows, cols]: [usize; 2],
     costs: *const T,
     count: usize,
     options: Option<&Options>,
@@ -53,15 +65,20 @@ unsafe fn of_array<T: Element>(
 ) -> Status {
     guard(|| {
         let map = emptied(map, "map")?;
-        let shape = Shape::from((sides[0], sides[1])).check()?;
+        let options = Options::or_none(options);
+        let mut shape = Shape::from((rows, cols)).check()?;
+        if options.has("floors") {
+            shape = Shape::from((count.div_ceil(shape.cells()), rows, cols)).check()?;
+        }
         // SAFETY: the caller's promise.
         let raster = plain_raster(shape, unsafe { array(costs, count, "costs") }?)?;
-        *map = Some(Map::load(Source::Array(raster.into()), options)?);
+        *map = Some(Map::load(Source::Array(raster.into()), options, Stacking::of(shape))?);
         Ok(())
     })
 }
 
-/// From rows * cols costs, row by row. Walls are INFINITY, NAN and the option "wall".
+/// From rows * cols costs, row by row. Walls are INFINITY, NAN and the option "wall". With the option "floors", there
+/// are that many costs for each floor, one floor after another.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_map_from_doubles(
     rows: usize,
@@ -126,7 +143,7 @@ pub unsafe extern "C" fn fewest_map_read(
         let map = emptied(map, "map")?;
         // SAFETY: the rule for pointers.
         let file = unsafe { utf8(file, "file") }?;
-        *map = Some(Map::load(Source::File(file.into()), options)?);
+        *map = Some(Map::open(|| Ok(Source::File(file.into())), options)?);
         Ok(())
     })
 }
@@ -145,7 +162,7 @@ pub unsafe extern "C" fn fewest_map_parse(
         let map = emptied(map, "map")?;
         // SAFETY: the rule for pointers.
         let (name, content) = unsafe { (utf8(name, "name")?, array(content, size, "content")?) };
-        *map = Some(Map::load(Source::Bytes(name.into(), memory::copy(content)?), options)?);
+        *map = Some(Map::open(|| Ok(Source::Bytes(name.into(), memory::copy(content)?)), options)?);
         Ok(())
     })
 }
@@ -155,6 +172,7 @@ pub extern "C" fn fewest_map_free(map: Option<Box<Map>>) {
     drop(map);
 }
 
+/// The rows are those of all its floors or layers together.
 #[unsafe(no_mangle)]
 pub extern "C" fn fewest_map_shape(
     map: Option<&Map>,
@@ -163,7 +181,7 @@ pub extern "C" fn fewest_map_shape(
 ) -> Status {
     guard(|| {
         let shape = need(map, "map")?.shape;
-        need(rows, "rows")?.write(shape.rows());
+        need(rows, "rows")?.write(shape.cells() / shape.cols());
         need(cols, "cols")?.write(shape.cols());
         Ok(())
     })
@@ -196,7 +214,7 @@ pub unsafe extern "C" fn fewest_map_find(
         let (text, buffer) = unsafe { (utf8(text, "text")?, Buffer::new(cells, capacity, "cells")?) };
         let place = Place::from(text);
         let find = |report: Reporter| -> Outcome<_> { Ok(read(&map.scene)?.cells(&place, report)?) };
-        buffer.list(map.sink.collect(find)?.into_iter().map(Cell::from), count)
+        buffer.list(map.sink.collect(find)?.into_iter().map(|cell| map.stacking().to_c(cell)), count)
     })
 }
 
@@ -204,8 +222,8 @@ pub unsafe extern "C" fn fewest_map_find(
 #[unsafe(no_mangle)]
 pub extern "C" fn fewest_map_cell_at(map: Option<&Map>, point: Point, cell: Option<&mut MaybeUninit<Cell>>) -> Status {
     guard(|| {
-        let scene = read(&need(map, "map")?.scene)?;
-        need(cell, "cell")?.write(scene.info().world()?.cell([point.x, point.y])?.into());
+        let found = read(&need(map, "map")?.scene)?.info().world()?.cell([point.x, point.y])?;
+        need(cell, "cell")?.write(Stacking::FLAT.to_c(found));
         Ok(())
     })
 }

@@ -1,5 +1,6 @@
 //! Options by their names, so that new ones change no program that is compiled already.
 
+use std::borrow::Cow;
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 use std::sync::{Arc, OnceLock};
@@ -10,7 +11,7 @@ use fewest_scene::{Frame, Place, Progress, Value};
 
 use crate::boundary::{array, emptied, need, utf8};
 use crate::cancelling::Canceller;
-use crate::cell::{Cell, Point, place_of};
+use crate::cell::{Cell, Point, Stacking};
 use crate::notices::{Listener, NoticeSink};
 use crate::status::{Outcome, Status, guard, invalid};
 
@@ -23,7 +24,7 @@ pub struct Options {
     sink: Option<NoticeSink>,
     /// Asks the canceller, if there is one.
     progress: Option<Progress>,
-    /// What the values came to when they were first used since their last change.
+    /// What the values came to on a flat map, when they were first used since their last change.
     checked: OnceLock<fewest_scene::Options>,
 }
 
@@ -37,15 +38,31 @@ impl Options {
     }
 
     #[inline]
-    pub(crate) fn checked(&self) -> Outcome<&fewest_scene::Options> {
-        self.checked.get().map_or_else(|| self.check(), Ok)
+    pub(crate) fn checked(&self, stacking: Stacking) -> Outcome<Cow<'_, fewest_scene::Options>> {
+        match self.checked.get() {
+            Some(checked) if stacking.is_flat() => Ok(Cow::Borrowed(checked)),
+            _ => self.check(stacking),
+        }
     }
 
     #[cold]
-    fn check(&self) -> Outcome<&fewest_scene::Options> {
+    fn check(&self, stacking: Stacking) -> Outcome<Cow<'_, fewest_scene::Options>> {
         let mut options = fewest_scene::Options::new();
-        self.values.iter().try_for_each(|(name, value)| options.set(name, value))?;
-        Ok(self.checked.get_or_init(|| options))
+        for (name, value) in &self.values {
+            options.set(name, &*stacking.value(value)?)?;
+        }
+        Ok(if stacking.is_flat() { Cow::Borrowed(self.checked.get_or_init(|| options)) } else { Cow::Owned(options) })
+    }
+
+    /// Whether an option has been given, and is not a switch that is off.
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.values.iter().any(|(own, value)| *own == name && !matches!(value, Value::Switch(false)))
+    }
+
+    /// These options without those that list cells, or `None` if none does.
+    pub(crate) fn without_cells(&self) -> Option<Self> {
+        let values = Vec::from_iter(self.values.iter().filter(|(_, value)| !lists_cells(value)).cloned());
+        (values.len() < self.values.len()).then(|| Self { values, ..Self::default() })
     }
 
     #[inline]
@@ -95,7 +112,14 @@ impl Options {
 }
 
 fn value_of(cells: &[Cell]) -> Outcome<Value> {
-    place_of(cells).map(Value::Place)
+    Stacking::FLAT.places(cells).map(Value::Place)
+}
+
+fn lists_cells(value: &Value) -> bool {
+    match value {
+        Value::List(items) => items.iter().any(lists_cells),
+        other => matches!(other, Value::Place(Place::Cells(_) | Place::Numbers { .. })),
+    }
 }
 
 /// With none set.
@@ -130,8 +154,7 @@ pub unsafe extern "C" fn fewest_options_has(
     guard(|| {
         // SAFETY: the rule for pointers.
         let name = Declaration::named(unsafe { utf8(name, "name") }?)?.name;
-        let mut values = need(options, "options")?.values.iter();
-        need(has, "has")?.write(values.any(|(own, value)| *own == name && !matches!(value, Value::Switch(false))));
+        need(has, "has")?.write(need(options, "options")?.has(name));
         Ok(())
     })
 }

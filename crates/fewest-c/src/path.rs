@@ -5,18 +5,19 @@ use std::mem::MaybeUninit;
 use fewest_scene::Route;
 
 use crate::boundary::{Buffer, need};
-use crate::cell::{Cell, Position};
+use crate::cell::{Cell, Position, Stacking};
 use crate::status::{Status, guard};
 
 /// A best path. It never changes.
 pub struct Path {
     route: Route,
+    stacking: Stacking,
 }
 
 impl Path {
     #[inline]
-    pub(crate) fn boxed(route: Route) -> Box<Self> {
-        Box::new(Self { route })
+    pub(crate) fn boxed(route: Route, stacking: Stacking) -> Box<Self> {
+        Box::new(Self { route, stacking })
     }
 }
 
@@ -45,11 +46,12 @@ pub unsafe extern "C" fn fewest_path_cells(
     guard(|| {
         // SAFETY: the rule for pointers.
         let buffer = unsafe { Buffer::new(cells, capacity, "cells") }?;
-        buffer.list(need(path, "path")?.route.path.cells().iter().map(|&cell| cell.into()), count)
+        let Path { route, stacking } = need(path, "path")?;
+        buffer.list(route.path.cells().iter().map(|&cell| stacking.to_c(cell)), count)
     })
 }
 
-/// The cost so far at each of those.
+/// The cost so far at each of the path's cells.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_path_costs(
     path: Option<&Path>,
@@ -75,7 +77,8 @@ pub unsafe extern "C" fn fewest_path_waypoints(
     guard(|| {
         // SAFETY: the rule for pointers.
         let buffer = unsafe { Buffer::new(waypoints, capacity, "waypoints") }?;
-        buffer.list(need(path, "path")?.route.path.waypoints().into_iter().map(Cell::from), count)
+        let Path { route, stacking } = need(path, "path")?;
+        buffer.list(route.path.waypoints().into_iter().map(|cell| stacking.to_c(cell)), count)
     })
 }
 

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use fewest_scene::{Place, Search};
 
 use crate::boundary::{Buffer, array, emptied, need, read};
-use crate::cell::{Cell, place_of};
+use crate::cell::Cell;
 use crate::field::Field;
 use crate::map::Map;
 use crate::options::Options;
@@ -17,26 +17,25 @@ const UNLISTED: usize = usize::MAX;
 
 /// # Safety
 /// As for [`array`].
-unsafe fn ends(cells: *const Cell, count: usize, name: &str) -> Outcome<Place> {
+unsafe fn ends(map: &Map, cells: *const Cell, count: usize, name: &str) -> Outcome<Place> {
     if cells.is_null() && count == UNLISTED {
         return Ok(Place::Unlisted);
     }
     // SAFETY: the caller's promise.
-    place_of(unsafe { array(cells, count, name) }?)
+    map.stacking().places(unsafe { array(cells, count, name) }?)
 }
 
 #[inline]
 pub(crate) fn ask<T>(
-    map: Option<&Map>,
+    map: &Map,
     options: Option<&Options>,
     question: impl FnOnce(Search) -> Result<T, fewest_scene::Error>,
 ) -> Outcome<T> {
-    let map = need(map, "map")?;
     let options = Options::or_none(options);
-    let (checked, progress) = (options.checked()?, options.progress()?);
+    let (checked, progress) = (options.checked(map.stacking())?, options.progress()?);
     options
         .sink(map.sink)
-        .collect(|report| Ok(question(read(&map.scene)?.with(checked).reporting(report).watched(progress))?))
+        .collect(|report| Ok(question(read(&map.scene)?.with(&checked).reporting(report).watched(progress))?))
 }
 
 /// A best path; NULL if there is none.
@@ -50,12 +49,14 @@ pub extern "C" fn fewest_map_path(
 ) -> Status {
     guard(|| {
         let path = emptied(path, "path")?;
-        *path = ask(map, options, |search| search.path(start, goal))?.map(Path::boxed);
+        let map = need(map, "map")?;
+        let (start, goal) = (map.stacking().place(start)?, map.stacking().place(goal)?);
+        *path = ask(map, options, |search| search.path(start, goal))?.map(|route| Path::boxed(route, map.stacking()));
         Ok(())
     })
 }
 
-/// The cost of that path alone, which is quicker; INFINITY if there is none.
+/// The cost of a best path, which is quicker to find than the path; INFINITY if there is none.
 #[unsafe(no_mangle)]
 pub extern "C" fn fewest_map_distance(
     map: Option<&Map>,
@@ -65,7 +66,8 @@ pub extern "C" fn fewest_map_distance(
     distance: Option<&mut MaybeUninit<f64>>,
 ) -> Status {
     guard(|| {
-        let distance = need(distance, "distance")?;
+        let (map, distance) = (need(map, "map")?, need(distance, "distance")?);
+        let (start, goal) = (map.stacking().place(start)?, map.stacking().place(goal)?);
         distance.write(ask(map, options, |search| search.distance(start, goal))?.unwrap_or(f64::INFINITY));
         Ok(())
     })
@@ -84,9 +86,11 @@ pub unsafe extern "C" fn fewest_map_path_any(
 ) -> Status {
     guard(|| {
         let path = emptied(path, "path")?;
+        let map = need(map, "map")?;
         // SAFETY: the rule for pointers.
-        let (starts, goals) = unsafe { (ends(starts, start_count, "starts")?, ends(goals, goal_count, "goals")?) };
-        *path = ask(map, options, |search| search.path(starts, goals))?.map(Path::boxed);
+        let (starts, goals) =
+            unsafe { (ends(map, starts, start_count, "starts")?, ends(map, goals, goal_count, "goals")?) };
+        *path = ask(map, options, |search| search.path(starts, goals))?.map(|route| Path::boxed(route, map.stacking()));
         Ok(())
     })
 }
@@ -102,8 +106,9 @@ pub unsafe extern "C" fn fewest_map_field(
 ) -> Status {
     guard(|| {
         let field = emptied(field, "field")?;
+        let map = need(map, "map")?;
         // SAFETY: the rule for pointers.
-        let sources = unsafe { ends(sources, count, "sources") }?;
+        let sources = unsafe { ends(map, sources, count, "sources") }?;
         *field = Some(Field::boxed(ask(map, options, |search| search.field(sources))?));
         Ok(())
     })
@@ -122,16 +127,17 @@ pub unsafe extern "C" fn fewest_map_in_range(
     count: Option<&mut MaybeUninit<usize>>,
 ) -> Status {
     guard(|| {
+        let map = need(map, "map")?;
         // SAFETY: the rule for pointers.
         let (sources, cells, distances) = unsafe {
             (
-                ends(sources, source_count, "sources")?,
+                ends(map, sources, source_count, "sources")?,
                 Buffer::new(cells, capacity, "cells")?,
                 Buffer::new(distances, capacity, "distances")?,
             )
         };
         let within = ask(map, options, |search| search.in_range(sources))?;
-        cells.list(within.iter().map(|&(cell, _)| cell.into()), count)?;
+        cells.list(within.iter().map(|&(cell, _)| map.stacking().to_c(cell)), count)?;
         distances.fill(within.iter().map(|&(_, distance)| distance));
         Ok(())
     })
@@ -154,14 +160,12 @@ pub unsafe extern "C" fn fewest_map_corridor(
         // SAFETY: the rule for pointers.
         let (starts, goals, costs) = unsafe {
             (
-                ends(starts, start_count, "starts")?,
-                ends(goals, goal_count, "goals")?,
+                ends(map, starts, start_count, "starts")?,
+                ends(map, goals, goal_count, "goals")?,
                 Buffer::new(costs, count, "costs")?,
             )
         };
-        costs
-            .of_exactly(map.shape.cells())?
-            .fill(ask(Some(map), options, |search| search.corridor(starts, goals))?.costs);
+        costs.of_exactly(map.shape.cells())?.fill(ask(map, options, |search| search.corridor(starts, goals))?.costs);
         Ok(())
     })
 }
@@ -177,6 +181,7 @@ pub unsafe extern "C" fn fewest_map_distances(
     distances: *mut f64,
 ) -> Status {
     guard(|| {
+        let map = need(map, "map")?;
         // SAFETY: the rule for pointers.
         let (starts, goals, distances) = unsafe {
             (
@@ -185,13 +190,14 @@ pub unsafe extern "C" fn fewest_map_distances(
                 Buffer::new(distances, count, "distances")?,
             )
         };
-        let (starts, goals) = (place_of(starts)?, place_of(goals)?);
+        let (starts, goals) = (map.stacking().places(starts)?, map.stacking().places(goals)?);
         distances.fill(ask(map, options, |search| search.distances(starts, goals))?);
         Ok(())
     })
 }
 
-/// A best path for each of those pairs, or NULL. Each is yours to free. If the call fails, none is written.
+/// A best path from each start to the goal at the same place in its list, or NULL.
+/// Each is yours to free. If the call fails, none is written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_map_paths(
     map: Option<&Map>,
@@ -202,13 +208,14 @@ pub unsafe extern "C" fn fewest_map_paths(
     paths: *mut Option<Box<Path>>,
 ) -> Status {
     guard(|| {
+        let map = need(map, "map")?;
         // SAFETY: the rule for pointers.
         let (starts, goals, paths) = unsafe {
             (array(starts, count, "starts")?, array(goals, count, "goals")?, Buffer::new(paths, count, "paths")?)
         };
-        let (starts, goals) = (place_of(starts)?, place_of(goals)?);
+        let (starts, goals) = (map.stacking().places(starts)?, map.stacking().places(goals)?);
         let routes = ask(map, options, |search| search.paths(starts, goals))?;
-        paths.fill(routes.into_iter().map(|route| route.map(Path::boxed)));
+        paths.fill(routes.into_iter().map(|route| route.map(|route| Path::boxed(route, map.stacking()))));
         Ok(())
     })
 }
@@ -226,6 +233,7 @@ pub unsafe extern "C" fn fewest_map_matrix(
     count: usize,
 ) -> Status {
     guard(|| {
+        let map = need(map, "map")?;
         // SAFETY: the rule for pointers.
         let (starts, goals, costs) = unsafe {
             (
@@ -235,7 +243,7 @@ pub unsafe extern "C" fn fewest_map_matrix(
             )
         };
         let costs = costs.of_exactly(start_count.saturating_mul(goal_count))?;
-        let (starts, goals) = (place_of(starts)?, place_of(goals)?);
+        let (starts, goals) = (map.stacking().places(starts)?, map.stacking().places(goals)?);
         costs.fill(ask(map, options, |search| search.matrix(starts, goals))?.into_costs());
         Ok(())
     })
@@ -246,7 +254,7 @@ pub unsafe extern "C" fn fewest_map_matrix(
 pub extern "C" fn fewest_map_sees(map: Option<&Map>, a: Cell, b: Cell, sees: Option<&mut MaybeUninit<bool>>) -> Status {
     guard(|| {
         let map = need(map, "map")?;
-        need(sees, "sees")?.write(read(&map.scene)?.map().sees(a.checked()?, b.checked()?)?);
+        need(sees, "sees")?.write(read(&map.scene)?.map().sees(map.stacking().cell(a)?, map.stacking().cell(b)?)?);
         Ok(())
     })
 }
@@ -261,10 +269,11 @@ pub unsafe extern "C" fn fewest_map_sees_many(
     sees: *mut bool,
 ) -> Status {
     guard(|| {
-        let scene = read(&need(map, "map")?.scene)?;
+        let map = need(map, "map")?;
+        let scene = read(&map.scene)?;
         // SAFETY: the rule for pointers.
         let (cells, sees) = unsafe { (array(cells, count, "cells")?, Buffer::new(sees, count, "sees")?) };
-        sees.fill(scene.sees(&from.into(), &place_of(cells)?, &mut drop)?);
+        sees.fill(scene.sees(&map.stacking().place(from)?, &map.stacking().places(cells)?, &mut drop)?);
         Ok(())
     })
 }

@@ -2,6 +2,8 @@
 
 #include <fewest_costmap.hpp>
 
+#include <fstream>
+
 #include "check.h"
 
 using fewest::Cell;
@@ -74,6 +76,32 @@ static void agents() {
     EXPECT(together[0] == together[1] && apart[0] != apart[1]);
 }
 
+// Three floors of 2 rows and 4 columns, so the second has the rows 2 and 3.
+static void floors() {
+    const auto with_stairs = Options().floors().portal({1, 3}, {2, 3}, 5);
+    fewest::Map house(2, 4, std::vector<float>(24, 1), with_stairs);
+    EXPECT(house.rows() == 6 && house.cols() == 4 && !house.path({1, 0}, {4, 0}));
+    EXPECT(house.path({1, 2}, {2, 1})->cells() == (Cells{{1, 2}, {1, 3}, {2, 3}, {2, 2}, {2, 1}}));
+    EXPECT(house.distance({1, 0}, {2, 0}) == 11.0 && !house.distance({2, 0}, {1, 0}));
+    EXPECT(house.distance({1, 0}, {2, 0}, Options().avoid({2, 1})) == 13.0);
+    EXPECT(house.distance({2, -5}, {3, 0}, Options().snap()) == 1.0);
+    EXPECT(house.distance({-3, 0}, {1, 0}, Options().snap()) == 1.0);
+    EXPECT(house.in_range({4, 0}, Options().limit(0)).cells == (Cells{{4, 0}}));
+    EXPECT(failure_of([&] { house.path({0, 0}, {6, 0}); }) == FEWEST_OFF_MAP);
+    EXPECT(failure_of([&] { fewest::Map(2, 4, std::vector<float>(23, 1), with_stairs); }) == FEWEST_INVALID);
+
+    auto field = house.field({{2, 0}}, Options().inward());
+    EXPECT(field.next_steps({{1, 3}, {3, 0}}) == (Cells{{2, 3}, {2, 0}}));
+    house.set({2, 1}, 2);
+    field.repair(house);
+    EXPECT(field.distance({2, 2}) == 3 && field.path_to({3, 0})->cells() == (Cells{{3, 0}, {2, 0}}));
+    const auto fleet = house.fleet({{1, 3}, {5, 0}}, {{2, 3}, {4, 0}}, Options().ignore_costs());
+    EXPECT(fleet->cells_at(1) == (Cells{{2, 3}, {4, 0}}));
+
+    std::ofstream("house.txt") << "2 2 4\n....\n....\n....\n....\n";
+    EXPECT(fewest::Map::read("house.txt", with_stairs).distance({1, 0}, {2, 0}) == 11.0);
+}
+
 static void costmaps() {
     const double quarter = std::acos(0.0);
     std::vector<uint8_t> values(8 * 5);
@@ -109,5 +137,6 @@ int main() {
     a_copy_of_options_is_its_own();
     calls_without_a_method();
     agents();
+    floors();
     costmaps();
 }

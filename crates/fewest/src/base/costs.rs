@@ -195,3 +195,9 @@ pub(crate) struct Spread {
     pub low: f64,
     pub high: f64,
 }
+
+/// The lesser of two costs. It is quicker than `f64::min`, which takes care over NaN.
+#[inline(always)]
+pub(crate) fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}

@@ -8,6 +8,7 @@ use super::moves::Moves;
 use super::terrain::properties::FEW_SHORTCUTS;
 use super::terrain::{SearchDirection, Terrain};
 use crate::base::cell::Axes;
+use crate::base::costs::lesser;
 use crate::base::shape::Block;
 
 /// More cells than this share boxes, which keeps a bound quick.
@@ -247,12 +248,6 @@ impl DistanceHeuristic {
         }
         least
     }
-}
-
-/// Not `f64::min`, whose care for NaN is slow.
-#[inline(always)]
-fn lesser(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
 }
 
 #[inline(always)]

@@ -5,7 +5,7 @@ pub(crate) use fearless_simd::{f64x8 as Doubles, u64x8 as Words};
 
 pub(crate) const WIDTH: usize = 8;
 
-/// Of numbers that are neither NaN nor -0, as the next is too.
+/// The lesser in each lane. Like [`greater`], it is for numbers that are neither NaN nor -0.
 #[inline(always)]
 pub(crate) fn lesser<S: Simd>(a: Doubles<S>, b: Doubles<S>) -> Doubles<S> {
     a.min(b)

@@ -1,6 +1,6 @@
 //! A brick as it is swept: turned to suit the front, in the cache.
 
-use crate::base::costs::{Stored, with_costs};
+use crate::base::costs::{Stored, lesser, with_costs};
 use crate::base::memory::{self, Allocated, prefetch};
 use crate::base::shape::Shape;
 use crate::base::vectors::vectorized;
@@ -144,7 +144,7 @@ impl Window {
             let of_cols = [least[0], least.iter().copied().fold(f64::INFINITY, lesser), least[SIDE - 1]];
             for (layer, line) in [(layers, lines), (1, lines), (layers, 1), (1, 1)] {
                 for (key, least) in keys[9 * layer + 3 * line..].iter_mut().zip(of_cols) {
-                    *key = lesser(*key, least);
+                    *key = lesser(least, *key);
                 }
             }
         }
@@ -198,12 +198,7 @@ fn scatter<C: Stored>(frame: &Frame, strides: [usize; 2], cells: &[C], window: &
 #[inline(always)]
 fn lower(targets: &mut [f64], row: &[f64; SIDE], least: &mut [f64; SIDE]) {
     for ((target, &distance), least) in targets.iter_mut().zip(row).zip(least) {
-        *least = lesser(*least, if distance < *target { distance } else { f64::INFINITY });
+        *least = lesser(if distance < *target { distance } else { f64::INFINITY }, *least);
         *target = distance;
     }
-}
-
-#[inline(always)]
-fn lesser(a: f64, b: f64) -> f64 {
-    if b < a { b } else { a }
 }

@@ -107,11 +107,21 @@ impl Tiles {
         for &tile in tiles {
             let Tile { band, across } = tiling.numbered(tile);
             let first = tiling.rows(band).start * tiling.layout.shape.cols() + tiling.cols(across).start;
-            self.tile_queue.state(tile)?.has_seeds = true;
-            self.tile_queue.offer(Offer { tile, key: distances[first], direction: SweepDirection::default() })?;
+            self.reopen(tile, distances[first])?;
         }
+        self.lower(visits, distances, progress)
+    }
+
+    /// Queues a tile so that all its steps are taken again.
+    fn reopen(&mut self, tile: usize, key: f64) -> Result<()> {
+        self.tile_queue.state(tile)?.has_seeds = true;
+        Ok(self.tile_queue.offer(Offer { tile, key, direction: SweepDirection::default() })?)
+    }
+
+    /// Sweeps the queued tiles, over a field in which every distance is already written.
+    fn lower(&mut self, visits: &Visits, distances: &mut [f64], progress: &mut Progress) -> Result<()> {
         let window = Window::fit(&mut self.window, &visits.context)?;
-        let all = Band { distances, is_written: &mut memory::filled(tiling.len(), true)? };
+        let all = Band { distances, is_written: &mut memory::filled(visits.context.tiling.len(), true)? };
         workers::run(visits, &mut self.tile_queue, all, window, 1, progress)
     }
 
@@ -134,13 +144,10 @@ impl Tiles {
         for tile in 0..tiling.len() {
             let Tile { band, across } = tiling.numbered(tile);
             if is_outer(tiling.rows(band), shape.rows()) || is_outer(tiling.cols(across), shape.cols()) {
-                self.tile_queue.state(tile)?.has_seeds = true;
-                self.tile_queue.offer(Offer { tile, key: f64::MAX, direction: SweepDirection::default() })?;
+                self.reopen(tile, f64::MAX)?;
             }
         }
-        let window = Window::fit(&mut self.window, &visits.context)?;
-        let all = Band { distances: &mut distances, is_written: &mut memory::filled(tiling.len(), true)? };
-        workers::run(&visits, &mut self.tile_queue, all, window, 1, progress)?;
+        self.lower(&visits, &mut distances, progress)?;
         Ok(distances)
     }
 

@@ -9,6 +9,7 @@ use super::super::prices::WindowTerrain;
 use super::super::tiling::{DistanceBuffer, Tile, Tiling};
 use super::super::window::{Lines, Plane, SIDE, Shift, VECTORS, bits_where_less, gathered, vector};
 use super::LEAST_RADIUS;
+use crate::base::costs::lesser;
 use crate::base::memory::{self, Allocated};
 use crate::base::vectors::{self, Words, vectorized};
 use crate::kernels::Seed;
@@ -93,12 +94,6 @@ impl Entry {
         let from_side = middle + square.sqrt() * depth * 0.5 - sag;
         select((room > 0.0) & (from_side < from_corner), from_side, from_corner)
     }
-}
-
-/// Not `f64::min`, whose care for NaN is slow.
-#[inline(always)]
-fn lesser(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
 }
 
 /// What is the same for every tile that is read.
