@@ -40,12 +40,12 @@ export class GridMap implements Disposable {
     return this.#handle.layout.sides.at(-1)!;
   }
 
-  /** Of a volume. */
+  /** The number of layers of a volume; `null` for a flat map. */
   get layers(): number | null {
     return this.#handle.layout.sides.at(-3) ?? null;
   }
 
-  /** As it was given, or as the file's format has it. The same goes for the next two. */
+  /** The map's moves, as they were given or as the file's format has them. The same goes for the next two. */
   get moves(): number | string {
     const [name] = this.#handle.map.settings();
     return /^\d+$/.test(name) ? Number(name) : name;
@@ -75,7 +75,7 @@ export class GridMap implements Disposable {
     return numbers ? [...numbers] : null;
   }
 
-  /** Its reference system, as an EPSG code or as WKT. */
+  /** The map's reference system, as an EPSG code or as WKT. */
   get crs(): string | null {
     return this.#handle.map.crs() ?? null;
   }

@@ -10,7 +10,7 @@ export type Content = string | ArrayBuffer | ArrayBufferView | Blob | Response;
 
 let readers: Promise<Module> | undefined;
 
-/** They are imported here alone, so that a program which never calls `read` ships none of them. */
+/** The readers are imported here alone, so that a program which never calls `read` ships none of them. */
 function withReaders(): Promise<Module> {
   readers ??= Promise.all([import("../wasm/readers.js"), import("../wasm/readers-packed.js")])
     .then(async ([module, { default: unpack }]) => {

@@ -9,7 +9,7 @@ const MOST_CELLS = 2 ** 24;
 /** What any field is counted as at least, so that tiny ones are not all kept from the collector. */
 const LEAST_CELLS = 2 ** 14;
 
-/** In the order of their last use. */
+/** The fields that hold memory, in the order of their last use. */
 const resident = new Set<Distances>();
 let residentCells = 0;
 

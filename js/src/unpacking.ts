@@ -5,15 +5,15 @@ import { asReturned, type Cell } from "./places.js";
 /** A best path. It is plain data, which needs no freeing and can be sent to a worker. */
 export interface Path {
   cost: number;
-  /** From the start to the goal. */
+  /** The cells, from the start to the goal. */
   cells: Cell[];
   /** The cost so far at each cell. */
   costs: number[];
   /** The ends, and the cells where it turns. */
   waypoints: Cell[];
-  /** At each waypoint, in degrees clockwise from up. */
+  /** The heading at each waypoint, in degrees clockwise from up. */
   headings: number[];
-  /** Of a smooth path: its line, in rows and columns with fractions. */
+  /** The line of a path at any angle, in rows and columns with fractions. */
   points: [row: number, col: number][] | null;
   /** The steps that are portals, break a wall, or go round a side, each by the place in `cells` that it leaves. */
   portals: number[];

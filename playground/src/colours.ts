@@ -13,11 +13,11 @@ export interface Palette {
   fence: string;
   portal: string;
   floor: Rgb;
-  /** From the floor to the cheapest cost, and to the most expensive. */
+  /** The colours from the floor to the cheapest cost, and to the most expensive. */
   cheap: readonly Rgb[];
   dear: readonly Rgb[];
   wall: Rgb;
-  /** From near to far. */
+  /** The colours of distances, from near to far. */
   ramp: readonly Rgb[];
 }
 
@@ -92,7 +92,7 @@ function mix(from: Rgb, to: Rgb, share: number): Rgb {
   return [0, 1, 2].map((part) => from[part] + share * (to[part] - from[part])) as unknown as Rgb;
 }
 
-/** As the bytes of an `ImageData` lie in a little-endian word. */
+/** A colour, as the bytes of an `ImageData` lie in a little-endian word. */
 function pixel([red, green, blue]: Rgb, alpha: number = 255): number {
   return (red | (green << 8) | (blue << 16) | (alpha << 24)) >>> 0;
 }

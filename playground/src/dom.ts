@@ -49,7 +49,7 @@ export function download(name: string, content: Blob | string): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** To so many decimals at most. */
+/** Shows a number to so many decimals at most. */
 export function rounded(number: number, decimals: number = 2): string {
   return number > 0 && number < 0.1 ? number.toPrecision(2) : String(Number(number.toFixed(decimals)));
 }

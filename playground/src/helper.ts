@@ -46,5 +46,5 @@ class Helper {
 }
 
 export const searcher = new Helper();
-/** It has a worker of its own, so that no search waits while the readers download. */
+/** Opens files. It has a worker of its own, so that no search waits while the readers download. */
 export const opener = new Helper();

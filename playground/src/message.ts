@@ -2,7 +2,7 @@
 
 import { byId } from "./dom";
 
-/** With `undo`, it offers to take back what it tells of. No text hides it. */
+/** Shows a message. With `undo`, it offers to take back what it tells of. No text hides it. */
 export function say(text: string, undo?: () => void): void {
   byId("message-text").textContent = text;
   Object.assign(byId("message"), { hidden: text === "", className: "message" });
@@ -18,7 +18,7 @@ export function complain(text: string): void {
   byId("message").classList.add("complaint");
 }
 
-/** For when later work would be taken back with it. */
+/** Removes the offer to undo, for when later work would be taken back with it. */
 export function withdrawUndo(): void {
   byId<HTMLButtonElement>("take-back").disabled = true;
 }

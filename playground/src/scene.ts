@@ -39,7 +39,7 @@ export interface Scene {
   cols: number;
   /** `Infinity` for walls. */
   costs: Float64Array;
-  /** As `fenceOf` numbers them. */
+  /** The fences, as `fenceOf` numbers them. */
   fences: Set<number>;
   portals: [from: number, to: number][];
   starts: number[];
@@ -51,7 +51,7 @@ export interface Scene {
   source?: Source;
 }
 
-/** In rows and columns from the map's top left corner, so that a cell's centre has halves. */
+/** A point in rows and columns from the map's top left corner, so that a cell's centre has halves. */
 export interface Point {
   row: number;
   col: number;
@@ -116,7 +116,7 @@ export interface Question {
   options: { turn?: number; snap?: true };
 }
 
-/** Those with room for the agent at both ends. */
+/** The portals that have room for the agent at both ends. */
 export function usablePortals(scene: Scene): Scene["portals"] {
   const { size } = scene.settings;
   const hasRoom = (corner: number): boolean => {

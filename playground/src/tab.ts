@@ -12,7 +12,7 @@ export interface Tab {
   readonly isBusy: boolean;
   /** `false` if the files are not for this tab, and it has changed nothing. */
   open(files: File[]): Promise<boolean>;
-  /** As JSON, for a link. */
+  /** The tab's work as JSON, for a link. */
   store(): unknown;
   /** Changes nothing unless all of what was stored is sound. */
   restore(stored: unknown): void;
@@ -20,7 +20,7 @@ export interface Tab {
   undo(): void;
   snippets(): Snippets;
   picture(): Promise<Blob>;
-  /** As CSV; `null` if there is none. */
+  /** The path as CSV; `null` if there is none. */
   path(): string | null;
   input(): TextFile;
 }

@@ -66,5 +66,5 @@ def _unmask(array: Any, wall: Any) -> tuple[NDArray[Any], Any]:
 
 
 def floats(values: Any) -> NDArray[np.float64]:
-    """In C order, with NaN where masked."""
+    """The values as doubles in C order, with NaN where masked."""
     return np.require(np.ma.filled(np.ma.array(values, dtype=np.float64), np.nan), requirements=["C", "A", "E"])

@@ -189,7 +189,7 @@ class ChunkedField(Field):
         return self._path_along(np.concatenate([legs[0], *(leg[1:] for leg in legs[1:])]))
 
     def _path_along(self, back: _chunks.Records) -> Path:
-        """From the cells and distances that lead back to a source."""
+        """The path, from the cells and distances that lead back to a source."""
         inward = bool(self._seams.query.get("inward"))
         distances = back["distance"]
         costs = np.append(distances[0] - distances[:-1], distances[0]) if inward else distances[::-1]

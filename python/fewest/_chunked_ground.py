@@ -96,7 +96,7 @@ class Ground:
             options["slope"] = "tobler"
 
     def _rechunked(self, values: Any) -> Any:
-        """With no empty chunk; and round the globe, none so wide that its two borders would meet."""
+        """The array, with no empty chunk; and round the globe, none so wide that its two borders would meet."""
         chunks = [tuple(filter(None, sizes)) for sizes in values.chunks]
         if self.wraps:
             widest = self.shape[1] - 2 * self.width - 2
@@ -151,7 +151,7 @@ def _numbers(array: Any, metadata: Metadata) -> Any:
 
 
 def _as_stated(costs: Any, metadata: Metadata, options: dict[str, Any]) -> Any:
-    """With its NoData, its wall and its scale applied, if it has more than a wall."""
+    """The array with its NoData, its wall and its scale applied, if it has more than a wall."""
     is_scaled = metadata.scale not in (None, 1) or metadata.offset not in (None, 0)
     if costs.dtype.kind not in "iuf" or not (metadata.nodata or is_scaled or metadata.crs):
         return costs

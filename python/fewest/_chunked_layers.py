@@ -47,7 +47,7 @@ def cuts(chunks: Chunks) -> list[list[int]]:
 
 
 def corners(chunks: Chunks) -> Iterator[Corners]:
-    """Of each chunk, in row-major order."""
+    """The corners of each chunk, in row-major order."""
     for spans in itertools.product(*map(itertools.pairwise, cuts(chunks))):
         yield [list(corner) for corner in zip(*spans, strict=True)]
 
@@ -61,7 +61,7 @@ def assembled(tasks: list[Any], chunks: Chunks, dtype: Any) -> Any:
 
 
 def opaque(value: Any) -> Any:
-    """So that Dask does not search a value for tasks of its own."""
+    """Wraps a value, so that Dask does not search it for tasks of its own."""
     return dask.delayed(value, traverse=False)
 
 

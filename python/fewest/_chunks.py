@@ -91,7 +91,7 @@ class Window:
 
     @property
     def origin(self) -> Cells:
-        """On an even row, since hexagons are shifted by the parity of theirs."""
+        """The chunk's origin, on an even row, since hexagons are shifted by the parity of theirs."""
         return (self.low - self.width) // 2 * 2
 
     @property

@@ -36,7 +36,7 @@ class Template:
         return labelled
 
     def arrange(self, other: Any) -> Any:
-        """With its axes in this order, and in a volume its coordinates too. A flat array's transform does the rest."""
+        """Orders another array's axes as these are, and in a volume its coordinates. If flat, a transform does that."""
         if not set(self.dims) <= set(other.dims):
             return other
         other = other.transpose(..., *self.dims)
@@ -95,7 +95,7 @@ class Labelled:
         )
 
     def spacing(self) -> tuple[float, ...]:
-        """For an array that has no transform."""
+        """The size of a cell, for an array that has no transform."""
         steps = {dim: self._step(dim) for dim in self.array.dims}
         for dim, step in steps.items():
             if step is None and len(self._numbers(dim)) > 1:
@@ -171,7 +171,7 @@ class Labelled:
         return first in X_NAMES or last in Y_NAMES
 
     def _transform(self, stated: Transform | None, of_map: Transform | None) -> Transform | None:
-        """From the coordinates, since a stated one is left behind by slicing. That has more digits, if it still fits."""
+        """The transform of the coordinates. A stated one has more digits, but is used only if it fits after slicing."""
         dims = self.array.dims
         if self._is_transposed() and stated is not None:
             x, x_col, x_row, y, y_col, y_row = stated
@@ -234,7 +234,7 @@ def _plainest(step: float, error: float) -> float:
 
 
 def _flattened(array: Any) -> Any:
-    """Without the times and the levels of a raster that has just one of each. Several are no volume."""
+    """The array without the times and the levels of which it has just one. Several are no volume."""
     names = [str(dim).lower() for dim in array.dims]
     is_geographic = any(name.startswith(("lon", "lat")) for name in names[-2:])
     has_system = is_geographic or "spatial_ref" in array.coords or "crs" in array.attrs
@@ -250,7 +250,7 @@ def _flattened(array: Any) -> Any:
 
 
 def _within_valid_range(array: Any) -> Any:
-    """With NaN beyond CF's `valid_range`, which is in the numbers as they were stored."""
+    """The array, with NaN beyond CF's `valid_range`, which is in the numbers as they were stored."""
     low, high = array.attrs.get("valid_range", (-np.inf, np.inf))
     ends = np.array([array.attrs.get("valid_min", low), array.attrs.get("valid_max", high)], float)
     if np.isinf(ends).all() or array.dtype == bool:

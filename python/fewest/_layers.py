@@ -28,7 +28,7 @@ class Metadata:
     """Whether it takes the default rules of a GeoTIFF."""
 
     def placed(self, transform: Any, crs: Any) -> "Metadata":
-        """With what the user gave in place of what the array says."""
+        """This metadata, with what the user gave in place of what the array says."""
         metadata = self
         if transform is not None:
             metadata = replace(
@@ -72,5 +72,5 @@ def gdal_numbers(transform: Any) -> Transform:
 
 
 def crs_text(crs: Any) -> str:
-    """From a code, WKT, or an object of pyproj or rasterio."""
+    """A reference system as text, from a code, WKT, or an object of pyproj or rasterio."""
     return str(crs.to_wkt() if hasattr(crs, "to_wkt") else crs)

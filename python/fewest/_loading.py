@@ -110,7 +110,7 @@ def _is_text(costs: Any) -> bool:
 
 
 def is_same(heights: Any, costs: Any) -> bool:
-    """As one object, as two views of the same memory, or as the same part of one file."""
+    """Whether two are the same: as one object, as two views of the same memory, or as the same part of one file."""
     if heights is None or heights is costs:
         return heights is costs
     if _arrays.is_labelled(heights) and _arrays.is_labelled(costs) and "source" in costs.encoding:

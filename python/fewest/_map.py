@@ -126,7 +126,7 @@ class Map:
 
     @property
     def moves(self) -> int | str:
-        """As it was given, or as the file's format has it. The same goes for the other options.
+        """The moves, as they were given or as the file's format has them. The same goes for the other options.
 
         >>> level = Map(np.ones((2, 2)), moves=8, spacing=30)
         >>> level.moves, level.corners, level.model, level.spacing, level.elevation

@@ -37,7 +37,7 @@ class Scenery:
         return (flat[:, ::-1] if self.transform is None else world_points(self.transform, flat)).reshape(array.shape)
 
     def show(self, ax: Any, values: Floats, palette: Any, bad: Any = "black", **style: Any) -> Any:
-        """As squares, or as the shapes that the cells are."""
+        """Draws values as squares, or as the shapes that the cells are."""
         from matplotlib import collections, colormaps
 
         colours = colormaps.get_cmap(palette).with_extremes(bad=bad)
@@ -123,7 +123,7 @@ def field(ax: Any, scenery: Scenery, distances: Floats) -> Any:
 
 
 def paths(ax: Any, scenery: Scenery, costs: Floats, zones: Cells | None = None) -> Any:
-    """Over the heights, or else the costs."""
+    """Draws paths over the heights, or else the costs."""
     ax = _axes(ax, costs.ndim)
     from matplotlib import colors
 

@@ -167,7 +167,7 @@ class People(NamedTuple):
     """A row of a table of people."""
 
     id: int | str | None
-    """Of their nearest source; `None` for those whom no source reaches within the cost."""
+    """The id of their nearest source; `None` for those whom no source reaches within the cost."""
     cost: float
     population: float
 

@@ -17,7 +17,7 @@ class Solution(Generic[State]):
     cost: float
     """An `int` if every move's cost is one."""
     states: list[State]
-    """From the start to the goal, both included."""
+    """The states from the start to the goal, both included."""
 
 
 def search(

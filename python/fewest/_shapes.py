@@ -17,7 +17,7 @@ def is_shape(given: Any) -> bool:
 
 
 def of(given: Any) -> _core.Place:
-    """With its reference system, which a GeoDataFrame keeps beside its shapes."""
+    """Shapes as a place, with the reference system that a GeoDataFrame keeps beside them."""
     shapes = dict(getattr(given, "__geo_interface__", given))
     if crs := getattr(given, "crs", None):
         shapes["crs"] = {"type": "name", "properties": {"name": crs_text(crs)}}

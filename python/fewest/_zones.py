@@ -38,7 +38,7 @@ class Network:
     paths: list[Path]
     """One for each link, with its `start_id` and its `goal_id`."""
     cost: float
-    """Of all the links."""
+    """The total cost of all the links."""
     corridors: Any
     """With `corridors=`: for each cell, the least that a link would cost more by way of it; `inf` past the `slack`."""
 

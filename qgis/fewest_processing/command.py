@@ -37,7 +37,7 @@ def find() -> str:
 
 
 def reworded(message: str, terms: dict[str, str]) -> str:
-    """With the dialog's word for each flag and file."""
+    """A message, with the dialog's word for each flag and file."""
     pattern = "|".join(re.escape(term) + r"(?![\w-])" for term in sorted(terms, key=len, reverse=True))
     return re.sub(pattern, lambda found: terms[found[0]], message)
 

@@ -146,8 +146,8 @@ const char *fewest_message(void);
 // The library's version, such as "0.1.0".
 const char *fewest_version(void);
 
-// From rows * cols costs, row by row. Walls are INFINITY, NAN and the option "wall". With the option "floors", there
-// are that many costs for each floor, one floor after another.
+// Makes a map from rows * cols costs, row by row. Walls are INFINITY, NAN and the option "wall". With the option
+// "floors", there are that many costs for each floor, one floor after another.
 fewest_status fewest_map_from_doubles(size_t rows,
                                       size_t cols,
                                       const double *costs,
@@ -177,7 +177,7 @@ fewest_status fewest_map_from_bytes(size_t rows,
                                     const fewest_options *options,
                                     fewest_map **map);
 
-// From a file of any format, which is recognised by its content.
+// Opens a map from a file of any format, which is recognised by its content.
 fewest_status fewest_map_read(const char *file, const fewest_options *options, fewest_map **map);
 
 // Opens a map from a file's content, as a game's archive gives it. Files that it refers to are searched for beside
@@ -220,10 +220,10 @@ fewest_status fewest_map_index_bytes(const fewest_map *map, uint8_t *bytes, size
 // Takes an index that was made for an equal map.
 fewest_status fewest_map_load_index(fewest_map *map, const uint8_t *bytes, size_t count);
 
-// With none set.
+// Makes options with none set.
 fewest_status fewest_options_new(fewest_options **options);
 
-// With all that another has.
+// Makes a copy of some options.
 fewest_status fewest_options_copy(const fewest_options *options, fewest_options **copy);
 
 // Whether an option has been given, and is not a switch that is off.
@@ -248,13 +248,13 @@ fewest_status fewest_options_set_numbers(fewest_options *options,
                                          const double *numbers,
                                          size_t count);
 
-// As if the option had never been given.
+// Removes an option, as if it had never been given.
 fewest_status fewest_options_unset(fewest_options *options, const char *name);
 
-// To an option that takes several, such as "layer" or "barrier". Each `add` keeps what the option had.
+// Adds a text to an option that takes several, such as "layer" or "barrier". Each `add` keeps what the option had.
 fewest_status fewest_options_add_text(fewest_options *options, const char *name, const char *text);
 
-// To "avoid", "no_exit", "via", "collect", "from" or "to".
+// Adds cells to "avoid", "no_exit", "via", "collect", "from" or "to".
 fewest_status fewest_options_add_cells(fewest_options *options,
                                        const char *name,
                                        const fewest_cell *cells,
@@ -269,8 +269,8 @@ fewest_status fewest_options_add_points(fewest_options *options,
 // Adds the places or zones of a file to an option that takes places.
 fewest_status fewest_options_add_places(fewest_options *options, const char *name, const char *file);
 
-// To "fence", "edge" or "portal": each cell of `from` with that at the same place in `to`. `costs` has one for
-// each pair, or is NULL.
+// Adds pairs of cells to "fence", "edge" or "portal": each cell of `from` with that at the same place in `to`. `costs`
+// has one for each pair, or is NULL.
 fewest_status fewest_options_add_pairs(fewest_options *options,
                                        const char *name,
                                        const fewest_cell *from,
@@ -278,26 +278,26 @@ fewest_status fewest_options_add_pairs(fewest_options *options,
                                        const double *costs,
                                        size_t count);
 
-// To "one_way": cells that can be left only to the "north", "east", "south" or "west".
+// Adds to "one_way": cells that can be left only to the "north", "east", "south" or "west".
 fewest_status fewest_options_add_one_way(fewest_options *options,
                                          const char *direction,
                                          const fewest_cell *cells,
                                          size_t count);
 
-// To "penalty": each of these cells costs so much more, for one question.
+// Adds to "penalty": each of these cells costs so much more, for one question.
 fewest_status fewest_options_add_penalty(fewest_options *options, const fewest_cell *cells, size_t count, double cost);
 
-// To "door": cells that are closed until any of their keys has been visited.
+// Adds to "door": cells that are closed until any of their keys has been visited.
 fewest_status fewest_options_add_door(fewest_options *options,
                                       const fewest_cell *cells,
                                       size_t cell_count,
                                       const fewest_cell *keys,
                                       size_t key_count);
 
-// To "burn": the shapes in a file get this cost.
+// Adds to "burn": the shapes in a file get this cost.
 fewest_status fewest_options_add_burn(fewest_options *options, const char *file, double cost);
 
-// To "burn": each shape in a file gets the class or the cost that it has in a column.
+// Adds to "burn": each shape in a file gets the class or the cost that it has in a column.
 fewest_status fewest_options_add_burn_column(fewest_options *options, const char *file, const char *column);
 
 // Takes warnings and notes, which otherwise go to standard error. A map keeps its own for as long as it lives, for
@@ -399,7 +399,7 @@ void fewest_path_free(fewest_path *path);
 // What it costs. A sum of integers is exact up to 2^53.
 fewest_status fewest_path_cost(const fewest_path *path, double *cost);
 
-// From the start to the goal, both included.
+// The path's cells, from the start to the goal, both included.
 fewest_status fewest_path_cells(const fewest_path *path, fewest_cell *cells, size_t capacity, size_t *count);
 
 // The cost so far at each of the path's cells.
@@ -536,7 +536,7 @@ fewest_status fewest_map_set_fence(fewest_map *map, fewest_cell a, fewest_cell b
 // Adds a portal, which leads one way, or changes its cost. NULL removes it.
 fewest_status fewest_map_set_portal(fewest_map *map, fewest_cell from, fewest_cell to, const double *cost);
 
-// One that is not yet cancelled.
+// Makes a canceller that is not yet cancelled.
 fewest_status fewest_canceller_new(fewest_canceller **canceller);
 
 // Cancels in so many seconds, in place of what was said before: 0 is now, and INFINITY lets calls run again.

@@ -88,7 +88,7 @@ impl<T> Buffer<'_, T> {
         }
     }
 
-    /// By the header's rule for lists.
+    /// Writes a list and its count, by the header's rule for lists.
     pub fn list(self, items: impl ExactSizeIterator<Item = T>, count: Option<&mut MaybeUninit<usize>>) -> Outcome {
         need(count, "count")?.write(items.len());
         if (1..items.len()).contains(&self.slots.len()) {

@@ -15,7 +15,7 @@ const NEVER: u64 = u64::MAX;
 #[derive(Clone)]
 pub struct Canceller {
     made: Instant,
-    /// In nanoseconds since then.
+    /// The deadline, in nanoseconds since then.
     deadline: Arc<AtomicU64>,
 }
 
@@ -26,7 +26,7 @@ impl Canceller {
     }
 }
 
-/// One that is not yet cancelled.
+/// Makes a canceller that is not yet cancelled.
 #[unsafe(no_mangle)]
 pub extern "C" fn fewest_canceller_new(canceller: Option<&mut MaybeUninit<Option<Box<Canceller>>>>) -> Status {
     guard(|| {

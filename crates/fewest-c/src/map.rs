@@ -77,8 +77,8 @@ unsafe fn of_array<T: Element>(
     })
 }
 
-/// From rows * cols costs, row by row. Walls are INFINITY, NAN and the option "wall". With the option "floors", there
-/// are that many costs for each floor, one floor after another.
+/// Makes a map from rows * cols costs, row by row. Walls are INFINITY, NAN and the option "wall". With the option
+/// "floors", there are that many costs for each floor, one floor after another.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_map_from_doubles(
     rows: usize,
@@ -132,7 +132,7 @@ pub unsafe extern "C" fn fewest_map_from_bytes(
     unsafe { of_array([rows, cols], costs, count, options, map) }
 }
 
-/// From a file of any format, which is recognised by its content.
+/// Opens a map from a file of any format, which is recognised by its content.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_map_read(
     file: *const c_char,

@@ -79,7 +79,7 @@ impl Options {
         }
     }
 
-    /// For a call that has no use for options that have names.
+    /// Refuses any named option, for a call that has no use for them.
     pub(crate) fn unnamed(&self, call: &str) -> Outcome<&Self> {
         match self.values.first() {
             Some((name, _)) => Err(invalid(format_args!("`{name}` is no option of {call}"))),
@@ -122,7 +122,7 @@ fn lists_cells(value: &Value) -> bool {
     }
 }
 
-/// With none set.
+/// Makes options with none set.
 #[unsafe(no_mangle)]
 pub extern "C" fn fewest_options_new(options: Option<&mut MaybeUninit<Option<Box<Options>>>>) -> Status {
     guard(|| {
@@ -131,7 +131,7 @@ pub extern "C" fn fewest_options_new(options: Option<&mut MaybeUninit<Option<Box
     })
 }
 
-/// With all that another has.
+/// Makes a copy of some options.
 #[unsafe(no_mangle)]
 pub extern "C" fn fewest_options_copy(
     options: Option<&Options>,
@@ -223,7 +223,7 @@ pub unsafe extern "C" fn fewest_options_set_numbers(
     })
 }
 
-/// As if the option had never been given.
+/// Removes an option, as if it had never been given.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_options_unset(options: Option<&mut Options>, name: *const c_char) -> Status {
     guard(|| {
@@ -233,7 +233,7 @@ pub unsafe extern "C" fn fewest_options_unset(options: Option<&mut Options>, nam
     })
 }
 
-/// To an option that takes several, such as "layer" or "barrier". Each `add` keeps what the option had.
+/// Adds a text to an option that takes several, such as "layer" or "barrier". Each `add` keeps what the option had.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_options_add_text(
     options: Option<&mut Options>,
@@ -247,7 +247,7 @@ pub unsafe extern "C" fn fewest_options_add_text(
     })
 }
 
-/// To "avoid", "no_exit", "via", "collect", "from" or "to".
+/// Adds cells to "avoid", "no_exit", "via", "collect", "from" or "to".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_options_add_cells(
     options: Option<&mut Options>,
@@ -293,8 +293,8 @@ pub unsafe extern "C" fn fewest_options_add_places(
     })
 }
 
-/// To "fence", "edge" or "portal": each cell of `from` with that at the same place in `to`. `costs` has one for
-/// each pair, or is NULL.
+/// Adds pairs of cells to "fence", "edge" or "portal": each cell of `from` with that at the same place in `to`. `costs`
+/// has one for each pair, or is NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_options_add_pairs(
     options: Option<&mut Options>,
@@ -320,7 +320,7 @@ pub unsafe extern "C" fn fewest_options_add_pairs(
     })
 }
 
-/// To "one_way": cells that can be left only to the "north", "east", "south" or "west".
+/// Adds to "one_way": cells that can be left only to the "north", "east", "south" or "west".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_options_add_one_way(
     options: Option<&mut Options>,
@@ -335,7 +335,7 @@ pub unsafe extern "C" fn fewest_options_add_one_way(
     })
 }
 
-/// To "penalty": each of these cells costs so much more, for one question.
+/// Adds to "penalty": each of these cells costs so much more, for one question.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_options_add_penalty(
     options: Option<&mut Options>,
@@ -350,7 +350,7 @@ pub unsafe extern "C" fn fewest_options_add_penalty(
     })
 }
 
-/// To "door": cells that are closed until any of their keys has been visited.
+/// Adds to "door": cells that are closed until any of their keys has been visited.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_options_add_door(
     options: Option<&mut Options>,
@@ -366,7 +366,7 @@ pub unsafe extern "C" fn fewest_options_add_door(
     })
 }
 
-/// To "burn": the shapes in a file get this cost.
+/// Adds to "burn": the shapes in a file get this cost.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_options_add_burn(
     options: Option<&mut Options>,
@@ -380,7 +380,7 @@ pub unsafe extern "C" fn fewest_options_add_burn(
     })
 }
 
-/// To "burn": each shape in a file gets the class or the cost that it has in a column.
+/// Adds to "burn": each shape in a file gets the class or the cost that it has in a column.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_options_add_burn_column(
     options: Option<&mut Options>,

@@ -35,7 +35,7 @@ pub extern "C" fn fewest_path_cost(path: Option<&Path>, cost: Option<&mut MaybeU
     })
 }
 
-/// From the start to the goal, both included.
+/// The path's cells, from the start to the goal, both included.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fewest_path_cells(
     path: Option<&Path>,

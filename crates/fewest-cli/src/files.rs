@@ -17,7 +17,7 @@ pub fn read_input(path: &Path) -> Result<(PathBuf, Vec<u8>)> {
     Ok((name, bytes))
 }
 
-/// If it is a file.
+/// The size of standard input, if it is a file.
 pub fn size_of_standard_input() -> Option<u64> {
     #[cfg(unix)]
     return size_of(&std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned().ok()?.into());

@@ -78,7 +78,7 @@ pub struct Flags {
 }
 
 impl Flags {
-    /// From the matches of one command.
+    /// Reads the flags from the matches of one command.
     pub fn read(name: &str, matches: &ArgMatches) -> Result<Self> {
         let mut flags = Self { options: Options::new(), inputs: Vec::new(), threads: 0, matches: matches.clone() };
         let call = MAP_COMMANDS.iter().find(|(known, _)| *known == name).map(|&(_, call)| call);

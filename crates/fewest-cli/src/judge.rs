@@ -68,7 +68,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// With 0 threads, it takes all cores.
+/// Answers every case of the input. With 0 threads, it takes all cores.
 pub fn run<P: Problem>(problem: &P, input: &Input, threads: usize) -> Result<Outcome> {
     let threads = if threads == 0 {
         std::thread::available_parallelism().map_or(1, usize::from)

@@ -24,13 +24,13 @@ impl Bar {
         Self(ProgressBar::new(total as u64).with_style(style).with_message(of))
     }
 
-    /// For work of unknown size.
+    /// A spinner, for work of unknown size.
     pub fn spinner(doing: &'static str) -> Self {
         let style = ProgressStyle::with_template("{spinner} {msg}, {elapsed}").expect("a valid template");
         Self(ProgressBar::new_spinner().with_style(style).with_message(doing))
     }
 
-    /// For a search of a map's cells.
+    /// A progress bar, for a search of a map's cells.
     pub fn of_cells(scene: &Scene) -> Self {
         Self::new(scene.map().shape().cells(), "cells")
     }

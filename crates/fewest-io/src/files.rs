@@ -97,7 +97,7 @@ pub fn split_marks(path: &Path) -> (&Path, Vec<(&'static str, &str)>) {
     (text.as_ref(), marks)
 }
 
-/// In lower case.
+/// The file's extension, in lower case.
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -16,7 +16,7 @@ const HEADER: usize = 3;
 /// Some cases of the lift problem that followed each other; see [`Cases::next_small_lifts`].
 #[derive(Clone, Debug)]
 pub struct SmallLifts {
-    /// Those of each case in turn, and then enough for any lift's jumps. A number above 254 is 254.
+    /// The numbers of each case in turn, and then enough for any lift's jumps. A number above 254 is 254.
     numbers: Vec<u8>,
     cases: usize,
 }

@@ -16,7 +16,7 @@ const MOST_SPACES: usize = 128;
 #[derive(Clone)]
 pub struct SmallRescue {
     shape: Shape,
-    /// With a row of walls before the first and after the last.
+    /// The rows of bits, with a row of walls before the first and after the last.
     rows: Vec<BitRow>,
     friends: Vec<Cell>,
     prisoners: Vec<Cell>,

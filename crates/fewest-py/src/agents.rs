@@ -35,7 +35,7 @@ impl Fleet {
     }
 }
 
-/// It is never waited for with the GIL, and its map is locked after it.
+/// A dispatcher. Its lock is never waited for with the GIL, and its map is locked after it.
 #[pyclass(frozen, module = "fewest._core")]
 pub struct Dispatcher(pub Mutex<fewest::Dispatcher>);
 

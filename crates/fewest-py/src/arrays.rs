@@ -25,7 +25,7 @@ pub fn cell_of(axes: &[usize]) -> PyResult<Cell> {
     }
 }
 
-/// From a row for each.
+/// The cells of an array that has a row for each.
 pub fn cells_of(array: &PyReadonlyArray2<usize>) -> PyResult<Vec<Cell>> {
     if array.shape()[1] == 2 {
         return memory::collect(array.as_slice()?.as_chunks().0.iter().map(|&[row, col]| Cell::new(row, col)))
@@ -38,7 +38,7 @@ pub fn cells_of(array: &PyReadonlyArray2<usize>) -> PyResult<Vec<Cell>> {
     Ok(cells)
 }
 
-/// Without a copy.
+/// Makes a NumPy array of some values, without a copy.
 pub fn shaped<'py, T: Element>(py: Python<'py>, values: Vec<T>, sides: &[usize]) -> PyResult<Array<'py, T>> {
     PyArray1::from_vec(py, values).reshape(sides)
 }

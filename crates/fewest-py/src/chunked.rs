@@ -97,7 +97,7 @@ impl GivenExcerpt<'_> {
 #[derive(FromPyObject)]
 #[expect(clippy::large_enum_variant, reason = "it lasts for one call")]
 enum GivenPeople<'py> {
-    /// With its band.
+    /// A file, with its band.
     File(PathBuf, Option<usize>),
     Excerpt(GivenExcerpt<'py>),
 }

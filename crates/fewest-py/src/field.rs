@@ -55,7 +55,7 @@ impl Field {
         Self { held: Held { field, loan: None, keeps_distances: false }.into(), threads }
     }
 
-    /// With distances of its own, which it keeps from now on.
+    /// Locks the field, with distances of its own, which it keeps from now on.
     fn whole(&self, py: Python) -> PyResult<RwLockWriteGuard<'_, Held>> {
         let mut guard = self.held.write_py_attached(py).unwrap_or_else(PoisonError::into_inner);
         let Held { field, loan, keeps_distances } = &mut *guard;

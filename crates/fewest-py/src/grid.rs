@@ -47,7 +47,7 @@ pub fn grid<'py>(array: &Bound<'py, PyUntypedArray>, wall: &Bound<'py, PyAny>) -
     by_type!(array, pack(array, shape, wall))
 }
 
-/// As `_layers.Metadata` has them.
+/// An array's metadata, as `_layers.Metadata` has them.
 #[derive(FromPyObject)]
 pub struct Metadata {
     transform: Option<[f64; 6]>,
@@ -77,7 +77,7 @@ impl From<Metadata> for ArrayMetadata {
     }
 }
 
-/// As `_layers.Layer` has it.
+/// A layer, as `_layers.Layer` has it.
 #[derive(FromPyObject)]
 pub struct Layer<'py> {
     values: Bound<'py, PyUntypedArray>,

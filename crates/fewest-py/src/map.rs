@@ -186,7 +186,7 @@ impl Map {
         Self::load(Source::Array(layer.into_raster()?.into()), keywords)
     }
 
-    /// With `content`, the file is not opened.
+    /// Opens a map's file. With `content`, the file is not opened.
     #[staticmethod]
     fn open(file: PathBuf, content: Option<&[u8]>, keywords: &Keywords) -> PyResult<Self> {
         let source = match content {

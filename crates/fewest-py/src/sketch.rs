@@ -9,14 +9,14 @@ type Point = [f64; 2];
 
 #[derive(IntoPyObject)]
 pub struct Sketch {
-    /// Of every cell in row-major order; none if they are squares.
+    /// The centre of every cell in row-major order; none if the cells are squares.
     centres: Vec<Point>,
     outline: Vec<Point>,
     fences: Vec<[Point; 2]>,
     portals: Vec<[Point; 2]>,
     /// The strokes of each path.
     strokes: Vec<Vec<Vec<Point>>>,
-    /// On the ground, in the middle row.
+    /// The size of a cell on the ground, in the middle row.
     spacing: [f64; 2],
     /// A byte for each cell: 1 if it is floor with no room for the agent.
     too_tight: Vec<u8>,

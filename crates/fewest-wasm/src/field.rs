@@ -75,7 +75,7 @@ impl Field {
         Ok(packer.numbers)
     }
 
-    /// So many numbers for each cell, in and out.
+    /// Moves a crowd one step. Each cell is `each` numbers, in and out.
     #[wasm_bindgen(js_name = nextSteps)]
     pub fn next_steps(&self, cells: &[f64], each: usize, apart: bool) -> Outcome<Vec<i32>> {
         let steps = self.field.next_steps(Self::cells(cells, each)?, apart)?;

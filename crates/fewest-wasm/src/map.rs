@@ -42,7 +42,7 @@ fn copy_of(bytes: &Uint8Array) -> Outcome<Vec<u8>> {
     Ok(copy)
 }
 
-/// Without `.`, and with each `..` taken back.
+/// A path without `.`, and with each `..` taken back.
 fn plain(path: &Path) -> PathBuf {
     path.components().fold(PathBuf::new(), |mut plain, part| {
         if part != Component::CurDir && !(part == Component::ParentDir && plain.file_name().is_some() && plain.pop()) {
@@ -77,7 +77,7 @@ fn shape_of(sides: &[u32]) -> Outcome<Shape> {
     Ok(shape.check()?)
 }
 
-/// So that a map past the limits is refused before its costs are gathered.
+/// Checks a map's size, so that one past the limits is refused before its costs are gathered.
 #[wasm_bindgen(js_name = checkSides)]
 pub fn check_sides(sides: &[u32]) -> Outcome<()> {
     shape_of(sides).map(drop)
@@ -202,7 +202,7 @@ impl Map {
         self.packed_routes(&[self.ask(tape, |search| search.path(Unlisted, Unlisted))?])
     }
 
-    /// For two cells and no options, which cross as numbers in less time than a tape takes.
+    /// A path, for two cells and no options, which cross as numbers in less time than a tape takes.
     #[wasm_bindgen(js_name = pathBetween)]
     pub fn path_between(&self, row: usize, col: usize, goal_row: usize, goal_col: usize) -> Outcome<Vec<f64>> {
         self.packed_routes(&[self.scene.path((row, col), (goal_row, goal_col))?])
@@ -212,7 +212,7 @@ impl Map {
         self.ask(tape, |search| search.distance(Unlisted, Unlisted))
     }
 
-    /// For two cells and no options. It is infinite if there is no path.
+    /// A distance, for two cells and no options. It is infinite if there is no path.
     #[wasm_bindgen(js_name = distanceBetween)]
     pub fn distance_between(&self, row: usize, col: usize, goal_row: usize, goal_col: usize) -> Outcome<f64> {
         Ok(self.scene.distance((row, col), (goal_row, goal_col))?.unwrap_or(f64::INFINITY))
@@ -264,7 +264,7 @@ impl Map {
         Ok(self.scene.sees(&ends.place()?, &ends.place()?, &mut report)?.into_iter().map(u8::from).collect())
     }
 
-    /// As an agent of the map's size sees it.
+    /// A cell's cost, as an agent of the map's size sees it.
     pub fn cost(&self, mut place: Tape) -> Outcome<f64> {
         let (map, cell) = (self.scene.map(), self.cell(&mut place)?);
         map.shape().locate(cell)?;

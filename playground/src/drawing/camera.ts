@@ -3,7 +3,7 @@
 import { clamp } from "../dom";
 import type { Point } from "../scene";
 
-/** In CSS pixels from the canvas's top left corner. */
+/** A place in CSS pixels from the canvas's top left corner. */
 export interface Spot {
   x: number;
   y: number;

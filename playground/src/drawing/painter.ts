@@ -231,7 +231,7 @@ export class Painter {
   }
 }
 
-/** So far along the way from one point to another. */
+/** The point that lies some share of the way from one point to another. */
 export function between(from: Point, to: Point, share: number): Point {
   return { row: from.row + share * (to.row - from.row), col: from.col + share * (to.col - from.col) };
 }

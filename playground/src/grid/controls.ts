@@ -53,7 +53,7 @@ export class Controls {
     surface.redraw();
   }
 
-  /** For when the scene that it was made on is gone. */
+  /** Drops the stroke, for when the scene that it was made on is gone. */
   dropStroke(): void {
     this.stroke = null;
   }

@@ -70,7 +70,7 @@ export class GridTab implements Tab, Workbench, Controlled {
   private wantsFront = false;
   private isStrokeRemembered = false;
 
-  /** It begins with the scene that was kept, if there is one. */
+  /** The tab begins with the scene that was kept, if there is one. */
   constructor(kept: unknown) {
     this.tools.value = "wall";
     onClick("undo", () => this.undo());
@@ -180,7 +180,7 @@ export class GridTab implements Tab, Workbench, Controlled {
     say([opened, ...remarks.map(inPageWords)].join(" "), () => this.undo());
   }
 
-  /** After any change to the scene. */
+  /** Brings the tab up to date, after any change to the scene. */
   private renew(): void {
     withdrawUndo();
     this.isAnswerCurrent = false;

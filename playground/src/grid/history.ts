@@ -32,7 +32,7 @@ export class History {
     }
   }
 
-  /** As if the last `remember`, and the change after it, had never been. */
+  /** Gives the scene as if the last `remember`, and the change after it, had never been. */
   retract(now: Scene): Scene {
     this.future = this.cutOff;
     return this.past.pop() ?? now;

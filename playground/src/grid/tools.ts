@@ -182,7 +182,7 @@ function nearestFence(scene: Scene, { row, col }: Point): number | null {
     : fenceOf(scene, Math.floor(row), Math.round(col) - 1, "east");
 }
 
-/** By a drag from one end to the other, or a tap on each. */
+/** Makes a portal by a drag from one end to the other, or a tap on each. */
 function linkPortal(bench: Workbench, at: Point): Stroke {
   const { scene } = bench;
   let last = at;

@@ -11,7 +11,7 @@ const MOST_CELLS = 4000;
 /** Less than the usual, since the plan is made again after each stroke. */
 const EFFORT = 10;
 
-/** The same cells for the same region, so that the fleet does not jump about. */
+/** Draws cells at random: the same ones for the same region, so that the fleet does not jump about. */
 function drawn(cells: number[], count: number, seed: number): number[] {
   const key = (cell: number): number => (Math.sin(cell * 12.9898 + seed) * 43758.5453) % 1;
   return cells.toSorted((a, b) => key(a) - key(b)).slice(0, count);

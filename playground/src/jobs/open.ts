@@ -5,7 +5,7 @@ import { placeEnds, placeEndsOfMaze } from "./ends";
 
 export interface Opened {
   scene: Scene;
-  /** That of the file which is the map. */
+  /** The name of the file which is the map. */
   name: string;
   remarks: string[];
 }

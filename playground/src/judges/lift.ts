@@ -18,7 +18,7 @@ export const LIFT_EXAMPLE = `14 1 12
 0
 `;
 
-/** In pixels from the left. */
+/** Where the columns are, in pixels from the left. */
 const COLUMNS = { floor: 22, jump: 72, shaft: 132, chart: 190 };
 const HEADING = 26;
 const LEAST_LABELLED = 14;

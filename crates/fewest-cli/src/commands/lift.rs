@@ -60,7 +60,7 @@ impl Problem for Lift {
     }
 }
 
-/// Without a branch on the answer, which would be a coin toss.
+/// Appends a case's answer, without a branch on the answer, which would be a coin toss.
 fn push_line(answers: &mut Vec<u8>, presses: Option<u8>) {
     let number = presses.unwrap_or(0);
     let digits = u32::from_le_bytes([b'0' + number / 100, b'0' + number / 10 % 10, b'0' + number % 10, b'\n']);

@@ -45,7 +45,7 @@ pub struct PathCommand {
 
 struct Answer {
     route: Route,
-    /// With `--count`.
+    /// All the best paths, with `--count`.
     all: Option<BestPaths>,
 }
 

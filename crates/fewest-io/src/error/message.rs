@@ -28,7 +28,7 @@ pub enum Setting {
     Text(String),
 }
 
-/// As a flag.
+/// Shows the hint as a flag.
 impl fmt::Display for Hint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "--{}", self.option.replace('_', "-"))?;
@@ -75,7 +75,7 @@ impl Message {
         self
     }
 
-    /// As an error about what the caller asked for.
+    /// This message as an error about what the caller asked for.
     #[doc(hidden)]
     pub fn refusal(self) -> crate::Error {
         crate::Error::from(self).of_kind(fewest::ErrorKind::Invalid)
@@ -87,7 +87,7 @@ impl Message {
         self
     }
 
-    /// As text that is safe to show, with each hint as `spell` has it.
+    /// This message as text that is safe to show, with each hint as `spell` has it.
     pub fn spelled(&self, spell: impl Fn(&Hint) -> String) -> String {
         let text = |segment: &Segment| match segment {
             Segment::Words(words) => harmless(words),
@@ -125,7 +125,7 @@ pub fn listed(words: impl IntoIterator<Item = impl fmt::Display>) -> String {
     if words.next().is_some() { shown + " and more" } else { shown }
 }
 
-/// As in "1 cell" and "2 cells".
+/// A count with its noun, as in "1 cell" and "2 cells".
 pub fn counted(count: impl fmt::Display, noun: &str) -> String {
     let count = count.to_string();
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
@@ -155,7 +155,7 @@ pub struct Notice {
 pub type Reporter<'a> = &'a mut dyn FnMut(Notice);
 
 impl Level {
-    /// As JavaScript has it, such as `"note"`.
+    /// The level's name as JavaScript has it, such as `"note"`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Warning => "warning",
@@ -169,7 +169,7 @@ impl Level {
         Notice { level: self, message }
     }
 
-    /// One that names a file. An array has no name.
+    /// A notice that names a file. An array has no name.
     #[doc(hidden)]
     pub fn about(self, file: impl fmt::Display, message: Message) -> Notice {
         let name = file.to_string();

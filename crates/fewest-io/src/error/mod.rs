@@ -48,13 +48,13 @@ impl Position {
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
-    /// About what a file holds.
+    /// An error about what a file holds.
     #[doc(hidden)]
     pub fn new(cause: impl fmt::Display) -> Self {
         Message::new(cause).into()
     }
 
-    /// About what the caller asked for.
+    /// An error about what the caller asked for.
     #[doc(hidden)]
     pub fn invalid(cause: impl fmt::Display) -> Self {
         Self::new(cause).of_kind(ErrorKind::Invalid)

@@ -48,7 +48,7 @@ impl Alignment {
         (row < theirs.rows() && col < theirs.cols()).then_some(cell)
     }
 
-    /// For positions that count from the first corner.
+    /// Where a position lies on the other grid, for positions that count from the first corner.
     pub fn position(self, [row, col]: [f64; 2]) -> [f64; 2] {
         let of = |terms: [i64; 2], axis: usize| terms[axis] as f64;
         [0, 1].map(|axis| {
@@ -62,7 +62,8 @@ fn corner_cells(shape: Shape) -> [Cell; 4] {
     [(0, 0), (0, right), (bottom, 0), (bottom, right)].map(Cell::from)
 }
 
-/// By more than half a cell. One system has many spellings, so this looks at where a point goes.
+/// Whether two reference systems put a point apart by more than half a cell. One system has many spellings, so this
+/// looks at where a point goes.
 fn differ_in_system(ours: &Georeference, theirs: &Georeference) -> bool {
     if ours.system.is_same_as(&theirs.system) {
         return false;

@@ -21,7 +21,7 @@ const DATUMS: [(&str, u16); 10] = [
 ];
 
 pub(super) struct ArcInfo {
-    /// In capitals.
+    /// The file's entries, with their keys in capitals.
     keys: HashMap<String, String>,
     parameters: Vec<f64>,
 }

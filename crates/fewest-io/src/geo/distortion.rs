@@ -143,7 +143,8 @@ impl<'a> Ruler<'a> {
             .collect()
     }
 
-    /// By the axes of Tissot's indicatrix, which are the least and the greatest scale in any direction.
+    /// Whether the map is too far from true scale, by the axes of Tissot's indicatrix, which are the least and the
+    /// greatest scale in any direction.
     fn is_distorted(&self) -> bool {
         let Some(unit) = &self.world.system.unit else { return false };
         let [height, width] = self.world.spacing.map(|size| size * unit.size);

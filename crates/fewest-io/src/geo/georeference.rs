@@ -36,7 +36,7 @@ impl Georeference {
         Ok(this)
     }
 
-    /// For a game's level: points are pixels, but a step has length 1, whatever the shape of a cell.
+    /// The georeference for a game's level: points are pixels, but a step has length 1, whatever the shape of a cell.
     pub(crate) fn of_pixels(shape: Shape, transform: [f64; 6]) -> Result<Self> {
         Ok(Self { spacing: [1.0; 2], ..Self::of_any_cells(shape, transform, System::default())? })
     }
@@ -50,7 +50,7 @@ impl Georeference {
         Ok(Self { shape, transform, spacing, system })
     }
 
-    /// In GDAL's order: x of the top left corner, what a column and a row add to it, and the same for y.
+    /// The transform, in GDAL's order: x of the top left corner, what a column and a row add to it, and the same for y.
     pub fn transform(&self) -> [f64; 6] {
         self.transform
     }

@@ -6,7 +6,7 @@ use super::projection::Projection;
 use crate::Georeference;
 
 impl Georeference {
-    /// If it is in longitude and latitude, with rows that run along the parallels.
+    /// The globe that the map lies on, if it is in longitude and latitude, with rows that run along the parallels.
     pub fn globe(&self) -> Option<Globe> {
         let [_, wide, x_row, _, y_col, tall] = self.transform();
         if !self.in_degrees() || x_row != 0.0 || y_col != 0.0 {

@@ -39,7 +39,7 @@ pub(super) struct Conversion(Box<[Step; 2]>);
 
 enum Step {
     Registry(Box<Transform>),
-    /// With what a coordinate is multiplied by on its way in, and divided by on its way out.
+    /// Two systems of proj4rs, with what a coordinate is multiplied by on its way in, and divided by on its way out.
     Proj4(Box<[Proj; 2]>, [f64; 2]),
 }
 
@@ -49,7 +49,8 @@ impl Conversion {
         Some(Self([transform, inverse].map(|each| Step::Registry(each.into())).into()))
     }
 
-    /// From a system's coordinates to degrees from Greenwich on its own datum; and the radii of its ellipsoid.
+    /// The conversion from a system's coordinates to degrees from Greenwich on its own datum; and the radii of its
+    /// ellipsoid.
     pub fn to_degrees(system: &System, horizontal: &Node) -> Option<(Self, Point)> {
         let by_code = system.epsg.and_then(|code| proj_core::lookup_epsg(code.into()));
         let known = by_code.or_else(|| {
@@ -86,8 +87,8 @@ impl Conversion {
         Some((Self([Step::Proj4([plane, globe].into(), [unit, degree]), back].into()), [major, minor]))
     }
 
-    /// From the degrees of a geographic system in WKT to those of WGS 84: the best shift, and then, given a point, each
-    /// of the registry's that holds there.
+    /// The conversions from the degrees of a geographic system in WKT to those of WGS 84: the best shift, and then,
+    /// given a point, each of the registry's that holds there.
     pub fn to_wgs84(geographic: &str, near: Option<Point>) -> impl Iterator<Item = Self> {
         let area = near.map(|[x, y]| AreaOfInterest::geographic_point(Coord::new(x, y)));
         let best = area.into_iter().fold(SelectionOptions::new(), |options, area| {

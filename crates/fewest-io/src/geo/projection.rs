@@ -9,7 +9,7 @@ type Point = [f64; 2];
 /// The radii of WGS 84, in metres. Those of GRS 80 differ by a tenth of a millimetre.
 pub(super) const WGS84: Point = [6_378_137.0, 6_356_752.314_245];
 
-/// In metres. No datum in use lies farther from WGS 84.
+/// The greatest shift between datums, in metres. No datum in use lies farther from WGS 84.
 pub(crate) const GREATEST_SHIFT: f64 = 2500.0;
 
 /// How a system's coordinates lie on its own datum.
@@ -17,7 +17,7 @@ pub(crate) struct Projection {
     conversion: Conversion,
     /// The radii of its ellipsoid, at the equator and at the poles.
     pub radii: Point,
-    /// Its datum as geographic systems in WKT, in the order to try them for a shift.
+    /// The system's datum as geographic systems in WKT, in the order to try them for a shift.
     datums: Vec<String>,
 }
 
@@ -77,7 +77,7 @@ impl Projection {
 pub(crate) struct Transformation {
     from: Projection,
     to: Projection,
-    /// From each one's datum to WGS 84.
+    /// The conversions from each one's datum to WGS 84.
     shifts: [Option<Conversion>; 2],
     /// Whether a shift between the datums was left out, since it is not known.
     pub misses_shift: bool,
@@ -116,7 +116,7 @@ fn shifted(degrees: Point, from: &Option<Conversion>, to: &Option<Conversion>) -
     to.as_ref().map_or(Some(on_wgs84), |shift| shift.back(on_wgs84))
 }
 
-/// Between two longitudes and latitudes that lie close together, roughly.
+/// The metres between two longitudes and latitudes that lie close together, roughly.
 fn metres_between(a: Point, b: Point) -> f64 {
     let east = ((b[0] - a[0] + 540.0).rem_euclid(360.0) - 180.0) * a[1].to_radians().cos();
     east.hypot(b[1] - a[1]).to_radians() * WGS84[0]

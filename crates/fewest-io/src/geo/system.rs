@@ -148,7 +148,7 @@ impl System {
         self.epsg.map(|code| format!("EPSG:{code}")).or_else(title).or(self.is_stated().then(|| "unknown".into()))
     }
 
-    /// Of version 1 where that is to be had, since a `.prj` takes no other.
+    /// The system's WKT, of version 1 where that is to be had, since a `.prj` takes no other.
     pub fn plain_wkt(&self) -> Option<&str> {
         self.older_wkt.as_deref().or(self.wkt.as_deref())
     }

@@ -11,7 +11,7 @@ use crate::error::{Error, Result, refuse};
 #[doc(hidden)]
 pub struct Unit {
     pub name: String,
-    /// In metres, or for an angle in radians.
+    /// The unit's size in metres, or for an angle in radians.
     pub size: f64,
 }
 
@@ -60,7 +60,7 @@ impl Unit {
         Self { name: "metre".into(), size: 1.0 }
     }
 
-    /// Of any country.
+    /// Whether this is a foot, of any country.
     pub fn is_foot(&self) -> bool {
         (self.size / FOOT - 1.0).abs() < 1e-3
     }

@@ -23,9 +23,9 @@ const PROBES: usize = 33;
 /// A rectangle of cells.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Part {
-    /// From the top.
+    /// The rows, from the top.
     pub rows: Range<usize>,
-    /// From the left.
+    /// The columns, from the left.
     pub cols: Range<usize>,
 }
 
@@ -35,7 +35,7 @@ impl Part {
         Self { rows: 0..shape.rows(), cols: 0..shape.cols() }
     }
 
-    /// Its size.
+    /// The part's size.
     pub fn shape(&self) -> Shape {
         (self.rows.len(), self.cols.len()).into()
     }
@@ -65,7 +65,7 @@ impl Part {
     }
 }
 
-/// In cells. Rounding moves a position by less.
+/// How near to a cell's side, in cells, counts as on it. Rounding moves a position by less.
 const ON_A_SIDE: f64 = 1e-9;
 
 #[inline(always)]
@@ -131,7 +131,7 @@ impl Parabola {
 }
 
 impl<'a> Warp<'a> {
-    /// From a map to a layer, or the other way. A grid that names no system is in that of the other.
+    /// The warp from a map to a layer, or the other way. A grid that names no system is in that of the other.
     pub fn resampled(map: &'a Georeference, layer: &'a Georeference, is_to_map: bool) -> Result<Self> {
         let (from, to) = if is_to_map { (layer, map) } else { (map, layer) };
         let names = layer.system_name().zip(map.system_name()).filter(|_| !map.system.is_same_as(&layer.system));

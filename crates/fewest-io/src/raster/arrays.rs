@@ -100,7 +100,7 @@ impl ArrayMetadata {
         Ok(Metadata { transform, system, no_data, scale, offset, unit, has_control_points: false })
     }
 
-    /// For an array whose values are not at hand.
+    /// The `MapInfo` for an array whose values are not at hand.
     pub fn info(&self, shape: Shape) -> Result<MapInfo> {
         let Metadata { transform, system, no_data, unit, .. } = self.checked(shape)?;
         let place = |transform| Georeference::new(shape, transform, system.unwrap_or_default());

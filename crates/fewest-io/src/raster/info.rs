@@ -41,7 +41,7 @@ pub struct MapInfo {
 }
 
 impl MapInfo {
-    /// For a map that came from no file, so that its results can be written.
+    /// The information for a map that came from no file, so that its results can be written.
     pub fn of_array(shape: Shape) -> Self {
         Self {
             name: String::new(),
@@ -231,7 +231,7 @@ impl MapInfo {
         )
     }
 
-    /// By their coordinates, or else cell for cell.
+    /// How another raster lies on this one: by their coordinates, or else cell for cell.
     pub(crate) fn alignment_in(&self, other: &Self) -> Option<Alignment> {
         match (self.georeference(), other.georeference()) {
             (Some(ours), Some(theirs)) => Alignment::between(ours, theirs),

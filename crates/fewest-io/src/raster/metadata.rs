@@ -20,7 +20,7 @@ pub(crate) struct Metadata {
     pub no_data: Vec<Stored>,
     pub scale: Option<f64>,
     pub offset: Option<f64>,
-    /// Of the values.
+    /// The unit of the values.
     pub unit: Option<String>,
 }
 
@@ -40,7 +40,7 @@ impl Scaling {
 }
 
 impl Metadata {
-    /// With what it leaves open from a source of lower rank.
+    /// This metadata, with what it leaves open from a source of lower rank.
     pub fn or(self, other: Self) -> Self {
         Self {
             transform: self.transform.or(other.transform),

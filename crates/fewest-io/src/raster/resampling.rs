@@ -77,14 +77,14 @@ impl Excerpt {
         &self.whole
     }
 
-    /// Those of its cells that may lie under some of a map's. Far from a map, its projection means nothing.
+    /// The layer's cells that may lie under some of a map's. Far from a map, its projection means nothing.
     pub fn part_under(&self, map: &MapInfo, cells: &Part) -> Result<Part> {
         let Part { rows, cols } = self.whole.part_under(map, cells)?;
         let shared = |a: Range<usize>, b: &Range<usize>| a.start.max(b.start)..a.end.min(b.end);
         Ok(Part { rows: shared(rows, &self.part.rows), cols: shared(cols, &self.part.cols) })
     }
 
-    /// Its numbers on some cells of a map: bilinear, or their mean where they are finer. NaN where it has none.
+    /// The layer's numbers on some cells of a map: bilinear, or their mean where they are finer. NaN where it has none.
     pub fn interpolated(&self, map: &MapInfo, cells: &Part, most_threads: Option<usize>) -> Result<Vec<f64>> {
         if self.part == *cells && map.is_cell_for_cell(&self.whole) {
             return self.raster.numbers();
@@ -150,7 +150,7 @@ impl Excerpt {
 /// A cell as boxes on the map.
 struct Pieces<'a> {
     stretch: &'a Stretch,
-    /// Along each side.
+    /// The number of boxes along each side.
     count: usize,
     size: Position,
     per_area: f64,
@@ -181,7 +181,7 @@ impl<'a> Pieces<'a> {
 }
 
 impl MapInfo {
-    /// From this map's cells to a layer's.
+    /// The warp from this map's cells to a layer's.
     pub(crate) fn warp_to<'a>(&'a self, layer: &'a Self) -> Result<Warp<'a>> {
         self.warp(layer, false)
     }

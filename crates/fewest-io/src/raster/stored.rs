@@ -17,7 +17,7 @@ use crate::{Georeference, MapInfo};
 struct StoredInfo {
     name: String,
     format: Format,
-    /// As bits, since it may be NaN.
+    /// The NoData value, as bits, since it may be NaN.
     no_data: Option<u64>,
     scaling: Scaling,
     value_unit: Option<String>,

@@ -29,7 +29,7 @@ impl Id {
         )
     }
 
-    /// From a column of numbers, with every digit: `7.00` is 7. `None` if it holds no number.
+    /// An id from a column of numbers, with every digit: `7.00` is 7. `None` if it holds no number.
     pub(crate) fn of_digits(text: &str) -> Option<Self> {
         let text = trim(text);
         let digits = if text.contains('.') && !text.contains(['e', 'E']) {
@@ -41,7 +41,8 @@ impl Id {
         digits.parse().ok().map(Self::Number).or_else(as_text)
     }
 
-    /// From text in a known encoding. Bytes that are not valid in it are escaped, so that different ids stay different.
+    /// An id from text in a known encoding. Bytes that are not valid in it are escaped, so that different ids stay
+    /// different.
     pub(crate) fn of_bytes(bytes: &[u8], encoding: &'static encoding_rs::Encoding) -> Option<Self> {
         let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
         Self::of_text(&text.unwrap_or_else(|| bytes.trim_ascii().escape_ascii().to_string().into()))
@@ -51,7 +52,7 @@ impl Id {
         if number as i64 as f64 == number { Self::Number(number as i64) } else { Self::Text(show_number(number)) }
     }
 
-    /// If a raster of labels can hold it.
+    /// The id as a label, if a raster of labels can hold it.
     #[doc(hidden)]
     pub fn label(&self) -> Option<i32> {
         match *self {

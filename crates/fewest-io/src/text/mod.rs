@@ -32,7 +32,7 @@ pub fn decode_stream(start: Vec<u8>, rest: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_override(true).build(Cursor::new(start).chain(rest))
 }
 
-/// Without a byte-order mark or a Markdown fence, and with `\n` in every line end.
+/// A file's text, without a byte-order mark or a Markdown fence, and with `\n` in every line end.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let text = if HAS_READERS { encoding(bytes, true).decode(bytes).0 } else { String::from_utf8_lossy(bytes) };
     let lone_return = memchr::memchr_iter(b'\r', text.as_bytes()).any(|at| text.as_bytes().get(at + 1) != Some(&b'\n'));
@@ -40,7 +40,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     unfenced(&text).map_or(text, Cow::Owned)
 }
 
-/// So much of a file tells what kind it is.
+/// How many of a file's first bytes tell what kind it is.
 const BYTES_OF_HEAD: usize = 4096;
 
 /// The first of a file's text, from its first letter on.

@@ -107,7 +107,7 @@ impl Records {
         table::rows(text, table::delimiter(text)).flatten().take(ROWS_OF_HEAD).any(has_all)
     }
 
-    /// With no titles, rows may have so many `more` fields.
+    /// Reads a table, and finds the wanted columns. With no titles, rows may have so many `more` fields.
     fn read(name: String, text: &str, wanted: &[&[&str]], more: usize) -> Result<Self> {
         let delimiter = table::delimiter(text);
         let mut rows = Vec::new();

@@ -14,9 +14,10 @@ const INDEXES_PER_LISTED: usize = 16;
 
 /// Indexes below some number. They take memory for those that are added, and never more than a byte for each.
 struct Indexes<const TOGGLES: bool> {
-    /// In no order, and perhaps more than once.
+    /// The indices that were added, in no order, and perhaps more than once.
     listed: Vec<usize>,
-    /// Empty until the list has grown long. With `TOGGLES`, adding an index again takes it away.
+    /// A flag for each index. It is empty until the list has grown long. With `TOGGLES`, adding an index again takes it
+    /// away.
     flags: Vec<bool>,
     end: usize,
 }
@@ -67,7 +68,7 @@ impl CellSet {
         run.try_for_each(|index| self.cells.add(index))
     }
 
-    /// Sorted, and each once.
+    /// The covered cells, sorted, and each once.
     pub fn into_cells(self) -> Allocated<Vec<Cell>> {
         memory::collect(self.cells.into_sorted().map(|index| self.shape.cell(index)))
     }
@@ -164,7 +165,7 @@ fn crossed(from: Position, to: Position, shape: Shape) -> impl Iterator<Item = P
     })
 }
 
-/// To the map with a margin of two cells.
+/// A segment, clipped to the map with a margin of two cells.
 fn clipped(from: Position, to: Position, shape: Shape) -> Option<(Position, Position)> {
     let mut ends = [from, to];
     for (axis, side) in [shape.rows(), shape.cols()].into_iter().enumerate() {

@@ -27,7 +27,7 @@ struct Layer {
     wkt: String,
 }
 
-/// So that no type of the library's is part of our errors.
+/// Wraps our error, so that no type of the library's is part of it.
 struct Fault(Error);
 
 type Reading<T> = std::result::Result<T, Fault>;

@@ -83,7 +83,7 @@ enum Kind {
 #[derive(Clone, Copy, Debug)]
 struct Feature {
     end: u32,
-    /// Its place in the file, from 0.
+    /// The feature's place in the file, from 0.
     number: usize,
 }
 

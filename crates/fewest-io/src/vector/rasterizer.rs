@@ -16,7 +16,8 @@ use crate::vector::places::{Location, Origin, Piece, PlaceReader, Visit};
 use crate::vector::reprojection::Reprojection;
 use crate::{Disk, Georeference, Id, MapInfo};
 
-/// In cells. A corner this near to a cell's side is meant to lie on it.
+/// How near to a cell's side, in cells, a corner must be to lie on it. A corner this near to a cell's side is meant to
+/// lie on it.
 const ON_A_SIDE: f64 = 1e-6;
 
 /// Shapes, as they lie on one map.
@@ -38,7 +39,7 @@ impl<'a> Rasterizer<'a> {
         Ok(Self { shapes, world, tracer: Tracer::new(world, reprojection) })
     }
 
-    /// Sorted, and each once. A polygon has the cells whose centres it holds, and at least one.
+    /// A feature's cells, sorted, and each once. A polygon has the cells whose centres it holds, and at least one.
     fn cells(&self, feature: usize) -> Result<Vec<Cell>> {
         let mut sets = [(); 2].map(|()| CellSet::new(self.world.shape));
         self.cover(feature, &mut |run, is_outline| sets[usize::from(is_outline)].add(run))?;

@@ -124,12 +124,12 @@ impl Reprojection {
         self.starts_in_degrees
     }
 
-    /// From the file's system to the map's.
+    /// Converts a point from the file's system to the map's.
     pub fn reproject(&self, point: [f64; 2]) -> Option<[f64; 2]> {
         self.transformation.as_ref().map_or(Some(point), |transformation| transformation.forward(point))
     }
 
-    /// From the map's system to the file's.
+    /// Converts a point from the map's system to the file's.
     pub fn back(&self, point: [f64; 2]) -> Option<[f64; 2]> {
         self.transformation.as_ref().map_or(Some(point), |transformation| transformation.back(point))
     }

@@ -14,11 +14,12 @@ type Bounds = [Point; 2];
 const EVERYWHERE: Bounds = [[f64::NEG_INFINITY; 2], [f64::INFINITY; 2]];
 /// The surroundings are found from so many points along each side of the map.
 const SAMPLES: usize = 17;
-/// In cells. A curve is followed to within this.
+/// How closely a curve is followed, in cells. A curve is followed to within this.
 const TOLERANCE: f64 = 0.01;
-/// In cells. A longer piece is halved even if its middle lies on it, since a curve may bend both ways.
+/// The longest straight piece, in cells. A longer piece is halved even if its middle lies on it, since a curve may bend
+/// both ways.
 const LONGEST_PIECE: f64 = 64.0;
-/// In cells. A shorter piece is taken as straight.
+/// The shortest piece that may be halved, in cells. A shorter piece is taken as straight.
 const SHORTEST_PIECE: f64 = 2.0;
 const MOST_HALVINGS: u32 = 16;
 
@@ -152,7 +153,8 @@ impl<'a> Tracer<'a> {
         Ok(memory::push(line, end)?)
     }
 
-    /// On a map in degrees, a ring around a pole ends 360° from its start.
+    /// Closes a ring by way of the pole, if it goes round one. On a map in degrees, a ring around a pole ends 360° from
+    /// its start.
     fn close_over_pole(&self, line: &mut Vec<Position>, is_ring: bool) -> Result<()> {
         let [first, last] = [line[0], line[line.len() - 1]].map(|[row, col]| self.world.corner(row, col));
         if is_ring && self.world.in_degrees() && (first[0] - last[0]).abs() > 180.0 {

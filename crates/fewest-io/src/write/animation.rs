@@ -17,7 +17,7 @@ const FRAMES_A_STEP: usize = 4;
 const MOST_FRAMES: usize = 600;
 const LEAST_FRAMES: usize = 10;
 const MOST_PIXELS: usize = 1 << 28;
-/// In hundredths of a second.
+/// The time of a frame, in hundredths of a second.
 const DELAY: u16 = 5;
 const PAUSE_AT_ENDS: u16 = 100;
 /// The index of the pixels that keep their colour from the frame before.

@@ -22,7 +22,7 @@ const LEAST_OUTLINED: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Pixel {
-    /// Of its cell, in row-major order.
+    /// The index of the cell, in row-major order.
     pub index: usize,
     pub cost: f64,
     /// The pixel's row and column, if the cells are squares.
@@ -128,7 +128,7 @@ impl<'a> Canvas<'a> {
         self.dot(self.sketch.centre(cell), radius, colour);
     }
 
-    /// With any scale in a strip below it.
+    /// Writes the picture, with any scale in a strip below it.
     pub fn write(mut self, out: &mut impl Write, scale: Option<&Scale>) -> io::Result<()> {
         if let Some(scale) = scale.filter(|scale| scale.span() > 0.0) {
             let (width, height) = self.picture.dimensions();

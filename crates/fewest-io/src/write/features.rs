@@ -134,7 +134,7 @@ impl Features {
         Ok(())
     }
 
-    /// On the globe it is cut at the date line, and else where it goes round a side.
+    /// Adds a path's line. On the globe it is cut at the date line, and else where it goes round a side.
     pub(super) fn add_line(&mut self, path: &fewest::Path, course: &Course, ids: [Option<&Id>; 2]) {
         let line = Vec::from_iter(unbroken(path, self.shape).into_iter().map(|position| course.middle(position)));
         let in_the_world = |line: &Line| line.iter().map(|&position| self.point(position)).collect::<Line>();

@@ -26,10 +26,10 @@ CREATE TABLE gpkg_geometry_columns (table_name TEXT NOT NULL UNIQUE REFERENCES g
     column_name TEXT NOT NULL, geometry_type_name TEXT NOT NULL,
     srs_id INTEGER NOT NULL REFERENCES gpkg_spatial_ref_sys(srs_id), z TINYINT NOT NULL, m TINYINT NOT NULL,
     PRIMARY KEY (table_name, column_name));";
-/// So that the same features give the same bytes.
+/// A fixed time of last change, so that the same features give the same bytes.
 const LAST_CHANGE: &str = "1970-01-01T00:00:00.000Z";
 const NO_SYSTEM: i32 = -1;
-/// Past the codes of EPSG.
+/// The id of a system that has no code, past the codes of EPSG.
 const OWN_SYSTEM: i32 = 100_000;
 
 /// The types of well-known binary.

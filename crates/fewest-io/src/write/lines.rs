@@ -14,11 +14,11 @@ type Point = [f64; 2];
 #[derive(Debug)]
 pub struct Course {
     pub(super) is_on_globe: bool,
-    /// From the cell that names an agent to its middle, along each axis.
+    /// The offset from the cell that names an agent to its middle, along each axis.
     to_middle: f64,
-    /// So far, at each position.
+    /// The length so far, at each position.
     pub(super) lengths: Vec<f64>,
-    /// At each cell; empty if the map has none.
+    /// The height at each cell; empty if the map has none.
     heights: Vec<f64>,
 }
 
@@ -47,7 +47,7 @@ impl Course {
         position.map(|axis| axis + self.to_middle)
     }
 
-    /// In percent, of the step to a cell.
+    /// The grade of the step to a cell, in percent.
     fn grade(&self, cell: usize) -> f64 {
         let since = |values: &[f64]| values[cell] - values[cell.saturating_sub(1)];
         if since(&self.lengths) > 0.0 { 100.0 * since(&self.heights) / since(&self.lengths) } else { 0.0 }
@@ -117,7 +117,7 @@ pub(super) fn cut(line: &[Point], axis: usize, first: f64, period: f64) -> Vec<V
     parts.into_iter().map(|(_, part)| part).collect()
 }
 
-/// On a map with heights, it is a profile too.
+/// Writes a path as a CSV. On a map with heights, it is a profile too.
 pub(super) fn write_csv(out: &mut impl Write, path: &Path, course: &Course, info: &MapInfo) -> io::Result<()> {
     if info.shape.layers().is_some() {
         writeln!(out, "layer,row,col")?;

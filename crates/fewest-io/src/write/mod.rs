@@ -51,14 +51,14 @@ const USUAL_NO_DATA: f64 = -9999.0;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Layer<'a> {
-    /// Infinite where the cell was not reached.
+    /// Distances, which are infinite where the cell was not reached.
     Distances(&'a [f64]),
     /// -1 where the cell was not reached.
     Labels(&'a [i32]),
 }
 
 impl Layer<'_> {
-    /// Infinite where the cell was not reached.
+    /// A cell's value, which is infinite where the cell was not reached.
     fn get(self, index: usize) -> f64 {
         match self {
             Self::Distances(distances) => distances[index],

@@ -13,7 +13,7 @@ pub(super) type Ring = Vec<[u32; 2]>;
 
 /// East, south, west and north: each is a right turn from the one before.
 const WAYS: [[i64; 2]; 4] = [[0, 1], [1, 0], [0, -1], [-1, 0]];
-/// From a cell's first corner to where its side that is followed in each of those ways begins.
+/// The offsets from a cell's first corner to where its side that is followed in each of those ways begins.
 const BEGINNINGS: [[i64; 2]; 4] = [[0, 0], [0, 1], [1, 1], [1, 0]];
 
 pub(super) struct Polygon {

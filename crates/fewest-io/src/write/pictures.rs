@@ -15,7 +15,7 @@ const UNREACHED: Rgb<u8> = Rgb([205, 205, 205]);
 const MARK: Rgb<u8> = Rgb([230, 40, 40]);
 const START: Rgb<u8> = Rgb([0, 160, 70]);
 const GOAL: Rgb<u8> = Rgb([30, 90, 230]);
-/// From the lowest ground to the highest.
+/// The colours of land, from the lowest ground to the highest.
 const LAND: [[f64; 3]; 3] = [[150.0, 190.0, 140.0], [226.0, 214.0, 160.0], [200.0, 160.0, 130.0]];
 /// More marks than this are drawn no larger than their cells.
 const MOST_LARGE_MARKS: usize = 100;
@@ -44,7 +44,7 @@ impl<'a> Picture<'a> {
         Surface { values, shape: self.map.shape() }
     }
 
-    /// With the relief of any heights, and the contours of some surface whose values span so much.
+    /// A canvas with the relief of any heights, and the contours of some surface whose values span so much.
     fn canvas(
         &self,
         heights: Option<&[f64]>,
@@ -95,7 +95,7 @@ impl<'a> Picture<'a> {
         canvas.write(out, Some(&scale).filter(|_| self.is_ground))
     }
 
-    /// Over the heights, or else the costs.
+    /// Draws paths over the heights, or else the costs.
     pub fn write_paths(&self, out: &mut impl Write, paths: &[&Path], zones: &[Cell]) -> io::Result<()> {
         let heights = self.heights()?;
         let costs = self.scale_of_costs();

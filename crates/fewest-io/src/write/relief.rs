@@ -20,7 +20,7 @@ pub(super) struct Sample {
 }
 
 impl Surface<'_> {
-    /// From the four cells around a point, unless one of them is a gap.
+    /// The surface at a point, from the four cells around a point, unless one of them is a gap.
     pub fn at(self, [row, col]: [f64; 2]) -> Option<Sample> {
         let around = |place: f64, side: usize| {
             let before = (place as usize).min(side.saturating_sub(2));

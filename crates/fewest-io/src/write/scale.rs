@@ -8,7 +8,7 @@ use image::{Rgb, RgbImage};
 use super::relief::round_step;
 use crate::text::show_number;
 
-/// In dots, each of which is one pixel or several.
+/// The size of a letter in dots, each of which is one pixel or several.
 const LETTER: u32 = 8;
 pub(super) const STRIP: u32 = 44;
 const MARGIN: u32 = 12;

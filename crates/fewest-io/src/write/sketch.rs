@@ -27,7 +27,7 @@ impl<'a> Sketch<'a> {
         self.paving == CellShape::Boxes
     }
 
-    /// Of a cell.
+    /// The centre of a cell in the picture.
     pub fn centre(&self, cell: Cell) -> Point {
         self.paving.centre(cell)
     }
@@ -68,7 +68,7 @@ impl<'a> Sketch<'a> {
         sides.map(within).fold(f64::MAX, f64::min)
     }
 
-    /// From one cell to another that is a step away, perhaps round a side that wraps.
+    /// The offset in the picture from one cell to another that is a step away, perhaps round a side that wraps.
     fn step(&self, from: Cell, to: Cell, wraps: bool) -> Point {
         let gap = minus(self.centre(to), self.centre(from));
         [0, 1].map(|axis| {

@@ -11,7 +11,7 @@ pub(super) enum Value {
     Shorts(Vec<u16>),
     Doubles(Vec<f64>),
     Text(String),
-    /// As wide as the file's offsets.
+    /// Offsets, each as wide as the file's offsets.
     Offsets(Vec<u64>),
 }
 

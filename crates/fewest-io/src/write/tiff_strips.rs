@@ -75,7 +75,7 @@ impl<'a, T: Copy + Sync, S: Sample, F: Fn(T) -> S + Sync> Strips<'a, T, F> {
         Self { values, cols: shape.cols(), cells_a_strip: rows * shape.cols(), sample }
     }
 
-    /// In each but the last.
+    /// The rows in each strip but the last.
     pub fn rows(&self) -> usize {
         self.cells_a_strip / self.cols
     }
@@ -84,7 +84,7 @@ impl<'a, T: Copy + Sync, S: Sample, F: Fn(T) -> S + Sync> Strips<'a, T, F> {
         self.values.chunks(self.cells_a_strip).map(|strip| (strip.len() * size_of::<S>()) as u64).collect()
     }
 
-    /// On one thread, since the time is the system's, taking the bytes in.
+    /// Writes the strips unpacked, on one thread, since the time is the system's, taking the bytes in.
     pub fn write_plain(&self, out: &mut impl Write) -> io::Result<()> {
         let mut bytes = vec![0; STRIP_BYTES];
         self.values.chunks(STRIP_BYTES / size_of::<S>()).try_for_each(|piece| {

@@ -11,7 +11,7 @@ const BUFFER: usize = 1 << 18;
 
 /// Where a file is to go.
 struct Destination {
-    /// With links followed.
+    /// The file's path, with links followed.
     file: PathBuf,
     existing: Option<Metadata>,
 }

@@ -24,10 +24,11 @@ const FIRST_REACH: usize = 16;
 
 /// Reads which cells of a chunked map are free.
 pub trait Chunks {
-    /// For some cells, which are all on the map.
+    /// Whether each of some cells is free. All are on the map.
     fn are_free(&self, cells: &[Cell]) -> Result<Vec<bool>>;
 
-    /// For a box, in row-major order. Its corners have a number for each axis, and `high` is past its last cell.
+    /// Whether each cell of a box is free, in row-major order. Its corners have a number for each axis, and `high` is
+    /// past its last cell.
     fn are_free_within(&self, low: &[usize], high: &[usize]) -> Result<Vec<bool>>;
 }
 
@@ -49,11 +50,11 @@ pub struct ChunkedSources {
     pub cells: Vec<Cell>,
     /// What a raster of labels holds for each.
     pub labels: Vec<i32>,
-    /// Empty if none were given.
+    /// The sources' starting costs; empty if none were given.
     pub start_costs: Vec<f64>,
     /// The index of each among the zones that were given.
     pub zones: Vec<usize>,
-    /// Of all the zones that were given.
+    /// The ids of all the zones that were given.
     pub ids: Vec<Id>,
 }
 
@@ -77,7 +78,7 @@ impl ChunkedSources {
 }
 
 impl ChunkedMap {
-    /// Of the options, it uses those of lengths, ends, classes and shapes.
+    /// Describes a chunked map. Of the options, it uses those of lengths, ends, classes and shapes.
     pub fn new(
         info: MapInfo,
         heights: Option<&MapInfo>,

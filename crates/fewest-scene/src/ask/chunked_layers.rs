@@ -27,7 +27,7 @@ pub enum People {
 }
 
 impl ChunkedMap {
-    /// So that workers need none of the client's files.
+    /// The legend or the speeds, read once, so that workers need none of the client's files.
     pub fn classes(&self) -> Result<Classes> {
         let legend = self
             .options

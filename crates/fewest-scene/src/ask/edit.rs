@@ -20,7 +20,8 @@ pub enum Edit<'a> {
 }
 
 impl<'a> Edit<'a> {
-    /// From the name that the user gave it under: `cost`, `value`, or none. Any letters stand in place of the numbers.
+    /// An edit, from the name that the user gave it under: `cost`, `value`, or none. Any letters stand in place of the
+    /// numbers.
     #[doc(hidden)]
     pub fn named(name: &str, numbers: &'a [f64], letters: &'a str) -> Self {
         match name {

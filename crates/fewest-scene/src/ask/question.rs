@@ -107,7 +107,7 @@ impl<'a> QuestionBuilder<'a> {
         self.question(starts, goals, report)
     }
 
-    /// From a table with a start and a goal in each row. An end that is no use is an error at its row.
+    /// Reads a batch from a table with a start and a goal in each row. An end that is no use is an error at its row.
     pub fn of_table(self, name: &Path, bytes: &[u8], report: Reporter) -> Result<(Records, Question)> {
         self.options.check(&[self.call])?;
         let listed = Place::Many(Vec::new());

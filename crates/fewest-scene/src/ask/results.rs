@@ -15,7 +15,7 @@ use crate::places::shape_cells::ShapeCells;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Corridor {
-    /// In row-major order, and infinite beyond the limit.
+    /// The cost for each cell, in row-major order, and infinite beyond the limit.
     pub costs: Vec<f64>,
     /// The cells of the starts and the goals.
     pub ends: Vec<Cell>,
@@ -109,7 +109,7 @@ pub(super) enum Linking {
 }
 
 impl Network {
-    /// With a slack, it has corridors.
+    /// Finds the network. With a slack, it has corridors.
     pub(super) fn solve(
         map: &Map,
         query: &Query,

@@ -110,7 +110,7 @@ impl Scene {
         fn matrix(from, to) -> Matrix;
         /// The cheapest links that join all zones, or with `all_pairs` a link for every two.
         fn network(zones; all_pairs: bool) -> Network;
-        /// The same, with the mosaic of its links' corridors.
+        /// The network of some zones, with the mosaic of its links' corridors.
         fn network_with_corridors(zones; all_pairs: bool) -> Network;
         /// A plan that brings many agents to their goals with no collision; `None` if it is proved that there is none.
         fn fleet(starts, goals) -> Option<Fleet>;

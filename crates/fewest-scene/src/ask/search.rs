@@ -103,7 +103,8 @@ impl<'a> Search<'a> {
         Ok(path)
     }
 
-    /// That takes time for the whole map, which a game or a robot that asks often would not want.
+    /// Notes which option leaves no path. That takes time for the whole map, which a game or a robot that asks often
+    /// would not want.
     #[cold]
     fn tell_why_no_path(&mut self, query: &Query) {
         let is_terrain = self.loaded.info.georeference().is_some() && self.loaded.map.slope().is_some();
@@ -149,7 +150,7 @@ impl<'a> Search<'a> {
         SceneField::new(field, question, self.options)
     }
 
-    /// For a chunk that is solved again; see the engine's method of this name.
+    /// The field for a chunk that is solved again; see the engine's method of this name.
     #[doc(hidden)]
     pub fn field_after(mut self, sources: Place, earlier: Vec<f64>) -> Result<SceneField> {
         let question = self.question(Call::Field, &sources, &Place::Unlisted)?;
@@ -226,7 +227,7 @@ impl<'a> Search<'a> {
         self.solve_network(&zones.into(), all_pairs, None)
     }
 
-    /// The same, with the mosaic of its links' corridors.
+    /// The network of some zones, with the mosaic of its links' corridors.
     pub fn network_with_corridors(self, zones: impl Into<Place>, all_pairs: bool) -> Result<Network> {
         let slack = self.options.slack.unwrap_or(f64::INFINITY);
         self.solve_network(&zones.into(), all_pairs, Some(slack))

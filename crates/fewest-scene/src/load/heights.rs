@@ -15,7 +15,7 @@ use crate::diagnostics::has_no_use;
 use crate::options::Options;
 use crate::options::types::{Elevation, SlopeModel};
 
-/// In the map's row-major order, and in the unit that their source has.
+/// Heights in the map's row-major order, and in the unit that their source has.
 pub(super) struct Heights {
     pub values: Vec<f64>,
     pub source: MapInfo,

@@ -49,7 +49,7 @@ pub(crate) struct LoadedMap {
     pub has_world_places: bool,
     /// What the file's lengths were multiplied by, so that slopes and speeds are in metres.
     metres_a_unit: f64,
-    /// If its costs come from speeds, and it has heights.
+    /// The map's table of speeds, if its costs come from speeds, and it has heights.
     pub speeds: Option<Speeds>,
     pub files: Files,
 }

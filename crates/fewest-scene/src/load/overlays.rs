@@ -9,7 +9,7 @@ use fewest_io::{Error, Level, MapInfo, Message, Raster, ReadOptions, Reporter, R
 use super::burns::Burns;
 use crate::options::Options;
 
-/// As in nav2's own example: the darker a mask, the slower.
+/// The base and the multiplier of a speed mask, as in nav2's own example: the darker a mask, the slower.
 const USUAL_SPEED_SCALE: [f64; 2] = [100.0, -1.0];
 const FULL_SPEED: f64 = 100.0;
 

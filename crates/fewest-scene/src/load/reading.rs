@@ -19,7 +19,7 @@ pub(crate) struct Cells {
     pub info: MapInfo,
     /// The map's own numbers, if they are its elevation.
     pub own_heights: Option<Vec<f64>>,
-    /// Empty unless it has both speeds and heights.
+    /// Each cell's mode of travel. It is empty unless the map has both speeds and heights.
     pub modes: Vec<TravelMode>,
 }
 

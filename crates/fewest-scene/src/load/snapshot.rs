@@ -13,9 +13,9 @@ use super::{Files, LoadedMap, with};
 pub struct Snapshot {
     /// All that is not as large as the map, as JSON.
     pub settings: String,
-    /// With the map's edits.
+    /// The costs, with the map's edits.
     pub costs: ExactCosts,
-    /// In row-major order.
+    /// The heights, in row-major order.
     pub heights: Option<Vec<f64>>,
     /// The code of each cell's mode of travel.
     pub modes: Option<Vec<u8>>,
@@ -25,7 +25,7 @@ pub struct Snapshot {
     pub index: Option<Vec<u8>>,
 }
 
-/// In row-major order.
+/// A map's costs, in row-major order.
 pub enum ExactCosts {
     /// Walls are infinite.
     Doubles(Vec<f64>),

@@ -61,7 +61,7 @@ impl Call {
 /// All that is declared of one option.
 #[doc(hidden)]
 pub struct Declaration {
-    /// As Python spells it.
+    /// The option's name, as Python spells it.
     pub name: &'static str,
     /// The option's heading in the help.
     pub group: &'static str,
@@ -69,7 +69,7 @@ pub struct Declaration {
     pub kind: Kind,
     /// The form of its value on a command line. For a choice, the words to choose from, between bars.
     pub form: &'static str,
-    /// Empty if it is simply off.
+    /// The default, as the help shows it; empty if the option is simply off.
     pub default: &'static str,
     id: Name,
     calls: u16,
@@ -169,7 +169,7 @@ impl Declaration {
 }
 
 impl Options {
-    /// With none given.
+    /// Options with none given.
     pub fn new() -> Self {
         Self::default()
     }

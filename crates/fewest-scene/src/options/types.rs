@@ -255,7 +255,7 @@ fn burn_value(value: OptionValue) -> Result<BurnValue> {
 #[doc(hidden)]
 pub enum Elevation {
     File(PathBuf),
-    /// In row-major order.
+    /// Heights, in row-major order.
     Heights(Arc<Vec<f64>>),
     Raster(Arc<Raster>),
     /// The map's own numbers.
@@ -361,7 +361,7 @@ fn doors(value: OptionValue) -> Result<Vec<Door>> {
     letters.split(',').map(door).collect()
 }
 
-/// In degrees clockwise from up.
+/// A heading, in degrees clockwise from up.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Heading(pub f64);
 

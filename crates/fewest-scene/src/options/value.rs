@@ -103,7 +103,7 @@ impl Value {
 /// A value, or a part of one, and the option that it is for.
 #[derive(Clone, Copy)]
 pub(super) struct OptionValue<'a> {
-    /// Empty for a call's own argument.
+    /// The option's name; empty for a call's own argument.
     pub option: &'static str,
     pub value: &'a Value,
 }

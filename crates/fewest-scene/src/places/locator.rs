@@ -21,20 +21,20 @@ pub(crate) struct Locator<'a> {
 }
 
 impl<'a> Locator<'a> {
-    /// With `world`, numbers that do not say what they are are points.
+    /// Makes a locator for one map. With `world`, numbers that do not say what they are are points.
     #[inline]
     pub fn new(info: &'a MapInfo, files: &'a dyn Resolver, world: bool) -> Self {
         Self { reader: PlaceReader { world, ..PlaceReader::new(info, files) } }
     }
 
-    /// For the places of a question.
+    /// This locator, for the places of a question.
     #[inline]
     pub fn under(self, options: &Options) -> Self {
         let world = options.world.unwrap_or(self.reader.world);
         Self { reader: PlaceReader { world, band: options.places_band, ..self.reader } }
     }
 
-    /// For the ends of a question, which may be off the map if they are going to be snapped or skipped.
+    /// This locator, for the ends of a question, which may be off the map if they are going to be snapped or skipped.
     pub fn of_ends(self, options: &Options, id: Option<&'a str>) -> Self {
         Self { reader: PlaceReader { clamp: options.clamps(), id, ..self.reader } }
     }

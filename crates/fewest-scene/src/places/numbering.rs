@@ -38,7 +38,7 @@ impl Route {
     }
 }
 
-/// For a question whose ends were cells, and were used as they were given.
+/// A route for a question whose ends were cells, and were used as they were given.
 impl From<Path> for Route {
     #[inline]
     fn from(path: Path) -> Self {
@@ -66,7 +66,7 @@ pub(crate) struct Numbering {
 }
 
 impl Numbering {
-    /// For so many cells, used as given.
+    /// A numbering for so many cells, used as given.
     #[inline]
     pub fn plain(count: usize) -> Self {
         Self { zones: Zones::plain(count), ..Self::default() }

@@ -10,7 +10,7 @@ pub(crate) enum ShapeCells {
     All,
     /// Each is a place unless an earlier shape has it, since a tie would go to that one.
     Unclaimed { shape: Shape, claimed: Vec<u64> },
-    /// They are kept apart as runs, each with the place of its shape's first cell.
+    /// The cells are kept apart as runs, each with the place of its shape's first cell.
     Runs(Vec<(usize, Run)>),
 }
 

@@ -8,7 +8,7 @@ use super::ground::Ground;
 use super::locator::Locator;
 use crate::options::Options;
 
-/// So that a distance of exactly `snap_within` is within it.
+/// Allows for rounding, so that a distance of exactly `snap_within` is within it.
 const SLACK: f64 = 1.0 + 1e-9;
 
 /// A map, and the options that say what becomes of the ends that are not on its free cells.
@@ -24,7 +24,7 @@ pub(crate) struct Snapper<'a> {
 /// The free cell for an end.
 pub(super) struct Snap {
     pub cell: Cell,
-    /// From the place as it was given to the cell's centre.
+    /// The distance from the place as it was given to the cell's centre.
     pub distance: f64,
 }
 
@@ -77,7 +77,7 @@ impl Snapper<'_> {
         Ok(nearest)
     }
 
-    /// Along each axis, in the unit of distances.
+    /// The size of a cell along each axis, in the unit of distances.
     fn cell_sizes(self, row: usize) -> Vec<f64> {
         let size = |spacing: f64| self.length_unit.map_or(1.0, |unit| spacing / unit);
         self.ground.spacing_of_row(row).into_iter().map(size).collect()

@@ -22,7 +22,7 @@ pub(crate) struct Zones {
 }
 
 impl Zones {
-    /// So many places, each a zone of its own with no id.
+    /// Some number of places, each a zone of its own with no id.
     #[inline]
     pub fn plain(places: usize) -> Self {
         Self { places, ..Self::default() }

@@ -14,7 +14,7 @@ use crate::space::terrain::{SearchDirection, Terrain};
 
 pub(crate) struct Crowd<'a> {
     pub terrain: &'a Terrain,
-    /// To the sources, in row-major order.
+    /// The distances to the sources, in row-major order.
     pub distances: &'a [f64],
     /// Where each unit would go if it were alone.
     pub wanted: &'a [Node],

@@ -17,7 +17,7 @@ const PLANES: usize = 2;
 const MOST_WORDS_ON_HUGE_PAGES: usize = 1 << 26;
 
 pub(crate) struct Distances {
-    /// By agent and tile.
+    /// The words of the tables, by agent and tile.
     words: Vec<u64>,
     words_a_tile: usize,
     words_an_agent: usize,

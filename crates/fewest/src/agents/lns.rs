@@ -228,7 +228,7 @@ struct Grouping<'a> {
 }
 
 impl Grouping<'_> {
-    /// In the order in which they are to be planned.
+    /// Draws some agents, in the order in which they are to be planned.
     fn draw(&self, rng: &mut Rng) -> Vec<Agent> {
         let delays =
             || self.paths.iter().zip(&self.problem.least).map(|(path, &least)| cost(path) as u64 - u64::from(least));

@@ -20,5 +20,5 @@ mod wave;
 pub(crate) type Agent = u32;
 /// A cell, as a [roadmap](roadmap::Roadmap) or the padded layout numbers it.
 pub(crate) type Node = u32;
-/// Both numberings begin with a border.
+/// The node that stands for no cell. Both numberings begin with a border.
 const NOWHERE: Node = 0;

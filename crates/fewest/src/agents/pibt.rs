@@ -80,7 +80,7 @@ impl Board {
 struct Frame {
     agent: Agent,
     follower: Option<Agent>,
-    /// Its choices begin at `first`, and those before `untried` have been tried.
+    /// The agent's choices begin at `first`, and those before `untried` have been tried.
     first: usize,
     untried: usize,
 }
@@ -88,7 +88,7 @@ struct Frame {
 #[derive(Default)]
 pub(crate) struct Pibt {
     pub(super) board: Board,
-    /// In place of recursion, since a push may pass through every agent.
+    /// A stack in place of recursion, since a push may pass through every agent.
     frames: Vec<Frame>,
     choices: Vec<Node>,
 }

@@ -28,7 +28,7 @@ pub(super) struct Trip<F> {
 
 pub(super) struct SpaceTime<'a> {
     roadmap: &'a Roadmap,
-    /// For this time and the next.
+    /// The waves for this time and the next.
     waves: [Wave; 2],
     /// The cells that can be reached, by tile, for one time after another; and where each time's tiles begin.
     reached: Vec<(u32, u64)>,
@@ -43,7 +43,7 @@ impl<'a> SpaceTime<'a> {
         Ok(Self { roadmap, waves, reached: Vec::new(), firsts: Vec::new(), work: 0 })
     }
 
-    /// Of the soonest paths, it takes one that waits rather than wanders, and else one at random.
+    /// Finds one agent's path. Of the soonest, it takes one that waits rather than wanders, and else one at random.
     pub fn path(
         &mut self,
         timetable: &Timetable,

@@ -18,7 +18,7 @@ pub(super) struct Timetable<'a> {
     /// A block has a record for each time: the cells that are held, and for each slot those whose step is ruled out.
     words: Vec<u64>,
     record_len: usize,
-    /// By their time and their ends.
+    /// The links that may not be taken, by their time and their ends.
     closed_links: FxHashMap<(usize, Node, Node), ()>,
 }
 

@@ -15,7 +15,7 @@ impl Wave {
         Ok(Self { cells: memory::lazy_zeros(tiles)?, tiles: memory::lazy_zeros(tiles + 1)?, len: 0 })
     }
 
-    /// Without a branch, since whether a tile is new is as good as random.
+    /// Adds cells to a tile, without a branch, since whether a tile is new is as good as random.
     #[inline(always)]
     pub fn offer(&mut self, tile: usize, cells: u64) {
         let before = self.cells[tile];

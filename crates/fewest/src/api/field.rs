@@ -65,7 +65,7 @@ pub(super) struct Derived {
 /// What a field was asked for.
 #[derive(Clone)]
 pub(super) struct Sources {
-    /// In the query's order, which labels count by.
+    /// The sources, in the query's order, which labels count by.
     pub given: Vec<Seed>,
     /// `None` if they were given as kernels take them, as the cells of a mask are.
     sorted: Option<Vec<Seed>>,

@@ -67,7 +67,7 @@ pub struct FieldView<'a> {
 }
 
 impl<'a> FieldView<'a> {
-    /// For a field that has its distances.
+    /// Borrows a field that has its distances.
     pub fn of(field: &'a Field) -> Self {
         Self { field, distances: &field.distances }
     }

@@ -92,7 +92,7 @@ impl Map {
         self.searcher().field(&Query::from_any(sources))
     }
 
-    /// For a [`Query`]: many starts and goals, a limit, and more.
+    /// A searcher, for a [`Query`]: many starts and goals, a limit, and more.
     pub fn searcher(&self) -> Searcher<'_> {
         Searcher::new(self)
     }

@@ -17,7 +17,7 @@ pub(super) const MOST_PAIRS: usize = 1_000_000_000;
 
 /// The starts, or the goals.
 struct Side {
-    /// Sorted, and each once.
+    /// The cells, sorted, and each once.
     cells: Vec<At>,
     /// Where each end, as it was given, stands among those.
     places: Vec<usize>,

@@ -23,7 +23,7 @@ pub struct Link {
     pub from: usize,
     /// The index of the zone that the link reaches, among the zones given.
     pub to: usize,
-    /// From a cell of the one to a cell of the other.
+    /// The path from a cell of one zone to a cell of the other.
     pub path: Path,
 }
 

@@ -28,7 +28,7 @@ use crate::space::wrap::Surface;
 pub struct Path {
     cost: Cost,
     cells: Vec<Cell>,
-    /// Only for moves `any` and `smooth`.
+    /// The line itself, only for moves `any` and `smooth`.
     points: Vec<[f64; 2]>,
     itinerary: Itinerary,
     order: Vec<usize>,
@@ -41,7 +41,7 @@ pub struct Path {
 }
 
 impl Path {
-    /// Of a trail, from the goal back, that a runner has just found.
+    /// The path along a trail, from the goal back, that a runner has just found.
     pub(super) fn traced(cost: Cost, trail: &[At], first_cost: f64, runner: &mut Runner) -> Result<Self> {
         let terrain = runner.world.terrain;
         let cells = terrain.layout().cells_back(trail)?;

@@ -285,7 +285,7 @@ impl Query {
         Self { starts, goals, options: self.options.clone() }
     }
 
-    /// From any of `starts` to any of `goals`. It takes the lists as they are, and copies neither.
+    /// A query from any of `starts` to any of `goals`. It takes the lists as they are, and copies neither.
     #[inline]
     pub fn between(starts: Vec<Cell>, goals: Vec<Cell>) -> Self {
         Self { starts, goals, options: Options::default() }

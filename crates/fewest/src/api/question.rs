@@ -229,7 +229,7 @@ impl<'a> Question<'a> {
         is_needed
     }
 
-    /// To the nearest of the listed goals.
+    /// Searches to the nearest of the listed goals.
     #[inline]
     pub(super) fn search(&mut self, no_goal_was_named: bool, wants_path: bool) -> Result<Option<Cost>> {
         if !self.has_somewhere_to_go(no_goal_was_named) {

@@ -67,7 +67,7 @@ pub(super) struct Lists {
 }
 
 impl Scratch {
-    /// After running out of memory, all of it is given back.
+    /// Lends the memory to some work. After running out of memory, all of it is given back.
     #[inline]
     pub fn lend<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.is_lent {
@@ -110,7 +110,7 @@ impl Pool {
     }
 }
 
-/// For a search that belongs to no map.
+/// Lends spare memory, for a search that belongs to no map.
 pub(super) fn with_spare<T>(work: impl FnOnce(&mut Scratch) -> Result<T>) -> Result<T> {
     let mut scratch = take_spare();
     let outcome = scratch.lend(work);

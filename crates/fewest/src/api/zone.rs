@@ -5,7 +5,7 @@ use crate::base::memory::{self, Allocated};
 
 /// Any number of cells: a `Vec<Cell>`, or a `Vec<Run>`, which holds a large shape in little memory.
 pub trait Zone: Sync {
-    /// Its cells, in order.
+    /// The zone's cells, in order.
     fn runs(&self) -> impl Iterator<Item = Run>;
 }
 
@@ -25,7 +25,7 @@ impl Run {
         self.first.moved([0, 0, index as i32])
     }
 
-    /// Its cells, from left to right.
+    /// The run's cells, from left to right.
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         (0..self.len).map(move |index| self.cell(index))
     }

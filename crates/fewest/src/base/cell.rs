@@ -29,7 +29,7 @@ const fn narrow(number: usize) -> u32 {
 }
 
 impl Cell {
-    /// By a step that stays on the map.
+    /// This cell, moved by a step that stays on the map.
     #[inline(always)]
     pub(crate) fn moved(self, [layers, rows, cols]: [i32; 3]) -> Self {
         let along = |place: usize, cells: i32| place.wrapping_add_signed(cells as isize);

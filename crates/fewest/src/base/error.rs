@@ -125,7 +125,7 @@ pub enum ErrorKind {
 }
 
 impl ErrorKind {
-    /// As Python and JavaScript have it, such as `"on_wall"`.
+    /// The kind's name as Python and JavaScript have it, such as `"on_wall"`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Invalid => "invalid",

@@ -74,7 +74,7 @@ impl Limit {
         cost <= self.reach
     }
 
-    /// For a sum that was kept in integers. It is rounded as the limit was, which is a double.
+    /// Whether the limit admits a sum that was kept in integers. The sum is rounded to a double, as the limit was.
     pub fn admits_wide(self, sum: u128) -> bool {
         sum as f64 <= self.given
     }

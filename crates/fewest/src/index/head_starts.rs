@@ -3,7 +3,7 @@
 //! A climb takes much the same time for any pair of ends, so between close ones, and on some maps between all,
 //! a plain search is done sooner. No file holds this: it is tried out when an index is built or loaded.
 
-/// By the logarithm of the steps between two ends. Each is an effort, as the plan reckons it.
+/// The head starts, by the logarithm of the steps between two ends. Each is an effort, as the plan reckons it.
 #[derive(Clone, Default)]
 pub(crate) struct HeadStarts(Vec<Option<f64>>);
 

@@ -14,7 +14,7 @@ use crate::space::heuristic::DistanceHeuristic;
 use crate::space::layout::At;
 use crate::space::terrain::Terrain;
 
-/// As many as fit, with the file's header, in 32 bytes a cell.
+/// The number of landmarks: as many as fit, with the file's header, in 32 bytes a cell.
 pub(super) const COUNT: usize = 7;
 /// Covers the rounding to singles and of the arithmetic on them, for distances scaled to at most 1.
 const MARGIN: f32 = 4.0 * f32::EPSILON;
@@ -138,7 +138,7 @@ fn greater(gap: f32, most: f32) -> f32 {
     if gap > most { gap } else { most }
 }
 
-/// Of equals, the last.
+/// The farthest cell; of equals, the last.
 fn farthest(terrain: &Terrain, distances: &[f64]) -> Option<Farthest> {
     let reached = distances.iter().zip(terrain.layout().cells()).filter(|(distance, _)| distance.is_finite());
     reached.map(|(&distance, at)| Farthest { at, distance }).max_by_key(|far| far.distance.to_bits())

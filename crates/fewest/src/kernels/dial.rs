@@ -61,19 +61,19 @@ impl Mark {
         self.0 < Self::TOUCHED
     }
 
-    /// In a field.
+    /// Whether a cell of a field is free, and not yet reached.
     #[inline(always)]
     fn is_untouched_and_free(self) -> bool {
         self.0 <= GREATEST_SMALL_COST.into()
     }
 
-    /// Of a cell that is not settled.
+    /// Whether a cell that is not settled is a goal.
     #[inline(always)]
     fn is_goal(self) -> bool {
         self.0 & Self::GOAL.0 != 0
     }
 
-    /// Of a cell of a field that is not settled.
+    /// The cost of a cell of a field that is not settled.
     #[inline(always)]
     fn cost(self) -> u8 {
         self.0 as u8

@@ -19,7 +19,8 @@ pub(crate) struct Itinerary {
 }
 
 impl Itinerary {
-    /// For a trail, from the goal back, that takes no rules. Where a step and a portal cost the same, it is the step.
+    /// The itinerary for a trail, from the goal back, that takes no rules. Where a step and a portal cost the same, it
+    /// is the step.
     pub fn of_steps(terrain: &Terrain, trail: &[At], first_cost: f64) -> Allocated<Self> {
         if let Some(form) = terrain.properties().neighbourly.filter(|_| terrain.edges().is_none())
             && terrain.shape().layers().is_none()
@@ -61,7 +62,8 @@ impl Itinerary {
         Ok(link.cost)
     }
 
-    /// For a line with these bends: at each cell, the cost of the line up to where it passes nearest to its centre.
+    /// The itinerary for a line with these bends: at each cell, the cost of the line up to where it passes nearest to
+    /// its centre.
     pub fn of_line(terrain: &Terrain, trail: &[At], bends: &[[f64; 2]], first_cost: f64) -> Allocated<Self> {
         let [_, tall, wide] = terrain.movement().spacing;
         let rate = terrain.cost(trail[0]);

@@ -69,13 +69,14 @@ impl<'a> Floor<'a> {
 
 #[derive(Clone, Copy, Zeroable)]
 struct Node {
-    /// From the start. Only a start has 0.
+    /// The length from the start. Only a start has 0.
     length: u64,
     parent: At,
     stamp: Stamp,
 }
 
-/// From the low bits up: the heading of arrival, whether the node is expanded, and the number of the search.
+/// Three things in one word, from the low bits up: the heading of arrival, whether the node is expanded, and the number
+/// of the search.
 #[derive(Clone, Copy, Zeroable)]
 struct Stamp(u32);
 

@@ -57,9 +57,9 @@ pub(crate) fn sort_seeds(seeds: &mut Vec<Seed>) {
 /// Where a search begins and ends. All the cells are free.
 #[derive(Clone, Copy)]
 pub(crate) struct Ends<'a> {
-    /// As [`sort_seeds`] leaves them.
+    /// The starts, as [`sort_seeds`] leaves them.
     pub starts: &'a [Seed],
-    /// Sorted, and each once. Empty for a whole field.
+    /// The goals, sorted, and each once. Empty for a whole field.
     pub goals: &'a [At],
     pub limit: Limit,
     pub way: SearchDirection,

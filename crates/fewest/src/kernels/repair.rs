@@ -42,7 +42,7 @@ struct Change {
 struct Repair<'a> {
     terrain: &'a Terrain,
     ends: Ends<'a>,
-    /// In row-major order.
+    /// The field's distances, in row-major order.
     distances: &'a mut [f64],
     open: BinaryHeap<Reverse<Entry>>,
     undo: Vec<Change>,

@@ -12,7 +12,7 @@ use crate::base::sorting::{joined, sort_by_numbers};
 use crate::space::layout::At;
 use crate::space::terrain::SearchDirection;
 
-/// So many cells are compared at once, since most lie well inside a catchment.
+/// This many cells are compared at once, since most lie well inside a catchment.
 const RUN: usize = 64;
 
 /// A way between two zones.
@@ -27,7 +27,7 @@ pub(crate) struct Bridge {
 #[derive(Clone, Copy)]
 struct Crossing {
     cost: f64,
-    /// On either side of the border.
+    /// The cells on either side of the border.
     cells: [At; 2],
 }
 
@@ -35,7 +35,7 @@ pub(crate) struct Catchments<'a> {
     solved: Solved<'a>,
     /// Each cell's nearest, in row-major order.
     zones: Vec<i32>,
-    /// By two zones, the earlier first.
+    /// The cheapest crossings, by two zones, the earlier first.
     crossings: FxHashMap<[usize; 2], Crossing>,
 }
 

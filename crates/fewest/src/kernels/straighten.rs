@@ -35,7 +35,7 @@ pub(crate) fn straighten(terrain: &Terrain, edge_handling: EdgeHandling, cells: 
     }
 }
 
-/// From the goal back. Step `i` leads from cell `i + 1` into cell `i`.
+/// A path's cells, from the goal back. Step `i` leads from cell `i + 1` into cell `i`.
 struct Trail<'a> {
     terrain: &'a Terrain,
     edge_handling: EdgeHandling,
@@ -45,7 +45,7 @@ struct Trail<'a> {
 }
 
 impl Trail<'_> {
-    /// As [`Terrain::course`] has it.
+    /// A step's course, as [`Terrain::course`] has it.
     #[inline]
     fn course(&self, step: usize) -> isize {
         let [into, from] = [self.cells[step], self.cells[step + 1]];

@@ -77,7 +77,7 @@ impl Trials<'_> {
         Ok(Race { climbing, with_head_start: mean(spent) })
     }
 
-    /// Of finding a path; `None` if that is past the budget.
+    /// The effort of finding a path; `None` if that is past the budget.
     fn effort(&mut self, world: World, [start, goal]: [At; 2], budget: f64) -> Result<Option<f64>> {
         let starts = [Seed { at: start, cost: 0.0 }];
         let ends = Ends { goals: &[goal], ..Ends::outward(&starts) };

@@ -23,7 +23,7 @@ const EFFORT_OF_ASKING: f64 = 150.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Form {
     Pairs,
-    /// From each start outward, or from each goal inward.
+    /// One sweep from each start outward, or from each goal inward.
     Sweeps(SearchDirection),
 }
 

@@ -7,7 +7,7 @@ use crate::views::survey::Survey;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Output {
-    /// To the nearest goal.
+    /// The cost to the nearest goal.
     Cost,
     Path,
     /// The distance of every cell.
@@ -51,7 +51,7 @@ pub(crate) struct Request<'a> {
     /// The map has been searched before, and so may well be again.
     pub is_warm: bool,
     pub survey: Survey<'a>,
-    /// If the search is over the states that rules make.
+    /// The states, if the search is over the states that rules make.
     pub states: Option<States>,
     /// The first plan ran out of memory.
     pub is_short_of_memory: bool,

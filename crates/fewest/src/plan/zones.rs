@@ -20,11 +20,12 @@ pub(crate) enum ZoneMatrixForm {
 
 /// How the minimum spanning tree of zones is found.
 pub(crate) enum TreeForm {
-    /// From the matrix between the zones; then a search for each link.
+    /// The links come from the matrix between the zones; then a search for each link.
     Matrix,
-    /// From the catchments of one field; then a search for each link, since a smooth path is no trail of cells.
+    /// The links come from the catchments of one field; then a search for each link, since a smooth path is no trail of
+    /// cells.
     CatchmentsAndSearches,
-    /// From the catchments of one field, which has the links too.
+    /// The links come from the catchments of one field, which has the links too.
     Catchments,
 }
 

@@ -27,7 +27,7 @@ const MANY: usize = 8;
 pub(crate) struct Entry {
     pub bits: u64,
     pub item: u32,
-    /// For the search's own use.
+    /// A number for the search's own use.
     pub tag: u32,
 }
 

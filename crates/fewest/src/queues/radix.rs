@@ -12,7 +12,7 @@ struct Entry {
 }
 
 pub(crate) struct RadixHeap {
-    /// By the highest bit in which a key differs from `last`.
+    /// The buckets, by the highest bit in which a key differs from `last`.
     buckets: [Vec<Entry>; 65],
     last: u64,
 }

@@ -21,7 +21,7 @@ const CELLS_STAMPED_FOR_ONE_INFLATED: usize = 40;
 /// A larger window is split even if that takes more work, so that the edit can be stopped in good time.
 const MOST_CELLS_AT_ONCE: usize = 1 << 22;
 
-/// So far that no wall bears on another floor.
+/// A distance between floors so great that no wall bears on another floor.
 const FAR_BETWEEN_FLOORS: f64 = 1e100;
 
 /// A cell, by its row-major index, and its new cost.
@@ -38,7 +38,7 @@ pub(crate) struct BaseCosts {
     /// How many cells along each axis a wall bears on.
     reach: Axes,
     costs: Vec<f64>,
-    /// As a [`Patch`] has them.
+    /// The fences, as a [`Patch`] has them.
     fences: Vec<u8>,
 }
 
@@ -165,7 +165,7 @@ impl BaseCosts {
         Ok(changes)
     }
 
-    /// With all that its cells bear on, or that bears on them. It reaches past a side only where that wraps.
+    /// A block, with all that its cells bear on, or that bears on them. It reaches past a side only where that wraps.
     fn around(&self, block: Block) -> Block {
         let wide = block.widened(self.reach);
         let mut around = wide.clipped(self.shape());

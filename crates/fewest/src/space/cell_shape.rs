@@ -5,7 +5,7 @@ use super::stagger::Stagger;
 use super::steps::{Delta, axes_moved};
 use crate::base::cell::{Axes, Cell};
 
-/// Along layers, rows and columns, in cells.
+/// An offset along layers, rows and columns, in cells.
 pub(crate) type Vector = [f64; 3];
 
 /// The shape of the cells that some moves go between.
@@ -13,7 +13,7 @@ pub(crate) type Vector = [f64; 3];
 pub enum CellShape {
     /// Squares, or cubes.
     Boxes,
-    /// With tips that reach into the next line.
+    /// Hexagons, with tips that reach into the next line.
     Hexagons(Stagger),
     /// Staggered diamonds, with tips that reach into the next line.
     Diamonds(Stagger),
@@ -22,7 +22,7 @@ pub enum CellShape {
 /// A side between two cells. It belongs to the earlier one, which has three.
 #[derive(Clone, Copy)]
 pub(crate) struct Side {
-    /// From the cell that it was asked of.
+    /// The offset of the owner from the cell that was asked about.
     pub owner: Delta,
     /// Between boxes, the axis that crosses it.
     pub number: usize,

@@ -29,7 +29,7 @@ struct Lengths {
     diagonal: u64,
     /// The inverse of `diagonal` modulo `straight`, which counts the diagonal steps in a length.
     inverse: u64,
-    /// In straight steps.
+    /// The length of a diagonal, in straight steps.
     true_diagonal: f64,
 }
 

@@ -10,7 +10,7 @@ pub(crate) fn squared_distance(a: Axes, b: Axes, spacing: [f64; 3]) -> f64 {
     (0..3).map(|axis| ((a[axis] - b[axis]) as f64 * spacing[axis]).powi(2)).sum()
 }
 
-/// On a globe, that of the first centre's row.
+/// The size of a cell near some centres. On a globe it is that of the first centre's row.
 pub(crate) fn spacing_near(terrain: &Terrain, centres: &[Axes]) -> [f64; 3] {
     terrain.spacing_at(centres.first().map_or(0.0, |centre| centre[1] as f64))
 }
@@ -58,7 +58,7 @@ pub(crate) fn nearest(
 struct Parabola {
     place: f64,
     height: f64,
-    /// From where on it is the lowest.
+    /// The place from which on this parabola is the lowest.
     from: f64,
 }
 

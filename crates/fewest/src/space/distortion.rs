@@ -134,7 +134,7 @@ impl Mesh {
         between(cols.map(|col| self.values[row * self.nodes[1] + col]), across)
     }
 
-    /// At the middle of a step, so that its reverse has the very same.
+    /// A step's length, taken at the middle of a step, so that its reverse has the very same.
     #[inline(never)]
     pub fn of_step(&self, from: [f64; 2], step: &Step) -> f64 {
         self.at(middle(from, step))

@@ -11,7 +11,8 @@ use super::wrap::Wrap;
 use crate::base::error::{Result, require};
 use crate::base::memory::{self, Allocated};
 
-/// In metres. The cells of a row that lies on a pole are one point, but a slope needs a length above 0.
+/// The least length of a step, in metres. The cells of a row that lies on a pole are one point, but a slope needs a
+/// length above 0.
 const LEAST_LENGTH: f64 = 1e-9;
 /// Files round their origins.
 const LATITUDE_SLACK: f64 = 1e-4;
@@ -43,19 +44,19 @@ impl Globe {
         Self { first_latitude, row_degrees, col_degrees, radius: 6_378_137.0, flattening: 1.0 / 298.257_223_563 }
     }
 
-    /// Another ellipsoid: its radius at the equator, in metres, and its flattening.
+    /// This globe on another ellipsoid, given by its radius at the equator, in metres, and its flattening.
     #[must_use]
     pub fn ellipsoid(self, radius: f64, flattening: f64) -> Self {
         Self { radius, flattening, ..self }
     }
 
-    /// In the order that they are given in.
+    /// The globe's numbers, in the order that they are given in.
     #[doc(hidden)]
     pub fn numbers(self) -> [f64; 5] {
         [self.first_latitude, self.row_degrees, self.col_degrees, self.radius, self.flattening]
     }
 
-    /// From what [`numbers`](Self::numbers) gives.
+    /// A globe from what [`numbers`](Self::numbers) gives.
     #[doc(hidden)]
     pub fn of_numbers([first_latitude, row_degrees, col_degrees, radius, flattening]: [f64; 5]) -> Self {
         Self { first_latitude, row_degrees, col_degrees, radius, flattening }
@@ -244,7 +245,7 @@ impl Geodesics {
         self.lengths[number][MARGIN.wrapping_add_signed(first_row)..].first_chunk().expect("within the margin")
     }
 
-    /// At any place between the map's first side and its last.
+    /// The size of a cell, at any place between the map's first side and its last.
     #[inline]
     pub fn spacing_at(&self, row: f64) -> [f64; 2] {
         let halves = 2.0 * row + 1.0;

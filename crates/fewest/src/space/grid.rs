@@ -272,7 +272,7 @@ pub(super) fn range_of(costs: &Costs) -> Range {
 
 struct Extremes {
     least: f64,
-    /// Of the finite costs.
+    /// The greatest of the finite costs.
     greatest: f64,
     integers: bool,
 }

@@ -138,7 +138,7 @@ impl Headings {
         Self(self.0 | other.0)
     }
 
-    /// Of a cell's free neighbours, the diagonals in which a wall's corner touches it: a wall, with both sides free.
+    /// Given a cell's free neighbours, the diagonals in which a wall's corner touches it: a wall, with both sides free.
     #[inline(always)]
     pub fn wall_corners(self) -> Self {
         let straight = self.0 & 0b1111;

@@ -61,7 +61,7 @@ pub(crate) enum Metric {
 }
 
 impl Metric {
-    /// For an agent that pays at least `cheapest_cell` for any cell.
+    /// The metric for an agent that pays at least `cheapest_cell` for any cell.
     pub fn new(terrain: &Terrain, cheapest_cell: f64) -> Self {
         Self::at_pace(terrain, cheapest_cell * terrain.properties().least_pace)
     }
@@ -76,7 +76,7 @@ impl Metric {
         }
     }
 
-    /// For steps that cost `least` times their length.
+    /// The metric for steps that cost `least` times their length.
     fn at_pace(terrain: &Terrain, least: f64) -> Self {
         let spacing = terrain.least_spacing();
         let step = |index: usize| terrain.steps()[index].length * least;
@@ -142,13 +142,13 @@ pub(crate) struct DistanceHeuristic {
 }
 
 impl DistanceHeuristic {
-    /// For a search that goes one way toward some cells.
+    /// The heuristic for a search that goes one way toward some cells.
     #[inline]
     pub fn new(terrain: &Terrain, cells: impl ExactSizeIterator<Item = At>, way: SearchDirection) -> Self {
         Self::for_walker(terrain, cells, way, terrain.range().least)
     }
 
-    /// For one that pays at least `cheapest_cell` for any cell.
+    /// The heuristic for an agent that pays at least `cheapest_cell` for any cell.
     #[inline]
     pub fn for_walker(
         terrain: &Terrain,
@@ -211,7 +211,7 @@ impl DistanceHeuristic {
         }
     }
 
-    /// Infinite if there are no cells.
+    /// The lower bound from a place; infinite if there are no cells.
     #[inline(always)]
     pub fn from(&self, axes: Axes) -> f64 {
         let on_foot = self.boxes.gaps(axes).fold(f64::INFINITY, |least, gap| lesser(self.metric.across(gap), least));

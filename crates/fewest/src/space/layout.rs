@@ -17,9 +17,9 @@ const SLACK: usize = 64;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Layout {
     pub shape: Shape,
-    /// From a cell to the one below it. A row's right border is the next row's left one.
+    /// The offset from a cell to the one below it. A row's right border is the next row's left one.
     pub stride: usize,
-    /// From a cell to the one in the next layer.
+    /// The offset from a cell to the one in the next layer.
     pub plane: usize,
     /// The index of the first cell.
     pub first: usize,

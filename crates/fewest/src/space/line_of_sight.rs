@@ -12,9 +12,9 @@ use crate::base::cell::{Axes, Cell};
 
 /// Across the lines of cells, in a unit that makes all corners whole. Along them, that is half a cell.
 struct Outline {
-    /// From one line to the next.
+    /// The distance from one line to the next.
     pitch: i64,
-    /// From a cell's centre to its farthest corner, and to those beside that.
+    /// The distance from a cell's centre to its farthest corner, and to those beside that.
     tip: i64,
     shoulder: i64,
 }
@@ -69,7 +69,7 @@ impl<F: Fn(Cell) -> bool> Line<'_, F> {
         true
     }
 
-    /// Through a side, or by some way round a corner.
+    /// Whether a line can pass through a side, or by some way round a corner.
     fn can_pass(&self, at: Axes, delta: Delta) -> bool {
         if CellShape::Boxes.adjoins(delta, false) {
             return self.can_step(at, delta);

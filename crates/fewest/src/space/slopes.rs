@@ -20,7 +20,7 @@ const GREATEST_EXPONENT: f64 = 500.0;
 /// Naismith's hours a kilometre, and the metres on the level that take as long as one of ascent.
 const LEVEL_PACE: f64 = 1.0 / 5.0;
 const METRES_A_METRE_UP: f64 = 5000.0 / 600.0;
-/// From 0.1 to 0.4 is a climb of 0.3, though doubles say otherwise.
+/// Allows for rounding: from 0.1 to 0.4 is a climb of 0.3, though doubles say otherwise.
 const SLACK: f64 = 1.0 + 1e-9;
 
 /// What slope does to a step's cost, on a map with an [elevation](crate::MapBuilder::elevation).
@@ -78,7 +78,7 @@ pub(crate) struct Climbing {
     pub slope: Slope,
     pub max_climb: Option<f64>,
     pub max_drop: Option<f64>,
-    /// In percent.
+    /// The steepest slope, in percent.
     pub max_slope: Option<f64>,
 }
 
@@ -108,7 +108,7 @@ impl Climbing {
 /// The height of every cell, in row-major order. A *void*, which has none, is NaN.
 pub(crate) struct Heights {
     values: Vec<f64>,
-    /// Empty unless cells differ in what slope does to them.
+    /// Each cell's mode of travel. It is empty unless cells differ in what slope does to them.
     modes: Vec<TravelMode>,
     climbing: Climbing,
 }
@@ -148,9 +148,9 @@ impl Heights {
 }
 
 pub(crate) struct Slopes {
-    /// In the padded layout.
+    /// The heights, in the padded layout.
     heights: Vec<f64>,
-    /// In the padded layout, or empty.
+    /// The modes, in the padded layout, or empty.
     modes: Vec<TravelMode>,
     climbing: Climbing,
     /// What every step's cost is multiplied by, one after the other.
@@ -167,7 +167,7 @@ impl Slopes {
         &self.modes
     }
 
-    /// For a map that has modes.
+    /// Sets a cell's mode, for a map that has modes.
     pub fn set_mode(&mut self, at: At, mode: TravelMode) {
         self.modes[at as usize] = mode;
         if mode == TravelMode::Bicycling {
@@ -188,7 +188,8 @@ impl Slopes {
         self.heights[to as usize] - self.heights[from as usize]
     }
 
-    /// Infinite if the step is closed. `paid` is asked only if the map has modes.
+    /// What a slope multiplies a step's cost by; infinite if the step is closed. `paid` is asked only if the map has
+    /// modes.
     #[inline(always)]
     pub fn factor(&self, rise: f64, length: f64, paid: impl FnOnce() -> PaidCells) -> f64 {
         // An agent that breaks into a void goes on the level.

@@ -58,7 +58,7 @@ fn over_floor(terrain: &Terrain, ground: &BaseCosts, start: Cell, nearest: Cell)
     Ok(first_free)
 }
 
-/// Through faces, over open ground.
+/// The steps between two cells, through faces, over open ground.
 fn steps_between(a: Cell, b: Cell) -> u64 {
     a.axes().into_iter().zip(b.axes()).map(|(a, b)| a.abs_diff(b)).sum()
 }

@@ -43,7 +43,7 @@ pub(crate) struct Step {
     pub number: usize,
     pub delta: Delta,
     pub offset: isize,
-    /// On a globe, the least that it has.
+    /// The step's length. On a globe it is the least that the step has.
     pub length: f64,
     pub needs: Needs,
 }

@@ -60,7 +60,7 @@ fn keep_first_goals(found: &mut Vec<(At, u32)>) -> Allocated<()> {
     Ok(())
 }
 
-/// It holds each cell once, and reaches past a side only where that wraps.
+/// The box around a goal. It holds each cell once, and reaches past a side only where that wraps.
 fn box_around(terrain: &Terrain, goal: Cell, limit: Limit) -> Block {
     let (surface, spacing) = (terrain.surface(), terrain.least_spacing());
     let mut block = Block::at(goal.axes());
@@ -75,7 +75,7 @@ fn box_around(terrain: &Terrain, goal: Cell, limit: Limit) -> Block {
     block
 }
 
-/// For moves whose lengths have a closed form.
+/// Visits the cells within the range, for moves whose lengths have a closed form.
 fn visit_box(
     terrain: &Terrain,
     metric: Metric,

@@ -97,7 +97,7 @@ impl Surface {
             .filter_map(move |delta| self.side(a, delta))
     }
 
-    /// From one cell to another, the shorter way round.
+    /// The offset from one cell to another, the shorter way round.
     pub fn gap(&self, from: Cell, to: Cell) -> Axes {
         std::array::from_fn(|axis| {
             let gap = to.axes()[axis] - from.axes()[axis];

@@ -12,9 +12,9 @@ use crate::space::layout::At;
 
 pub(crate) struct Census {
     pub cost: f64,
-    /// In decimal digits; `None` if paths can go round a loop that costs nothing.
+    /// The number of best paths, in decimal digits; `None` if paths can go round a loop that costs nothing.
     pub count: Option<String>,
-    /// Sorted.
+    /// The cells, sorted.
     pub cells: Vec<At>,
 }
 
@@ -45,7 +45,7 @@ struct Tight {
     /// The first so many nodes are starts.
     starts: usize,
     goals: Vec<usize>,
-    /// Sorted.
+    /// The arcs, sorted.
     arcs: Vec<Arc>,
 }
 

@@ -63,7 +63,7 @@ pub(super) struct Feature {
 
 /// A cell has a feature.
 const HAS: u8 = 1;
-/// It, or a cell one step on, has one.
+/// Marks a cell that has a feature, or is one step from one that has.
 const NEAR: u8 = 2;
 
 /// The features of the last rules. Its memory is kept for the next.

@@ -8,7 +8,7 @@ use crate::space::terrain::Terrain;
 
 /// The pose of a start, which has taken no step.
 pub(super) const FIRST_POSE: u32 = 0;
-/// In quarter turns.
+/// The size of a reversal, in quarter turns.
 const REVERSAL: f64 = 2.0;
 
 /// A heading that is given this near to that of a move, in quarter turns, is that move's.
@@ -18,7 +18,7 @@ const ROUNDING: f64 = 1.0 / 90.0;
 #[derive(Clone, Copy)]
 pub(super) struct Turn {
     pub pose: u32,
-    /// Infinite if the step may not be taken.
+    /// The cost of the turn; infinite if the step may not be taken.
     pub cost: f64,
     pub is_turn: bool,
 }
@@ -37,7 +37,7 @@ pub(super) struct Poses {
     vectors: Vec<Vector>,
     facing: Option<Vector>,
     arrive: Option<Vector>,
-    /// In quarter turns.
+    /// The sharpest turn allowed, in quarter turns.
     sharpest: f64,
     turn_cost: f64,
     may_reverse: bool,

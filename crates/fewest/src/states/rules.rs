@@ -32,7 +32,7 @@ use crate::space::terrain::Terrain;
 #[must_use]
 pub struct Rules {
     pub(super) turn: Option<f64>,
-    /// These three are in degrees.
+    /// The heading at the start. It and the next two are in degrees.
     pub(super) facing: Option<f64>,
     pub(super) arrive: Option<f64>,
     pub(super) max_turn: Option<f64>,

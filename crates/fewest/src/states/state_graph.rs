@@ -13,7 +13,7 @@ use crate::space::terrain::SearchDirection;
 pub(crate) struct StateGraph<'a, C> {
     pub state_space: &'a StateSpace<'a>,
     pub costs: &'a [C],
-    /// Sorted. With none, a path may end on any cell.
+    /// The goals, sorted. With none, a path may end on any cell.
     pub goals: &'a [At],
     pub step_costs: Spread,
     pub heuristic: Option<&'a DistanceHeuristic>,

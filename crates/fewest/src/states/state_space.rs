@@ -33,7 +33,7 @@ pub(crate) struct Parts {
 }
 
 impl Parts {
-    /// For an agent that has no heading.
+    /// The state for an agent that has no heading.
     pub(super) fn at(at: At, stage: u64) -> Self {
         Self { stage, at, pose: FIRST_POSE }
     }
@@ -42,7 +42,7 @@ impl Parts {
 #[derive(Clone, Copy)]
 pub(super) struct Move<To = State> {
     pub to: To,
-    /// Infinite if it may not be taken.
+    /// The cost of the move; infinite if it may not be taken.
     pub cost: f64,
     pub is_turn: bool,
     pub is_portal: bool,
@@ -67,7 +67,7 @@ pub(crate) struct StateSpace<'a> {
     pub(super) features: &'a Features,
     pub(super) size: Size,
     poses: Poses,
-    /// By pose, parity of the line, and step.
+    /// The turns, by pose, parity of the line, and step.
     turns: Vec<Turn>,
     /// What it costs to turn to each pose from each other. Empty unless a pose is just a heading.
     turns_between_poses: Vec<f64>,

@@ -7,13 +7,13 @@ use crate::kernels::Seed;
 use crate::kernels::graph::astar::Tree;
 use crate::kernels::graph::{Graph, Start, State};
 
-/// As a graph, a move costs 1 if it turns, and else nothing.
+/// The ties between best paths as a graph, in which a move costs 1 if it turns, and else nothing.
 pub(crate) struct Ties<'a> {
     pub state_space: &'a StateSpace<'a>,
-    /// Of a search that explored every tie.
+    /// The tree of a search that explored every tie.
     pub tree: &'a Tree,
     pub seeds: &'a [Seed],
-    /// Sorted.
+    /// The goals, sorted.
     pub goals: Vec<State>,
     pub cost: f64,
     pub slack: f64,

@@ -36,7 +36,7 @@ pub struct BitRow {
 }
 
 pub(crate) struct BitRows {
-    /// With a row of walls before the first and after the last.
+    /// The rows, with a row of walls before the first and after the last.
     pub rows: Vec<BitRow>,
     cheap_cell: f64,
 }

@@ -33,7 +33,7 @@ impl Findings {
     }
 }
 
-/// Of the cells that cost something.
+/// What is known of the cells that cost something.
 #[derive(Clone, Copy)]
 struct CellCosts {
     low: f64,

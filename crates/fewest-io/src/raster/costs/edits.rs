@@ -50,7 +50,7 @@ impl Vocabulary {
 
 #[doc(hidden)]
 impl MapInfo {
-    /// For costs that were packed without a raster.
+    /// Sets the number that marks walls, for costs that were packed without a raster.
     pub fn with_wall(self, wall: Option<Wall>) -> Self {
         Self { vocabulary: Vocabulary { wall: number_of(wall), ..self.vocabulary }, ..self }
     }

@@ -23,7 +23,7 @@ struct Meanings<'a, T> {
     legend: Lookup<'a, Option<[T; 2]>>,
     walls: Vec<T>,
     other: Option<Meaning>,
-    /// By [key](Number::key).
+    /// The meaning of each number so far, by [key](Number::key).
     remembered: FxHashMap<u64, Option<Meaning>>,
     /// Classes come in runs.
     last: Option<(u64, Option<Meaning>)>,
@@ -94,7 +94,8 @@ impl Raster {
         Ok(Meanings { legend, walls, other, remembered: FxHashMap::default(), last: None, left_out: Vec::new() })
     }
 
-    /// In a measured raster 0 is a cost. In a table, or among plain integers, it often marks walls.
+    /// Refuses zeros that could be walls or costs. In a measured raster 0 is a cost. In a table, or among plain
+    /// integers, it often marks walls.
     fn check_zeros<T: Number>(&self, values: &[T]) -> Result<()> {
         let may_mark_walls = match (self.info.format, self.info.georeference()) {
             (Format::Table | Format::Json, _) => true,

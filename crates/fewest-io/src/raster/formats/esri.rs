@@ -67,7 +67,7 @@ struct Entry {
 
 struct Header<'a> {
     entries: HashMap<&'static str, Entry>,
-    /// If NoData is no number, as GRASS's `*` is not.
+    /// The word that stands for NoData, if NoData is no number, as GRASS's `*` is not.
     word_for_no_data: Option<&'a str>,
     /// Where the numbers begin.
     end: Position,

@@ -14,10 +14,10 @@ use crate::error::{Error, Position, Result, fail};
 use crate::text::{position_of, trim};
 
 const LISTS_OF_IDS: [&str; 2] = ["data", "intGridCsv"];
-/// As long as those, and only for drawing.
+/// Keys whose values are long, and only for drawing.
 const NOT_NEEDED: [&str; 2] = ["autoLayerTiles", "gridTiles"];
 
-/// With plain spaces for those that a paste from a web page has.
+/// The text, with plain spaces for those that a paste from a web page has.
 pub(super) fn plainly_spaced(text: &str) -> Cow<'_, str> {
     if text.contains('\u{A0}') { text.replace('\u{A0}', " ").into() } else { text.into() }
 }

@@ -162,7 +162,7 @@ struct Key<'a> {
 
 struct Meanings<'a> {
     legend: Lookup<'a, Key<'a>>,
-    /// By layer and value.
+    /// The meanings found so far, by layer and value.
     known: FxHashMap<(usize, u32), Option<Meaning>>,
     other: Option<Other>,
     left_out: Vec<String>,

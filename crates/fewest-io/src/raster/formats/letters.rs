@@ -34,7 +34,7 @@ fn three_sizes(text: &str) -> Option<(&str, Shape)> {
     if let [layers, rows, cols] = sides[..] { Some((line, (layers, rows, cols).into())) } else { None }
 }
 
-/// Without the `0 0 0` with which judges end their volumes.
+/// The rows of letters, without the `0 0 0` with which judges end their volumes.
 fn rows_under_sizes(text: &str) -> impl Iterator<Item = &str> {
     let body = trim(text).strip_suffix("0 0 0").filter(|rest| rest.trim_end_matches(' ').ends_with('\n'));
     filled_lines(body.filter(|_| three_sizes(text).is_some()).unwrap_or(text)).skip(1).map(trim)
@@ -129,7 +129,7 @@ impl<'a> Body<'a> {
         self.filled().all(|line| width(trim(line)) == expected)
     }
 
-    /// As in `S . # .`
+    /// Whether spaces part the letters, as in `S . # .`
     fn is_spaced_out(&self) -> bool {
         let alternates =
             |line: &str| trim(line).chars().enumerate().all(|(index, letter)| is_space(letter) == (index % 2 == 1));
@@ -145,14 +145,14 @@ impl<'a> Body<'a> {
         !self.has_inner_spaces() && self.floor_has_letters() && (self.is_even() || has_no_margins())
     }
 
-    /// From the first column in which any row has a letter to the last.
+    /// The frame from the first column in which any row has a letter to the last.
     fn frame(&self) -> Frame {
         let left = self.filled().map(indent).min().unwrap_or(0);
         let right = self.filled().map(|line| width(line.trim_end_matches(is_space))).max().unwrap_or(0);
         Frame { left, cols: right - left, shortest_line: self.filled().map(width).min().unwrap_or(0) }
     }
 
-    /// As when a paste loses the indentation of its first line.
+    /// Whether the rows differ only in indentation, as when a paste loses the indentation of its first line.
     fn differs_in_indentation_alone(&self, frame: Frame) -> bool {
         frame.shortest_line < frame.right() && self.is_even()
     }

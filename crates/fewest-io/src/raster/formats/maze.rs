@@ -58,7 +58,7 @@ struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// One that is whole from side to side may have any margin, as the first of a paste does.
+    /// Reads a line of the maze. One that is whole from side to side may have any margin, as the first of a paste does.
     fn new(text: &'a str, number: usize, margin: usize, width: usize) -> Result<Self> {
         let indent = text.chars().take_while(|&letter| is_space(letter)).count();
         let own = trim(text);
@@ -82,7 +82,7 @@ impl<'a> Line<'a> {
         self.text.contains(['+', '-'])
     }
 
-    /// With the spaces that its end has lost.
+    /// The line's letters, with the spaces that its end has lost.
     fn letters(self, width: usize) -> Result<Vec<char>> {
         let letters = self.text.chars().map(|letter| if is_space(letter) && letter != '\t' { ' ' } else { letter });
         Ok(memory::collect(letters.chain(std::iter::repeat(' ')).take(width))?)
@@ -93,7 +93,7 @@ impl<'a> Line<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
     Wall,
-    /// With the letter that stands in it, or a space.
+    /// A gap in a wall, with the letter that stands in it, or a space.
     Gap(char),
 }
 

@@ -171,7 +171,7 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<Raster> {
     Ok(raster)
 }
 
-/// As the file has them, in all their bits. Transparent pixels have none.
+/// Reads a picture's greys as the file has them, in all their bits. Transparent pixels have none.
 fn read_greys(bytes: &[u8]) -> Result<Raster> {
     let (shape, picture) = decode(bytes)?;
     let channels = usize::from(picture.color().channel_count());

@@ -13,7 +13,7 @@ use crate::text::{filled_lines, is_space, position_of, trim};
 use crate::{Georeference, Raster};
 
 const MOST_BYTES: usize = 1 << 16;
-/// In percent.
+/// The occupancy of a wall, in percent.
 const OCCUPIED: u32 = 100;
 /// What map_saver writes for an unknown cell, and for a free one.
 const UNKNOWN_GREY: u8 = 205;
@@ -144,7 +144,7 @@ impl Pose {
     }
 }
 
-/// In singles, as nav2 compares them.
+/// The thresholds of occupancy, in singles, as nav2 compares them.
 #[derive(Clone, Copy)]
 struct Thresholds {
     negate: bool,
@@ -160,7 +160,7 @@ enum Mode {
 }
 
 impl Mode {
-    /// In percent; `None` if it is unknown.
+    /// A pixel's occupancy in percent; `None` if it is unknown.
     fn occupancy(self, [red, green, blue, opacity]: [u8; 4]) -> Option<u32> {
         let grey = picture::luma([red, green, blue].map(f64::from)) as f32;
         let (Self::Trinary(thresholds) | Self::Scale(thresholds)) = self else {

@@ -57,7 +57,7 @@ pub(super) fn assemble<'a>(
     Ok(Raster { positions: RowPositions { starts, pitch }, ..Raster::new(format, shape, Values::Letters(letters)) })
 }
 
-/// Of all layers.
+/// The number of rows in all layers together.
 fn all_rows(shape: Shape) -> usize {
     shape.layers().unwrap_or(1) * shape.rows()
 }

@@ -31,7 +31,7 @@ pub(crate) fn overriding(path: &Path) -> impl Iterator<Item = PathBuf> {
     [".aux.xml", ".msk", ".ovr"].into_iter().flat_map(|suffix| with_suffix(path, suffix))
 }
 
-/// For a `.tif`: `.tfw`, `.tifw` and `.wld`.
+/// The names that a raster's world file may have. For a `.tif` they end in `.tfw`, `.tifw` and `.wld`.
 fn world_files(path: &Path) -> impl Iterator<Item = PathBuf> {
     let own = extension(path);
     let ends: String = own.chars().take(1).chain(own.chars().last()).collect();

@@ -17,7 +17,7 @@ use crate::text::trim;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(hidden)]
 pub enum Meaning {
-    /// Infinite for a wall.
+    /// A cost, which is infinite for a wall.
     Cost(f64),
     Start,
     Goal,
@@ -80,9 +80,9 @@ pub struct Legend {
 pub(crate) enum Purpose {
     #[default]
     Map,
-    /// It has the classes of shapes too, which no cell need hold.
+    /// The legend has the classes of shapes too, which no cell need hold.
     MapAndShapes,
-    /// Likewise; and it stands for a table of speeds, so that no number is its own cost.
+    /// The legend is a table of speeds, so no number is its own cost. It may have the classes of shapes too.
     Speeds,
 }
 

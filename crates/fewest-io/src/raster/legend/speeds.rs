@@ -26,7 +26,7 @@ pub struct Speeds(Vec<Class>);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Class {
     name: String,
-    /// In km/h.
+    /// The speed, in km/h.
     speed: f64,
     mode: u8,
 }

@@ -19,7 +19,7 @@ const ROWS_OF_HEAD: usize = 20;
 #[derive(Clone, Copy)]
 struct Columns {
     key: usize,
-    /// With this, each key is a range up to it.
+    /// The column of each range's last key, if the keys are ranges.
     last_key: Option<usize>,
     cost: usize,
 }

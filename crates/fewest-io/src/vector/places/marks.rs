@@ -16,7 +16,7 @@ use crate::{MapInfo, Raster};
 pub struct Marks {
     /// The raster's shape and georeference.
     pub grid: MapInfo,
-    /// In its own rows and columns, in row-major order.
+    /// The marked cells, in the raster's own rows and columns, in row-major order.
     pub cells: Vec<Cell>,
     /// The value of each marked cell; empty for a mask.
     pub values: Vec<f64>,
@@ -32,7 +32,8 @@ impl Marks {
         Ok(Self { grid: raster.info.clone(), cells, values })
     }
 
-    /// In the map's row-major order. On another grid, each cell of the map takes the mark of the nearest.
+    /// Visits the marked cells, in the map's row-major order. On another grid, each cell of the map takes the mark of
+    /// the nearest.
     pub fn visit(&self, map: &MapInfo, report: Reporter, visit: Visit) -> Result<()> {
         let grid = &self.grid;
         let mut notes = grid.notes_over(map, "by the nearest cell", "")?;

@@ -21,7 +21,7 @@ use marks::Marks;
 #[doc(hidden)]
 pub struct Location<'a> {
     pub cell: Cell,
-    /// As the user wrote it; empty if it was found on a raster.
+    /// The place's numbers as the user wrote them; empty if it was found on a raster.
     pub given: &'a [f64],
     /// The `x,y` in the map's system, if it was given as a point.
     pub point: Option<[f64; 2]>,
@@ -29,7 +29,7 @@ pub struct Location<'a> {
     pub value: Option<f64>,
     /// What the column of ids holds for it.
     pub id: Option<&'a Id>,
-    /// If it is one of the cells of a line or a polygon.
+    /// The piece of a shape that the place lies in, if it is one of the cells of a line or a polygon.
     pub piece: Option<Piece>,
     pub origin: Origin<'a>,
 }
@@ -94,7 +94,7 @@ pub struct PlaceReader<'a> {
     /// Whether a place off the map goes to its edge, since it is going to be snapped.
     pub clamp: bool,
     pub resolver: &'a dyn Resolver,
-    /// Of any raster.
+    /// The band to read, if the file is a raster.
     pub band: Option<usize>,
     /// The column of ids, in any table or shapes.
     pub id: Option<&'a str>,

@@ -16,7 +16,7 @@ use crate::base::progress::Progress;
 /// How many nodes a witness search expands when it rates a node, and when it takes one out.
 const RATING_EFFORT: usize = 4;
 const FULL_EFFORT: usize = 40;
-/// So few nodes are quick to take out, however dense they are.
+/// A core of this many nodes is quick to contract, however dense it is.
 const SMALLEST_CORE: usize = 1024;
 /// What a node's rating grows by with each level that lies under it, and with each link that taking it out would
 /// add for each one that it takes away.

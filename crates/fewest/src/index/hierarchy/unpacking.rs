@@ -12,7 +12,7 @@ use crate::views::jump_tables::Along;
 const BITS_A_STEP: u32 = 3;
 const MOST_STEPS: u32 = u64::BITS / BITS_A_STEP;
 
-/// From the node that has the link to the other.
+/// The way from the node that has the link to the other.
 #[derive(Clone, Copy)]
 enum Route {
     /// The first step is in the lowest bits.
@@ -28,7 +28,7 @@ pub(super) type Leg = (u32, bool);
 
 pub(super) struct Unpacking {
     routes: Vec<Route>,
-    /// By a step's code. The code of its reverse is 7 less that.
+    /// The offset of each step, by a step's code. The code of its reverse is 7 less that.
     offsets: [At; 8],
 }
 

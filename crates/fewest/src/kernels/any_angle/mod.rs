@@ -23,7 +23,7 @@ use crate::space::terrain::properties::OpenPlane;
 use crate::views::sight::{Corner, Line, Point, Quadrant, Sight};
 pub(crate) use polyline::Polyline;
 
-/// With more, a bound costs more than it saves.
+/// The most boxes. With more, a bound costs more than it saves.
 const MOST_BOXES: usize = 16;
 /// How many cells of progress a look around from an end counts as, and a corner.
 const CELLS_AN_END: usize = 256;
@@ -184,7 +184,7 @@ struct Search<'a> {
     sight: &'a Sight,
     ruler: Ruler,
     starts: &'a [End],
-    /// In the order of their runs.
+    /// The goals, in the order of their runs.
     goals: &'a [End],
     goal_boxes: Boxes,
     /// Only what costs less is of interest. Once there is a best path, its cost.

@@ -7,7 +7,7 @@ use crate::views::sight::Point;
 
 #[derive(Default)]
 pub(crate) struct Polyline {
-    /// From the goal back.
+    /// The line's points, from the goal back.
     pub(super) points: Vec<Point>,
 }
 

@@ -49,7 +49,7 @@ impl Board<'_> {
 #[derive(Default)]
 pub(crate) struct Bfs {
     front: Front,
-    /// For a search from both ends.
+    /// The goal's front, for a search from both ends.
     back_front: Front,
     rounds: Rounds,
 }

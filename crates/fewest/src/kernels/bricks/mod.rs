@@ -24,7 +24,7 @@ use crate::space::terrain::Terrain;
 use crate::space::terrain::properties::Solid;
 use window::{Frame, SIDE, Window};
 
-/// From one brick to the next, in cells.
+/// The distance from one brick to the next, in cells.
 const PITCH: usize = SIDE - 1;
 /// A later visit to a brick counts as this share of the first.
 const REVISITS_TO_A_VISIT: usize = 2;

@@ -36,7 +36,7 @@ pub(super) struct Window {
 /// How a brick lies in a window.
 pub(super) struct Frame {
     first: [usize; 3],
-    /// Its cells on the map, along each of the map's axes.
+    /// The number of the brick's cells on the map, along each of the map's axes.
     sides: [usize; 3],
     strides: [usize; 2],
     /// For each of the window's axes, that of the map, and whether it runs against it.
@@ -82,7 +82,7 @@ impl Frame {
 }
 
 impl Window {
-    /// In a list, so that it is never on the stack.
+    /// Makes a window in a list, so that it is never on the stack.
     pub fn in_list() -> Allocated<Vec<Self>> {
         let mut list = memory::with_capacity(1)?;
         list.push(

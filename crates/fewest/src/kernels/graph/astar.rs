@@ -265,7 +265,7 @@ pub(crate) struct NearestGoals<'a, G> {
 }
 
 impl<'a, G: Graph> NearestGoals<'a, G> {
-    /// With a slack for ties, every state on any best path gets its true distance.
+    /// Makes a search. With a slack for ties, every state on any best path gets its true distance.
     pub fn new(graph: &'a G, tie_slack: Option<f64>) -> Self {
         Self { graph, tie_slack, goals: Vec::new(), best: None, horizon: f64::INFINITY }
     }

@@ -42,7 +42,7 @@ pub(crate) trait Graph {
         false
     }
 
-    /// If states come in families whose members can stand in for each other.
+    /// The families of states, if states come in families whose members can stand in for each other.
     fn families(&self) -> Option<Families> {
         None
     }

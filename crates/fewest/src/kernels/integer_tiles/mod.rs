@@ -29,7 +29,7 @@ const REVISITS_TO_A_VISIT: usize = 4;
 
 #[derive(Clone, Copy, Zeroable)]
 struct State {
-    /// From 1, its place among the tiles that have been reached.
+    /// The tile's place, from 1, among those that have been reached.
     number: u32,
     base: u64,
     key: u64,

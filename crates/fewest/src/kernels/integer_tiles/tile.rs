@@ -50,7 +50,7 @@ impl Row {
     }
 }
 
-/// With a row that stays unreached before the first and after the last.
+/// A tile's distances, with a row that stays unreached before the first and after the last.
 pub(super) struct Tile([Row; SIDE + 2]);
 
 /// The costs of the tile that begins at a row and a column. What is off the map is wall.
@@ -78,7 +78,7 @@ pub(super) fn load_costs<S: Simd>(simd: S, layout: &Layout, bytes: &[u8], [top, 
 impl Tile {
     pub const UNREACHED: Self = Self([Row::FAR; SIDE + 2]);
 
-    /// By [`slot`].
+    /// A row's distances, by [`slot`].
     #[inline(always)]
     pub fn row(&self, row: usize) -> &[u16; SIDE] {
         &self.0[row % SIDE + 1].0
@@ -124,7 +124,7 @@ impl Tile {
         (greatest.reduce_max() <= MOST_ABOVE_BASE + 1).then_some(changed)
     }
 
-    /// From the rows beside it, and then some cells along it either way. Tells whether it changed.
+    /// Relaxes a row from the rows beside it, and then some cells along it either way. Tells whether it changed.
     #[inline(always)]
     fn relax<S: Simd>(&mut self, simd: S, costs: &[Row; SIDE], row: usize) -> bool {
         const PASSES: usize = 2;

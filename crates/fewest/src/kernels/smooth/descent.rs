@@ -19,7 +19,7 @@ const STRAIGHT_STEPS: usize = 4;
 pub(crate) struct Slope<'a, D> {
     pub terrain: &'a Terrain,
     pub ends: Ends<'a>,
-    /// Of a free cell.
+    /// Gives the distance of a free cell.
     pub distance: D,
 }
 
@@ -31,7 +31,7 @@ struct Descent {
     far: At,
     /// How far it leans to `far`, from 0 to 1.
     lean: f64,
-    /// From `near` to `far`, in rows and columns.
+    /// The offset from `near` to `far`, in rows and columns.
     aside: [f64; 2],
 }
 
@@ -161,8 +161,8 @@ impl<D: Fn(At) -> f64> Slope<'_, D> {
         Ok(Some(trail))
     }
 
-    /// From a cell with no lower neighbour, over the lowest cells to one that is lower, or that is as low and leads on.
-    /// Such cells lie where steps add nothing, or where the way to them only skirts the cells before.
+    /// Walks from a cell with no lower neighbour, over the lowest cells to one that is lower, or that is as low and
+    /// leads on. Such cells lie where steps add nothing, or where the way to them only skirts the cells before.
     pub fn escape(&self, start: At, trail: &mut Vec<At>) -> Allocated<Option<At>> {
         let level = (self.distance)(start);
         let mut before = FxHashMap::from_iter([(start, start)]);

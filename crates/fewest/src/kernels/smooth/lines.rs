@@ -15,8 +15,8 @@ const AT_A_CORNER: f64 = 1e-13;
 pub(crate) struct Ruler<'a>(pub &'a Terrain);
 
 impl Ruler<'_> {
-    /// Infinite if it enters a wall, leaves the map, or passes a corner as no diagonal step may. It may be given up
-    /// on once it is above `most`.
+    /// The cost of a straight line; infinite if it enters a wall, leaves the map, or passes a corner as no diagonal
+    /// step may. It may be given up on once it is above `most`.
     pub fn cost(self, from: Point, to: Point, most: f64) -> f64 {
         let mut sum = 0.0;
         let is_open = self.walk(from, to, |_, cost| {

@@ -15,16 +15,17 @@ use crate::space::terrain::Terrain;
 const MOST_ROUNDS: usize = 8;
 /// A round that gains less than this share is the last.
 const LEAST_GAIN_OF_ROUND: f64 = 2e-5;
-/// So that rounding alone neither keeps a bend nor moves it.
+/// The least gain that counts, so that rounding alone neither keeps a bend nor moves it.
 const SLACK: f64 = 1.0 + 1e-12;
-/// In cells, as the next is too.
+/// The smallest move of a bend, in cells.
 const FINEST_MOVE: f64 = 1.0 / 64.0;
+/// The shortest leg that is split, in cells.
 const SHORTEST_SPLIT: f64 = 3.0;
 const MOST_MOVES_OF_A_SIZE: usize = 4;
 /// The shares of its legs that a corner may be cut by, in the order of trying.
 const CUTS: [f64; 3] = [0.5, 0.1, 0.02];
 
-/// From the goal back, as its trail is.
+/// A path's line, from the goal back, as its trail is.
 #[derive(Default)]
 pub(crate) struct Curve {
     bends: Vec<Bend>,
@@ -142,7 +143,7 @@ impl Curve {
         Ok(())
     }
 
-    /// From the start on.
+    /// The line's points, from the start on.
     pub fn points(&self) -> Allocated<Vec<Point>> {
         memory::collect(self.bends.iter().rev().map(|bend| bend.point))
     }
@@ -220,8 +221,8 @@ impl Knee<'_> {
         self
     }
 
-    /// By ever smaller moves: along the axes, as borders between costs run, and along its legs, which then still clear
-    /// what they did.
+    /// Improves the bend by ever smaller moves: along the axes, as borders between costs run, and along its legs, which
+    /// then still clear what they did.
     fn feel_about(&mut self) {
         let shorter_leg = span(self.before, self.bend.point).min(span(self.bend.point, self.after.point));
         let mut size = (shorter_leg / 8.0).clamp(1.0, 8.0);
@@ -256,7 +257,7 @@ impl Knee<'_> {
     }
 }
 
-/// In cells, along the longer axis.
+/// The distance between two points in cells, along the longer axis.
 fn span(a: Point, b: Point) -> f64 {
     (a[0] - b[0]).abs().max((a[1] - b[1]).abs())
 }

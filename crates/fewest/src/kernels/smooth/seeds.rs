@@ -7,9 +7,10 @@ use crate::kernels::{Ends, Seed, sort_seeds};
 use crate::space::layout::{Layout, Place};
 use crate::space::terrain::Terrain;
 
-/// In diagonals of a cell. It lies past the radius from which sweeps allow for a front's curve.
+/// The radius of a source's halo, in diagonals of a cell. It lies past the radius from which sweeps allow for a front's
+/// curve.
 const HALO_RADIUS: f64 = 6.5;
-/// In cells along an axis, for very oblong ones.
+/// The widest halo, in cells along an axis, for very oblong ones.
 const WIDEST: f64 = 64.0;
 /// The halos together may take this many cells, or one in so many of the map's.
 const LEAST_ROOM: usize = 1 << 14;
@@ -21,7 +22,7 @@ const SHORT_OF_CORNER: f64 = 1e-7;
 
 /// Each list is as [`sort_seeds`] leaves it.
 pub(crate) struct Seeds {
-    /// By their places in [`Layout::of_corners`].
+    /// The seeds, by their places in [`Layout::of_corners`].
     pub corners: Vec<Seed>,
     pub centres: Vec<Seed>,
     /// Whether any two starts share a side.

@@ -179,7 +179,7 @@ impl Heirs<'_> {
         });
     }
 
-    /// From the nearest corner on.
+    /// Settles a block's cells, from the nearest corner on.
     fn settle_each(&mut self, block: Block, distances: &[f64]) -> Allocated<()> {
         let Block { first, height, width, .. } = block;
         let goes_up = distances[first] > distances[block.cell(height - 1, 0)];

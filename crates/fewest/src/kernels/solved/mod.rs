@@ -20,9 +20,9 @@ pub(crate) struct Solved<'a> {
     pub ends: Ends<'a>,
     /// The starts in the query's order, which labels count by.
     pub sources: &'a [Seed],
-    /// In row-major order.
+    /// The field's distances, in row-major order.
     pub distances: &'a [f64],
-    /// If all its cells are best read by tiles.
+    /// How to read the field, if all its cells are best read by tiles.
     pub by_tiles: Option<Reading>,
 }
 
@@ -32,7 +32,7 @@ impl Solved<'_> {
         self.distances[self.terrain.layout().unpadded(at)]
     }
 
-    /// For a smooth field.
+    /// The slope of a smooth field.
     pub fn slope(&self) -> Slope<'_, impl Fn(At) -> f64> {
         Slope { terrain: self.terrain, ends: self.ends, distance: |at| self.distance(at) }
     }

@@ -35,7 +35,7 @@ pub(crate) trait TileHeuristic {
     fn expect(&self, _run: Run, _lanes: u32) {}
 }
 
-/// For a field.
+/// No heuristic at all, for a field.
 pub(super) struct NoHeuristic;
 
 impl TileHeuristic for NoHeuristic {

@@ -62,7 +62,7 @@ impl<S: Simd, const SLOTS: usize> Lengths<S> for ByRow<S, SLOTS> {
     }
 }
 
-/// For steps whose two ends each pay for half.
+/// Lengths by cell, for steps whose two ends each pay for half.
 pub(super) struct ByCell<'a> {
     pub window_terrain: &'a WindowTerrain,
     pub links: &'a [SweepStep; CONE.len()],

@@ -401,7 +401,8 @@ impl<'a> Visits<'a> {
     }
 }
 
-/// Over some lanes, none of which is negative. Such doubles order as their bits do, and those vectorize.
+/// The least sum of distance and bound over some lanes, none of which is negative. Such doubles order as their bits do,
+/// and those vectorize.
 #[inline(always)]
 fn least_sum(distances: &[f64; SIDE], bounds: &[f64; SIDE], lanes: u32) -> f64 {
     let mut least = u64::MAX;

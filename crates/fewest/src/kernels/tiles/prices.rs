@@ -53,7 +53,7 @@ pub(super) struct SweepStep {
     pub source: Shift,
     /// Except on a globe.
     pub length: f64,
-    /// From the row of the cell that it improves to that which the step leaves.
+    /// The number of rows from the row of the cell that it improves to that which the step leaves.
     rows_to_start: isize,
     /// Where lengths vary along rows: which of the window's planes has the step's, and where in that they lie.
     measured: (usize, Shift),
@@ -92,13 +92,13 @@ impl SweepStep {
         if self.lines == Lines::Rows { shift } else { shift.transposed() }
     }
 
-    /// On a globe, by the rows of the cells that it improves.
+    /// The step's lengths on a globe, by the rows of the cells that it improves.
     #[inline(always)]
     pub fn lengths<'a>(&self, geodesics: &'a Geodesics, window_terrain: &WindowTerrain) -> &'a [f64; SIDE] {
         geodesics.lengths_from(window_terrain.first_row + self.rows_to_start, self.number)
     }
 
-    /// By the cells of a line that it improves, if lengths vary along rows.
+    /// The step's lengths, by the cells of a line that it improves, if lengths vary along rows.
     #[inline(always)]
     pub fn lengths_in<'a>(&self, window_terrain: &'a WindowTerrain, line: usize) -> Option<&'a [f64; SIDE]> {
         let (plane, shift) = self.measured;
@@ -120,14 +120,14 @@ fn measured_steps(terrain: &Terrain) -> impl Iterator<Item = &Step> {
 /// All of the terrain that a window shows.
 pub(super) struct WindowTerrain {
     pub costs: Planes,
-    /// Only looked for where steps ask anything of the cells that they pass.
+    /// Whether the window has walls. They are looked for only where steps ask anything of the cells that they pass.
     pub has_walls: bool,
     /// The bits of the steps into each cell that edges close. Loaded only if there are any.
     pub closed: Planes,
     pub has_closed_steps: bool,
     /// Loaded only where travel is smooth.
     pub ground: Ground,
-    /// On the map.
+    /// The window's first row, on the map.
     first_row: isize,
     /// The lengths of the [`measured_steps`] from each cell. Empty unless they vary along rows.
     pub lengths: Vec<Planes>,
@@ -251,7 +251,7 @@ impl WindowTerrain {
         prices
     }
 
-    /// For the step that improves a cell.
+    /// The cells that are paid for the step that improves a cell.
     #[inline(always)]
     fn paid_cells(&self, link: &SweepStep, cost_model: CostModel, [row, col]: [usize; 2]) -> PaidCells {
         let of = |shift: Shift| {
@@ -287,8 +287,8 @@ impl<'a> StepCosts<'a> {
         Self { cost_model, way, slopes: terrain.slopes(), geodesics: terrain.geodesics() }
     }
 
-    /// Infinite where the step may not be taken. Where its source is a wall it may be anything, since that is not
-    /// reached.
+    /// Prices a step along one line; infinite where the step may not be taken. Where its source is a wall it may be
+    /// anything, since that is not reached.
     #[inline(always)]
     pub fn price_line<S: Simd>(
         self,

@@ -19,7 +19,7 @@ pub(super) const CONE: [Shift; 5] = [
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct SweepDirection {
     pub lines: Lines,
-    /// From the last line to the first.
+    /// Whether the sweep goes from the last line to the first.
     pub is_backward: bool,
 }
 
@@ -163,7 +163,7 @@ fn relax_line<S: Simd, const LINKS: usize>(
     improved
 }
 
-/// From the line before it, and the one before that. Returns its new distances.
+/// Relaxes a vector from the line before it, and the one before that. Returns its new distances.
 #[inline(always)]
 fn relax_vector<S: Simd, const LINKS: usize>(
     distances: &mut Plane,

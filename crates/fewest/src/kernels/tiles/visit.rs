@@ -18,7 +18,7 @@ use crate::space::terrain::{SearchDirection, Terrain};
 
 /// The lines of a rim: up to two on either side.
 const MOST_RIM: usize = 4;
-/// So that the next tile is there after one sweep each way.
+/// How many rows each sweep prefetches, so that the next tile is there after one sweep each way.
 const ROWS_FETCHED_A_SWEEP: usize = SIDE / 4;
 
 /// What is the same for every visit of a search.

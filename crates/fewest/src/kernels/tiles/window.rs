@@ -137,7 +137,7 @@ pub(super) fn gathered<S: Simd>(bits: Words<S>) -> u32 {
     bits.as_array().iter().fold(0, |all, &bits| all | bits) as u32
 }
 
-/// From one cell of a window to another.
+/// The offset from one cell of a window to another.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Shift {
     pub lines: isize,

@@ -34,7 +34,7 @@ struct Leg {
     cost: Option<f64>,
 }
 
-/// One that can be taken.
+/// A shortcut that can be taken.
 struct Passage {
     shortcut: Shortcut,
     /// The least cost from its exit to a goal.
@@ -54,7 +54,7 @@ struct Search<'a> {
 }
 
 impl Runner<'_> {
-    /// For a map of one or two costs, whose kernels never look at edges.
+    /// Searches as if there were no edges, for a map of one or two costs, whose kernels never look at edges.
     pub(in crate::plan) fn without_edges(&mut self, ends: Ends, trail: &mut Vec<At>) -> Result<Option<f64>> {
         let request = self.request(Output::Path, ends);
         let index = request.index.filter(|&kind| kind == IndexKind::Hierarchy);

@@ -85,7 +85,7 @@ pub(crate) struct Kernels {
     dijkstra: Dijkstra,
     astar: AStar,
     tiles: Tiles,
-    /// For the search back along a corridor, while `tiles` keeps the distances that steer it.
+    /// A second set of tiles, for the search back along a corridor, while `tiles` keeps the distances that steer it.
     far_tiles: Tiles,
     any_angle: AnyAngle,
     /// The last smooth path.
@@ -100,7 +100,7 @@ pub(crate) struct Kernels {
 struct GraphKernels {
     dial: GraphDial,
     tree: Tree,
-    /// For the search among the best paths that `tree` found.
+    /// A second tree, for the search among the best paths that `tree` found.
     second_tree: Tree,
 }
 
@@ -237,7 +237,7 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// For a search over cells.
+    /// The plan for a search over cells.
     #[inline]
     pub(super) fn plan(&self, output: Output, ends: Ends) -> Result<Plan> {
         self.world.terrain.check_any_angle()?;

@@ -117,7 +117,7 @@ impl Runner<'_> {
         })
     }
 
-    /// Of a trail that was just found, with its bends if it goes at any angle.
+    /// The itinerary of a trail that was just found, with its bends if it goes at any angle.
     pub fn itinerary(&mut self, trail: &[At], bends: &[[f64; 2]], first_cost: f64) -> Result<Itinerary> {
         let terrain = self.world.terrain;
         Ok(match self.rules {

@@ -94,7 +94,7 @@ impl Runner<'_> {
         Ok(Some(goal.cost))
     }
 
-    /// From the matrix of the cells to collect, in whichever form is cheapest.
+    /// The network of the places, from the matrix of the cells to collect, in whichever form is cheapest.
     fn free_network(&mut self, walk: &Walk) -> Result<Network> {
         let ends = walk.ends;
         let cells = memory::copy(&walk.state_space.wanted)?;

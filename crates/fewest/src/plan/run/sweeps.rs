@@ -16,10 +16,10 @@ use crate::space::heuristic::DistanceHeuristic;
 use crate::space::layout::At;
 use crate::space::terrain::SearchDirection;
 
-/// In row-major order.
+/// A field's distances, in row-major order.
 pub(crate) struct Distances {
     pub values: Vec<f64>,
-    /// If they cannot be read out of the distances later.
+    /// The labels, if they cannot be read out of the distances later.
     pub labels: Option<Vec<i32>>,
     /// The distances of the cells' corners, if travel is smooth.
     pub corners: Option<Vec<f64>>,

@@ -22,7 +22,7 @@ const FENCES: u16 = 0b111;
 /// 0, or 1 more than the direction of its arrow.
 const ARROW_SHIFT: u32 = 3;
 const ARROW: u16 = 0b111 << ARROW_SHIFT;
-/// By [`SearchDirection`].
+/// The bits that say that a cell has links, by [`SearchDirection`].
 const HAS_LINKS: [u16; 2] = [1 << 6, 1 << 7];
 /// Some step out of it was once given a cost.
 const HAS_TOLLS: u16 = 1 << 8;
@@ -31,7 +31,7 @@ const IS_WATCHED: u16 = 1 << 9;
 /// No move leaves it.
 const HAS_NO_EXIT: u16 = 1 << 10;
 
-/// So many steps have a bit of their own among those that are closed. Any more share them.
+/// This many steps have a bit of their own among those that are closed. Any more share them.
 pub(crate) const STEPS_WITH_BITS: usize = u16::BITS as usize;
 
 /// A move at a cost that no cell bears on: a portal, or a step with a toll.
@@ -57,7 +57,7 @@ impl Shortcut {
 pub(crate) struct ExtraMove {
     /// The other end.
     pub at: At,
-    /// Infinite while it may not be taken. Walls at its ends may not show here.
+    /// The cost; infinite while the move may not be taken. Walls at its ends may not show here.
     pub cost: f64,
     /// The number of the step that it stands for; `None` for a portal.
     pub step: Option<usize>,
@@ -70,7 +70,7 @@ pub(crate) struct Edges {
     closed: [Vec<u16>; 2],
     links: [FxHashMap<At, Vec<ExtraMove>>; 2],
     portals: Vec<Shortcut>,
-    /// By their ends. Those that close a step are apart, so that the others can be listed quickly.
+    /// The tolls, by their ends. Those that close a step are apart, so that the others can be listed quickly.
     tolls: FxHashMap<[At; 2], f64>,
     closures: FxHashMap<[At; 2], ()>,
     pub routes: StepRoutes,

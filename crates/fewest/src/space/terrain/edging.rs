@@ -143,7 +143,7 @@ impl Terrain {
         }
     }
 
-    /// On an error, no step has changed.
+    /// Changes an edge. On an error, no step has changed.
     pub fn edit_edge(&mut self, edit: EdgeEdit) -> Allocated<()> {
         match edit {
             EdgeEdit::Cost(ends, cost) => self.set_own_cost(ends, cost)?,
@@ -266,7 +266,7 @@ impl Terrain {
         })
     }
 
-    /// In row-major order.
+    /// The one-way cells, in row-major order.
     pub fn arrows(&self) -> impl Iterator<Item = (Cell, Direction)> {
         let layout = self.layout;
         self.edges.iter().flat_map(move |edges| {
@@ -274,7 +274,7 @@ impl Terrain {
         })
     }
 
-    /// As they are now, in an order that does not depend on how they came to be.
+    /// The edges as they are now, in an order that does not depend on how they came to be.
     pub fn edge_lists(&self) -> Allocated<EdgeLists> {
         let Some(edges) = &self.edges else { return Ok(EdgeLists::default()) };
         let by_cells =

@@ -42,7 +42,7 @@ pub(crate) struct Movement {
     pub wrap: Option<Wrap>,
     /// The layers are flat maps, which no step joins.
     pub has_floors: bool,
-    /// With one, the spacing concerns an agent's size alone.
+    /// The globe, if any. With one, the spacing concerns an agent's size alone.
     pub globe: Option<Globe>,
     pub distortion: Option<Distortion>,
 }
@@ -101,9 +101,9 @@ pub(crate) struct Hop {
 /// Which way steps are followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SearchDirection {
-    /// From the cell that they leave.
+    /// Steps are followed from the cell that they leave.
     Outward,
-    /// From the cell that they enter.
+    /// Steps are followed from the cell that they enter.
     Inward,
 }
 

@@ -173,7 +173,7 @@ impl Sweepable {
         self.is_smooth
     }
 
-    /// By its steps alone.
+    /// These properties, by its steps alone.
     pub fn stepwise(self) -> Self {
         Self { is_smooth: false, ..self }
     }
@@ -213,9 +213,9 @@ enum Pricing {
 /// The kinds of neighbourhood that kernels tell apart.
 #[derive(Clone, Copy, PartialEq)]
 enum Reach {
-    /// Through sides or faces.
+    /// Moves through sides or faces.
     Faces,
-    /// To all cells that touch, or some of them, by the corner rule.
+    /// Moves to all cells that touch, or some of them, by the corner rule.
     Neighbours,
     /// Anything else in which each step has its reverse.
     Balanced,
@@ -223,7 +223,7 @@ enum Reach {
 }
 
 impl Properties {
-    /// As if it had no edges.
+    /// The terrain's properties, as if it had no edges.
     pub(super) fn of(terrain: &Terrain) -> Self {
         // Taken apart, so that a new field does not compile until it is classified here.
         let Terrain {

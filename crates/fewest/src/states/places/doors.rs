@@ -78,7 +78,7 @@ impl Survey<'_> {
         Ok(network)
     }
 
-    /// From a place, or else from the starts that are none.
+    /// Searches from a place, or else from the starts that are none.
     fn search(self, network: &Network, from: Option<At>, tree: &mut Tree, progress: &mut Progress) -> Result<()> {
         let elsewhere = self.ends.starts.iter().filter(|seed| from.is_none() && network.number(seed.at).is_none());
         let starts = elsewhere.map(|seed| Start { state: seed.at.into(), cost: seed.cost });
@@ -87,7 +87,7 @@ impl Survey<'_> {
         tree.search(&self, starts, setup, &mut OtherPlaces { network, from }, progress)
     }
 
-    /// One that is another place is come to by a leg, since it may be a door.
+    /// The nearest goal. One that is another place is come to by a leg, since it may be a door.
     fn nearest_goal(self, network: &Network, from: Option<At>, tree: &Tree) -> Option<At> {
         let goals = self.ends.goal_cells().filter(|&goal| Some(goal) == from || network.number(goal).is_none());
         goals.min_by_key(|&goal| tree.distance(goal.into()).to_bits())

@@ -49,10 +49,10 @@ impl Leg {
 }
 
 pub(super) struct TourBound {
-    /// From each place that a state can be at, to every place and then to the end.
+    /// The costs from each place that a state can be at, to every place and then to the end.
     costs: Vec<Vec<f64>>,
     stops: Vec<Stop>,
-    /// Between stops, and from each to the end.
+    /// The costs between stops, and from each to the end.
     between: Vec<ByStop>,
     to_end: ByStop,
     penalties: Penalties,

@@ -37,7 +37,7 @@ impl Side {
         if self == Self::Upper { Self::Lower } else { Self::Upper }
     }
 
-    /// From a run's middle to this side.
+    /// The offset from a run's middle to this side.
     fn dy(self) -> i64 {
         if self == Self::Upper { -1 } else { 1 }
     }

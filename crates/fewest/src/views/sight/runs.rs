@@ -14,7 +14,7 @@ use crate::space::terrain::Terrain;
 use crate::views::regions::Forest;
 
 const ROWS_A_BAND: usize = 8;
-/// So many runs may be replaced, and as many more as there are, before all is begun anew.
+/// This many runs may be replaced, and as many more as there are, before all is begun anew.
 const LEAST_REPLACED: usize = 4096;
 
 impl Sight {

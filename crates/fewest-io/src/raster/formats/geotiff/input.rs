@@ -13,7 +13,7 @@ use crate::error::Result;
 #[derive(Clone, Copy)]
 pub(in crate::raster::formats) enum Input<'a> {
     Bytes(&'a [u8]),
-    /// With its length.
+    /// An open file, with its length.
     File(&'a Mutex<File>, u64),
 }
 

@@ -60,7 +60,7 @@ fn blob(stored: &[u8], outer: usize, most: usize) -> Option<Cow<'_, [u8]>> {
     Some(blob.into())
 }
 
-/// Only once its header agrees with the TIFF's.
+/// Decodes a block, only once its header agrees with the TIFF's.
 fn decode(blob: &[u8], size: BlockSize) -> Option<Image> {
     let info = lerc::decode_info(blob).ok()?;
     let samples = (info.depth as usize).checked_mul(info.bands as usize)?;

@@ -20,7 +20,7 @@ const MASK: usize = 4;
 const MOST_IMAGES: usize = 200;
 
 impl Image<'_> {
-    /// From 0.
+    /// The alpha band's index, from 0.
     pub(super) fn alpha_band(&mut self) -> Result<Option<usize>> {
         let extras = self.tiff.get_tag_u16_vec(Tag::ExtraSamples).unwrap_or_default();
         let Some(first_extra @ 1..) = self.bands()?.checked_sub(extras.len()) else { return Ok(None) };

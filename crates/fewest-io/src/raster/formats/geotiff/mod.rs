@@ -78,7 +78,7 @@ impl<'a> Image<'a> {
         Ok((height as usize, width as usize).into())
     }
 
-    /// Only the cells that are read must be within the limits of a map.
+    /// The part of the raster to read. Only the cells that are read must be within the limits of a map.
     fn part(&mut self) -> Result<Part> {
         let shape = self.shape()?;
         match self.part.clone() {
@@ -142,7 +142,7 @@ pub(super) fn read(file: Input, options: &ReadOptions, choose: Choose) -> Result
     Ok((raster, metadata))
 }
 
-/// From 0.
+/// The index of the band to read, from 0.
 fn chosen_band(options: &ReadOptions, bands: usize, alpha: Option<usize>) -> Result<usize> {
     let option = options.role.band_option();
     match options.band {

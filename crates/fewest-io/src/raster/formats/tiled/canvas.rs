@@ -24,7 +24,7 @@ pub(super) struct Canvas<'a> {
     frame: Frame,
     tilesets: &'a Tilesets,
     legend: Lookup<'a, Key<'a>>,
-    /// Empty until a layer has proved to be there.
+    /// Each cell's code. It is empty until a layer has proved to be there.
     codes: Vec<u16>,
     classes: Classes,
     fences: Vec<[Cell; 2]>,

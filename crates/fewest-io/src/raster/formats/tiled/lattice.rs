@@ -32,7 +32,7 @@ pub(super) struct Lattice {
     orientation: Orientation,
     /// The width and the height of a tile; 0 if the map does not say.
     pub tile_size: Point,
-    /// In rows, as the map states it.
+    /// The map's height in rows, as the map states it.
     height: f64,
 }
 
@@ -133,7 +133,7 @@ impl Lattice {
         }
     }
 
-    /// From one column to the next, and from one row to the next.
+    /// The pixels from one column to the next, and from one row to the next.
     fn pitch(self) -> Point {
         let mut pitch = self.tile_size.map(|side| side.max(1.0));
         match self.orientation {

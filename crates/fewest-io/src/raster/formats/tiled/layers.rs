@@ -18,7 +18,7 @@ use crate::text::{is_space, trim};
 pub(super) struct Layer<'a> {
     pub tree: &'a Value,
     pub name: String,
-    /// It, or a group that it is in, was asked for; or none was.
+    /// Whether this layer, or a group that it is in, was asked for; or none was.
     pub is_chosen: bool,
     /// The layer's properties and offset include those of its groups.
     pub properties: Properties,
@@ -32,7 +32,7 @@ pub(super) struct Patch<'a> {
     pub frame: Frame,
 }
 
-/// From the bottom up.
+/// The map's layers, from the bottom up.
 pub(super) fn layers<'a>(map: &'a Value, wanted: &[String]) -> Result<Vec<Layer<'a>>> {
     let root = Layer {
         tree: map,
@@ -84,7 +84,7 @@ impl<'a> Layer<'a> {
 }
 
 impl Patch<'_> {
-    /// In row-major order.
+    /// The layer's tile ids, in row-major order.
     pub fn ids(&self) -> Result<Vec<u32>> {
         let shape = self.frame.shape;
         let Some(data) = self.data.as_str().map(trim) else { fail!("it has no data") };

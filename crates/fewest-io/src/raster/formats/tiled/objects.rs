@@ -116,7 +116,8 @@ impl ObjectReader<'_> {
     }
 }
 
-/// In a layer that was asked for by its own name, a shape with no other meaning is a wall.
+/// Paints an object onto the map. In a layer that was asked for by its own name, a shape with no other meaning is a
+/// wall.
 pub(super) fn paint(
     canvas: &mut Canvas,
     layer: &Layer,

@@ -14,7 +14,7 @@ use crate::raster::legend::{Meaning, WALL};
 const WALLS: [&str; 7] = ["collides", "collision", "collider", "solid", "wall", "blocked", "obstacle"];
 const CLASS: &str = "class";
 
-/// In any case, in the plural too, and before "layer" or a number.
+/// Whether a name is a wall word: in any case, in the plural too, and before "layer" or a number.
 pub(in crate::raster::formats) fn names_walls(name: &str) -> bool {
     let letters = name.to_lowercase().replace(|letter: char| !letter.is_alphabetic(), "");
     let word = letters.trim_end_matches("layer").trim_end_matches('s');
@@ -38,18 +38,18 @@ impl Properties {
         Self(own.chain(classes.map(|class| (CLASS.into(), class.into()))).collect())
     }
 
-    /// With one more that is true, for the legend to name.
+    /// These properties, with one more that is true, for the legend to name.
     pub fn with_flag(mut self, name: &str) -> Self {
         self.0.push((name.into(), "true".into()));
         self
     }
 
-    /// With the layer's name as a true property, if that names walls.
+    /// These properties, with the layer's name as a true property, if that names walls.
     pub fn of_layer(self, name: &str) -> Self {
         if names_walls(name) && self.is_wall().is_none() { self.with_flag(name) } else { self }
     }
 
-    /// With those of its group, its template or its tile, unless it has its own that say the same kind of thing.
+    /// These properties, with those of a group, a template or a tile, unless their own say the same kind of thing.
     pub fn over(mut self, inherited: &Self) -> Self {
         let tells_walls = self.is_wall().is_some();
         let is_new = |(name, _): &&(String, String)| {

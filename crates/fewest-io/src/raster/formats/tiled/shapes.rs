@@ -8,7 +8,7 @@ use crate::raster::formats::json_tree::{list, real};
 
 pub(super) type Point = [f64; 2];
 
-/// In pixels. A shape includes its edge, so that half a tile covers the tile's centre.
+/// The tolerance of a shape's edge, in pixels. A shape includes its edge, so that half a tile covers the tile's centre.
 const SLACK: f64 = 1e-6;
 /// An ellipse is a polygon with this many corners.
 const CORNERS_OF_ELLIPSE: usize = 64;

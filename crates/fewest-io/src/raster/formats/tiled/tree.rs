@@ -68,7 +68,7 @@ fn object(node: Node) -> Map<String, Value> {
     members
 }
 
-/// From `x,y x,y …`
+/// Reads a list of points from `x,y x,y …`
 fn points(list: &str) -> Value {
     let point = |(x, y)| serde_json::json!({"x": x, "y": y});
     text::words(list).filter_map(|pair| pair.split_once(',')).map(point).collect()

@@ -26,7 +26,7 @@ use crate::space::terrain::Terrain;
 use crate::space::terrain::properties::Sweepable;
 use centres::Centres;
 
-/// In diagonals of a cell. A front that may be more curved than this is taken as straight.
+/// The least radius of a front, in diagonals of a cell. A front that may be more curved than this is taken as straight.
 const LEAST_RADIUS: f64 = 4.5;
 /// A centre is read from corners that lie up to so many steps farther on.
 const STEPS_OF_MARGIN: f64 = 3.0;
@@ -63,7 +63,7 @@ impl<'a> Smooth<'a> {
 }
 
 impl Tiles {
-    /// On one thread, so that its bits are always the same.
+    /// Solves a smooth field, on one thread, so that its bits are always the same.
     pub fn smooth_field(&mut self, smooth: Smooth, progress: &mut Progress) -> Result<SmoothField> {
         let mut corners = memory::zeros(smooth.tiling_of_corners().layout.shape.cells())?;
         self.solve(&smooth.visits(&[], &corners), &mut corners, 1, progress)?;
