@@ -29,7 +29,14 @@ def run(*words, **options):
 def prefix(tmp_path_factory):
     need("cmake")
     folder = tmp_path_factory.mktemp("c")
-    run("cmake", "-S", CRATE, "-B", folder / "build", "-DFEWEST_PROFILE=dev", "-DCMAKE_INSTALL_LIBDIR=lib")
+    # With the command selected too, the dependencies keep the features that they are already built with.
+    cargo = folder / "cargo"
+    cargo.write_text('#!/bin/sh\nexec cargo "$@" --package fewest-cli\n')
+    cargo.chmod(0o755)
+    # CMake's own build must bring this back.
+    (ROOT / "target" / "debug" / "libfewest_c.a").unlink(missing_ok=True)
+    settings = [f"-DCARGO={cargo}", "-DFEWEST_PROFILE=dev", "-DCMAKE_INSTALL_LIBDIR=lib"]
+    run("cmake", "-S", CRATE, "-B", folder / "build", *settings)
     run("cmake", "--build", folder / "build")
     run("cmake", "--install", folder / "build", "--prefix", folder / "prefix")
     return folder / "prefix"

@@ -18,7 +18,8 @@ set(static "${CMAKE_STATIC_LIBRARY_PREFIX}fewest_c${CMAKE_STATIC_LIBRARY_SUFFIX}
 
 add_custom_target(
     fewest_c ALL
-    COMMAND "${CARGO}" build --locked --lib --profile "${FEWEST_PROFILE}" --target-dir "${WORKSPACE}/target"
+    COMMAND "${CARGO}" build --locked --package fewest-c --lib --profile "${FEWEST_PROFILE}"
+            --target-dir "${WORKSPACE}/target"
     WORKING_DIRECTORY "${WORKSPACE}"
     USES_TERMINAL
 )
