@@ -49,9 +49,9 @@ impl Map {
 }
 
 fn load_scene(source: Source, options: &Options, stacking: Stacking, report: Reporter) -> Outcome<Scene> {
-    let checked = options.checked(stacking)?;
+    let checked = options.checked_for(stacking)?;
     checked.check(&[Call::Map])?;
-    Ok(Scene::load(source, checked.into_owned(), Arc::new(Disk), report)?)
+    Ok(Scene::load(source, checked, Arc::new(Disk), report)?)
 }
 
 /// # Safety

@@ -1,6 +1,5 @@
 //! Options by their names, so that new ones change no program that is compiled already.
 
-use std::borrow::Cow;
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 use std::sync::{Arc, OnceLock};
@@ -37,21 +36,25 @@ impl Options {
         options.unwrap_or(&NONE)
     }
 
+    /// The checked options, for a flat map.
     #[inline]
-    pub(crate) fn checked(&self, stacking: Stacking) -> Outcome<Cow<'_, fewest_scene::Options>> {
-        match self.checked.get() {
-            Some(checked) if stacking.is_flat() => Ok(Cow::Borrowed(checked)),
-            _ => self.check(stacking),
-        }
+    pub(crate) fn checked(&self) -> Outcome<&fewest_scene::Options> {
+        self.checked.get().map_or_else(|| self.check_and_keep(), Ok)
     }
 
     #[cold]
-    fn check(&self, stacking: Stacking) -> Outcome<Cow<'_, fewest_scene::Options>> {
+    fn check_and_keep(&self) -> Outcome<&fewest_scene::Options> {
+        let options = self.checked_for(Stacking::FLAT)?;
+        Ok(self.checked.get_or_init(|| options))
+    }
+
+    /// Checks the options anew, with their cells as some map numbers them.
+    pub(crate) fn checked_for(&self, stacking: Stacking) -> Outcome<fewest_scene::Options> {
         let mut options = fewest_scene::Options::new();
         for (name, value) in &self.values {
             options.set(name, &*stacking.value(value)?)?;
         }
-        Ok(if stacking.is_flat() { Cow::Borrowed(self.checked.get_or_init(|| options)) } else { Cow::Owned(options) })
+        Ok(options)
     }
 
     /// Whether an option has been given, and is not a switch that is off.

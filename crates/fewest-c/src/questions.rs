@@ -32,10 +32,17 @@ pub(crate) fn ask<T>(
     question: impl FnOnce(Search) -> Result<T, fewest_scene::Error>,
 ) -> Outcome<T> {
     let options = Options::or_none(options);
-    let (checked, progress) = (options.checked(map.stacking())?, options.progress()?);
+    let layered;
+    let checked = if map.stacking().is_flat() {
+        options.checked()?
+    } else {
+        layered = Box::new(options.checked_for(map.stacking())?);
+        &layered
+    };
+    let progress = options.progress()?;
     options
         .sink(map.sink)
-        .collect(|report| Ok(question(read(&map.scene)?.with(&checked).reporting(report).watched(progress))?))
+        .collect(|report| Ok(question(read(&map.scene)?.with(checked).reporting(report).watched(progress))?))
 }
 
 /// A best path; NULL if there is none.
