@@ -98,6 +98,12 @@ impl Distances {
         to.wrapping_sub(from).wrapping_add(1) & (u32::MAX >> (32 + PLANES - self.words_a_tile))
     }
 
+    /// The [detour](Self::detour) of an agent's move, if its search has reached both ends.
+    #[inline(always)]
+    pub(super) fn detour_of(&self, agent: Agent, from: Node, to: Node) -> Option<u32> {
+        Some(self.detour(self.known(agent, from)?, self.known(agent, to)?))
+    }
+
     /// The whole distance of a cell, for an agent that has not been asked about any other.
     pub(super) fn of_start(&mut self, roadmap: &Roadmap, agent: Agent, start: Node) -> Allocated<Option<u32>> {
         Ok(self.reach(roadmap, agent, start)?.map(|_| self.searches[agent as usize].distance))

@@ -83,7 +83,14 @@ pub(crate) fn first_plan(
     sort_by_numbers(&mut usual_order, |&agent| [(!least[agent as usize]).into(), 0])?;
     let mut search = Search {
         agents: starts.len(),
-        to_goals: ToGoals { roadmap, distances, goals, rng: &mut Rng::with_seed(0), keyed: Vec::new() },
+        to_goals: ToGoals {
+            roadmap,
+            distances,
+            goals,
+            rng: &mut Rng::with_seed(0),
+            yields_unasked: true,
+            keyed: Vec::new(),
+        },
         pibt: Pibt::default(),
         orders: memory::copy(&usual_order)?,
         usual_order,

@@ -16,6 +16,9 @@ pub(super) struct ToGoals<'a> {
     pub distances: &'a mut Distances,
     pub goals: &'a [Node],
     pub rng: &'a mut Rng,
+    /// Whether an agent makes way for one behind it that does not push it. LaCAM does so. With no search to fall back
+    /// on, the agent with the highest priority could be making way for ever.
+    pub yields_unasked: bool,
     /// Choices, each below its key.
     pub keyed: Vec<u64>,
 }
@@ -31,22 +34,27 @@ impl ToGoals<'_> {
     /// Decides all agents that are not yet decided, in an order. It returns `false` if one has nowhere to be.
     pub fn step(&mut self, pibt: &mut Pibt, order: &[Agent]) -> Allocated<bool> {
         for &agent in order {
-            let (board, goal) = (&mut pibt.board, self.goals[agent as usize]);
-            if board.is_decided(agent) {
-            } else if board.now[agent as usize] == goal && !board.is_claimed(goal) {
-                board.claim(agent, goal);
-            } else if !pibt.decide(agent, self)? {
+            if !pibt.board.is_decided(agent) && !self.decide(pibt, agent)? {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
+    /// Decides an agent that no other has pushed, and all that it pushes. It returns `false` if it has nowhere to be.
+    pub fn decide(&mut self, pibt: &mut Pibt, agent: Agent) -> Allocated<bool> {
+        let (board, goal) = (&mut pibt.board, self.goals[agent as usize]);
+        if board.now[agent as usize] == goal && !board.is_claimed(goal) {
+            board.claim(agent, goal);
+            return Ok(true);
+        }
+        pibt.decide(agent, self)
+    }
+
     /// Whether a move brings an agent nearer to its goal, given that its search has reached the cell that it leaves.
     #[inline(always)]
     fn leads_nearer(&self, agent: Agent, from: Node, to: Node) -> bool {
-        let bits = self.distances.known(agent, from).zip(self.distances.known(agent, to));
-        bits.is_some_and(|(from, to)| self.distances.detour(from, to) == 0)
+        self.distances.detour_of(agent, from, to) == Some(0)
     }
 
     fn beyond(&self, board: &Board, before: Node, here: Node) -> Beyond {
@@ -67,6 +75,11 @@ impl ToGoals<'_> {
         [pusher, pushed]: [Agent; 2],
         [mut back, mut front]: [Node; 2],
     ) -> Allocated<bool> {
+        // Two that are bound for one goal would give way to each other for ever, so the one ahead goes first.
+        let goal = self.goals[pusher as usize];
+        if self.goals[pushed as usize] == goal && board.now[pushed as usize] != goal {
+            return Ok(false);
+        }
         self.distances.reach(self.roadmap, pusher, back)?;
         while self.leads_nearer(pusher, back, front) {
             match self.beyond(board, back, front) {
@@ -76,7 +89,7 @@ impl ToGoals<'_> {
             }
         }
         self.distances.reach(self.roadmap, pushed, front)?;
-        let pusher_stays_in_the_way = back == self.goals[pusher as usize] || self.leads_nearer(pusher, back, front);
+        let pusher_stays_in_the_way = back == goal || self.leads_nearer(pusher, back, front);
         Ok(pusher_stays_in_the_way && self.leads_nearer(pushed, front, back))
     }
 
@@ -95,12 +108,14 @@ impl ToGoals<'_> {
 
     /// The agent that one should change places with, before it goes on to a narrow cell.
     #[inline(never)]
-    fn partner(&mut self, board: &Board, agent: Agent, best: Node) -> Allocated<Option<Agent>> {
+    fn partner(&mut self, board: &Board, agent: Agent, pusher: Option<Agent>, best: Node) -> Allocated<Option<Agent>> {
         let here = board.now[agent as usize];
         let ahead = board.agent_at(best).filter(|&other| !board.is_decided(other)).map(|other| [agent, other]);
         // One behind it may want to go farther in.
-        let behind = self.roadmap.successors(here).filter(|&node| node != best);
-        for pair in ahead.into_iter().chain(behind.filter_map(|node| Some([board.agent_at(node)?, agent]))) {
+        let yields_unasked = self.yields_unasked;
+        let behind = self.roadmap.successors(here).filter(|&node| node != best).filter_map(|node| board.agent_at(node));
+        let behind = behind.filter(|&other| yields_unasked || Some(other) == pusher);
+        for pair in ahead.into_iter().chain(behind.map(|other| [other, agent])) {
             if self.must_swap(board, pair, [here, best])? {
                 return Ok(pair.into_iter().find(|&other| other != agent && self.can_back_out(board, here, best)));
             }
@@ -141,7 +156,7 @@ impl Preferences for ToGoals<'_> {
         if best == here || !roadmap.is_narrow(best) || !roadmap.is_two_way {
             return Ok(None);
         }
-        let partner = self.partner(board, agent, best)?;
+        let partner = self.partner(board, agent, pusher, best)?;
         if partner.is_some() {
             choices[first..].reverse();
         }
@@ -160,10 +175,10 @@ fn key(detour: u32, hinders: bool, is_occupied: bool, random: u8, node: Node) ->
     u64::from(rank) << 32 | u64::from(node)
 }
 
-/// Puts agents in their order for the next step. Those that have been away from their goals the longest go first, and
-/// those that are there now come last, in the order of `usual`.
-pub(super) fn reorder(before: &[Agent], usual: &[Agent], is_at_goal: impl Fn(Agent) -> bool, order: &mut [Agent]) {
-    let away = before.iter().filter(|&&agent| !is_at_goal(agent));
-    let agents = away.chain(usual.iter().filter(|&&agent| is_at_goal(agent)));
+/// Puts agents in their order for the next step. Those that go last, as one at its goal does, take the order of
+/// `usual`. The others keep theirs, so those that have been away from their goals the longest go first.
+pub(super) fn reorder(before: &[Agent], usual: &[Agent], goes_last: impl Fn(Agent) -> bool, order: &mut [Agent]) {
+    let away = before.iter().filter(|&&agent| !goes_last(agent));
+    let agents = away.chain(usual.iter().filter(|&&agent| goes_last(agent)));
     order.iter_mut().zip(agents).for_each(|(slot, &agent)| *slot = agent);
 }

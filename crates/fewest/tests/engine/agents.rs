@@ -142,6 +142,35 @@ fn a_dispatcher_keeps_clear_while_goals_and_the_map_change() {
 }
 
 #[test]
+fn a_dispatcher_never_jams_in_dead_ends_or_narrow_aisles() {
+    let dead_ends = [["............."; 3].as_slice(), &[".#.#.#.#.#.#."; 8]].concat();
+    let aisles = ["...................", ".########.########."].repeat(5);
+    let tree = ["...#.....", ".#.#.###.", ".#...#...", ".#####.#.", "...#...#.", ".#.#.###.", ".#.#...#."];
+    for (rows, count) in [(&dead_ends[..], 20), (&aisles[..9], 40), (&tree[..], 4)] {
+        let world = drawn(rows);
+        let (map, free) = (world.map(), world.free_cells());
+        for_seeds(4, |seed, rng| {
+            let mut cells = distinct(rng, &free, count);
+            let goals = Vec::from_iter(cells.iter().map(|_| pick(rng, &free)));
+            let mut dispatcher = map.dispatcher(&Agents::new(&cells, &goals)).unwrap();
+            let mut last_arrivals = vec![0; count];
+            for tick in 0..6000 {
+                let next = dispatcher.step(&map).unwrap().to_vec();
+                check_tick(&world, &cells, &next, seed);
+                cells = next;
+                for (agent, goal) in Vec::from_iter(dispatcher.goals()).into_iter().enumerate() {
+                    if cells[agent] == goal {
+                        last_arrivals[agent] = tick;
+                        dispatcher.set_goal(&map, agent, pick(rng, &free)).unwrap();
+                    }
+                    assert!(tick - last_arrivals[agent] < 2000, "seed {seed}: agent {agent} of {count} is stuck");
+                }
+            }
+        });
+    }
+}
+
+#[test]
 fn a_dispatcher_brings_each_agent_through_a_door_that_opens() {
     let mut world = drawn(&["....#....", "....#....", "....#....", "....#...."]);
     let starts = Vec::from_iter((0..4).flat_map(|row| [Cell::new(row, 0), Cell::new(row, 8)]));
