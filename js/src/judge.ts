@@ -72,17 +72,14 @@ function rideOf(jumps: Jumps, start: number, goal: number, options: LiftOptions)
 
 /** The fewest presses from one floor to another, or `null`. A press goes up or down by its floor's jump. */
 export function lift(jumps: Jumps, start: number, goal: number, options: LiftOptions = {}): number | null {
-  return (
-    guarded(startedEngine(), toConsole, () => startedEngine().liftDistance(...rideOf(jumps, start, goal, options))) ??
-    null
-  );
+  const engine = startedEngine();
+  return guarded(engine, toConsole, () => engine.liftDistance(...rideOf(jumps, start, goal, options))) ?? null;
 }
 
 /** The floors of that ride, from the start to the goal. They count from 1. */
 export function liftPath(jumps: Jumps, start: number, goal: number, options: LiftOptions = {}): number[] | null {
-  const floors = guarded(startedEngine(), toConsole, () =>
-    startedEngine().liftPath(...rideOf(jumps, start, goal, options)),
-  );
+  const engine = startedEngine();
+  const floors = guarded(engine, toConsole, () => engine.liftPath(...rideOf(jumps, start, goal, options)));
   return floors === undefined ? null : [...floors];
 }
 

@@ -3,14 +3,12 @@
 use std::mem::MaybeUninit;
 use std::sync::RwLock;
 
-use fewest_scene::{Place, Search};
-
-use crate::boundary::{Buffer, array, emptied, need, read, to_edit, write};
+use crate::boundary::{Buffer, emptied, need, read, to_edit, write};
 use crate::cell::{Cell, Stacking};
 use crate::map::Map;
 use crate::options::Options;
-use crate::questions::ask;
-use crate::status::{Outcome, Status, guard};
+use crate::questions::{ask, pairs};
+use crate::status::{Status, guard};
 
 /// A plan in which no two agents share a cell or swap cells. It never changes.
 pub struct Fleet(fewest::Fleet, Stacking);
@@ -32,21 +30,6 @@ pub struct Summary {
     pub optimal: bool,
 }
 
-/// # Safety
-/// As for [`array`].
-unsafe fn ask_of_agents<T>(
-    map: &Map,
-    [starts, goals]: [*const Cell; 2],
-    count: usize,
-    options: Option<&Options>,
-    question: impl FnOnce(Search, Place, Place) -> Result<T, fewest_scene::Error>,
-) -> Outcome<T> {
-    // SAFETY: the caller's promise.
-    let (starts, goals) = unsafe { (array(starts, count, "starts")?, array(goals, count, "goals")?) };
-    let (starts, goals) = (map.stacking().places(starts)?, map.stacking().places(goals)?);
-    ask(map, options, |search| question(search, starts, goals))
-}
-
 /// A plan that brings each start to the goal at the same place in its list; NULL if it is proved that there is none.
 /// A call that is cancelled gives its best plan so far, or FEWEST_STOPPED if it has none yet.
 #[unsafe(no_mangle)]
@@ -62,7 +45,8 @@ pub unsafe extern "C" fn fewest_map_fleet(
         let fleet = emptied(fleet, "fleet")?;
         let map = need(map, "map")?;
         // SAFETY: the rule for pointers.
-        let plan = unsafe { ask_of_agents(map, [starts, goals], count, options, |search, a, b| search.fleet(a, b)) }?;
+        let (starts, goals) = unsafe { pairs(map, [starts, goals], count) }?;
+        let plan = ask(map, options, |search| search.fleet(starts, goals))?;
         *fleet = plan.map(|plan| Box::new(Fleet(plan, map.stacking())));
         Ok(())
     })
@@ -119,8 +103,8 @@ pub unsafe extern "C" fn fewest_map_dispatcher(
         let dispatcher = emptied(dispatcher, "dispatcher")?;
         let map = need(map, "map")?;
         // SAFETY: the rule for pointers.
-        let made =
-            unsafe { ask_of_agents(map, [starts, goals], count, options, |search, a, b| search.dispatcher(a, b)) }?;
+        let (starts, goals) = unsafe { pairs(map, [starts, goals], count) }?;
+        let made = ask(map, options, |search| search.dispatcher(starts, goals))?;
         *dispatcher = Some(Box::new(Dispatcher(made.into())));
         Ok(())
     })

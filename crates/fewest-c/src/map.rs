@@ -40,7 +40,7 @@ impl Map {
     /// The cells in the options of a file with floors depend on the rows of a floor, so that file is read twice.
     fn open(source: impl Fn() -> Outcome<Source>, options: Option<&Options>) -> Outcome<Box<Self>> {
         let options = Options::or_none(options);
-        let stacking = match options.without_cells().filter(|_| options.has("floors")) {
+        let stacking = match options.has("floors").then(|| options.without_cells()).flatten() {
             Some(others) => Stacking::of(load_scene(source()?, &others, Stacking::FLAT, &mut drop)?.map().shape()),
             None => Stacking::FLAT,
         };

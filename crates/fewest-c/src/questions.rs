@@ -25,6 +25,16 @@ unsafe fn ends(map: &Map, cells: *const Cell, count: usize, name: &str) -> Outco
     map.stacking().places(unsafe { array(cells, count, name) }?)
 }
 
+/// Starts and goals that go in pairs.
+///
+/// # Safety
+/// As for [`array`].
+pub(crate) unsafe fn pairs(map: &Map, [starts, goals]: [*const Cell; 2], count: usize) -> Outcome<(Place, Place)> {
+    // SAFETY: the caller's promise.
+    let (starts, goals) = unsafe { (array(starts, count, "starts")?, array(goals, count, "goals")?) };
+    Ok((map.stacking().places(starts)?, map.stacking().places(goals)?))
+}
+
 #[inline]
 pub(crate) fn ask<T>(
     map: &Map,
@@ -190,14 +200,8 @@ pub unsafe extern "C" fn fewest_map_distances(
     guard(|| {
         let map = need(map, "map")?;
         // SAFETY: the rule for pointers.
-        let (starts, goals, distances) = unsafe {
-            (
-                array(starts, count, "starts")?,
-                array(goals, count, "goals")?,
-                Buffer::new(distances, count, "distances")?,
-            )
-        };
-        let (starts, goals) = (map.stacking().places(starts)?, map.stacking().places(goals)?);
+        let ((starts, goals), distances) =
+            unsafe { (pairs(map, [starts, goals], count)?, Buffer::new(distances, count, "distances")?) };
         distances.fill(ask(map, options, |search| search.distances(starts, goals))?);
         Ok(())
     })
@@ -217,10 +221,8 @@ pub unsafe extern "C" fn fewest_map_paths(
     guard(|| {
         let map = need(map, "map")?;
         // SAFETY: the rule for pointers.
-        let (starts, goals, paths) = unsafe {
-            (array(starts, count, "starts")?, array(goals, count, "goals")?, Buffer::new(paths, count, "paths")?)
-        };
-        let (starts, goals) = (map.stacking().places(starts)?, map.stacking().places(goals)?);
+        let ((starts, goals), paths) =
+            unsafe { (pairs(map, [starts, goals], count)?, Buffer::new(paths, count, "paths")?) };
         let routes = ask(map, options, |search| search.paths(starts, goals))?;
         paths.fill(routes.into_iter().map(|route| route.map(|route| Path::boxed(route, map.stacking()))));
         Ok(())

@@ -13,6 +13,7 @@ use web_time::Instant;
 
 use super::search::Search;
 use crate::diagnostics::note;
+use crate::load::with;
 use crate::options::Call;
 use crate::options::place::Place;
 
@@ -95,9 +96,9 @@ impl Search<'_> {
     fn agents(&self, starts: &[Cell], goals: &[Cell]) -> Agents {
         let options = self.options;
         let mut agents = Agents::new(starts, goals).threads(options.threads.unwrap_or(0));
-        agents = options.moves.iter().cloned().fold(agents, Agents::moves);
-        agents = options.effort.or(options.seconds.map(|_| usize::MAX)).into_iter().fold(agents, Agents::effort);
-        agents = options.budget.into_iter().fold(agents, Agents::budget);
+        agents = with(agents, options.moves.clone(), Agents::moves);
+        agents = with(agents, options.effort.or(options.seconds.map(|_| usize::MAX)), Agents::effort);
+        agents = with(agents, options.budget, Agents::budget);
         if options.ignore_costs { agents.ignore_costs() } else { agents }
     }
 

@@ -4,6 +4,7 @@ use fewest::{Cell, Rules};
 use fewest_io::internal::Result;
 use fewest_io::{Level, Message, Reporter};
 
+use crate::load::with;
 use crate::options::Options;
 use crate::options::place::Place;
 use crate::options::types::{Heading, Run};
@@ -16,10 +17,10 @@ pub(super) fn rules(options: &Options, stops: &[Cell], locator: Locator, report:
     if options.any_order && !stops.is_empty() {
         rules = rules.any_order();
     }
-    rules = options.turn.into_iter().fold(rules, Rules::turn);
-    rules = options.facing.into_iter().fold(rules, |rules, Heading(degrees)| rules.facing(degrees));
-    rules = options.arrive.into_iter().fold(rules, |rules, Heading(degrees)| rules.arrive(degrees));
-    rules = options.max_turn.into_iter().fold(rules, Rules::max_turn);
+    rules = with(rules, options.turn, Rules::turn);
+    rules = with(rules, options.facing, |rules, Heading(degrees)| rules.facing(degrees));
+    rules = with(rules, options.arrive, |rules, Heading(degrees)| rules.arrive(degrees));
+    rules = with(rules, options.max_turn, Rules::max_turn);
     if options.fewest_turns {
         rules = rules.fewest_turns();
     }

@@ -133,7 +133,7 @@ fn check(info: &MapInfo, options: &Options) -> Result<()> {
 }
 
 /// Applies an option to a builder, if it was given.
-fn with<T>(builder: MapBuilder, option: Option<T>, apply: impl FnOnce(MapBuilder, T) -> MapBuilder) -> MapBuilder {
+pub(crate) fn with<B, T>(builder: B, option: Option<T>, apply: impl FnOnce(B, T) -> B) -> B {
     match option {
         Some(value) => apply(builder, value),
         None => builder,

@@ -104,6 +104,12 @@ impl Distances {
         Some(self.detour(self.known(agent, from)?, self.known(agent, to)?))
     }
 
+    /// Whether a move brings an agent nearer to its goal, given that its search has reached the cell that it leaves.
+    #[inline(always)]
+    pub(super) fn leads_nearer(&self, agent: Agent, from: Node, to: Node) -> bool {
+        self.detour_of(agent, from, to) == Some(0)
+    }
+
     /// The whole distance of a cell, for an agent that has not been asked about any other.
     pub(super) fn of_start(&mut self, roadmap: &Roadmap, agent: Agent, start: Node) -> Allocated<Option<u32>> {
         Ok(self.reach(roadmap, agent, start)?.map(|_| self.searches[agent as usize].distance))

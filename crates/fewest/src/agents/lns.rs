@@ -269,10 +269,7 @@ impl Grouping<'_> {
         let first = if rng.bool() { 0 } else { rng.u32(..=arrival as u32) as usize };
         let mut here = path[first];
         for time in first..arrival {
-            let Some(own) = distances.known(agent, here) else { return };
-            let is_nearer =
-                |&next: &Node| distances.known(agent, next).is_some_and(|bits| distances.detour(own, bits) == 0);
-            let nearer = roadmap.successors(here).filter(is_nearer);
+            let nearer = roadmap.successors(here).filter(|&next| distances.leads_nearer(agent, here, next));
             let Some(next) = nearer.min_by_key(|_| rng.u8(..)) else { return };
             if next != path[time + 1]
                 && !timetable.admits(here, next, time)

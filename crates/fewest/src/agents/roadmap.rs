@@ -4,6 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Node;
+use crate::base::bits::members;
 use crate::base::cell::Cell;
 use crate::base::memory::{self, Allocated};
 use crate::base::shape::Shape;
@@ -66,16 +67,6 @@ pub(crate) struct Roadmap {
 #[inline(always)]
 pub(super) fn split(node: Node) -> (usize, u64) {
     ((node >> 6) as usize, 1 << (node & 63))
-}
-
-/// The places of a word's set bits.
-#[inline(always)]
-fn members(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }
 
 impl Roadmap {
@@ -222,7 +213,7 @@ impl Roadmap {
     pub(super) fn successors(&self, node: Node) -> impl Iterator<Item = Node> {
         let exits = self.exits[node as usize];
         let links = if exits & HAS_LINKS == 0 { &[] } else { self.links(node, SearchDirection::Outward) };
-        members((exits as u8).into()).map(move |slot| self.beyond(node, slot)).chain(links.iter().copied())
+        members(exits as u8).map(move |slot| self.beyond(node, slot)).chain(links.iter().copied())
     }
 
     #[inline]

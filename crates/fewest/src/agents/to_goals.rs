@@ -51,12 +51,6 @@ impl ToGoals<'_> {
         pibt.decide(agent, self)
     }
 
-    /// Whether a move brings an agent nearer to its goal, given that its search has reached the cell that it leaves.
-    #[inline(always)]
-    fn leads_nearer(&self, agent: Agent, from: Node, to: Node) -> bool {
-        self.distances.detour_of(agent, from, to) == Some(0)
-    }
-
     fn beyond(&self, board: &Board, before: Node, here: Node) -> Beyond {
         let is_settled = |node: Node| board.agent_at(node).is_some_and(|agent| self.goals[agent as usize] == node);
         let is_way_on = |&next: &Node| next != before && !(self.roadmap.is_dead_end(next) && is_settled(next));
@@ -81,7 +75,7 @@ impl ToGoals<'_> {
             return Ok(false);
         }
         self.distances.reach(self.roadmap, pusher, back)?;
-        while self.leads_nearer(pusher, back, front) {
+        while self.distances.leads_nearer(pusher, back, front) {
             match self.beyond(board, back, front) {
                 Beyond::Junction => return Ok(false),
                 Beyond::DeadEnd => break,
@@ -89,8 +83,8 @@ impl ToGoals<'_> {
             }
         }
         self.distances.reach(self.roadmap, pushed, front)?;
-        let pusher_stays_in_the_way = back == goal || self.leads_nearer(pusher, back, front);
-        Ok(pusher_stays_in_the_way && self.leads_nearer(pushed, front, back))
+        let pusher_stays_in_the_way = back == goal || self.distances.leads_nearer(pusher, back, front);
+        Ok(pusher_stays_in_the_way && self.distances.leads_nearer(pushed, front, back))
     }
 
     /// Whether backing away from a cell leads to a junction.
@@ -144,7 +138,7 @@ impl Preferences for ToGoals<'_> {
                 (Some(_), None) => continue,
                 (None, _) => 2,
             };
-            let hinders = pusher.is_some_and(|pusher| self.leads_nearer(pusher, here, next));
+            let hinders = pusher.is_some_and(|pusher| self.distances.leads_nearer(pusher, here, next));
             random = random.rotate_right(7);
             memory::push(&mut self.keyed, key(detour, hinders, board.agent_at(next).is_some(), random as u8, next))?;
         }

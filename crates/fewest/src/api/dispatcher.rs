@@ -13,8 +13,8 @@ use crate::base::memory;
 
 /// Moves many agents one step at a time, clear of each other, while their goals and their map change.
 ///
-/// It looks one step ahead, and so can be stuck where only a whole [plan](Map::fleet) would get through, as in a long dead
-/// end. An agent that is at its goal, or has no way there, waits and makes room for the others.
+/// It looks one step ahead, and so may be stuck where there is so little room that only a whole [plan](Map::fleet) gets
+/// through. An agent that is at its goal, or has no way there, waits and makes room for the others.
 ///
 /// ```
 /// use fewest::{Agents, Cell, Grid, Map};
